@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20)
+project(runglass CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(GOOGLETEST_SOURCES "" CACHE PATH "GoogleTest's source tree; without it no test is built")
+
+add_subdirectory(core)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+endif()
+if(GOOGLETEST_SOURCES)
+  add_subdirectory(tests)
+endif()

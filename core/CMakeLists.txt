@@ -1,0 +1,27 @@
+# Only nlohmann's own folder goes on the include path: its neighbours may be the host's C headers.
+find_path(NLOHMANN_JSON_INCLUDE nlohmann/json.hpp HINTS $ENV{NLOHMANN_JSON_ROOT}/include
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/include)
+file(CREATE_LINK ${NLOHMANN_JSON_INCLUDE}/nlohmann ${CMAKE_BINARY_DIR}/include/nlohmann SYMBOLIC)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(runglass_core STATIC ${sources})
+target_include_directories(runglass_core PUBLIC .)
+target_include_directories(runglass_core SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/include)
+target_compile_options(runglass_core PUBLIC -Wall -Wextra -Wno-missing-field-initializers PRIVATE -fno-exceptions)
+
+if(EMSCRIPTEN)
+  target_compile_options(runglass_core PRIVATE -Oz -flto -DNDEBUG)
+  # The module is built for size, but for the files that a folder's hot.txt names.
+  file(GLOB hot_lists CONFIGURE_DEPENDS */hot.txt)
+  foreach(list IN LISTS hot_lists)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+    get_filename_component(folder ${list} DIRECTORY)
+    file(STRINGS ${list} names)
+    list(TRANSFORM names PREPEND ${folder}/)
+    set_source_files_properties(${names} PROPERTIES COMPILE_OPTIONS -O2)
+  endforeach()
+else()
+  target_compile_definitions(runglass_core PUBLIC _GLIBCXX_ASSERTIONS)
+  target_compile_options(runglass_core PRIVATE -Og)
+endif()

@@ -1,0 +1,208 @@
+#include "base/json.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/utf8.hpp"
+
+namespace runglass {
+
+Json::Json() = default;
+Json::Json(Kind kind, std::string_view text) : kind_(kind), text_(text) {}
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json::~Json() = default;
+
+Json& Json::operator=(Json other) noexcept {
+  kind_ = other.kind_;
+  key_.swap(other.key_);
+  text_.swap(other.text_);
+  children_.swap(other.children_);
+  return *this;
+}
+
+Json Json::of_string(std::string_view text) { return Json(Kind::string, text); }
+Json Json::of_bool(bool value) { return Json(Kind::boolean, value ? "true" : "false"); }
+Json Json::array() { return Json(Kind::array); }
+Json Json::object() { return Json(Kind::object); }
+
+Json Json::of_number(double value) {
+  if (!std::isfinite(value)) return Json(Kind::null);
+  char digits[32];
+  std::snprintf(digits, sizeof digits, "%.15g", value);
+  return Json(Kind::number, digits);
+}
+
+const Json& Json::none() {
+  static const Json absent;
+  return absent;
+}
+
+double Json::number(double otherwise) const { return is_number() ? std::strtod(text_.c_str(), nullptr) : otherwise; }
+
+std::uint32_t Json::count(std::uint32_t otherwise) const {
+  const double value = number(-1);
+  return value < 0 ? otherwise : static_cast<std::uint32_t>(std::min<double>(value, UINT32_MAX));
+}
+
+std::string Json::text() const { return is_string() || !present() ? text_ : dump(); }
+
+const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
+
+std::size_t Json::find(std::string_view key) const {
+  // From the end: of two members with one key the later counts, as in JavaScript.
+  for (std::size_t index = is_object() ? size() : 0; index-- > 0;) {
+    if (children_[index].key() == key) return index;
+  }
+  return size();
+}
+
+const Json& Json::member(std::string_view key) const { return at(find(key)); }
+const Json& Json::operator[](const char* key) const { return member(key); }
+std::string_view Json::string(const char* key) const { return member(key).string(); }
+bool Json::is(const char* key, const char* value) const { return string(key) == value; }
+
+Json& Json::put(std::string_view key, Json value) {
+  if (!value.present()) return *this;
+  if (!is_object()) reset(Kind::object);
+  const std::size_t index = find(key);
+  value.key_ = key;
+  if (index == size()) children_.emplace_back();
+  children_[index] = std::move(value);
+  return *this;
+}
+
+Json& Json::set(const char* key, const Json& value) { return put(key, value); }
+Json& Json::set(const char* key, Json&& value) { return put(key, std::move(value)); }
+Json& Json::set(const char* key, std::string_view text) { return put(key, of_string(text)); }
+Json& Json::set(const char* key, const char* text) { return put(key, of_string(text)); }
+Json& Json::set_if_any(const char* key, std::string_view text) { return text.empty() ? *this : set(key, text); }
+Json& Json::set_number(const char* key, double value) { return put(key, of_number(value)); }
+Json& Json::set_bool(const char* key, bool value) { return put(key, of_bool(value)); }
+Json& Json::set_if_true(const char* key, bool value) { return value ? set_bool(key, true) : *this; }
+
+Json& Json::push(Json value) {
+  if (!is_array()) reset(Kind::array);
+  children_.emplace_back() = std::move(value);
+  return *this;
+}
+
+Json& Json::add(Kind kind, std::string_view key, std::string_view text) {
+  Json& child = children_.emplace_back();
+  child.kind_ = kind;
+  child.key_.append(key);
+  child.text_.append(text);
+  return child;
+}
+
+Json& Json::ensure(const char* key, Kind kind) {
+  if (member(key).kind() != kind) put(key, Json(kind));
+  return children_[find(key)];
+}
+
+void Json::insert(std::size_t index, std::string_view key, Json value) {
+  children_.emplace_back();
+  for (std::size_t place = size() - 1; place > index; --place) children_[place] = std::move(children_[place - 1]);
+  value.key_ = key;
+  children_[index] = std::move(value);
+}
+
+Json Json::remove(std::size_t index) {
+  Json removed = std::move(children_[index]);
+  for (; index + 1 < size(); ++index) children_[index] = std::move(children_[index + 1]);
+  children_.pop_back();
+  return removed;
+}
+
+void Json::erase(std::string_view key) {
+  if (const std::size_t index = find(key); index < size()) remove(index);
+}
+
+void Json::append_text(std::string_view text) { utf8::join(text_, text); }
+
+void Json::reset(Kind kind, std::string_view text) {
+  kind_ = kind;
+  text_.clear();
+  text_.append(text);
+  children_.clear();
+}
+
+void Json::merge(const Json& other, bool deep) {
+  if (!other.is_object()) return;
+  if (size() == 0) {
+    kind_ = Kind::object;
+    children_ = Json(other).children_;
+    return;
+  }
+  for (const Json& value : other) {
+    const std::size_t index = find(value.key());
+    if (deep && value.is_object() && at(index).is_object()) {
+      children_[index].merge(value, true);
+    } else {
+      put(value.key(), value);
+    }
+  }
+}
+
+bool Json::operator==(const Json& other) const {
+  if (kind_ != other.kind_ || size() != other.size()) return false;
+  if (text_ != other.text_) return is_number() && number() == other.number();
+  for (std::size_t index = 0; index < size(); ++index) {
+    const Json& mine = children_[index];
+    const bool same_place = is_array() || mine.key() == other.at(index).key();
+    if (mine != (same_place ? other.at(index) : other.member(mine.key()))) return false;
+  }
+  return true;
+}
+
+void Json::write(std::string& out) const {
+  if (is_string()) return write_json_string(out, text_);
+  if (!is_array() && !is_object()) {
+    out += has_value() ? text_.c_str() : "null";
+    return;
+  }
+  out += is_array() ? '[' : '{';
+  for (const Json& child : children_) {
+    if (&child != begin()) out += ',';
+    if (is_object()) {
+      write_json_string(out, child.key_);
+      out += ':';
+    }
+    child.write(out);
+  }
+  out += is_array() ? ']' : '}';
+}
+
+std::string Json::dump() const {
+  std::string out;
+  write(out);
+  return out;
+}
+
+void write_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  std::size_t copied = 0;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const auto byte = static_cast<unsigned char>(text[index]);
+    if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0xED) continue;
+    const char32_t unit = byte == 0xED ? utf8::leading_surrogate(text.substr(index)) : byte;
+    if (byte == 0xED && unit == 0) continue;
+    out.append(text.substr(copied, index - copied));
+    out += '\\';
+    if (byte == '"' || byte == '\\' || byte == '\n') {
+      out += byte == '\n' ? 'n' : text[index];
+    } else {
+      out += 'u';
+      for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[unit >> shift & 0xF];
+    }
+    if (byte == 0xED) index += 2;
+    copied = index + 1;
+  }
+  out.append(text.substr(copied));
+  out += '"';
+}
+
+}  // namespace runglass

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runglass {
+
+// A JSON value that no input can make throw: what is absent, or of another kind, reads as empty.
+// Members keep their order and numbers their digits, so opaque values go back to a server as they came.
+class Json {
+ public:
+  enum class Kind : std::uint8_t { absent, null, boolean, number, string, array, object };
+
+  Json();
+  explicit Json(Kind kind, std::string_view text = {});
+  Json(const Json& other);
+  Json(Json&& other) noexcept;
+  Json& operator=(Json other) noexcept;
+  ~Json();
+
+  static Json of_string(std::string_view text);
+  static Json of_number(double value);
+  static Json of_bool(bool value);
+  static Json array();
+  static Json object();
+  static const Json& none();
+
+  Kind kind() const { return kind_; }
+  bool present() const { return kind_ != Kind::absent; }
+  bool has_value() const { return kind_ > Kind::null; }
+  bool is_string() const { return kind_ == Kind::string; }
+  bool is_number() const { return kind_ == Kind::number; }
+  bool is_array() const { return kind_ == Kind::array; }
+  bool is_object() const { return kind_ == Kind::object; }
+  bool is_true() const { return kind_ == Kind::boolean && text_.size() == 4; }
+  bool is_false() const { return kind_ == Kind::boolean && !is_true(); }
+
+  std::string_view string() const { return is_string() ? std::string_view(text_) : std::string_view(); }
+  double number(double otherwise = 0) const;
+  // A number that is not negative, capped to what 32 bits hold.
+  std::uint32_t count(std::uint32_t otherwise = 0) const;
+  // A string's content, or any other value as JSON text.
+  std::string text() const;
+
+  // Members and elements. A member knows its key.
+  std::string_view key() const { return key_; }
+  std::size_t size() const { return children_.size(); }
+  const Json* begin() const { return children_.data(); }
+  const Json* end() const { return children_.data() + children_.size(); }
+  const Json& at(std::size_t index) const;
+  const Json& back() const { return at(size() - 1); }
+  // The next three take a C string, which keeps each of their many call sites small.
+  const Json& operator[](const char* key) const;
+  std::string_view string(const char* key) const;
+  bool is(const char* key, const char* value) const;
+  const Json& member(std::string_view key) const;
+
+  // Building. `set` replaces a member and passes over an absent value; all but `add` give this value back.
+  Json& set(const char* key, const Json& value);
+  Json& set(const char* key, Json&& value);
+  Json& set(const char* key, std::string_view text);
+  Json& set(const char* key, const char* text);
+  Json& set_if_any(const char* key, std::string_view text);
+  Json& set_number(const char* key, double value);
+  Json& set_bool(const char* key, bool value);
+  Json& set_if_true(const char* key, bool value);
+  Json& put(std::string_view key, Json value);
+  Json& push(Json value);
+  // Appends without looking for the key, and gives the new child.
+  Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
+  // The member, made empty of that kind if it is missing or of another.
+  Json& ensure(const char* key, Kind kind);
+  Json& edit(std::size_t index) { return children_[index]; }
+  void insert(std::size_t index, std::string_view key, Json value);
+  Json remove(std::size_t index);
+  void erase(std::string_view key);
+  // The member's index, or size().
+  std::size_t find(std::string_view key) const;
+  void append_text(std::string_view text);
+  // Keeps the memory, so that reading one event after another allocates little.
+  void reset(Kind kind, std::string_view text = {});
+  // Takes the members of `other`, and merges objects within objects if `deep`.
+  void merge(const Json& other, bool deep);
+
+  // By value, whatever the order of members.
+  bool operator==(const Json& other) const;
+
+  void write(std::string& out) const;
+  std::string dump() const;
+
+ private:
+  Kind kind_ = Kind::absent;
+  std::string key_;
+  std::string text_;  // A string's content, or the spelling of a number or a boolean.
+  std::vector<Json> children_;
+};
+
+// Appends the text as a JSON string, quotes included.
+void write_json_string(std::string& out, std::string_view text);
+
+}  // namespace runglass

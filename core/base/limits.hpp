@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace runglass {
+
+struct Limits {
+  std::uint32_t event_bytes = 32U << 20U;
+  std::uint32_t text_bytes = 16U << 20U;  // One message's text, or one call's arguments.
+  std::uint32_t json_depth = 256;
+  std::uint32_t reorder_events = 4096;
+  std::uint32_t diagnostics = 1000;
+  std::uint32_t automatic_steps = 20;  // Requests that page tools may cause in a row.
+};
+
+// Values are walked by recursion, so no setting may go past what the stack holds.
+inline constexpr std::uint32_t json_depth_ceiling = 1024;
+
+}  // namespace runglass

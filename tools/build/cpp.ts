@@ -1,0 +1,46 @@
+// The CMake builds: native in build/native, wasm in build/wasm.
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { progress, root, run } from '../setup/shell.ts';
+import { compilerPath, googleTestSources } from '../setup/system.ts';
+import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
+
+export type Platform = 'native' | 'wasm';
+
+export async function configure(platform: Platform, withTests: boolean): Promise<NodeJS.ProcessEnv> {
+  const env = platform === 'wasm' ? await wasmEnvironment() : await nativeEnvironment();
+  const command = [...(platform === 'wasm' ? ['emcmake'] : []), 'cmake', '-G', 'Ninja', '-B', `build/${platform}`];
+  if (platform === 'native') command.push(`-DCMAKE_CXX_COMPILER=${await compilerPath()}`);
+  if (withTests) command.push(`-DGOOGLETEST_SOURCES=${await googleTestSources()}`);
+
+  const stamp = join(root, 'build', platform, 'configured-with');
+  if (!existsSync(stamp) || !readFileSync(stamp, 'utf8').startsWith(command.join(' '))) {
+    await run(command[0] as string, command.slice(1), { env, quiet: true });
+    writeFileSync(stamp, command.join(' '));
+  }
+  return env;
+}
+
+export async function buildTargets(platform: Platform, targets: string[], withTests = false): Promise<void> {
+  const env = await configure(platform, withTests);
+  progress(`Building ${targets.join(', ')} (${platform})`);
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  await run('cmake', ['--build', `build/${platform}`, '-j', jobs, '--target', ...targets], { env });
+}
+
+/** Builds the wasm and puts it where web/ imports it from. */
+export async function buildWasm(): Promise<void> {
+  await buildTargets('wasm', ['runglass_modules']);
+  const built = join(root, 'build/wasm/modules');
+  const generated = join(root, 'web/wasm/generated');
+  mkdirSync(generated, { recursive: true });
+  for (const file of readdirSync(built)) copyFileSync(join(built, file), join(generated, file));
+  const base64 = readFileSync(join(built, 'runglass.wasm')).toString('base64');
+  writeFileSync(join(generated, 'inlined.js'), `export default '${base64}';\n`);
+  writeFileSync(join(generated, 'inlined.d.ts'), 'declare const base64: string;\nexport default base64;\n');
+  writeFileSync(
+    join(generated, 'runglass.d.ts'),
+    "import type { Glue } from '../glue.ts';\ndeclare const glue: Glue;\nexport default glue;\n",
+  );
+}

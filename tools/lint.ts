@@ -1,0 +1,54 @@
+// npm run lint [-- CHECK...] [FILE...]: `format`, `biome`, `types` and `tidy`. `--fix` rewrites the formatting.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { buildWasm, configure } from './build/cpp.ts';
+import { condaPrefix } from './setup/conda.ts';
+import { main, outputOf, progress, root, run, TaskError } from './setup/shell.ts';
+
+const args = process.argv.slice(2);
+const fix = args.includes('--fix');
+const isCpp = (path: string) => /\.[ch]pp$/.test(path);
+const tracked = outputOf('git', ['ls-files', '--cached', '--others', '--exclude-standard'])?.split('\n') ?? [];
+const cppFiles = (args.some(isCpp) ? args : tracked).filter((path) => isCpp(path) && existsSync(join(root, path)));
+
+const clangTool = async (name: string) => join(await condaPrefix('lint'), 'bin', name);
+
+async function tidy(): Promise<void> {
+  await configure('native', true);
+  const wasmEnv = await configure('wasm', false);
+  // The bindings include Emscripten's headers, so they are read as wasm code.
+  const wasmFlags = outputOf('em++', ['--cflags'], wasmEnv)?.trim().split(/\s+/) ?? [];
+  const program = await clangTool('clang-tidy');
+  const queue = cppFiles.filter((path) => path.endsWith('.cpp'));
+  const findings: string[] = [];
+  const worker = async () => {
+    for (let file = queue.pop(); file; file = queue.pop()) {
+      const flags = file.startsWith('wasm/')
+        ? ['--', ...wasmFlags, '-std=c++20', '-Icore', '-w']
+        : ['-p', 'build/native'];
+      await run(program, ['--quiet', file, ...flags], { quiet: true }).catch((error) => findings.push(error.message));
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, worker));
+  if (findings.length > 0) throw new TaskError(findings.join('\n'));
+}
+
+const checks: Record<string, () => Promise<void>> = {
+  format: async () =>
+    run(await clangTool('clang-format'), [...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...cppFiles]),
+  biome: () => run('biome', ['check', '--error-on-warnings', ...(fix ? ['--write'] : [])]),
+  types: async () => {
+    await buildWasm();
+    await run('tsc', ['-p', '.']);
+  },
+  tidy,
+};
+
+await main(async () => {
+  const named = args.filter((arg) => arg in checks);
+  for (const name of named.length > 0 ? named : Object.keys(checks)) {
+    progress(`Checking: ${name}`);
+    await checks[name]?.();
+  }
+});

@@ -1,0 +1,122 @@
+// What a page tells a session or a reducer, and what its backend answers.
+import type { Risk } from './snapshot.ts';
+
+export type Protocol = 'ai-sdk' | 'ag-ui' | 'native' | 'openai-chat' | 'openai-responses' | 'anthropic' | 'langgraph';
+
+export interface RunAddress {
+  threadId: string;
+  runId: string;
+}
+
+export interface CallAddress extends RunAddress {
+  messageId: string;
+  /** From 0: the steps (`start-step`, `STEP_STARTED`) that the message had before the call's own. */
+  step: number;
+  /** The server's id, with no suffix. */
+  toolCallId: string;
+}
+
+export interface Operation {
+  toolCallId: string;
+  name?: string;
+  status: 'running' | 'completed' | 'cancelled' | 'failed' | 'unknown';
+  input?: unknown;
+  output?: unknown;
+  error?: string;
+  /** Tells apart calls that share an id. */
+  step?: number;
+}
+
+export interface CancelReply {
+  /** The cancel ended the run. False for a run that had finished by itself. */
+  stopped: boolean;
+  operations?: Operation[];
+}
+
+export interface FeedbackEvent {
+  trace_id: string;
+  message_id: string;
+  type: string;
+  value: unknown;
+  reason?: string;
+  timestamp: string;
+}
+
+/** The part of Standard Schema, and of its JSON Schema extension, that a tool's input needs. */
+export interface Schema<Value = unknown> {
+  readonly '~standard': {
+    readonly validate: (value: unknown) => Validated<Value> | Promise<Validated<Value>>;
+    readonly jsonSchema?: { readonly input: (options: { target: 'draft-07' }) => Record<string, unknown> };
+    readonly types?: { readonly output: Value } | undefined;
+  };
+}
+
+type Validated<Value> =
+  | { readonly value: Value; readonly issues?: undefined }
+  | { readonly issues: ReadonlyArray<{ readonly message: string }> };
+
+export interface Tool<Input = unknown> {
+  /** A tool with a description, or with `run`, is offered to the model. */
+  description?: string;
+  /** Irreversible unless declared. */
+  risk?: Risk;
+  input?: Schema<Input>;
+  /** Makes it a page tool. Without it, the entry only declares the risk of a backend's tool or a question to the user. */
+  run?(input: Input, context: { signal: AbortSignal; toolCallId: string }): unknown;
+}
+
+export interface Limits {
+  eventBytes?: number;
+  textBytes?: number;
+  jsonDepth?: number;
+  reorderEvents?: number;
+  diagnostics?: number;
+  automaticSteps?: number;
+}
+
+export interface ReducerOptions {
+  protocol?: Protocol;
+  threadId?: string;
+  /** Earlier history, in the protocol's own format. */
+  messages?: readonly unknown[];
+  /** The shared state to start from. */
+  state?: unknown;
+  tools?: Record<string, Tool>;
+  /** Fails a stream that breaks its protocol's order, where the default keeps the content. */
+  strict?: boolean;
+  limits?: Limits;
+  /** Native protocol: further event types, which become data parts. */
+  eventTypes?: readonly string[];
+  /** OpenAI Chat: the model's first tokens are reasoning, closed by `</think>`. */
+  startsInReasoning?: boolean;
+}
+
+export interface TransportRequest {
+  body: Record<string, unknown>;
+  signal: AbortSignal;
+  /** Shows that the transport is not ready yet, until its first event. */
+  loading(state: { text?: string; progress?: number }): void;
+}
+
+/** Yields bytes or text in SSE or NDJSON framing, or events as objects. */
+export type Transport = (request: TransportRequest) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>;
+
+type Lazy<Value> = Value | (() => Value | Promise<Value>);
+
+export interface SessionOptions extends ReducerOptions {
+  url?: string;
+  fetch?: typeof fetch;
+  /** Takes the place of `url` and `fetch`. */
+  transport?: Transport;
+  headers?: Lazy<Record<string, string> | Headers>;
+  /** Fields to add to each request's body. */
+  body?: Lazy<Record<string, unknown>>;
+  /** A URL gets a POST with the argument as JSON, and answers JSON. So do `lookup` and `feedback`. */
+  cancel?: string | ((run: RunAddress) => CancelReply | Promise<CancelReply>);
+  lookup?: string | ((call: CallAddress) => Operation | Promise<Operation>);
+  /** Gets a GET with `Last-Event-ID`. In a string, `{threadId}` and `{runId}` are filled in. */
+  resume?: string | ((run: RunAddress) => string | Promise<string>);
+  /** Whether a session with `messages` and `resume` looks for a live run by itself. True by default. */
+  resumeOnLoad?: boolean;
+  feedback?: string | ((event: FeedbackEvent) => unknown);
+}

@@ -1,0 +1,229 @@
+// What a page can know about a conversation: plain, immutable data.
+
+export type RunStatus =
+  | 'idle'
+  | 'queued'
+  | 'waiting'
+  | 'streaming'
+  | 'running_tool'
+  | 'awaiting_approval'
+  | 'awaiting_input'
+  | 'validating'
+  | 'done'
+  | 'interrupted'
+  | 'error';
+
+export type ToolStatus =
+  | 'input_streaming'
+  | 'awaiting_approval'
+  | 'awaiting_input'
+  | 'running'
+  | 'cancelling'
+  | 'completed'
+  | 'failed'
+  | 'cancelled'
+  | 'rejected';
+
+export type ConnectionStatus = 'idle' | 'live' | 'stale' | 'gap' | 'reconnecting' | 'lost';
+
+export type MessageStatus = 'streaming' | 'done' | 'interrupted' | 'error';
+
+export type Risk = 'read' | 'reversible' | 'irreversible';
+
+export type AllowedAction =
+  | 'send'
+  | 'stop'
+  | 'retry'
+  | 'regenerate'
+  | 'edit'
+  | 'switchBranch'
+  | 'approve'
+  | 'reject'
+  | 'respond'
+  | 'resolveOutcome'
+  | 'confirm';
+
+export interface Diagnostic {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface RunError extends Diagnostic {
+  readonly recoverable: boolean;
+  /** The HTTP status, for the code `http_error`. */
+  readonly status?: number;
+  /** When the server will take a retry, in epoch milliseconds. */
+  readonly retryAt?: number;
+}
+
+export interface Check {
+  readonly name: string;
+  readonly outcome: 'pending' | 'passed' | 'failed';
+}
+
+export interface Run {
+  readonly status: RunStatus;
+  readonly allowed: readonly AllowedAction[];
+  /** Whether the agent is at work, so that a message sent now would be queued. */
+  readonly working: boolean;
+  readonly id?: string;
+  readonly stop?: 'requested' | 'confirmed' | 'unconfirmed';
+  readonly error?: RunError;
+  readonly phase?: string;
+  /** The backend's latest line on what it is doing. */
+  readonly activity?: string;
+  /** A transport that is not ready, such as a model that still loads. `progress` runs from 0 to 1. */
+  readonly loading?: { readonly text?: string; readonly progress?: number };
+  /** The first call that waits for the user. */
+  readonly blocker?: { readonly type: 'approval' | 'input'; readonly toolCallId: string; readonly name: string };
+  readonly lastArtifact?: string;
+  readonly checks?: readonly Check[];
+  /** An edit or a regeneration that would go past these irreversible calls, and waits for `confirm()`. */
+  readonly confirmation?: {
+    readonly action: 'regenerate' | 'edit';
+    readonly messageId: string;
+    readonly tools: readonly { readonly id: string; readonly name: string }[];
+  };
+}
+
+interface Keyed {
+  /** Unique in the conversation and never changed, unlike a server's id. */
+  readonly key: number;
+}
+
+export interface Citation {
+  readonly url?: string;
+  readonly title?: string;
+  readonly citedText?: string;
+  /** Offsets into the part's text, as the provider gave them. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
+export interface TextPart extends Keyed {
+  readonly type: 'text' | 'reasoning';
+  readonly text: string;
+  readonly status: 'streaming' | 'done' | 'interrupted';
+  readonly citations?: readonly Citation[];
+}
+
+export interface Approval {
+  /** Absent until the user answers. Answers are posted together, after the last one. */
+  readonly decision?: 'approved' | 'rejected';
+  /** What the backend says about the request. */
+  readonly prompt?: string;
+  /** What the user said in rejecting it. */
+  readonly reason?: string;
+  /** Whether edited arguments can run as they are. Otherwise an edit declines the call and asks for the change. */
+  readonly editable: boolean;
+  readonly requestedInput?: unknown;
+  readonly responseSchema?: unknown;
+  readonly scope?: readonly string[];
+  readonly expiresAt?: number;
+  readonly expired?: boolean;
+}
+
+export interface ToolPart extends Keyed {
+  readonly type: 'tool';
+  readonly id: string;
+  readonly name: string;
+  readonly status: ToolStatus;
+  /** Grows while the arguments arrive. Arguments that are not JSON are a string. */
+  readonly input: unknown;
+  readonly output?: unknown;
+  readonly error?: string;
+  readonly risk: Risk;
+  readonly title?: string;
+  /** The output is progress, not the result. */
+  readonly preliminary?: boolean;
+  /** The call completed and found nothing. */
+  readonly empty?: boolean;
+  /** Nothing says whether the call took effect: ask the user to check. */
+  readonly outcomeUnknown?: boolean;
+  /** The status is the user's word, from `resolveOutcome`. */
+  readonly resolvedByUser?: boolean;
+  readonly approval?: Approval;
+}
+
+export interface SourcePart extends Keyed {
+  readonly type: 'source';
+  readonly id: string;
+  /** Present only if it passed the link policy. */
+  readonly url?: string;
+  readonly title?: string;
+  readonly passage?: string;
+  readonly mediaType?: string;
+  readonly filename?: string;
+}
+
+export interface FilePart extends Keyed {
+  readonly type: 'file';
+  readonly mediaType: string;
+  /** Present only if it passed the link policy. Load it only when the user asks. */
+  readonly url?: string;
+  /** The content in base64, for a file that came inline. */
+  readonly data?: string;
+  readonly filename?: string;
+}
+
+export interface DataPart extends Keyed {
+  readonly type: 'data';
+  readonly name: string;
+  readonly id?: string;
+  readonly data: unknown;
+}
+
+export interface SubagentPart extends Keyed {
+  readonly type: 'subagent';
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string;
+  /** The call that started it. */
+  readonly toolCallId?: string;
+  readonly status: 'running' | 'suspended' | 'done' | 'interrupted' | 'error';
+  readonly output?: unknown;
+  readonly error?: string;
+  readonly parts: readonly Part[];
+}
+
+export type Part = TextPart | ToolPart | SourcePart | FilePart | DataPart | SubagentPart;
+
+export interface Usage {
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+  readonly usd?: number;
+}
+
+export interface Message extends Keyed {
+  readonly id: string;
+  readonly role: 'user' | 'assistant' | 'system';
+  readonly status: MessageStatus;
+  readonly parts: readonly Part[];
+  readonly traceId?: string;
+  readonly metadata?: unknown;
+  readonly usage?: Usage;
+  readonly finishReason?: string;
+  /** An event could not be read, so part of the message is missing. */
+  readonly incomplete?: boolean;
+  /** The ids of this message and its alternatives, oldest first, if there are any. */
+  readonly branches?: readonly string[];
+  /** Present once feedback can be given: the backend supplied both ids, and there is somewhere to send it. */
+  readonly feedback?: { readonly value?: unknown; readonly status?: 'sending' | 'sent' | 'failed' };
+}
+
+export interface QueuedMessage {
+  readonly id: string;
+  readonly text: string;
+  readonly files: number;
+}
+
+export interface Snapshot {
+  readonly threadId: string;
+  readonly run: Run;
+  readonly connection: { readonly status: ConnectionStatus };
+  /** The shown branch. A turn is one assistant message, and shows once it has content. */
+  readonly messages: readonly Message[];
+  readonly queue: readonly QueuedMessage[];
+  readonly state: unknown;
+  readonly diagnostics: readonly Diagnostic[];
+}

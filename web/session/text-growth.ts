@@ -1,0 +1,27 @@
+// How a text part grew. Slicing the text would tell the same, but copies all of it on every frame.
+import type { TextPart } from './snapshot.ts';
+
+interface Growth {
+  /** Shared by every version of the part until its text is rewritten. */
+  pieces: string[];
+  count: number;
+}
+
+const growths = new WeakMap<TextPart, Growth>();
+
+/** Notes that `next` is `previous` with `added` at its end. */
+export function recordGrowth(previous: TextPart, next: TextPart, added: string): void {
+  const growth = growths.get(previous) ?? { pieces: [], count: 0 };
+  growths.set(previous, growth);
+  growths.set(next, { pieces: growth.pieces, count: growth.pieces.push(added) });
+}
+
+/** The text that `next` adds to `previous`, or undefined if it was rewritten. */
+export function addedText(previous: TextPart, next: TextPart): string | undefined {
+  const from = growths.get(previous);
+  const to = growths.get(next);
+  if (from && to && from.pieces === to.pieces && from.count <= to.count) {
+    return to.pieces.slice(from.count, to.count).join('');
+  }
+  return next.text.startsWith(previous.text) ? next.text.slice(previous.text.length) : undefined;
+}

@@ -1,0 +1,106 @@
+// The objects that a page holds, and the actions and effects that pass between it and the core.
+import type { CallAddress, FeedbackEvent, RunAddress } from './options.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface Attachment {
+  /** A `data:` URL, or where the file was uploaded. */
+  url: string;
+  mediaType: string;
+  filename?: string;
+}
+
+export interface SendOptions {
+  files?: readonly Attachment[];
+  /** While the agent works: wait for it (the default), or stop it first. */
+  whenWorking?: 'queue' | 'interrupt';
+  /** Fields to add to this turn's request bodies. */
+  body?: Record<string, unknown>;
+}
+
+export interface Feedback {
+  type: string;
+  value: unknown;
+  reason?: string;
+}
+
+export type Outcome = 'completed' | 'failed' | 'cancelled';
+
+export type UserAction =
+  | ({ type: 'send'; text: string } & SendOptions)
+  | { type: 'stop' | 'retry' | 'resume' | 'confirm' | 'dismiss' }
+  | { type: 'regenerate'; messageId?: string }
+  | { type: 'switchBranch'; messageId: string }
+  | { type: 'edit'; messageId: string; text: string }
+  | { type: 'approve'; toolCallId: string; input?: unknown }
+  | { type: 'reject'; toolCallId: string; reason?: string }
+  | { type: 'respond'; toolCallId: string; output: unknown }
+  | { type: 'resolveOutcome'; toolCallId: string; status: Outcome }
+  | { type: 'sendQueued' | 'removeQueued'; id: string }
+  | { type: 'giveFeedback'; messageId: string; feedback: Feedback };
+
+/** What the page reports about an effect, named by that effect's `id`, or about its surroundings. */
+export type Report =
+  | { type: 'response'; id?: number; status: number; headers?: Record<string, string> }
+  | { type: 'event'; id?: number; event: unknown }
+  | { type: 'loading'; id?: number; text?: string; progress?: number }
+  | { type: 'end'; id?: number; error?: string }
+  | { type: 'reply'; id: number; value?: unknown; error?: string; aborted?: boolean }
+  | { type: 'tick' | 'online' };
+
+export type Action = UserAction | Report;
+
+export type Effect =
+  /** Opens a stream. `path` is relative to the session's URL. Report `response`, feed the bytes, report `end`. */
+  | { type: 'fetch'; id: number; path?: string; body: Record<string, unknown>; extra?: Record<string, unknown> }
+  | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & RunAddress)
+  /** A request that the protocol itself defines. Its JSON answer is the `reply`. */
+  | { type: 'call'; id: number; method: string; path: string; body?: unknown }
+  | ({ type: 'cancel'; id: number } & RunAddress)
+  | ({ type: 'lookup'; id: number } & CallAddress)
+  | { type: 'runTool'; id: number; name: string; toolCallId: string; input: unknown }
+  | { type: 'feedback'; id: number; event: FeedbackEvent }
+  /** Aborts the effect that has this id. */
+  | { type: 'abort'; id: number }
+  /** Replaces the one timer: report `tick` after so many milliseconds, or not at all. */
+  | { type: 'wake'; after?: number }
+  /** The run has ended, or waits for the user. */
+  | { type: 'settled' };
+
+export interface Store {
+  /** The listener hears at most once an animation frame, inside that frame. */
+  subscribe(listener: () => void): () => void;
+  getSnapshot(): Snapshot;
+  dispose(): void;
+}
+
+export interface Reducer extends Store {
+  feed(bytes: Uint8Array): Effect[];
+  end(): Effect[];
+  dispatch(action: Action): Effect[];
+}
+
+/** Each promise resolves once the run has ended or waits for the user. None rejects. */
+export interface Session extends Store {
+  send(text: string, options?: SendOptions): Promise<void>;
+  stop(): void;
+  retry(): Promise<void>;
+  /** Rejoins a run that is still live on the backend. */
+  resume(): Promise<void>;
+  regenerate(messageId?: string): Promise<void>;
+  edit(messageId: string, text: string): Promise<void>;
+  /** Goes ahead with `run.confirmation`. */
+  confirm(): Promise<void>;
+  /** Drops `run.confirmation`. */
+  dismiss(): void;
+  /** Shows the branch that holds this message. */
+  switchBranch(messageId: string): void;
+  approve(toolCallId: string, options?: { input?: unknown }): Promise<void>;
+  reject(toolCallId: string, reason?: string): Promise<void>;
+  respond(toolCallId: string, output: unknown): Promise<void>;
+  resolveOutcome(toolCallId: string, status: Outcome): void;
+  sendQueued(id: string): Promise<void>;
+  removeQueued(id: string): void;
+  giveFeedback(messageId: string, feedback: Feedback): void;
+  /** Any of the above, as data. */
+  dispatch(action: UserAction): Promise<void>;
+}

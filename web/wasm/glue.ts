@@ -1,0 +1,17 @@
+/** What Emscripten's module holds besides the bindings. */
+export interface Runtime {
+  /** Replaced whenever the memory grows, so never keep it. */
+  readonly HEAPU8: Uint8Array;
+}
+
+export interface GlueOptions {
+  instantiate(imports: WebAssembly.Imports): WebAssembly.Instance;
+}
+
+/** The factory that Emscripten generates. */
+export type Glue = (options: GlueOptions) => Runtime;
+
+/** An object that lives in wasm memory. */
+export interface Handle {
+  delete(): void;
+}
