@@ -1,0 +1,70 @@
+// The scripted backend over real HTTP, on this machine only.
+import { once } from 'node:events';
+import { appendFile, mkdir } from 'node:fs/promises';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { toNodeListener } from '../../web/server/node.ts';
+import { createScriptedBackend } from '../../web/testing/backend.ts';
+import type { BackendOptions, ScriptedBackend } from '../../web/testing/types.ts';
+
+export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
+  /** Any free port by default. */
+  port?: number;
+  /** The folder of feedback.jsonl. Without one, feedback is only in `backend.feedback`. */
+  feedbackFolder?: string;
+  /** Serves what is not under /api/. */
+  fallback?: RequestListener;
+}
+
+export interface RunningBackend {
+  /** The origin, such as http://127.0.0.1:4000. */
+  url: string;
+  backend: ScriptedBackend;
+  close(): Promise<void>;
+}
+
+const LOCAL_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
+
+const notFound: RequestListener = (_request, response) => {
+  response.writeHead(404, { 'content-type': 'text/plain' }).end('The scripted backend answers at /api/chat.\n');
+};
+
+export async function serveBackend(options: ServeOptions = {}): Promise<RunningBackend> {
+  const { port = 0, feedbackFolder, fallback = notFound } = options;
+  const backend = createScriptedBackend({
+    ...options,
+    async onFeedback(event) {
+      if (feedbackFolder === undefined) return;
+      await mkdir(feedbackFolder, { recursive: true });
+      await appendFile(join(feedbackFolder, 'feedback.jsonl'), `${JSON.stringify(event)}\n`);
+    },
+  });
+  const api = toNodeListener(async (request) =>
+    new URL(request.url).pathname === '/api/scripts' ? Response.json(backend.scripts) : backend.handle(request),
+  );
+
+  const server = createServer((request, response) => {
+    if (!request.url?.startsWith('/api/')) return fallback(request, response);
+    // A page from a development server on another port may call it. One from the web may not.
+    const { origin = '', 'access-control-request-headers': headers = '' } = request.headers;
+    if (LOCAL_ORIGIN.test(origin)) {
+      response.setHeader('access-control-allow-origin', origin).setHeader('access-control-allow-headers', headers);
+    }
+    if (request.method === 'OPTIONS') response.writeHead(204).end();
+    else void api(request, response);
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    backend,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      backend.pace = 0;
+      backend.release();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,1 @@
+export { toNodeListener } from '../server/node.ts';

@@ -1,0 +1,1 @@
+export { type RedisClient, type RedisStore, redisStore } from '../server/stores/redis.ts';

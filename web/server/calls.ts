@@ -1,0 +1,111 @@
+// Gives each tool call of a run its key in the ledger, whether the stream or the tool shows it first.
+import type { Observer, Opening } from './dialects/dialect.ts';
+import { randomId } from './http.ts';
+import type { CallFacts, Entry, Ledger, Outcome } from './ledger.ts';
+
+interface Call {
+  key: string;
+  /** The ledger knows its message and step. */
+  placed?: boolean;
+  guarded?: boolean;
+  /** The stream has carried its result. */
+  closed?: boolean;
+}
+
+export class RunCalls implements Observer {
+  readonly #guardedNames = new Set<string>();
+  readonly #latest = new Map<string, Call>();
+  readonly #runId: string;
+  readonly #opening: Opening;
+  readonly #entries: Entry[] = [];
+  #messageId: string | undefined;
+  #steps = 0;
+
+  constructor(runId: string, opening: Opening, ledger: Ledger) {
+    this.#runId = runId;
+    this.#opening = opening;
+    this.#messageId = opening.messageId;
+    for (const facts of opening.openCalls) this.#carryOver({ turn: opening.turn, ...facts }, ledger);
+  }
+
+  /** What has been learnt since the last time. It must be in the ledger before the page hears of it. */
+  takeEntries(): Entry[] {
+    return this.#entries.splice(0);
+  }
+
+  guarding(names: string[]): void {
+    for (const name of names) this.#guardedNames.add(name);
+    this.#entries.push({ type: 'guards', runId: this.#runId });
+  }
+
+  has(toolCallId: string): boolean {
+    return this.#latest.has(toolCallId);
+  }
+
+  /** The entry for a call that a guarded tool is about to carry out. */
+  executing(facts: CallFacts): Extract<Entry, { type: 'call' }> {
+    const call = this.#current(facts.toolCallId) ?? this.#add(facts.toolCallId);
+    call.guarded = true;
+    const { turn } = this.#opening;
+    return this.#entry(call, { turn, messageId: this.#messageId, ...facts, guarded: true });
+  }
+
+  message(messageId: unknown): void {
+    if (typeof messageId === 'string' && messageId) this.#messageId ??= messageId;
+  }
+
+  step(): void {
+    this.#steps++;
+  }
+
+  call(facts: CallFacts): void {
+    const call = this.#current(facts.toolCallId) ?? this.#add(facts.toolCallId);
+    const { turn, steps } = this.#opening;
+    call.guarded = facts.guarded ?? call.guarded ?? this.#guardedNames.has(facts.name ?? '');
+    const step = steps === undefined ? undefined : Math.max(steps + this.#steps - 1, 0);
+    const place = !call.placed && { turn, messageId: this.#messageId, step };
+    call.placed = true;
+    this.#entries.push(this.#entry(call, { ...place, ...facts, guarded: call.guarded }));
+  }
+
+  approval(toolCallId: string, approvalId: string): void {
+    const call = this.#latest.get(toolCallId);
+    if (call) this.#entries.push(this.#entry(call, { toolCallId, approvalId }));
+  }
+
+  result(toolCallId: string, outcome: Outcome): void {
+    const call = this.#latest.get(toolCallId);
+    if (!call) return;
+    call.closed = true;
+    // A guard records the outcome itself, and knows better: the stream shows a barred call as failed.
+    if (!call.guarded) this.#entries.push({ type: 'outcome', key: call.key, outcome });
+  }
+
+  #carryOver(facts: CallFacts, ledger: Ledger): void {
+    const { toolCallId, turn, approvalId } = facts;
+    const earlier = [...ledger.calls.values()].filter((call) => call.facts.toolCallId === toolCallId);
+    const inTurn = earlier.filter((call) => call.facts.turn === turn);
+    const isAnswered = ({ facts }: { facts: CallFacts }) => this.#opening.approvalIds.includes(facts.approvalId ?? '');
+    const known = inTurn.findLast(isAnswered) ?? earlier.findLast(isAnswered) ?? inTurn.at(-1);
+    // A call that the ledger never saw gets a key that a second copy of this request would get too.
+    const key = known?.key ?? JSON.stringify([turn, toolCallId, approvalId]);
+    const call = { key, guarded: known?.facts.guarded, placed: true };
+    this.#latest.set(toolCallId, call);
+    this.#entries.push(this.#entry(call, known ? { toolCallId } : { messageId: this.#messageId, ...facts }));
+  }
+
+  #current(toolCallId: string): Call | undefined {
+    const call = this.#latest.get(toolCallId);
+    return call?.closed ? undefined : call;
+  }
+
+  #add(toolCallId: string): Call {
+    const call = { key: randomId() };
+    this.#latest.set(toolCallId, call);
+    return call;
+  }
+
+  #entry({ key }: Call, facts: CallFacts): Extract<Entry, { type: 'call' }> {
+    return { type: 'call', runId: this.#runId, key, facts };
+  }
+}

@@ -1,0 +1,8 @@
+import type { AgentServer, AgentServerOptions } from './options.ts';
+import { Server } from './server.ts';
+import { fileStore } from './stores/files.ts';
+
+/** Wraps an agent's event stream with resume, cancel, look-up and feedback. */
+export function createAgentServer(options: AgentServerOptions): AgentServer {
+  return new Server(options, options.store ?? fileStore());
+}

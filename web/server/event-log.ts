@@ -1,0 +1,129 @@
+// A run's events. An event's number is its place in the log, from 1, and the log closes with `END`.
+import type { Dialect } from './dialects/dialect.ts';
+import type { Json } from './http.ts';
+import type { Page } from './store.ts';
+import { Bell } from './waiting.ts';
+
+export const END = 'null';
+
+export interface EventSource {
+  read(cursor: number): Promise<Page>;
+  watch(listener: () => void): Promise<() => void>;
+  /** Whether more can come. */
+  isAlive(): Promise<boolean>;
+}
+
+/** What a run has stored, kept at hand so that its own response need not read the store back. */
+export class StoredEvents implements EventSource {
+  readonly #records: string[] = [];
+  #listener: (() => void) | undefined;
+  #broken = false;
+
+  add(records: string[]): void {
+    this.#records.push(...records);
+    this.#listener?.();
+  }
+
+  break(): void {
+    this.#broken = true;
+    this.#listener?.();
+  }
+
+  async read(cursor: number): Promise<Page> {
+    return { records: this.#records.slice(cursor), cursor: this.#records.length };
+  }
+
+  async watch(listener: () => void): Promise<() => void> {
+    this.#listener = listener;
+    return () => {};
+  }
+
+  async isAlive(): Promise<boolean> {
+    return !this.#broken;
+  }
+}
+
+export interface Following {
+  dialect: Dialect;
+  /** The number of the last event that the reader has. */
+  after: number;
+  tickMs: number;
+  /** The request's, which aborts on hosts that do not cancel the response. */
+  signal: AbortSignal;
+  onLeave?(): void;
+}
+
+function frame(dialect: Dialect, record: string): string {
+  if (!dialect.fields) return `data: ${record}\n\n`;
+  const { event, data } = dialect.fields(JSON.parse(record) as Json);
+  return `event: ${String(event).replace(/[\r\n]/g, ' ')}\ndata: ${JSON.stringify(data ?? null)}\n\n`;
+}
+
+async function* frames(
+  source: EventSource,
+  { dialect, after, tickMs }: Following,
+  bell: Bell,
+  left: AbortSignal,
+): AsyncGenerator<string, void, void> {
+  let cursor = 0;
+  let number = 0;
+  let alive = true;
+  while (!left.aborted) {
+    const page = await source.read(cursor);
+    cursor = page.cursor;
+    const ended = page.records.at(-1) === END;
+    const text = page.records
+      .map((record) => (record !== END && ++number > after ? `id: ${number}\n${frame(dialect, record)}` : ''))
+      .join('');
+    if (text) yield text;
+    if (ended) return yield dialect.trailer ?? '';
+    if (!alive) {
+      const lost = dialect.failed('server_lost', 'The server lost this run before it finished.');
+      return yield frame(dialect, JSON.stringify(lost));
+    }
+    // One more read follows a death, for what was written just before it.
+    if (page.records.length === 0) alive = await source.isAlive();
+    if (alive && !(await bell.wait(tickMs))) yield ': keep-alive\n\n';
+  }
+}
+
+/** The log as an SSE response, which follows it to its end. */
+export async function follow(source: EventSource, following: Following): Promise<Response> {
+  const bell = new Bell();
+  const unwatch = await source.watch(bell.ring);
+  const left = new AbortController();
+  const leave = () => left.abort();
+  left.signal.addEventListener('abort', () => {
+    following.signal.removeEventListener('abort', leave);
+    unwatch();
+    bell.ring();
+    following.onLeave?.();
+  });
+  following.signal.addEventListener('abort', leave);
+  if (following.signal.aborted) leave();
+
+  const texts = frames(source, following, bell, left.signal);
+  const encoder = new TextEncoder();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      try {
+        const { done, value } = await texts.next();
+        if (!done) return controller.enqueue(encoder.encode(value));
+        leave();
+        controller.close();
+      } catch (error) {
+        leave();
+        throw error;
+      }
+    },
+    cancel: leave,
+  });
+  return new Response(body, {
+    headers: {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+      ...following.dialect.headers,
+    },
+  });
+}

@@ -1,0 +1,68 @@
+// What an app tells the kit, and what its agent gets.
+import type { FeedbackEvent, Operation, Protocol, RunAddress } from '../session/options.ts';
+import type { GuardedTool } from './guard.ts';
+import type { Json } from './http.ts';
+import type { Store } from './store.ts';
+
+export interface RunContext extends RunAddress {
+  owner: string;
+  /** The request's JSON. Its stream has been read. */
+  body: Json;
+  request: Request;
+  /** Aborts when the run is cancelled, on whichever server the cancel lands. */
+  signal: AbortSignal;
+  /** The same tools, each of whose calls runs at most once and never after a cancel. Pass every tool. */
+  guard<Tools extends Record<string, GuardedTool>>(tools: Tools): Tools;
+}
+
+/** The protocol's events, as objects. */
+export type Events = AsyncIterable<object> | ReadableStream<object>;
+
+export interface RunEnd extends RunAddress {
+  owner: string;
+  outcome: 'finished' | 'cancelled' | 'failed';
+  /** How many of the agent's events were sent. */
+  events: number;
+}
+
+export interface AgentServerOptions {
+  /** `ai-sdk` by default. */
+  protocol?: Protocol | ((body: Json) => Protocol);
+  /** Who is asking. Nothing means 401. Only a run's owner can read, resume, cancel or look it up. */
+  owner(request: Request): string | null | undefined | Promise<string | null | undefined>;
+  /** The agent. It refuses a request by throwing an `HttpError`. */
+  run(context: RunContext): Events | Promise<Events>;
+  /** Files in `.runglass/` by default. */
+  store?: Store;
+  /** By default a run goes on if its request had a `runId`, as its page can then cancel or resume it. */
+  onDisconnect?: 'cancel' | 'continue';
+  /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
+  onFeedback?(event: FeedbackEvent, owner: string): unknown;
+  onRunEnd?(end: RunEnd): void;
+  /** Gets what the agent, a tool or the store throws, and may give the text for the page. Logs by default. */
+  onError?(error: unknown): string | undefined;
+  /** Gets the work that outlasts a response, for hosts that would otherwise stop it. */
+  waitUntil?(work: Promise<unknown>): void;
+  limits?: Partial<ServerLimits>;
+}
+
+export interface ServerLimits {
+  /** The body of a run's request. */
+  runBytes: number;
+  /** The body of a cancel, a look-up or feedback. */
+  controlBytes: number;
+  /** How long a run can be resumed after its last event. */
+  keepEventsMs: number;
+  /** How long a thread's operations are remembered after its last run. */
+  keepLedgerMs: number;
+  /** How long a server may be silent before its runs count as crashed. */
+  leaseMs: number;
+}
+
+export interface AgentServer {
+  /** Serves every route. It never rejects. */
+  fetch(request: Request): Promise<Response>;
+  /** A thread's tool calls, oldest first. Unlike a look-up, it bars nothing. */
+  readOperations(owner: string, threadId: string): Promise<Operation[]>;
+  readFeedback(): Promise<{ owner: string; event: FeedbackEvent }[]>;
+}

@@ -1,0 +1,44 @@
+// All that the kit asks of storage: append-only logs that every server sees in the same order.
+
+export interface Store {
+  /** The logs of one kind. `kind` is a lower-case word. */
+  open(kind: string, options: LogOptions): Logs;
+}
+
+export interface LogOptions {
+  /** A log expires this long after its last append. May be `Infinity`. */
+  keepMs: number;
+  /** An append must outlive the machine, and not only the process. */
+  flush?: boolean;
+}
+
+export interface Page {
+  records: string[];
+  /** Where the next read goes on. The first starts at 0. */
+  cursor: number;
+}
+
+/** An `id` is any text, so a store must escape it. A record is one line of JSON. */
+export interface Logs {
+  append(id: string, records: string[]): Promise<void>;
+  read(id: string, cursor: number): Promise<Page>;
+  /** Calls `listener` after appends, until the result is called. A missed call only delays the reader. */
+  watch(id: string, listener: () => void): Promise<() => void>;
+}
+
+/** The listeners of a store whose appends happen in this process. */
+export class Watchers {
+  readonly #byId = new Map<string, Set<() => void>>();
+
+  readonly watch: Logs['watch'] = async (id, listener) => {
+    const listeners = this.#byId.get(id) ?? new Set();
+    this.#byId.set(id, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#byId.delete(id);
+    };
+  };
+
+  notify(id: string): void {
+    for (const listener of this.#byId.get(id) ?? []) listener();
+  }
+}

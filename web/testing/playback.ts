@@ -1,0 +1,89 @@
+// The backend's clock: how fast events go, and where they are held or cut off.
+import type { Json } from '../server/http.ts';
+import { sleep } from '../server/waiting.ts';
+import { DROP } from './agent.ts';
+import type { Connection } from './connection.ts';
+
+export const DEFAULT_PACE_MS = 30;
+
+export class Playback {
+  pace = DEFAULT_PACE_MS;
+  /** Events of all runs so far. */
+  sent = 0;
+  #holdAt = Infinity;
+  #dropAt = Infinity;
+  #changed = new AbortController();
+  #onHeld: (() => void)[] = [];
+  readonly #connections = new Map<Connection, string>();
+
+  get held(): boolean {
+    return this.sent >= this.#holdAt;
+  }
+
+  hold(after: number): Promise<void> {
+    this.#holdAt = this.sent + after;
+    const reached = new Promise<void>((resolve) => this.#onHeld.push(resolve));
+    this.#changed.abort();
+    this.#changed = new AbortController();
+    if (after === 0 || after === Infinity) this.#reportHeld();
+    return reached;
+  }
+
+  drop(after: number): void {
+    if (after === 0) this.#cut();
+    else this.#dropAt = this.sent + after;
+  }
+
+  track(connection: Connection, threadId: string): void {
+    this.#connections.set(connection, threadId);
+    void connection.closed.then(() => this.#connections.delete(connection));
+  }
+
+  /** Lets a script's `ms` go by, and then any hold. A cancel ends the wait. */
+  async wait(ms: number, signal: AbortSignal): Promise<void> {
+    if (this.pace > 0) await sleep((ms * this.pace) / DEFAULT_PACE_MS, signal);
+    await this.#released(signal);
+  }
+
+  async *paced(outputs: AsyncIterable<Json | typeof DROP>, threadId: string, signal: AbortSignal) {
+    for await (const output of outputs) {
+      if (output === DROP) {
+        await this.#dropOnceSent(threadId);
+        continue;
+      }
+      do await this.wait(DEFAULT_PACE_MS, signal);
+      while (this.held && !signal.aborted);
+      if (signal.aborted) return;
+      const number = ++this.sent;
+      // The kit has handed the event to its connection by the next task.
+      if (number === this.#holdAt) void sleep(0).then(() => this.held && this.#reportHeld());
+      yield output;
+      if (number === this.#dropAt) await this.#dropOnceSent(threadId);
+    }
+  }
+
+  async #released(signal: AbortSignal): Promise<void> {
+    while (this.held && !signal.aborted) {
+      const changed = this.#changed.signal;
+      await new Promise((resolve) => {
+        changed.addEventListener('abort', resolve);
+        signal.addEventListener('abort', resolve, { signal: changed });
+      });
+    }
+  }
+
+  #reportHeld(): void {
+    for (const resolve of this.#onHeld.splice(0)) resolve();
+  }
+
+  /** The agent stands still meanwhile, so that the cut falls on the same event every time. */
+  async #dropOnceSent(threadId: string): Promise<void> {
+    await sleep(this.pace);
+    this.#cut(threadId);
+    await sleep(0);
+  }
+
+  #cut(threadId?: string): void {
+    for (const [connection, thread] of this.#connections) if ((threadId ?? thread) === thread) connection.cut();
+  }
+}
