@@ -29,6 +29,8 @@ Json Json::of_bool(bool value) { return Json(Kind::boolean, value ? "true" : "fa
 Json Json::array() { return Json(Kind::array); }
 Json Json::object() { return Json(Kind::object); }
 
+Json Json::typed(const char* type) { return std::move(object().set("type", type)); }
+
 Json Json::of_number(double value) {
   if (!std::isfinite(value)) return Json(Kind::null);
   char digits[32];
@@ -64,6 +66,14 @@ const Json& Json::member(std::string_view key) const { return at(find(key)); }
 const Json& Json::operator[](const char* key) const { return member(key); }
 std::string_view Json::string(const char* key) const { return member(key).string(); }
 bool Json::is(const char* key, const char* value) const { return string(key) == value; }
+
+Json Json::pick(std::initializer_list<const char*> keys) const {
+  Json picked = object();
+  for (const char* key : keys) {
+    if (member(key).has_value()) picked.set(key, member(key));
+  }
+  return picked;
+}
 
 Json& Json::put(std::string_view key, Json value) {
   if (!value.present()) return *this;
@@ -117,11 +127,16 @@ Json Json::remove(std::size_t index) {
   return removed;
 }
 
+Json Json::replace(std::size_t index, Json value) {
+  value.key_ = children_[index].key_;
+  return std::exchange(children_[index], std::move(value));
+}
+
 void Json::erase(std::string_view key) {
   if (const std::size_t index = find(key); index < size()) remove(index);
 }
 
-void Json::append_text(std::string_view text) { utf8::join(text_, text); }
+void Json::append_text(std::string_view text) { text_ += text; }
 
 void Json::reset(Kind kind, std::string_view text) {
   kind_ = kind;

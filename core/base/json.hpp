@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ class Json {
   ~Json();
 
   static Json of_string(std::string_view text);
+  // An object that starts with this `type`.
+  static Json typed(const char* type);
   static Json of_number(double value);
   static Json of_bool(bool value);
   static Json array();
@@ -57,6 +60,8 @@ class Json {
   std::string_view string(const char* key) const;
   bool is(const char* key, const char* value) const;
   const Json& member(std::string_view key) const;
+  // An object of those of the members that have a value.
+  Json pick(std::initializer_list<const char*> keys) const;
 
   // Building. `set` replaces a member and passes over an absent value; all but `add` give this value back.
   Json& set(const char* key, const Json& value);
@@ -75,7 +80,9 @@ class Json {
   Json& ensure(const char* key, Kind kind);
   Json& edit(std::size_t index) { return children_[index]; }
   void insert(std::size_t index, std::string_view key, Json value);
+  // Both give what stood there.
   Json remove(std::size_t index);
+  Json replace(std::size_t index, Json value);
   void erase(std::string_view key);
   // The member's index, or size().
   std::size_t find(std::string_view key) const;

@@ -11,6 +11,8 @@ struct Limits {
   std::uint32_t reorder_events = 4096;
   std::uint32_t diagnostics = 1000;
   std::uint32_t automatic_steps = 20;  // Requests that page tools may cause in a row.
+  std::uint32_t silence_ms = 30000;    // After this, a connection is stale.
+  std::uint32_t reconnects = 6;        // Attempts in a row that bring nothing new.
 };
 
 // Values are walked by recursion, so no setting may go past what the stack holds.

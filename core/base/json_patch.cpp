@@ -1,0 +1,150 @@
+#include "base/json_patch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace runglass {
+namespace {
+
+constexpr std::size_t no_index = SIZE_MAX;
+
+// Takes the first step off a JSON Pointer that is not empty.
+std::string take_step(std::string_view& pointer) {
+  std::string step;
+  for (pointer.remove_prefix(1); !pointer.empty() && pointer.front() != '/'; pointer.remove_prefix(1)) {
+    if (pointer.starts_with("~0") || pointer.starts_with("~1")) {
+      pointer.remove_prefix(1);
+      step += pointer.front() == '0' ? '~' : '/';
+    } else {
+      step += pointer.front();
+    }
+  }
+  return step;
+}
+
+// An index of size() is where a new child would go.
+std::size_t index_of(const Json& parent, std::string_view step) {
+  if (parent.is_object()) return parent.find(step);
+  if (!parent.is_array() || step.empty() || step.size() > 9 || (step.size() > 1 && step[0] == '0')) return no_index;
+  if (step == "-") return parent.size();
+  std::size_t index = 0;
+  for (const char digit : step) {
+    if (digit < '0' || digit > '9') return no_index;
+    index = index * 10 + static_cast<std::size_t>(digit - '0');
+  }
+  return index <= parent.size() ? index : no_index;
+}
+
+std::size_t depth_of(const Json& value) {
+  std::size_t deepest = 0;
+  for (const Json& child : value) deepest = std::max(deepest, depth_of(child));
+  return value.is_array() || value.is_object() ? deepest + 1 : 0;
+}
+
+// Changes the document in place and notes how to undo it, so that work follows the patch, not the document.
+class Patcher {
+ public:
+  Patcher(Json document, const Limits& limits) : depth_max_(limits.json_depth), copy_budget_(limits.event_bytes) {
+    holder_.push(std::move(document));
+  }
+
+  bool apply(const Json& operation) {
+    const std::string_view path = operation.string("path");
+    if (!operation["path"].is_string()) return false;
+    if (operation.is("op", "remove")) return !path.empty() && remove(path);
+    if (operation.is("op", "test")) return read(path).present() && read(path) == operation["value"];
+    if (operation.is("op", "add")) return write(path, operation["value"], true);
+    if (operation.is("op", "replace")) return read(path).present() && write(path, operation["value"], false);
+    if (!operation["from"].is_string()) return false;
+    const std::string_view from = operation.string("from");
+    Json value = read(from);
+    if (operation.is("op", "move")) {
+      return value.present() && (from == path || (remove(from) && write(path, std::move(value), true)));
+    }
+    const std::size_t size = value.dump().size();
+    if (!operation.is("op", "copy") || size > copy_budget_) return false;
+    copy_budget_ -= size;
+    return write(path, std::move(value), true);
+  }
+
+  void roll_back() {
+    for (std::size_t index = changes_.size(); index-- > 0;) {
+      const Change& change = changes_[index];
+      Json& parent = *locate(change.path).parent;
+      if (change.added) parent.remove(change.index);
+      if (change.old.present()) parent.insert(change.index, change.old.key(), change.old);
+    }
+  }
+
+  Json take_document() { return holder_.remove(0); }
+
+ private:
+  struct Place {
+    Json* parent;
+    std::size_t index;
+    std::string key;
+    std::size_t depth;
+  };
+  struct Change {
+    std::string_view path;
+    std::size_t index;
+    bool added;
+    Json old;
+  };
+
+  Place locate(std::string_view pointer) {
+    Place place{&holder_, pointer.empty() || pointer.front() == '/' ? 0 : no_index, {}, 0};
+    while (!pointer.empty()) {
+      if (place.index >= place.parent->size()) return {&holder_, no_index, {}, 0};
+      place.parent = &place.parent->edit(place.index);
+      place.key = take_step(pointer);
+      place.index = index_of(*place.parent, place.key);
+      ++place.depth;
+    }
+    return place;
+  }
+
+  const Json& read(std::string_view pointer) {
+    const Place place = locate(pointer);
+    return place.parent->at(place.index);
+  }
+
+  bool remove(std::string_view pointer) {
+    const Place place = locate(pointer);
+    if (place.index >= place.parent->size()) return false;
+    changes_.push_back({pointer, place.index, false, place.parent->remove(place.index)});
+    return true;
+  }
+
+  bool write(std::string_view pointer, Json value, bool inserts) {
+    const Place place = locate(pointer);
+    if (place.index == no_index || !value.present() || place.depth + depth_of(value) > depth_max_) return false;
+    Json& parent = *place.parent;
+    const bool replaces = place.index < parent.size() && (!inserts || parent.is_object() || pointer.empty());
+    changes_.push_back({pointer, place.index, true, {}});
+    if (replaces) {
+      changes_.back().old = parent.replace(place.index, std::move(value));
+    } else {
+      parent.insert(place.index, place.key, std::move(value));
+    }
+    return true;
+  }
+
+  Json holder_;  // An array of the document alone, which gives the root a parent too.
+  std::size_t depth_max_;
+  std::size_t copy_budget_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace
+
+bool apply_json_patch(Json& document, const Json& patch, const Limits& limits) {
+  Patcher patcher(std::move(document), limits);
+  bool applied = patch.is_array();
+  for (const Json& operation : patch) applied = applied && patcher.apply(operation);
+  if (!applied) patcher.roll_back();
+  document = patcher.take_document();
+  return applied;
+}
+
+}  // namespace runglass

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "base/limits.hpp"
+
+namespace runglass {
+
+// Applies an RFC 6902 patch whole, or returns false and leaves the document as it was.
+// A patch may not nest the document past the limit, nor copy more than one event could carry.
+bool apply_json_patch(Json& document, const Json& patch, const Limits& limits);
+
+}  // namespace runglass

@@ -1,0 +1,196 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <variant>
+
+#include "base/json.hpp"
+#include "base/time.hpp"
+#include "events/status.hpp"
+
+// What a stream can say, whatever its protocol. An event borrows its strings and values: it lasts for one call.
+// An `opaque` object is the protocol's own. It is merged into what the part holds, and only the encoder reads it.
+namespace runglass {
+
+// Where a part belongs. A turn is one assistant message, however many the protocol makes of it.
+struct Place {
+  std::string_view message_id{};
+  std::string_view subagent_id{};
+  Role role = Role::assistant;
+};
+
+// The first event of a response, which a replay repeats. In history, it begins an assistant message of its own.
+struct RunStarted {
+  std::string_view run_id{};
+  std::string_view message_id{};
+  bool merges = false;  // After a finish, it goes on with the same run.
+};
+struct RunQueued {};
+struct RunFinished {
+  std::string_view reason{};
+  // The ids of the unanswered calls that are the page's. Absent for all of them; the server holds the others.
+  const Json& page_calls = Json::none();
+  const Json& required_checks = Json::none();
+};
+struct RunCancelled {};
+struct RunFailed {
+  std::string_view code{};
+  std::string_view message{};
+  bool recoverable = true;
+};
+// The stream says that nothing follows, which finishes a run that has no part open.
+struct StreamClosed {};
+
+struct TraceIdentified {
+  std::string_view id{};
+};
+struct MetadataMerged {
+  const Json& metadata;
+  bool deep = true;
+};
+// Adds to the message's totals.
+struct UsageAdded {
+  double input_tokens = 0;
+  double output_tokens = 0;
+  double usd = 0;
+};
+struct StepStarted {
+  const Json& opaque = Json::none();
+};
+struct StepReset {};
+struct PhaseChanged {
+  std::string_view name{};
+  const Json& checks = Json::none();
+};
+struct ActivityChanged {
+  std::string_view text{};
+};
+struct ArtifactCreated {
+  std::string_view reference{};
+};
+struct CheckFinished {
+  std::string_view name{};
+  bool passed = false;
+};
+
+struct TextStarted {
+  PartKind kind = PartKind::text;
+  std::string_view id{};
+  Place place{};
+  bool continues = false;  // If the last part has this id, it opens again.
+};
+struct TextDelta {
+  PartKind kind = PartKind::text;
+  std::string_view id{};
+  std::string_view text{};
+  bool replaces = false;  // The text is the part's whole text.
+};
+struct TextEnded {
+  PartKind kind = PartKind::text;
+  std::string_view id{};
+  bool cut_off = false;
+};
+struct CitationAdded {
+  std::string_view text_id{};
+  const Json& citation;  // As the snapshot has it.
+};
+
+struct ToolStarted {
+  std::string_view id{};
+  std::string_view name{};
+  Place place{};
+  std::string_view title{};
+  bool on_server = false;   // The server runs it, whatever the page has registered.
+  bool only_reads = false;  // A provider's own search or fetch.
+  bool text_input = false;
+  bool implied = false;  // No start was sent: make the call unless this step has it.
+};
+struct ToolInputDelta {
+  std::string_view id{};
+  std::string_view text{};
+  bool replaces = false;
+};
+struct ToolInputEnded {
+  std::string_view id{};
+  const Json& input = Json::none();  // Absent where the deltas give it.
+};
+struct ToolResult {
+  std::string_view id{};
+  // `running` for a preliminary output, and `cancelling` for history that does not know the outcome.
+  ToolStatus status = ToolStatus::completed;
+  const Json& output = Json::none();
+  std::string_view error{};
+  bool may_echo_denial = false;  // The protocol reports a denial like any other result.
+};
+struct ApprovalRequested {
+  std::string_view id{};
+  std::string_view call_id{};  // With no such call, it gets a card of its own, of this name and input.
+  std::string_view name{};
+  const Json& input = Json::none();
+  const Json& details = Json::none();  // `prompt`, `responseSchema` and `scope`, as the snapshot has them.
+  const Json& opaque = Json::none();
+  Instant expires_at = never;
+  bool wants_input = false;  // A question, answered by `respond`.
+  bool editable = false;
+  bool automatic = false;  // The server answers it itself.
+};
+struct ApprovalResolved {
+  std::string_view id{};
+  bool approved = false;
+  std::string_view reason{};
+};
+
+// A source, file, data, sub-agent or opaque part. One of the same kind and id takes the new fields in place.
+struct PartAdded {
+  PartKind kind = PartKind::data;
+  std::string_view id{};
+  const Json& fields = Json::none();  // As the snapshot has them.
+  const Json& opaque = Json::none();
+  Place place{};
+  bool keeps_earlier = false;
+};
+// For the latest part of this kind and id.
+struct OpaqueAttached {
+  PartKind kind = PartKind::text;
+  std::string_view id{};
+  const Json& opaque;
+};
+struct DataPatched {
+  std::string_view id{};
+  const Json& patch;
+};
+// For the page to act on, and not to keep.
+struct TransientData {
+  std::string_view name{};
+  const Json& data;
+};
+struct StateReplaced {
+  const Json& state;
+};
+struct StatePatched {
+  const Json& patch;
+};
+
+// Whether events are held back until a missing one comes.
+struct GapChanged {
+  bool open = false;
+};
+struct Irregularity {
+  enum class Kind : std::uint8_t {
+    note,          // A diagnostic and no more.
+    out_of_order,  // The meaning is plain, but `strict` fails the run.
+    lost_content   // Something was skipped, and the message shows it.
+  };
+  Kind kind = Kind::note;
+  std::string_view code{};
+  std::string_view message{};
+};
+
+using Event =
+    std::variant<TextDelta, ToolInputDelta, RunStarted, RunQueued, RunFinished, RunCancelled, RunFailed, StreamClosed,
+                 TraceIdentified, MetadataMerged, UsageAdded, StepStarted, StepReset, PhaseChanged, ActivityChanged,
+                 ArtifactCreated, CheckFinished, TextStarted, TextEnded, CitationAdded, ToolStarted, ToolInputEnded,
+                 ToolResult, ApprovalRequested, ApprovalResolved, PartAdded, OpaqueAttached, DataPatched, TransientData,
+                 StateReplaced, StatePatched, GapChanged, Irregularity>;
+
+}  // namespace runglass
