@@ -1,0 +1,28 @@
+#pragma once
+
+#include "thread/state.hpp"
+
+// Calls that wait for the user, and the delivery of the user's answers. An approval is never posted twice.
+namespace runglass {
+
+inline bool is_undecided(const ToolCall& call) {
+  return waits_for_user(call.status) && call.approval.decision == Approval::Decision::none;
+}
+
+// `input` is absent unless the user edited the arguments.
+void approve(State& state, Part& part, const Json& input);
+void reject(State& state, Part& part, std::string_view reason);
+void respond(State& state, Part& part, const Json& output);
+// The user sent a message instead.
+void decline_all(State& state);
+void withdraw_approval(Approval& approval);
+void expire_approvals(State& state);
+
+void answers_posted(State& state);
+void answers_received(State& state);
+// The request that carried them failed or was stopped, and may or may not have arrived.
+void answers_undelivered(State& state);
+// The stream went on although this page gave no answer, as in a replay.
+void assume_answered_elsewhere(State& state);
+
+}  // namespace runglass

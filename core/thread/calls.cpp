@@ -1,0 +1,91 @@
+#include "thread/calls.hpp"
+
+#include "base/text.hpp"
+#include "thread/approvals.hpp"
+#include "thread/inquiry.hpp"
+
+namespace runglass {
+namespace {
+
+ToolTrigger trigger_for(ToolStatus outcome) {
+  switch (outcome) {
+    case ToolStatus::completed: return ToolTrigger::succeeded;
+    case ToolStatus::failed: return ToolTrigger::failed;
+    case ToolStatus::rejected: return ToolTrigger::declined;
+    default: return ToolTrigger::never_ran;
+  }
+}
+
+}  // namespace
+
+ToolCall& open_call(State& state, Part& part, std::string_view name) {
+  ToolCall& call = state.tree.add_call(part);
+  const Json& declared = state.config.tools.member(name);
+  call.name = name;
+  call.run_id = state.run.id;
+  call.risk = named(risk_names, declared.string("risk"), Risk::irreversible);
+  call.on_page = declared["runs"].is_true();
+  ++state.calls_in[static_cast<std::size_t>(call.status)];
+  state.open_calls.push_back(&part);
+  state.transitions.push_back({state.events, &part, "", name_of(call.status), "announced", state.source});
+  return call;
+}
+
+void complete_input(State& state, Part& part, const Json& input) {
+  ToolCall& call = *part.call;
+  if (input.present()) {
+    call.input.assign(input);
+    call.input_damaged = false;
+  } else {
+    call.input.finish();
+  }
+  call.input_complete = true;
+  state.tree.touch_fields(part);
+}
+
+void settle_call(State& state, Part& part, ToolStatus status, const Json& output, std::string_view error) {
+  ToolCall& call = *part.call;
+  if (!advance(state, part, trigger_for(status))) return;
+  call.output = output;
+  call.error = error;
+  call.inquiry = {};
+  call.ready = call.preliminary = call.outcome_unknown = call.resolved_by_user = false;
+  if (!call.input_complete && call.input.is_whole()) call.input_complete = true;
+}
+
+void cut_call(State& state, Part& part) {
+  ToolCall& call = *part.call;
+  if (!is_open(call.status) || call.status == ToolStatus::cancelling) return;
+  // History does not say whether a page tool had started when it was saved.
+  const bool unstarted_on_page = call.on_page && call.effect == 0 && !state.importing;
+  if (waits_for_user(call.status) || unstarted_on_page) {
+    withdraw_approval(call.approval);
+    return settle_call(state, part, ToolStatus::cancelled, {}, {});
+  }
+  abort_effect(state, call.effect);
+  advance(state, part, ToolTrigger::cut_off);
+  open_inquiry(state, call);
+}
+
+void rejoin_call(State& state, Part& part) {
+  advance(state, part, ToolTrigger::rejoined);
+  part.call->inquiry = {};
+  part.call->outcome_unknown = false;
+}
+
+void await_effect(State& state, Part& part, EffectType type, Json fields) {
+  if (part.call->effect == 0) state.awaited_calls.push_back(&part);
+  part.call->effect = emit(state, type, std::move(fields));
+}
+
+void forget_call(State& state, Part& part) {
+  advance(state, part, ToolTrigger::never_ran);
+  std::erase(state.questions, &part);
+}
+
+std::vector<Part*> open_calls(State& state) {
+  std::erase_if(state.open_calls, [](const Part* part) { return !is_open(part->call->status); });
+  return state.open_calls;
+}
+
+}  // namespace runglass

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "events/events.hpp"
+#include "thread/state.hpp"
+
+// The life of one tool call, whoever brings the news.
+namespace runglass {
+
+ToolCall& open_call(State& state, Part& part, std::string_view name);
+void complete_input(State& state, Part& part, const Json& input);
+// `status` is completed, failed, cancelled or rejected.
+void settle_call(State& state, Part& part, ToolStatus status, const Json& output, std::string_view error);
+// The run is over. A call that cannot have run is cancelled; any other waits for evidence.
+void cut_call(State& state, Part& part);
+void rejoin_call(State& state, Part& part);
+// Emits an effect whose reply is for this call.
+void await_effect(State& state, Part& part, EffectType type, Json fields);
+// For a call that leaves the conversation.
+void forget_call(State& state, Part& part);
+
+// The calls that have not ended, as a copy that may be walked while they change.
+std::vector<Part*> open_calls(State& state);
+
+}  // namespace runglass

@@ -1,0 +1,118 @@
+// Events about a message, its steps, the parts that come whole, and the shared state.
+#include "base/json_patch.hpp"
+#include "base/text.hpp"
+#include "thread/reduce.hpp"
+#include "thread/turn.hpp"
+
+namespace runglass {
+namespace {
+
+Message& revised_answer(State& state) {
+  state.tree.touch_fields(answer(state));
+  return answer(state);
+}
+
+// Sources and sub-agents belong to one answer, while a later turn may update an activity by its id.
+Part* earlier_version(State& state, const PartAdded& event) {
+  Part* const part = event.id.empty() ? nullptr : state.tree.find_part(event.kind, event.id);
+  if (part == nullptr) return nullptr;
+  const bool same_message = part->message == state.run.answer;
+  return same_message || (!event.place.message_id.empty() && part->origin == event.place.message_id) ? part : nullptr;
+}
+
+std::size_t depth_of_subagent(const State& state, std::string_view id) {
+  std::size_t depth = 0;
+  for (const Part* part = state.tree.find_part(PartKind::subagent, id); part != nullptr; part = part->subagent) ++depth;
+  return depth;
+}
+
+}  // namespace
+
+void apply(State& state, const TraceIdentified& event) {
+  if (!event.id.empty() && answer(state).trace_id != event.id) revised_answer(state).trace_id = event.id;
+}
+
+void apply(State& state, const MetadataMerged& event) {
+  if (!event.metadata.has_value()) return;
+  // In history, metadata follows the parts of its message, which may be the user's.
+  Message& message = state.importing && state.run.answer == nullptr ? state.tree.leaf() : answer(state);
+  state.tree.touch_fields(message);
+  if (event.metadata.is_object() && message.metadata.is_object()) {
+    message.metadata.merge(event.metadata, event.deep);
+  } else {
+    message.metadata = event.metadata;
+  }
+}
+
+void apply(State& state, const UsageAdded& event) {
+  Usage& usage = revised_answer(state).usage;
+  usage.input_tokens += event.input_tokens;
+  usage.output_tokens += event.output_tokens;
+  usage.usd += event.usd;
+}
+
+void apply(State& state, const StepStarted& event) {
+  ++answer(state).steps;
+  add_part(state, PartKind::step, {}, {}).opaque = event.opaque;
+}
+
+void apply(State& state, const StepReset& /*event*/) {
+  if (is_frozen(state)) return;
+  Message& message = answer(state);
+  std::size_t first = message.parts.size();
+  while (first > 0 && message.parts[first - 1]->kind != PartKind::step &&
+         message.parts[first - 1]->response == state.responses) {
+    --first;
+  }
+  remove_parts(state, message, first, true);
+}
+
+void apply(State& state, const PartAdded& event) {
+  Part* part = earlier_version(state, event);
+  if (part != nullptr && event.keeps_earlier) return;
+  if (part == nullptr) {
+    Place place = event.place;
+    if (depth_of_subagent(state, place.subagent_id) >= state.config.limits.json_depth) place.subagent_id = {};
+    part = &add_part(state, event.kind, event.id, place);
+  }
+  part->fields.merge(event.fields, false);
+  part->opaque.merge(event.opaque, false);
+  if (!is_active(state.run.status) && part->kind == PartKind::subagent && part->fields.is("status", "running")) {
+    part->fields.set("status", "interrupted");
+  }
+  state.tree.touch_fields(*part);
+}
+
+void apply(State& state, const OpaqueAttached& event) {
+  if (Part* part = state.tree.find_part(event.kind, event.id)) part->opaque.merge(event.opaque, false);
+}
+
+void apply(State& state, const DataPatched& event) {
+  Part* const part = state.tree.find_part(PartKind::data, event.id);
+  if (part != nullptr && part->fields["data"].present() &&
+      apply_json_patch(part->fields.edit(part->fields.find("data")), event.patch, state.config.limits)) {
+    return state.tree.touch_fields(*part);
+  }
+  diagnose(state, "patch_failed", concat({"A patch could not be applied, and was skipped: ", event.id}));
+}
+
+void apply(State& state, const TransientData& event) {
+  Json fields;
+  fields.set("name", event.name).set("data", event.data);
+  emit(state, EffectType::data, std::move(fields));
+}
+
+void apply(State& state, const StateReplaced& event) {
+  state.shared = event.state;
+  state.shared_revised = state.tree.revision();
+}
+
+void apply(State& state, const StatePatched& event) {
+  if (!state.shared.present()) state.shared = Json::object();
+  state.shared_revised = state.tree.revision();
+  if (!apply_json_patch(state.shared, event.patch, state.config.limits)) {
+    diagnose(state, "patch_failed", "A patch to the state could not be applied, and was skipped.");
+  }
+}
+
+}  // namespace runglass

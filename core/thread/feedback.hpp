@@ -1,0 +1,13 @@
+#pragma once
+
+#include "thread/state.hpp"
+
+namespace runglass {
+
+// Feedback needs ids that the backend gave: made-up ones would match no trace.
+bool takes_feedback(const State& state, const Message& message);
+// Gives the reason why none was sent, or null.
+const char* give_feedback(State& state, const Json& action);
+void on_feedback_reply(State& state, EffectId id, const Json& reply);
+
+}  // namespace runglass

@@ -1,0 +1,209 @@
+#include "thread/history.hpp"
+
+#include <algorithm>
+
+#include "thread/calls.hpp"
+#include "thread/ending.hpp"
+#include "thread/progress.hpp"
+#include "thread/text.hpp"
+#include "thread/turn.hpp"
+
+namespace runglass {
+namespace {
+
+std::string_view first_text(const Message& message) {
+  const auto found = std::ranges::find(message.parts, PartKind::text, &Part::kind);
+  return found == message.parts.end() ? std::string_view() : std::string_view((*found)->text);
+}
+
+bool has_same_id(const Part& local, const Part& incoming) {
+  if (local.kind != incoming.kind) return false;
+  return is_prose(local.kind) ? local.origin == incoming.origin : local.id == incoming.id;
+}
+
+// Servers often give a message another id once they have stored it.
+bool has_same_text(const Part& local, const Part& incoming) {
+  return local.kind == incoming.kind && is_prose(local.kind) && local.text == incoming.text;
+}
+
+// Walks the shown branch and the snapshot together, one turn at a time.
+class Merger {
+ public:
+  Merger(State& state, const State& snapshot, bool prune)
+      : state_(state), snapshot_(snapshot), prune_(prune), cursor_(&state.tree.root()) {}
+
+  void run() {
+    for (const Message* incoming : snapshot_.tree.branch()) {
+      if (incoming->role != Role::assistant) {
+        merge_prompt(*incoming);
+      } else if (is_shown(*incoming)) {
+        merge_answer(*incoming);
+      }
+    }
+    pass_over(nullptr);
+  }
+
+ private:
+  // Moves to `target`, or to the end, past messages that the snapshot lacks.
+  void pass_over(Message* target) {
+    while (cursor_->shown_child != target) {
+      cursor_ = cursor_->shown_child;
+      drop_text(*cursor_, cursor_->parts);
+    }
+    if (target != nullptr) cursor_ = target;
+  }
+
+  void drop_text(Message& message, const std::vector<Part*>& unmatched) {
+    if (!prune_ || unmatched.empty()) return;
+    for (Part* part : unmatched) {
+      if (part->kind == PartKind::text && !part->open) part->message = nullptr;
+    }
+    state_.last_streamed = nullptr;
+    state_.tree.sweep(message);
+  }
+
+  Message* find_ahead(const Message& incoming) const {
+    const Message* const named = state_.tree.find_message(incoming.id);
+    for (Message* local = cursor_->shown_child; local != nullptr; local = local->shown_child) {
+      if (local->role != incoming.role) continue;
+      if (local == named) return local;
+      if (named == nullptr && incoming.role != Role::assistant) {
+        // Only the next prompt can be this one under a new name.
+        const bool renamed =
+            first_text(*local) == first_text(incoming) && snapshot_.tree.find_message(local->id) == nullptr;
+        return renamed ? local : nullptr;
+      }
+      if (named == nullptr) return nullptr;
+    }
+    return nullptr;
+  }
+
+  // A new message goes before the answer that is being written, unless that answer has been passed.
+  Message& insert(const Message& incoming) {
+    cursor_ = &state_.tree.insert_message(*cursor_, incoming.role, incoming.id);
+    cursor_->server_id = incoming.server_id;
+    return *cursor_;
+  }
+
+  void merge_prompt(const Message& incoming) {
+    Message* const local = find_ahead(incoming);
+    if (local == nullptr) return merge_parts(insert(incoming), incoming);
+    pass_over(local);
+    const auto text = std::ranges::find(local->parts, PartKind::text, &Part::kind);
+    if (text != local->parts.end()) replace_text(state_, **text, first_text(incoming));
+  }
+
+  void merge_answer(const Message& incoming) {
+    Message* local = cursor_->shown_child;
+    const bool is_last = &incoming == &snapshot_.tree.leaf();
+    // The answer that is being written is the snapshot's last, unless its own id says otherwise.
+    const bool reserved = local == state_.run.answer && local != nullptr && !is_last && !is_shown(*local);
+    if (local == nullptr || local->role != Role::assistant || reserved) local = find_ahead(incoming);
+    if (local == nullptr) return merge_parts(insert(incoming), incoming);
+    pass_over(local);
+    state_.tree.name_message(*local, incoming.server_id);
+    merge_parts(*local, incoming);
+  }
+
+  void merge_parts(Message& local, const Message& incoming) {
+    std::vector<Part*> unmatched = local.parts;
+    std::size_t place = 0;
+    for (const Part* part : incoming.parts) {
+      if (!is_shown(*part)) continue;
+      auto found = std::ranges::find_if(unmatched, [&](const Part* other) { return has_same_id(*other, *part); });
+      if (found == unmatched.end()) {
+        found = std::ranges::find_if(unmatched, [&](const Part* other) { return has_same_text(*other, *part); });
+      }
+      Part* match = nullptr;
+      if (found == unmatched.end()) {
+        match = &add(local, *part, place);
+      } else {
+        match = *found;
+        unmatched.erase(found);
+      }
+      update(*match, *part);
+      place = std::max<std::size_t>(place, std::ranges::find(local.parts, match) - local.parts.begin() + 1);
+    }
+    drop_text(local, unmatched);
+  }
+
+  Part& add(Message& local, const Part& incoming, std::size_t place) {
+    Part& part = state_.tree.add_part(local, incoming.kind, incoming.id);
+    part.response = state_.responses;
+    std::vector<Part*>& parts = local.parts;
+    // What the snapshot never speaks of, such as reasoning, keeps its place ahead.
+    while (place + 1 < parts.size() && parts[place]->kind != PartKind::text && !parts[place]->call) ++place;
+    for (std::size_t index = parts.size() - 1; index > place; --index) std::swap(parts[index], parts[index - 1]);
+    if (!incoming.call) return part;
+    open_call(state_, part, incoming.call->name);
+    complete_input(state_, part, incoming.call->input.value());
+    if (!part.call->on_page) advance(state_, part, ToolTrigger::started);
+    if (&local != state_.run.answer && is_open(incoming.call->status)) {
+      part.call->on_page = false;
+      cut_call(state_, part);
+    }
+    return part;
+  }
+
+  void update(Part& local, const Part& incoming) {
+    local.origin = incoming.origin;
+    local.opaque.merge(incoming.opaque, false);
+    if (is_prose(local.kind)) return replace_text(state_, local, incoming.text);
+    if (!local.call && local.fields != incoming.fields) {
+      local.fields = incoming.fields;
+      state_.tree.touch_fields(local);
+    }
+    if (!local.call || !is_open(local.call->status)) return;
+    const ToolCall& told = *incoming.call;
+    if (!local.call->input_complete) complete_input(state_, local, told.input.value());
+    if (!is_open(told.status)) settle_call(state_, local, told.status, told.output, told.error);
+  }
+
+  State& state_;
+  const State& snapshot_;
+  bool prune_;
+  Message* cursor_;  // The last local message that has been dealt with.
+};
+
+}  // namespace
+
+void begin_import(State& state) {
+  state.importing = state.run.responding = true;
+  state.run.status = RunStatus::streaming;
+  state.source = "history";
+}
+
+void end_import(State& state) {
+  Run& run = state.run;
+  run.responding = false;
+  run.linger_until = never;
+  // Only a question that is still the user's to answer keeps the last turn open.
+  for (Part* part : open_calls(state)) {
+    const ToolCall& call = *part->call;
+    if (call.status == ToolStatus::running && !call.on_page && !call.on_server &&
+        is_offered(state.config.tools.member(call.name))) {
+      advance(state, *part, ToolTrigger::input_asked);
+    } else if (!waits_for_user(call.status)) {
+      cut_call(state, *part);
+    }
+  }
+  show_progress(state);
+  if (!is_active(run.status)) {
+    run.status = RunStatus::idle;
+    run.answer = nullptr;
+  }
+  // History does not say which of its older questions the server still holds.
+  std::erase_if(state.questions, [](const Part* part) { return !waits_for_user(part->call->status); });
+  ++state.responses;
+  state.importing = false;
+}
+
+void merge_snapshot(State& state, const State& snapshot, bool prune) {
+  if (is_frozen(state)) return;
+  Merger(state, snapshot, prune).run();
+  if (state.tree.leaf().role == Role::assistant) return;
+  close_answer(state, MessageStatus::done);
+  state.run.answer = nullptr;
+}
+
+}  // namespace runglass

@@ -1,0 +1,149 @@
+#include "thread/inquiry.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "thread/calls.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr Duration answer_timeout = 3000;
+constexpr Duration cancel_head_start = 500;
+constexpr Duration first_poll = 200;
+constexpr Duration first_retry = 1000;
+constexpr std::uint32_t failures_max = 3;
+
+void give_up(State& state, Part& part) {
+  ToolCall& call = *part.call;
+  call.inquiry.due = never;
+  call.inquiry.asking = false;
+  if (call.risk == Risk::read) return settle_call(state, part, ToolStatus::cancelled, {}, {});
+  call.outcome_unknown = true;
+  state.tree.touch_fields(part);
+}
+
+void note_no_answer(State& state, Part& part) {
+  give_up(state, part);
+  Inquiry& inquiry = part.call->inquiry;
+  if (!part.call->outcome_unknown || part.call->on_page || ++inquiry.failures >= failures_max) return;
+  inquiry.due = state.now + back_off(first_retry, inquiry.failures - 1);
+}
+
+void ask(State& state, Part& part) {
+  ToolCall& call = *part.call;
+  abort_effect(state, call.effect);
+  Json address;
+  address.set("threadId", state.config.thread_id).set("runId", call.run_id).set("messageId", part.message->wire_id());
+  address.set_number("step", part.step).set("toolCallId", part.id);
+  await_effect(state, part, EffectType::lookup, std::move(address));
+  call.inquiry.asking = true;
+  call.inquiry.due = state.now + answer_timeout;
+}
+
+// False if the operation does not say that the call has stopped.
+bool take_outcome(State& state, Part& part, const Json& operation) {
+  const ToolStatus status = named(tool_status_names, operation.string("status"), ToolStatus::running);
+  if (!part.call->input_complete && operation["input"].present()) complete_input(state, part, operation["input"]);
+  if (is_open(status) || status == ToolStatus::rejected) return false;
+  const ToolStatus believed = part.call->status;
+  if (is_open(believed) || (believed == ToolStatus::cancelled && status != believed)) {
+    settle_call(state, part, status, operation["output"], operation["error"].text());
+  }
+  return true;
+}
+
+bool names(const Json& operation, const Part& part) {
+  return part.call && part.id == operation.string("toolCallId") && operation["step"].count(part.step) == part.step;
+}
+
+// The card for an operation, made if the page never saw the call. Null where that cannot be told.
+Part* card_for(State& state, const PendingCancel& cancel, const Json& operations, const Json& operation) {
+  std::vector<Part*> cards;
+  for (Part* part : cancel.answer->parts) {
+    if (names(operation, *part)) cards.push_back(part);
+  }
+  // Calls that share an id and give no step pair up in order, but only if none is left out.
+  std::size_t place = 0;
+  std::size_t namesakes = 0;
+  for (const Json& other : operations) {
+    if (&other == &operation) place = namesakes;
+    if (other["toolCallId"] == operation["toolCallId"] && other["step"] == operation["step"]) ++namesakes;
+  }
+  if (namesakes < cards.size()) return nullptr;
+  if (place < cards.size()) return cards[place];
+
+  Part& part = state.tree.add_part(*cancel.answer, PartKind::tool, operation.string("toolCallId"));
+  part.step = operation["step"].count(part.step);
+  ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
+  call.run_id = cancel.run_id;
+  call.on_page = false;
+  cut_call(state, part);
+  return &part;
+}
+
+}  // namespace
+
+void open_inquiry(State& state, ToolCall& call) {
+  call.inquiry = {.due = state.now};
+  if (call.on_page) {
+    // A page tool is asked by waiting for it to return.
+    call.inquiry.asking = true;
+    if (call.effect != 0 && call.risk != Risk::read) call.inquiry.due += answer_timeout;
+  } else if (!state.cancels.empty() && state.cancels.back().deadline != never) {
+    call.inquiry.due = state.config.can_look_up ? state.now + cancel_head_start : state.cancels.back().deadline;
+  }
+}
+
+void pursue_inquiries(State& state) {
+  if (state.count(ToolStatus::cancelling) == 0) return;
+  for (Part* part : open_calls(state)) {
+    const Inquiry& inquiry = part->call->inquiry;
+    if (inquiry.due > state.now) continue;
+    if (inquiry.asking) {
+      note_no_answer(state, *part);
+    } else if (state.config.can_look_up) {
+      ask(state, *part);
+    } else {
+      give_up(state, *part);
+    }
+  }
+}
+
+void hasten_inquiries(State& state, bool again) {
+  for (Part* part : open_calls(state)) {
+    ToolCall& call = *part->call;
+    if (call.status != ToolStatus::cancelling || call.on_page || call.inquiry.asking) continue;
+    if (again || (call.inquiry.due != never && call.inquiry.attempts == 0)) call.inquiry.due = state.now;
+  }
+}
+
+void on_lookup_reply(State& state, Part& part, const Json& operation) {
+  ToolCall& call = *part.call;
+  call.inquiry.asking = false;
+  const bool other_call = operation["toolCallId"].is_string() && operation.string("toolCallId") != part.id;
+  if (other_call || !operation["status"].is_string()) return note_no_answer(state, part);
+  if (take_outcome(state, part, operation)) return;
+  if (!operation.is("status", "running")) return give_up(state, part);
+  call.outcome_unknown = false;
+  call.inquiry.failures = 0;
+  call.inquiry.due = state.now + back_off(first_poll, call.inquiry.attempts++);
+  state.tree.touch_fields(part);
+}
+
+bool take_operations(State& state, const PendingCancel& cancel, const Json& operations) {
+  bool news = false;
+  for (const Json& operation : operations) {
+    if (operation.string("toolCallId").empty()) continue;
+    const std::size_t known = cancel.answer->parts.size();
+    Part* const part = card_for(state, cancel, operations, operation);
+    // The backend knows nothing of what a page tool did.
+    if (part == nullptr || (part->call->on_page && part->call->status == ToolStatus::cancelling)) continue;
+    take_outcome(state, *part, operation);
+    news = news || (cancel.answer->parts.size() > known && part->call->risk != Risk::read &&
+                    part->call->status != ToolStatus::cancelled);
+  }
+  return news;
+}
+
+}  // namespace runglass

@@ -1,0 +1,135 @@
+#include "thread/sending.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "thread/approvals.hpp"
+#include "thread/ending.hpp"
+#include "thread/turn.hpp"
+
+namespace runglass {
+namespace {
+
+const char* check_message(const State& state, std::string_view text, bool has_files) {
+  if (text.size() > state.config.limits.text_bytes) return "the text is larger than limits.textBytes";
+  return has_files || text.find_first_not_of(" \t\r\n") != std::string_view::npos ? nullptr : "the message is empty";
+}
+
+// Ends a turn that is still open, so that another can begin.
+void clear_the_way(State& state) {
+  if (!is_active(state.run.status)) return;
+  const bool waiting = waits_for_user(state.run.status);
+  if (waiting) decline_all(state);
+  if (waiting && !state.run.responding) return finish_run(state);
+  stop_run(state);
+}
+
+Message& add_user_message(State& state, Message& parent, std::string_view text) {
+  Message& message = state.tree.add_message(parent, Role::user, make_id(state));
+  if (text.empty()) return message;
+  Part& part = state.tree.add_part(message, PartKind::text, message.id);
+  part.text = text;
+  state.tree.touch_place(part);
+  return message;
+}
+
+void submit(State& state, const Json& action) {
+  clear_the_way(state);
+  Message& message = add_user_message(state, state.tree.leaf(), action.string("text"));
+  for (const Json& file : action["files"]) state.tree.add_part(message, PartKind::file, {}).fields = file;
+  open_turn(state, message, RequestKind::message, action["body"]);
+}
+
+auto next_queued(State& state) { return std::ranges::find(state.queue, false, &QueuedMessage::held); }
+
+Json take(State& state, std::vector<QueuedMessage>::iterator queued) {
+  Json action = std::move(queued->action);
+  state.queue.erase(queued);
+  state.queue_revised = state.tree.revision();
+  return action;
+}
+
+// The irreversible calls after this message that ran, or may have.
+Json effects_after(const Message& prompt) {
+  Json calls = Json::array();
+  for (const Message* message = prompt.shown_child; message != nullptr; message = message->shown_child) {
+    for (const Part* part : message->parts) {
+      if (!part->call || part->call->risk != Risk::irreversible) continue;
+      const ToolCall& call = *part->call;
+      const bool answered_by_user = call.approval.decision == Approval::Decision::answered;
+      if (call.status < ToolStatus::running || call.status > ToolStatus::failed || answered_by_user) continue;
+      calls.add(Json::Kind::object).set("id", call.shown_id).set("name", call.name);
+    }
+  }
+  return calls;
+}
+
+bool is_file(const Part* part) { return part->kind == PartKind::file; }
+
+Message& add_edited(State& state, const Message& original, std::string_view text) {
+  Message& edited = add_user_message(state, *original.parent, text);
+  edited.server_id = original.wire_id();
+  for (const Part* part : original.parts) {
+    if (!is_file(part)) continue;
+    Part& file = state.tree.add_part(edited, PartKind::file, {});
+    file.fields = part->fields;
+    file.opaque = part->opaque;
+  }
+  return edited;
+}
+
+}  // namespace
+
+const char* send(State& state, const Json& action) {
+  if (const char* refusal = check_message(state, action.string("text"), action["files"].size() > 0)) return refusal;
+  const bool others_first = state.run.status == RunStatus::done && next_queued(state) != state.queue.end();
+  if (action.is("whenWorking", "interrupt") || (!is_working(state.run) && !others_first)) {
+    submit(state, action);
+  } else {
+    state.queue.push_back({make_id(state), action});
+    state.queue_revised = state.tree.revision();
+  }
+  return nullptr;
+}
+
+const char* redo(State& state, const Json& action, bool confirmed) {
+  const bool edits = action.is("type", "edit");
+  const bool named = edits || action["messageId"].is_string();
+  Message* prompt = named ? state.tree.find_message(action.string("messageId")) : &state.tree.leaf();
+  if (prompt == nullptr) return "no message has that id";
+  if (edits && prompt->role != Role::user) return "only the user's own messages can be edited";
+  while (prompt != nullptr && prompt->role != Role::user) prompt = prompt->parent;
+  if (prompt == nullptr) return "no message from the user comes before it";
+  if (edits) {
+    const bool has_files = std::ranges::any_of(prompt->parts, is_file);
+    if (const char* refusal = check_message(state, action.string("text"), has_files)) return refusal;
+  }
+  if (Json effects = effects_after(*prompt); !confirmed && effects.size() > 0) {
+    state.confirmation = Json::object();
+    state.confirmation.set("request", action).set("tools", std::move(effects));
+    state.confirmation.set("messageId", named ? action.string("messageId") : std::string_view(state.tree.leaf().id));
+    return nullptr;
+  }
+  clear_the_way(state);
+  if (edits) prompt = &add_edited(state, *prompt, action.string("text"));
+  open_turn(state, *prompt, edits ? RequestKind::edit : RequestKind::regenerate, action["body"]);
+  return nullptr;
+}
+
+const char* take_queued(State& state, std::string_view id, bool to_send) {
+  const auto queued = std::ranges::find(state.queue, id, &QueuedMessage::id);
+  if (queued == state.queue.end()) return "no queued message has that id";
+  if (to_send && is_working(state.run)) {
+    queued->held = false;
+    state.queue_revised = state.tree.revision();
+  } else if (const Json action = take(state, queued); to_send) {
+    submit(state, action);
+  }
+  return nullptr;
+}
+
+void send_next_queued(State& state) {
+  if (const auto queued = next_queued(state); queued != state.queue.end()) submit(state, take(state, queued));
+}
+
+}  // namespace runglass

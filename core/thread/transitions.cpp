@@ -1,0 +1,68 @@
+#include "thread/transitions.hpp"
+
+namespace runglass {
+namespace {
+
+template <typename... Status>
+constexpr std::uint16_t any_of(Status... statuses) {
+  return static_cast<std::uint16_t>(((1U << static_cast<unsigned>(statuses)) | ...));
+}
+
+namespace run {
+using enum RunStatus;
+using On = RunTrigger;
+constexpr auto active = any_of(queued, waiting, streaming, running_tool, awaiting_approval, awaiting_input, validating);
+constexpr auto at_rest = any_of(idle, done, interrupted, error);
+
+constexpr Rule<RunStatus, RunTrigger> rules[] = {
+    {On::requested, at_rest | active, waiting},
+    {On::queued, any_of(waiting), queued},
+    {On::content, active, streaming},
+    {On::tool_at_work, active, running_tool},
+    {On::validation, active, validating},
+    {On::approval_needed, active, awaiting_approval},
+    {On::input_needed, active, awaiting_input},
+    {On::finished, active, done},
+    {On::stopped, active, interrupted},
+    {On::failed, active | any_of(done), error},  // An error may follow the finish.
+    {On::overtaken, any_of(interrupted), done},  // Stop lost the race.
+    {On::reopened, at_rest, streaming},          // The stream goes on, or was rejoined.
+    {On::branch_switched, at_rest, idle},
+};
+}  // namespace run
+
+namespace tool {
+using enum ToolStatus;
+using On = ToolTrigger;
+constexpr auto unstarted = any_of(input_streaming, awaiting_approval, awaiting_input);
+constexpr auto open = static_cast<std::uint16_t>(unstarted | any_of(running, cancelling));
+
+constexpr Rule<ToolStatus, ToolTrigger> rules[] = {
+    {On::started, unstarted, running},
+    {On::approval_asked, unstarted | any_of(running), awaiting_approval},
+    {On::input_asked, unstarted | any_of(running), awaiting_input},
+    {On::cut_off, any_of(input_streaming, running), cancelling},
+    // Evidence that a call ran outranks what was believed before, the user's own word included.
+    {On::succeeded, open | any_of(failed, cancelled, rejected), completed},
+    {On::failed, open | any_of(completed, cancelled), failed},
+    {On::never_ran, open, cancelled},
+    {On::declined, open, rejected},
+    {On::rejoined, any_of(cancelling), running},
+};
+}  // namespace tool
+
+template <typename Status, typename Trigger>
+Status follow(const Rule<Status, Trigger>* rules, Status status, Trigger trigger) {
+  const auto& rule = rules[static_cast<std::size_t>(trigger)];
+  return rule.applies_to(status) ? rule.to : status;
+}
+
+}  // namespace
+
+std::span<const Rule<RunStatus, RunTrigger>> run_rules() { return run::rules; }
+std::span<const Rule<ToolStatus, ToolTrigger>> tool_rules() { return tool::rules; }
+
+RunStatus next_status(RunStatus status, RunTrigger trigger) { return follow(run::rules, status, trigger); }
+ToolStatus next_status(ToolStatus status, ToolTrigger trigger) { return follow(tool::rules, status, trigger); }
+
+}  // namespace runglass
