@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+
+#include "wire/protocol.hpp"
+
+namespace runglass {
+
+// AG-UI 1.0, and the THINKING events of older servers.
+class AgUi final : public Protocol {
+ public:
+  void begin_response(RequestKind kind) override;
+  void decode(std::string_view name, const Json& data, EventSink& sink) override;
+  void read_history(const Json& messages, EventSink& sink) const override;
+  Request encode(const State& state) const override;
+
+ private:
+  enum class Stage : std::uint8_t { before_run, in_run, after_run };
+
+  bool decode_stream(std::string_view type, const Json& event, EventSink& sink);
+  void start_stream(PartKind kind, std::string_view id, const Json& event, EventSink& sink);
+  void end_stream(PartKind kind, std::string_view id, EventSink& sink);
+  void decode_chunk(PartKind kind, const Json& event, EventSink& sink);
+  void close_chunks(std::string_view owner, EventSink& sink);
+  bool decode_run(std::string_view type, const Json& event, EventSink& sink);
+  bool decode_span(std::string_view type, const Json& event, EventSink& sink);
+  void note_open(PartKind kind, std::string_view id);
+  bool note_closed(PartKind kind, std::string_view id);
+
+  Stage stage_ = Stage::before_run;
+  Json open_;    // The kind of each thing that has started and not ended, by its kind and id.
+  Json chunks_;  // The first chunk of each stream that chunks hold open, by its sub-agent.
+  std::uint32_t thoughts_ = 0;
+};
+
+namespace ag_ui {
+// From an event or a message.
+Place place_of(std::string_view message_id, const Json& source);
+// A tool message, or the event that carries one.
+void read_result(const Json& source, const Json& message_id, EventSink& sink);
+// What goes back with a message or a call.
+void keep_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink);
+void read_activity(std::string_view id, const Json& source, EventSink& sink);
+}  // namespace ag_ui
+
+}  // namespace runglass

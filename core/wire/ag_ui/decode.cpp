@@ -1,0 +1,199 @@
+// The run, its spans and its state.
+#include "base/text.hpp"
+#include "wire/ag_ui/ag_ui.hpp"
+
+namespace runglass {
+namespace {
+
+using namespace ag_ui;
+
+void read_usage(const Json& event, EventSink& sink) {
+  for (const Json& usage : event["usage"])
+    sink.emit(UsageAdded{usage["inputTokens"].number(), usage["outputTokens"].number()});
+}
+
+void read_interrupt(const Json& interrupt, EventSink& sink) {
+  const Json& schema = interrupt["responseSchema"];
+  const Json& properties = schema["properties"];
+  const bool about_a_call = !interrupt.string("toolCallId").empty() || interrupt.is("reason", "confirmation");
+  const bool approval = properties["approved"].present() ||
+                        (about_a_call && properties.size() == 0 && !interrupt.is("reason", "input_required"));
+  Json details = interrupt.pick({"responseSchema"});
+  details.set_if_any("prompt", interrupt.string("message"));
+  sink.emit(ApprovalRequested{.id = interrupt.string("id"),
+                              .call_id = interrupt.string("toolCallId"),
+                              .input = interrupt["metadata"],
+                              .details = details,
+                              .expires_at = parse_instant(interrupt.string("expiresAt")),
+                              .wants_input = !approval,
+                              .editable = properties["editedArgs"].present()});
+}
+
+void read_outcome(const Json& event, EventSink& sink) {
+  const Json& outcome = event["outcome"];
+  if (outcome.is("type", "cancelled")) return sink.emit(RunCancelled{});
+  for (const Json& interrupt : outcome["interrupts"]) read_interrupt(interrupt, sink);
+  if (outcome.is("type", "interrupt")) return sink.emit(RunFinished{{}, Json::array()});
+  const Json& pending = outcome["pendingToolCallIds"];
+  sink.emit(RunFinished{{}, pending.size() > 0 ? pending : Json::none()});
+}
+
+// A replay of stored runs shows how earlier questions were answered.
+void read_input(const Json& input, EventSink& sink) {
+  for (const Json& entry : input["resume"]) {
+    const bool approved = entry.is("status", "resolved") && !entry["payload"]["approved"].is_false();
+    sink.emit(ApprovalResolved{entry.string("interruptId"), approved, entry["payload"].string("reason")});
+  }
+  if (input["messages"].size() > 0) sink.merge_history(input["messages"], false);
+}
+
+bool decode_data(std::string_view type, const Json& event, EventSink& sink) {
+  static constexpr const char* types[] = {
+      "STATE_SNAPSHOT", "STATE_DELTA", "MESSAGES_SNAPSHOT",         "ACTIVITY_SNAPSHOT",
+      "ACTIVITY_DELTA", "CUSTOM",      "REASONING_ENCRYPTED_VALUE", "RAW"};
+  static constexpr const char* payloads[] = {"snapshot", "delta", "messages",       "content",
+                                             "patch",    "name",  "encryptedValue", "type"};
+  const std::size_t index = index_in(types, type);
+  if (index == std::size(types)) return false;
+  const Json& payload = event[payloads[index]];
+  if (!payload.present() || (type == "MESSAGES_SNAPSHOT" && !payload.is_array())) {
+    sink.malformed(type);
+  } else if (type == "STATE_SNAPSHOT") {
+    sink.emit(StateReplaced{payload});
+  } else if (type == "STATE_DELTA") {
+    sink.emit(StatePatched{payload});
+  } else if (type == "MESSAGES_SNAPSHOT") {
+    sink.merge_history(payload, true);
+  } else if (type == "ACTIVITY_SNAPSHOT") {
+    read_activity(event.string("messageId"), event, sink);
+  } else if (type == "ACTIVITY_DELTA") {
+    sink.emit(DataPatched{event.string("messageId"), payload});
+  } else if (type == "CUSTOM" && payload.string() == "source" && event["value"]["url"].is_string()) {
+    // AG-UI has no event for a source, so this one stands in.
+    Json fields = event["value"].pick({"url", "title", "passage"});
+    sink.emit(
+        PartAdded{PartKind::source, {}, fields.set("id", event["value"]["url"]), Json::none(), place_of({}, event)});
+  } else if (type == "CUSTOM") {
+    Json fields;
+    sink.emit(PartAdded{PartKind::data,
+                        {},
+                        fields.set("name", payload.string()).set("data", event["value"]),
+                        Json::none(),
+                        place_of({}, event)});
+  } else if (event.is("subtype", "tool-call")) {
+    sink.emit(OpaqueAttached{PartKind::tool, event.string("entityId"), event.pick({"encryptedValue"})});
+  } else if (type != "RAW") {
+    sink.emit(PartAdded{PartKind::opaque, event.string("entityId"), Json::none(), event.pick({"encryptedValue"})});
+  }
+  return true;
+}
+
+bool leaves_chunks_open(std::string_view type) {
+  return type.ends_with("_CHUNK") || type.starts_with("ACTIVITY_") || type == "RAW" ||
+         type == "REASONING_ENCRYPTED_VALUE" || type == "SUBAGENT_STARTED";
+}
+
+}  // namespace
+
+void AgUi::begin_response(RequestKind /*kind*/) {
+  stage_ = Stage::before_run;
+  open_ = chunks_ = {};
+}
+
+void AgUi::decode(std::string_view /*name*/, const Json& data, EventSink& sink) {
+  const std::string_view type = data.string("type");
+  if (type.empty()) return sink.malformed("it has no type");
+  const bool about_run = type.starts_with("RUN_");
+  if (chunks_.size() > 0 && type != "RUN_STARTED" && !leaves_chunks_open(type)) {
+    close_chunks(data.string("subagentRunId"), sink);
+    while ((about_run || type == "MESSAGES_SNAPSHOT") && chunks_.size() > 0)
+      close_chunks(std::string(chunks_.back().key()), sink);
+  }
+  if (stage_ != Stage::in_run && type != "RUN_STARTED" && type != "RUN_ERROR") {
+    sink.out_of_order("An event came outside a run", type);
+    if (stage_ == Stage::before_run) stage_ = Stage::in_run;
+  }
+  if (about_run && decode_run(type, data, sink)) return;
+  if (!decode_stream(type, data, sink) && !decode_span(type, data, sink) && !decode_data(type, data, sink)) {
+    return sink.unknown(type);
+  }
+  if (const Json& metadata = data["metadata"]; metadata["traceId"].is_string())
+    sink.emit(TraceIdentified{metadata.string("traceId")});
+}
+
+bool AgUi::decode_run(std::string_view type, const Json& event, EventSink& sink) {
+  const bool starts = type == "RUN_STARTED";
+  if (!starts && type != "RUN_FINISHED" && type != "RUN_ERROR") return false;
+  if (starts) {
+    begin_response(RequestKind::none);
+    thoughts_ = 0;
+    sink.emit(RunStarted{event.string("runId")});
+    read_input(event["input"], sink);
+  }
+  stage_ = starts ? Stage::in_run : Stage::after_run;
+  sink.emit(MetadataMerged{event["metadata"], false});
+  sink.emit(TraceIdentified{event["metadata"].string("traceId")});
+  read_usage(event, sink);
+  if (type == "RUN_ERROR") {
+    sink.emit(RunFailed{event.string("code"), event.string("message")});
+  } else if (!starts) {
+    if (open_.size() > 0) sink.out_of_order("The run finished with something still open", open_.back().key());
+    // A server that forgot to end a call still means it to be whole.
+    for (const Json& open : open_) {
+      if (open.string() == "tool" && !event["outcome"].is("type", "cancelled"))
+        sink.emit(ToolInputEnded{open.key().substr(5)});
+    }
+    open_ = {};
+    read_outcome(event, sink);
+  }
+  return true;
+}
+
+bool AgUi::decode_span(std::string_view type, const Json& event, EventSink& sink) {
+  if (type == "STEP_STARTED") {
+    note_open(PartKind::step, event.string("stepName"));
+    sink.emit(StepStarted{});
+    sink.emit(PhaseChanged{event.string("stepName")});
+  } else if (type == "STEP_FINISHED") {
+    if (!note_closed(PartKind::step, event.string("stepName")))
+      sink.out_of_order("A step finished that was not open", event.string("stepName"));
+    std::string_view phase;
+    for (const Json& open : open_) {
+      if (open.string() == "step") phase = open.key().substr(5);
+    }
+    sink.emit(PhaseChanged{phase});
+  } else if (const std::string_view id = event.string("subagentRunId"); type == "SUBAGENT_STARTED") {
+    note_open(PartKind::subagent, id);
+    Json fields = event.pick({"description"});
+    fields.set("id", id).set("name", event.string("name")).set("status", "running");
+    fields.set_if_any("toolCallId", event.string("parentToolCallId"));
+    sink.emit(PartAdded{PartKind::subagent, id, fields, Json::none(), {{}, event.string("parentSubagentRunId")}});
+  } else if (type == "SUBAGENT_FINISHED" || type == "SUBAGENT_ERROR") {
+    if (!note_closed(PartKind::subagent, id)) {
+      sink.out_of_order("A sub-agent ended that was not running", id);
+      return true;
+    }
+    Json fields;
+    fields.set("status", type == "SUBAGENT_ERROR"                   ? "error"
+                         : event["outcome"].is("type", "suspended") ? "suspended"
+                                                                    : "done");
+    sink.emit(PartAdded{PartKind::subagent, id,
+                        fields.set("output", event["result"]).set_if_any("error", event.string("message"))});
+  } else {
+    // These spans hold reasoning messages, and make nothing themselves.
+    return type == "REASONING_START" || type == "REASONING_END" || type == "THINKING_START" || type == "THINKING_END";
+  }
+  return true;
+}
+
+void AgUi::note_open(PartKind kind, std::string_view id) {
+  open_.put(concat({name_of(kind), " ", id}), Json::of_string(name_of(kind)));
+}
+
+bool AgUi::note_closed(PartKind kind, std::string_view id) {
+  const std::size_t before = open_.size();
+  open_.erase(concat({name_of(kind), " ", id}));
+  return open_.size() < before;
+}
+
+}  // namespace runglass

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "wire/protocol.hpp"
+
+namespace runglass {
+
+// The AI SDK's UI message stream, versions 5 to 7.
+class AiSdk final : public Protocol {
+ public:
+  void begin_response(RequestKind /*kind*/) override { closed_ = false; }
+  void decode(std::string_view name, const Json& data, EventSink& sink) override;
+  void close(EventSink& sink) override;
+  void read_history(const Json& messages, EventSink& sink) const override;
+  Request encode(const State& state) const override;
+
+ private:
+  bool closed_ = false;
+};
+
+}  // namespace runglass

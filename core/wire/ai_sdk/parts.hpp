@@ -1,0 +1,18 @@
+#pragma once
+
+#include "wire/protocol.hpp"
+
+// What stream chunks and stored parts have in common.
+namespace runglass::ai_sdk {
+
+void read_metadata(const Json& metadata, EventSink& sink);
+// Its provider metadata and citations.
+void read_text_extras(PartKind kind, std::string_view id, const Json& chunk, EventSink& sink);
+ToolStarted tool_start(const Json& chunk, std::string_view name);
+// Keeps what must go back with the call. The chunk's `providerMetadata` goes back under `metadata_key`.
+void read_tool_extras(const Json& chunk, const char* metadata_key, EventSink& sink);
+void read_approval(std::string_view call_id, const Json& approval, EventSink& sink);
+// A source, file, data or custom part. False for any other type.
+bool read_whole_part(const Json& chunk, const Place& place, EventSink& sink);
+
+}  // namespace runglass::ai_sdk

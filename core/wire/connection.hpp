@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "wire/protocol.hpp"
+#include "wire/stream_reader.hpp"
+
+namespace runglass {
+
+// The HTTP side of a conversation: it posts what is due, reads the answer, and reconnects when that breaks.
+// It never posts anything a second time. In each report, an id of 0 means the latest request.
+class Connection {
+ public:
+  Connection(State& state, Protocol& protocol);
+
+  void on_response(EffectId id, std::uint32_t status, const Json& headers);
+  void feed(EffectId id, std::string_view bytes);
+  void on_loading(EffectId id, const Json& report);
+  // `error` is absent for a clean end.
+  void end(EffectId id, const Json& error);
+  // Takes the answer to a request that the protocol defines. False if it is not one.
+  bool on_reply(EffectId id, const Json& reply);
+  // Looks for a run that is live on the server: one that was lost, or one from before a reload.
+  void look_for_live_run(bool only_if_lost);
+
+  // Call before and after each input.
+  void offer_abilities();
+  void proceed();
+  Instant next_deadline() const;
+  // Whether it is not yet known if there is a run to rejoin.
+  bool is_probing() const { return phase_ != Phase::closed && resumes_ && !is_active(state_.run.status) && !heard_; }
+
+ private:
+  enum class Phase : std::uint8_t { closed, requested, reading, reading_error, ignoring, asking_status, backing_off };
+
+  bool is_open() const { return phase_ >= Phase::requested && phase_ <= Phase::reading_error && !aborted_; }
+  bool is_mine(EffectId id) const { return id == 0 || id == effect_; }
+  void open(EffectId effect, bool resumes);
+  void new_reader(RequestKind kind, bool found_after_reload);
+  void open_unrequested();
+  void post();
+  void resume();
+  void accept();
+  void hang_up();
+  void on_side_response(EffectId id, std::uint32_t status, const Json& headers);
+  void on_http_error();
+  void on_cut(const Json& error);
+  void recover();
+  void route_cancels();
+  ConnectionStatus status() const;
+
+  State& state_;
+  Protocol& protocol_;
+  const bool cancel_configured_;
+  const bool resume_configured_;
+  std::unique_ptr<StreamReader> reader_;
+  Phase phase_ = Phase::closed;
+  EffectId effect_ = 0;
+  std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
+  std::vector<EffectId> own_cancels_;
+  bool resumes_ = false;
+  bool aborted_ = false;
+  bool earlier_body_open_ = false;
+  bool heard_ = false;  // This body has brought something new.
+  bool lost_ = false;
+  std::uint32_t http_status_ = 0;
+  std::string head_;  // The start of a body that may turn out to be an error.
+  std::uint32_t attempts_ = 0;
+  Instant deadline_ = never;  // For a sign of life, the rest of an error's body, or the next attempt.
+  Instant retry_at_ = 0;
+  bool stale_ = false;
+};
+
+}  // namespace runglass

@@ -1,0 +1,107 @@
+#include "wire/framing.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr std::string_view bom = "\xEF\xBB\xBF";
+constexpr std::size_t field_name_allowance = 6;
+
+bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+}  // namespace
+
+void Framer::begin_body() {
+  format_ = Format::unknown;
+  bom_bytes_ = 0;
+  after_cr_ = too_large_ = false;
+  dispatched_ = true;
+  line_.clear();
+}
+
+void Framer::sniff(std::string_view& chunk) {
+  for (; !chunk.empty(); chunk.remove_prefix(1)) {
+    const char c = chunk.front();
+    if (bom_bytes_ < bom.size() && c == bom[bom_bytes_]) {
+      ++bom_bytes_;
+      continue;
+    }
+    bom_bytes_ = bom.size();
+    if (is_line_end(c)) {
+      line_.clear();
+    } else if (c == ' ' || c == '\t') {
+      line_ = c;  // It belongs to the field's name, if this is SSE.
+    } else {
+      format_ = c == '{' ? Format::ndjson : c == '<' ? Format::markup : Format::sse;
+      return;
+    }
+  }
+}
+
+bool Framer::next(std::string_view& chunk, Frame& frame) {
+  if (format_ == Format::unknown) sniff(chunk);
+  if (dispatched_) {
+    dispatched_ = has_data_ = has_id_ = false;
+    name_.clear();
+    data_.clear();
+  }
+  while (!chunk.empty() && format_ != Format::markup) {
+    if (after_cr_ && chunk.front() == '\n') chunk.remove_prefix(1);
+    std::size_t size = 0;
+    while (size < chunk.size() && !is_line_end(chunk[size])) ++size;
+    too_large_ = data_.size() + line_.size() + size > event_bytes_max_ + field_name_allowance;
+    if (too_large_) return false;
+
+    std::string_view line(chunk.data(), size);
+    const bool whole = size < chunk.size();
+    after_cr_ = whole && chunk[size] == '\r';
+    chunk.remove_prefix(whole ? size + 1 : size);
+    if (!whole || !line_.empty()) line = line_.append(line);
+    if (!whole) break;
+    const bool complete = read_line(line, frame);
+    line_.clear();
+    if (complete) return dispatched_ = true;
+  }
+  return false;
+}
+
+bool Framer::finish(Frame& frame) { return format_ == Format::ndjson && read_line(line_, frame); }
+
+bool Framer::read_line(std::string_view line, Frame& frame) {
+  if (format_ == Format::ndjson) {
+    if (line.find_first_not_of(" \t") == std::string_view::npos) return false;
+    frame = {{}, data_.assign(line), {}};
+    return true;
+  }
+  if (line.empty()) {
+    if (has_id_) last_event_id_ = id_;
+    frame = {name_, data_, has_id_ ? std::string_view(id_) : std::string_view()};
+    if (has_data_) return true;
+    has_id_ = false;
+    name_.clear();
+    return false;
+  }
+  std::size_t colon = 0;
+  while (colon < line.size() && line[colon] != ':') ++colon;
+  std::string_view value = line.substr(colon < line.size() ? colon + 1 : colon);
+  if (value.starts_with(' ')) value.remove_prefix(1);
+  read_field(line.substr(0, colon), value);
+  return false;
+}
+
+void Framer::read_field(std::string_view name, std::string_view value) {
+  if (name == "data") {
+    if (has_data_) data_ += '\n';
+    data_ += value;
+    has_data_ = true;
+  } else if (name == "event") {
+    name_ = value;
+  } else if (name == "id" && value.find('\0') == std::string_view::npos) {
+    id_ = value;
+    has_id_ = true;
+  } else if (name == "retry" && !value.empty() && value.find_first_not_of("0123456789") == std::string_view::npos) {
+    retry_ = 0;
+    for (const char digit : value) retry_ = retry_ * 10 + (digit - '0');
+  }
+}
+
+}  // namespace runglass

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/time.hpp"
+
+// Reading what an HTTP response says besides its events.
+namespace runglass {
+
+constexpr bool is_success(std::uint32_t status) { return status >= 200 && status < 300; }
+// Whether the same request may well succeed later.
+constexpr bool is_transient(std::uint32_t status) {
+  return status >= 500 || status == 408 || status == 409 || status == 425 || status == 429;
+}
+
+bool is_stream_type(std::string_view content_type);
+// From `Retry-After`, in seconds or as a date. 0 if it has neither.
+Instant retry_time(std::string_view retry_after, Instant now);
+// From a W3C `traceparent`. Empty if that is not valid.
+std::string_view trace_id_in(std::string_view traceparent);
+// The sentence, with what the body says went wrong. Markup is named, and never quoted.
+std::string describe_body(std::string_view sentence, std::string_view body);
+
+}  // namespace runglass

@@ -1,0 +1,41 @@
+#include "wire/incoming.hpp"
+
+#include "base/json_parse.hpp"
+#include "wire/outgoing.hpp"
+
+namespace runglass {
+
+void emit_text(EventSink& sink, PartKind kind, std::string_view id, const Place& place, std::string_view text,
+               bool cut_off) {
+  const bool marked = text.ends_with(interrupted_mark);
+  if (marked) text.remove_suffix(interrupted_mark.size());
+  sink.emit(TextStarted{kind, id, place});
+  sink.emit(TextDelta{kind, id, text});
+  sink.emit(TextEnded{kind, id, cut_off || marked});
+}
+
+void emit_call(EventSink& sink, const ToolStarted& start, const Json& arguments, bool as_text) {
+  sink.emit(start);
+  if (as_text) sink.emit(ToolInputDelta{start.id, arguments.string()});
+  sink.emit(ToolInputEnded{start.id, as_text ? Json::none() : arguments});
+}
+
+void emit_result(EventSink& sink, std::string_view id, const Json& content, bool failed, bool may_echo_denial) {
+  const std::string_view text = content.string();
+  if (text == unknown_words) return sink.emit(ToolResult{id, ToolStatus::cancelling});
+  if (text == never_ran_words) return sink.emit(ToolResult{id, ToolStatus::cancelled});
+  if (text.starts_with(declined_words)) return sink.emit(ToolResult{id, ToolStatus::rejected, Json::none(), text});
+  if (failed) return sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), content.text(), may_echo_denial});
+  const Json spelled = text.starts_with('{') || text.starts_with('[') ? parse_json(text) : Json();
+  sink.emit(ToolResult{id, ToolStatus::completed, spelled.present() ? spelled : content, {}, may_echo_denial});
+}
+
+std::string_view error_message(const Json& error) {
+  if (!error.is_object()) return error.string();
+  for (const char* key : {"message", "error", "errorText", "detail"}) {
+    if (const std::string_view message = error_message(error[key]); !message.empty()) return message;
+  }
+  return {};
+}
+
+}  // namespace runglass

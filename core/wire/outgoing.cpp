@@ -1,0 +1,121 @@
+#include "wire/outgoing.hpp"
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+namespace runglass {
+namespace {
+
+bool has_whole_input(const ToolCall& call) { return call.input_complete && (call.text_input || !call.input.is_text()); }
+
+bool is_content(const Part& part) {
+  return part.kind == PartKind::text || part.kind == PartKind::tool || part.kind == PartKind::file;
+}
+
+bool is_outgoing(const Part& part) {
+  if (part.kind == PartKind::text) return !part.text.empty();
+  // Reasoning that was cut off has no signature, and providers refuse it.
+  if (part.kind == PartKind::reasoning) return !part.cut_off && !part.open;
+  if (!part.call) return true;
+  return !part.call->card_only && (has_whole_input(*part.call) || part.call->status != ToolStatus::cancelled);
+}
+
+std::string declined(const Approval& approval) {
+  if (approval.requested_input.present()) {
+    return concat({declined_words, " these arguments, and asks for the same call with these instead: ",
+                   approval.requested_input.dump()});
+  }
+  if (approval.reason.starts_with(declined_words)) return approval.reason;
+  return concat({declined_words, " this call.", approval.reason.empty() ? "" : " Their reason: ", approval.reason});
+}
+
+Outcome in_words(Outcome::Kind kind, std::string_view words) { return {kind, Json::of_string(words)}; }
+
+}  // namespace
+
+RequestKind request_kind(const State& state) {
+  const Run& run = state.run;
+  const bool nothing_came = run.answer == nullptr || !is_shown(*run.answer);
+  return run.due == RequestKind::retry && nothing_came && run.opened_by != RequestKind::none ? run.opened_by : run.due;
+}
+
+std::vector<const Part*> outgoing_parts(const Message& message) {
+  std::vector<const Part*> parts;
+  std::size_t with_content = 0;
+  for (const Part* part : message.parts) {
+    if (!is_outgoing(*part)) continue;
+    parts.push_back(part);
+    if (is_content(*part)) with_content = parts.size();
+  }
+  if (with_content == 0) parts.clear();
+  // Nothing may lead up to content that never came.
+  while (parts.size() > with_content &&
+         (parts.back()->kind == PartKind::step ||
+          (parts.back()->kind == PartKind::reasoning && message.status != MessageStatus::done))) {
+    parts.pop_back();
+  }
+  return parts;
+}
+
+bool begins_step(const Part& previous, const Part& part) {
+  return previous.step != part.step || previous.response != part.response;
+}
+
+std::string outgoing_text(const Part& part) {
+  return concat({utf8::whole_characters(part.text), part.cut_off ? interrupted_mark : ""});
+}
+
+Json outgoing_input(const ToolCall& call) { return has_whole_input(call) ? call.input.value() : Json::object(); }
+
+std::string outgoing_arguments(const ToolCall& call) { return has_whole_input(call) ? call.input.source() : "{}"; }
+
+Outcome outcome_of(const ToolCall& call) {
+  using Kind = Outcome::Kind;
+  switch (call.status) {
+    case ToolStatus::completed:
+      if (call.resolved_by_user)
+        return in_words(Kind::result, "The result was lost. The user checked, and says that this call completed.");
+      return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};
+    case ToolStatus::failed:
+      if (call.resolved_by_user) return in_words(Kind::failure, "The user checked, and says that this call failed.");
+      return in_words(Kind::failure, call.error.empty() ? "The call failed." : std::string_view(call.error));
+    case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
+    case ToolStatus::cancelled:
+      if (call.resolved_by_user)
+        return in_words(Kind::never_ran, "The user checked, and says that this call never ran.");
+      return in_words(Kind::never_ran, never_ran_words);
+    case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
+    default: return {Kind::pending, {}};
+  }
+}
+
+bool is_unanswered_question(const ToolCall& call) {
+  const Approval& approval = call.approval;
+  return approval.asker == Approval::Asker::server && approval.delivery == Approval::Delivery::unsent &&
+         approval.decision != Approval::Decision::none;
+}
+
+bool carries_answer(const State& state, const ToolCall& call) {
+  const bool same_turn = state.run.due == RequestKind::continuation || state.run.due == RequestKind::retry;
+  return same_turn && is_unanswered_question(call) && call.approval.decision != Approval::Decision::withdrawn &&
+         !call.approval.expired;
+}
+
+Json offered_tools(const State& state) {
+  Json tools = Json::array();
+  for (const Json& tool : state.config.tools) {
+    if (!is_offered(tool)) continue;
+    Json& offered =
+        tools.add(Json::Kind::object).set("name", tool.key()).set("description", tool.string("description"));
+    offered.set("parameters", tool["parameters"].is_object() ? tool["parameters"]
+                                                             : Json::typed("object").set("properties", Json::object()));
+  }
+  return tools;
+}
+
+void add_run_address(const State& state, Json& body) {
+  if (!state.config.names_runs) return;
+  body.set("threadId", state.config.thread_id).set("runId", state.run.id).set_number("step", state.run.answer->steps);
+}
+
+}  // namespace runglass

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "events/events.hpp"
+#include "thread/state.hpp"
+
+namespace runglass {
+
+// Where a decoder puts what it reads.
+class EventSink {
+ public:
+  virtual void emit(const Event& event) = 0;
+  // The server's own view of the conversation, in the format that `read_history` takes.
+  virtual void merge_history(const Json& messages, bool prune) = 0;
+
+  void unknown(std::string_view type);
+  // An event that lacks what it needs, and is skipped.
+  void malformed(std::string_view type);
+  // The meaning is plain although the order is wrong.
+  void out_of_order(const char* what, std::string_view id);
+
+ protected:
+  ~EventSink() = default;
+};
+
+struct Request {
+  Json body;
+  std::string path{};  // Relative to the session's URL.
+  Json side_bodies{};  // To post there first. Their answers are not read.
+};
+
+// One wire protocol: it decodes a stream into events, and encodes the conversation as the next request.
+// A decoder that keeps state resets it at the first event of a response, since a replay starts over.
+class Protocol {
+ public:
+  Protocol() = default;
+  Protocol(const Protocol&) = delete;
+  Protocol& operator=(const Protocol&) = delete;
+  virtual ~Protocol() = default;
+
+  // The session's options, and the chance to set what the protocol implies.
+  virtual void configure(Config& /*config*/, const Json& /*options*/) {}
+  // A new response, as against the rest of one. `kind` is none if no request of ours asked for it.
+  virtual void begin_response(RequestKind /*kind*/) {}
+  // Names are in lower case.
+  virtual void read_headers(const Json& /*headers*/) {}
+  // `name` is the server-sent event's, if it has one.
+  virtual void decode(std::string_view name, const Json& data, EventSink& sink) = 0;
+  // `[DONE]`.
+  virtual void close(EventSink& /*sink*/) {}
+  virtual void end_of_body(EventSink& /*sink*/) {}
+
+  virtual void read_history(const Json& messages, EventSink& sink) const = 0;
+  virtual Request encode(const State& state) const = 0;
+
+  // Requests that the protocol itself defines for the live run, each `{ method, path, body? }` or absent.
+  virtual Json cancel_request() const { return {}; }
+  virtual Json resume_request() const { return {}; }
+  // Asked when the stream ends without its final event.
+  virtual Json status_request() const { return {}; }
+  // Whether a successful answer to `cancel_request` says that the run was stopped.
+  virtual bool confirms_stop(const Json& /*answer*/) const { return false; }
+  virtual void read_status(const Json& /*answer*/, EventSink& /*sink*/) {}
+};
+
+// Null for a name that is not a protocol's.
+std::unique_ptr<Protocol> make_protocol(std::string_view name);
+
+}  // namespace runglass

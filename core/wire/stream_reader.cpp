@@ -1,0 +1,131 @@
+#include "wire/stream_reader.hpp"
+
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "thread/ending.hpp"
+#include "thread/history.hpp"
+#include "thread/progress.hpp"
+#include "thread/turn.hpp"
+#include "wire/history_reader.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr std::size_t excerpt_size = 80;
+
+}  // namespace
+
+StreamReader::StreamReader(State& state, Protocol& protocol, bool found_after_reload)
+    : state_(state),
+      protocol_(protocol),
+      framer_(state.config.limits.event_bytes),
+      response_(state.responses),
+      found_after_reload_(found_after_reload),
+      rejoining_(found_after_reload) {}
+
+void StreamReader::reconnect() {
+  framer_.begin_body();
+  rejoining_ = true;
+  sent_cursor_ = !cursor().empty();
+}
+
+void StreamReader::feed(std::string_view bytes) {
+  Frame frame;
+  while (is_current() && framer_.next(bytes, frame)) read(frame);
+  if (framer_.too_large())
+    abandon_run(state_, {"event_too_large", "An event is larger than limits.eventBytes.", false});
+}
+
+void StreamReader::finish() {
+  // A last line that is not whole was cut off, which the missing final event will say.
+  if (Frame frame; framer_.finish(frame) && parse_json(frame.data).present()) read(frame);
+  if (understood_any_ && is_current()) protocol_.end_of_body(*this);
+}
+
+void StreamReader::read(const Frame& frame) {
+  if (is_duplicate(frame)) return;
+  ++state_.events;
+  only_text_ = true;
+  decode(frame);
+  // What follows from an event happens before the next, so that the cuts between chunks make no difference.
+  if (!only_text_) proceed(state_);
+}
+
+void StreamReader::decode(const Frame& frame) {
+  if (frame.data.starts_with("[DONE]")) return protocol_.close(*this);
+  switch (parse_json(frame.data, document_, state_.config.limits.json_depth)) {
+    case JsonParse::repaired_utf8:
+      emit(Irregularity{Irregularity::Kind::note, "invalid_utf8",
+                        "Bytes that are not UTF-8 were replaced with U+FFFD."});
+      [[fallthrough]];
+    case JsonParse::ok: return protocol_.decode(frame.name, document_, *this);
+    case JsonParse::too_deep:
+      return abandon_run(state_, {"json_too_deep", "An event is nested deeper than limits.jsonDepth.", false});
+    case JsonParse::malformed: break;
+  }
+  if (frame.name == "error") return emit(RunFailed{{}, utf8::repaired(frame.data)});
+  static constexpr const char* signs_of_life[] = {"ping", "keepalive", "keep-alive", "heartbeat"};
+  if (frame.data.empty() || index_in(signs_of_life, frame.name) < std::size(signs_of_life)) return;
+  malformed(utf8::repaired(utf8::prefix(frame.data, excerpt_size)));
+}
+
+bool StreamReader::is_duplicate(const Frame& frame) {
+  if (frame.id.empty() || !ids_identify_) return false;
+  const std::uint64_t data = hash_of(frame.data);
+  std::uint64_t& seen = seen_[hash_of(frame.id)];
+  if (seen == data) return true;
+  // An id that comes with other data identifies nothing. A replay is then left to the filter.
+  ids_identify_ = seen == 0;
+  seen = data;
+  return false;
+}
+
+void StreamReader::emit(const Event& event) {
+  if (!is_current()) return;
+  if (const auto* irregularity = std::get_if<Irregularity>(&event); irregularity == nullptr) {
+    if (rejoining_) rejoin(event);
+    understood_any_ = true;
+  } else if (found_after_reload_ || (!understood_any_ && framer_.format() == Framer::Format::ndjson)) {
+    // It may well be no stream at all, such as an error in JSON, so no answer has lost anything.
+    return diagnose(state_, irregularity->code, irregularity->message);
+  }
+  only_text_ =
+      only_text_ && (std::holds_alternative<TextDelta>(event) || std::holds_alternative<ToolInputDelta>(event));
+  if (filter_.pass(state_, event)) ++news_;
+  // One stream may hold several runs.
+  if (!state_.hang_up) response_ = state_.responses;
+}
+
+void StreamReader::rejoin(const Event& first) {
+  rejoining_ = false;
+  if (found_after_reload_) {
+    found_after_reload_ = false;
+    return rejoin_after_reload(state_);
+  }
+  const ReplayFilter::Verdict verdict = filter_.judge(first, sent_cursor_);
+  if (verdict == ReplayFilter::Verdict::other_run) {
+    state_.run.server_live = false;
+    if (is_active(state_.run.status))
+      fail_run(state_, {"connection_lost", "The stream that was resumed is another run's."});
+    filter_ = {};
+    return accept_unrequested_response(state_);
+  }
+  if (verdict == ReplayFilter::Verdict::replay) filter_.rewind();
+  if (state_.run.status == RunStatus::error) rejoin_lost_run(state_);
+}
+
+void StreamReader::merge_history(const Json& messages, bool prune) {
+  // Like any event, a snapshot counts once: this stands for it in the filter.
+  const std::size_t news = news_;
+  emit(MetadataMerged{Json::none()});
+  if (news == news_) return;
+  State snapshot;
+  snapshot.config.seed = make_id(state_);
+  snapshot.config.limits = state_.config.limits;
+  import_history(snapshot, protocol_, messages);
+  merge_snapshot(state_, snapshot, prune);
+  show_progress(state_);
+}
+
+}  // namespace runglass
