@@ -1,11 +1,47 @@
 #include <emscripten/bind.h>
 
-#include "base/url_policy.hpp"
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "engine/engine.hpp"
 
 namespace {
 
-bool is_safe_url(const std::string& url) { return runglass::SafeUrl::admit(url).has_value(); }
+// Embind would copy a chunk a byte at a time, so the page writes it here instead.
+std::array<char, 65536> inbox;
+
+std::uintptr_t inbox_address() { return reinterpret_cast<std::uintptr_t>(inbox.data()); }
+std::size_t inbox_size() { return inbox.size(); }
+
+// An engine with the one view that its JavaScript store follows.
+class Bridge {
+ public:
+  explicit Bridge(const std::string& options) : engine_(options) {}
+
+  std::string fault() { return engine_.fault(); }
+  std::string feed(runglass::EffectId request, std::size_t size, double now) {
+    return engine_.feed(request, {inbox.data(), size}, now);
+  }
+  std::string dispatch(const std::string& action, double now) { return engine_.dispatch(action, now); }
+  std::string pull() { return engine_.pull(view_); }
+  std::string transitions() { return engine_.transitions(); }
+
+ private:
+  runglass::Engine engine_;
+  runglass::View view_;
+};
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(engine) { emscripten::function("isSafeUrl", &is_safe_url); }
+EMSCRIPTEN_BINDINGS(engine) {
+  emscripten::function("inboxAddress", &inbox_address);
+  emscripten::function("inboxSize", &inbox_size);
+  emscripten::class_<Bridge>("Engine")
+      .constructor<const std::string&>()
+      .function("fault", &Bridge::fault)
+      .function("feed", &Bridge::feed)
+      .function("dispatch", &Bridge::dispatch)
+      .function("pull", &Bridge::pull)
+      .function("transitions", &Bridge::transitions);
+}

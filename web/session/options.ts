@@ -53,7 +53,9 @@ export interface Schema<Value = unknown> {
 
 type Validated<Value> =
   | { readonly value: Value; readonly issues?: undefined }
-  | { readonly issues: ReadonlyArray<{ readonly message: string }> };
+  | {
+      readonly issues: ReadonlyArray<{ readonly message: string; readonly path?: ReadonlyArray<unknown> | undefined }>;
+    };
 
 export interface Tool<Input = unknown> {
   /** A tool with a description, or with `run`, is offered to the model. */
@@ -72,7 +74,14 @@ export interface Limits {
   reorderEvents?: number;
   diagnostics?: number;
   automaticSteps?: number;
+  silenceMs?: number;
+  reconnects?: number;
 }
+
+export type Input =
+  | { options: Record<string, unknown> }
+  | { now: number; bytes: Uint8Array; request: number }
+  | { now: number; action: unknown };
 
 export interface ReducerOptions {
   protocol?: Protocol;
@@ -89,6 +98,8 @@ export interface ReducerOptions {
   eventTypes?: readonly string[];
   /** OpenAI Chat: the model's first tokens are reasoning, closed by `</think>`. */
   startsInReasoning?: boolean;
+  /** Hears all that the core is told. The same inputs give the same state, so they make a log that replays. */
+  onInput?(input: Input): void;
 }
 
 export interface TransportRequest {
@@ -98,7 +109,7 @@ export interface TransportRequest {
   loading(state: { text?: string; progress?: number }): void;
 }
 
-/** Yields bytes or text in SSE or NDJSON framing, or events as objects. */
+/** Yields bytes or text in SSE or NDJSON framing, or whole events, as objects or as JSON. */
 export type Transport = (request: TransportRequest) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>;
 
 type Lazy<Value> = Value | (() => Value | Promise<Value>);
@@ -119,4 +130,6 @@ export interface SessionOptions extends ReducerOptions {
   /** Whether a session with `messages` and `resume` looks for a live run by itself. True by default. */
   resumeOnLoad?: boolean;
   feedback?: string | ((event: FeedbackEvent) => unknown);
+  /** Hears data that the stream sends for the moment only, such as the AI SDK's transient parts. */
+  onData?(name: string, data: unknown): void;
 }

@@ -215,6 +215,8 @@ export interface QueuedMessage {
   readonly id: string;
   readonly text: string;
   readonly files: number;
+  /** The run before it was stopped or failed, so it goes only on `sendQueued`. */
+  readonly held: boolean;
 }
 
 export interface Snapshot {

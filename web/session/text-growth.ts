@@ -7,10 +7,10 @@ interface Growth {
   count: number;
 }
 
-const growths = new WeakMap<TextPart, Growth>();
+const growths = new WeakMap<object, Growth>();
 
 /** Notes that `next` is `previous` with `added` at its end. */
-export function recordGrowth(previous: TextPart, next: TextPart, added: string): void {
+export function recordGrowth(previous: object, next: object, added: string): void {
   const growth = growths.get(previous) ?? { pieces: [], count: 0 };
   growths.set(previous, growth);
   growths.set(next, { pieces: growth.pieces, count: growth.pieces.push(added) });

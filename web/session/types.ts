@@ -41,10 +41,9 @@ export type UserAction =
 /** What the page reports about an effect, named by that effect's `id`, or about its surroundings. */
 export type Report =
   | { type: 'response'; id?: number; status: number; headers?: Record<string, string> }
-  | { type: 'event'; id?: number; event: unknown }
   | { type: 'loading'; id?: number; text?: string; progress?: number }
   | { type: 'end'; id?: number; error?: string }
-  | { type: 'reply'; id: number; value?: unknown; error?: string; aborted?: boolean }
+  | { type: 'reply'; id: number; value?: unknown; error?: string }
   | { type: 'tick' | 'online' };
 
 export type Action = UserAction | Report;
@@ -59,6 +58,8 @@ export type Effect =
   | ({ type: 'lookup'; id: number } & CallAddress)
   | { type: 'runTool'; id: number; name: string; toolCallId: string; input: unknown }
   | { type: 'feedback'; id: number; event: FeedbackEvent }
+  /** Data that the stream sent for the moment only. */
+  | { type: 'data'; id: number; name: string; data: unknown }
   /** Aborts the effect that has this id. */
   | { type: 'abort'; id: number }
   /** Replaces the one timer: report `tick` after so many milliseconds, or not at all. */
@@ -66,16 +67,29 @@ export type Effect =
   /** The run has ended, or waits for the user. */
   | { type: 'settled' };
 
+/** One change of a run's status or, with `toolCallId`, of a call's. */
+export interface Transition {
+  /** How many events the streams had brought. */
+  event: number;
+  toolCallId?: string;
+  from?: string;
+  to: string;
+  trigger: string;
+  source: string;
+}
+
 export interface Store {
   /** The listener hears at most once an animation frame, inside that frame. */
   subscribe(listener: () => void): () => void;
   getSnapshot(): Snapshot;
+  getTransitions(): Transition[];
   dispose(): void;
 }
 
 export interface Reducer extends Store {
-  feed(bytes: Uint8Array): Effect[];
-  end(): Effect[];
+  /** `request` is the id of the `fetch` or `resume` effect that the bytes answer. By default, the latest. */
+  feed(bytes: Uint8Array, request?: number): Effect[];
+  end(request?: number): Effect[];
   dispatch(action: Action): Effect[];
 }
 

@@ -1,0 +1,118 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "engine/options.hpp"
+#include "thread/actions.hpp"
+#include "thread/inquiry.hpp"
+#include "thread/progress.hpp"
+#include "view/describe.hpp"
+#include "wire/history_reader.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr Duration longest_timer = 2147483647;
+
+std::string write_effects(std::vector<Effect>& effects) {
+  if (effects.empty()) return {};
+  Json list = Json::array();
+  for (Effect& effect : effects) {
+    effect.fields.set("type", effect_type_names[static_cast<std::size_t>(effect.type)]);
+    if (effect.id != 0) effect.fields.set_number("id", effect.id);
+    list.push(std::move(effect.fields));
+  }
+  effects.clear();
+  return list.dump();
+}
+
+}  // namespace
+
+Engine::Engine(std::string_view options_text) {
+  const Json options = parse_json(options_text, json_depth_ceiling);
+  protocol_ = make_protocol(options.string("protocol"));
+  if (!options.present()) {
+    fault_ = "The options are nested too deeply.";
+  } else if (protocol_ == nullptr) {
+    fault_ = concat({"There is no protocol named ", options["protocol"].dump(), "."});
+  } else if (options["messages"].has_value() && !options["messages"].is_array()) {
+    fault_ = "`messages` must be an array.";
+  }
+  if (!fault_.empty()) return;
+  state_.config = read_config(options);
+  state_.shared = options["state"];
+  protocol_->configure(state_.config, options);
+  connection_ = std::make_unique<Connection>(state_, *protocol_);
+  import_history(state_, *protocol_, options["messages"]);
+  // With a way to ask, open outcomes wait for the first input, so that making an engine has no effect.
+  if (!state_.config.can_look_up) pursue_inquiries(state_);
+}
+
+std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
+  begin_input(now, "stream");
+  connection_->feed(request, bytes);
+  return end_input(false);
+}
+
+std::string Engine::dispatch(std::string_view action_text, Instant now) {
+  begin_input(now, "connection");
+  const Json action = parse_json(action_text, json_depth_ceiling);
+  if (report(action)) return end_input(action.is("type", "resume"));
+  perform(state_, named(action_type_names, action.string("type"), ActionType::unknown), action);
+  return end_input(true);
+}
+
+// What the page says of its effects and surroundings, as against what the user does.
+bool Engine::report(const Json& action) {
+  const std::string_view type = action.string("type");
+  const EffectId id = action["id"].count();
+  if (type == "response") {
+    connection_->on_response(id, action["status"].count(), action["headers"]);
+  } else if (type == "end") {
+    connection_->end(id, action["error"]);
+  } else if (type == "loading") {
+    connection_->on_loading(id, action);
+  } else if (type == "reply") {
+    if (!connection_->on_reply(id, action)) on_reply(state_, id, action);
+  } else if (type == "resume" || type == "online") {
+    connection_->look_for_live_run(type == "online");
+    if (state_.config.can_look_up) hasten_inquiries(state_, true);
+  } else if (type == "tick") {
+    state_.source = "timer";
+    wake_at_ = never;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Engine::begin_input(Instant now, const char* source) {
+  state_.now = now;
+  state_.source = source;
+  connection_->offer_abilities();
+}
+
+// `awaited` inputs always hear `settled`, even if they changed nothing.
+std::string Engine::end_input(bool awaited) {
+  proceed(state_);
+  connection_->proceed();
+
+  // The timer is moved only to an earlier time, so a chunk costs none. Waking early does no harm.
+  const Instant deadline = std::min(next_deadline(state_), connection_->next_deadline());
+  if (deadline < wake_at_ || (deadline == never && wake_at_ != never)) {
+    Json fields;
+    if (deadline != never) fields.set_number("after", std::clamp(deadline - state_.now, 1.0, longest_timer));
+    state_.effects.push_back({EffectType::wake, 0, std::move(fields)});
+    wake_at_ = deadline;
+  }
+  const bool was_settled = std::exchange(settled_, is_settled(state_) && !connection_->is_probing());
+  if (settled_ && (awaited || !was_settled)) state_.effects.push_back({EffectType::settled, 0, {}});
+  return write_effects(state_.effects);
+}
+
+std::string Engine::transitions() const { return describe_transitions(state_).dump(); }
+
+}  // namespace runglass

@@ -1,0 +1,161 @@
+#include "view/describe.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/url_policy.hpp"
+#include "thread/actions.hpp"
+#include "thread/approvals.hpp"
+#include "thread/feedback.hpp"
+
+namespace runglass {
+namespace {
+
+// Every URL that a model or a tool supplies passes the same policy as a Markdown link.
+void apply_url_policy(Json& fields) {
+  if (fields["url"].present() && (!fields["url"].is_string() || !SafeUrl::admit(fields.string("url"))))
+    fields.erase("url");
+}
+
+bool is_empty_list(const Json& value) { return value.is_array() && value.size() == 0; }
+
+bool found_nothing(const ToolCall& call) {
+  const Json& output = call.output;
+  if (call.status != ToolStatus::completed || call.resolved_by_user) return false;
+  if (is_empty_list(output)) return true;
+  const bool blank = !output.has_value() || (output.is_object() && output.size() == 0) ||
+                     (output.is_string() && output.string().empty());
+  if (blank) return call.risk == Risk::read;
+  // As in { "query": "tides", "results": [], "total": 0 }.
+  const auto says_nothing = [](const Json& member) {
+    return is_empty_list(member) || member.number(1) == 0 || member.key() == "query";
+  };
+  return output.is_object() && std::ranges::any_of(output, is_empty_list) && std::ranges::all_of(output, says_nothing);
+}
+
+Json describe_approval(const Approval& approval) {
+  Json described = approval.details;
+  described.set_bool("editable", approval.editable).set_if_any("reason", approval.reason);
+  described.set("requestedInput", approval.requested_input).set_if_true("expired", approval.expired);
+  if (approval.decision == Approval::Decision::approved) described.set("decision", "approved");
+  if (approval.decision == Approval::Decision::rejected) described.set("decision", "rejected");
+  if (approval.expires_at != never) described.set_number("expiresAt", approval.expires_at);
+  return described;
+}
+
+void describe_call(const ToolCall& call, Json& described) {
+  described.set("id", call.shown_id).set("name", call.name).set("status", name_of(call.status));
+  described.set("risk", name_of(call.risk)).set("output", call.output).set_if_any("error", call.error);
+  described.set_if_true("preliminary", call.preliminary).set_if_true("empty", found_nothing(call));
+  described.set_if_true("outcomeUnknown", call.outcome_unknown).set_if_true("resolvedByUser", call.resolved_by_user);
+  if (call.approval.asker != Approval::Asker::nobody || !call.approval.reason.empty()) {
+    described.set("approval", describe_approval(call.approval));
+  }
+}
+
+Json describe_blocker(const State& state) {
+  Json blocker;
+  if (state.count(ToolStatus::awaiting_approval) + state.count(ToolStatus::awaiting_input) == 0) return blocker;
+  for (const Part* part : state.open_calls) {
+    const ToolCall& call = *part->call;
+    if (!is_undecided(call)) continue;
+    blocker.set("type", call.status == ToolStatus::awaiting_approval ? "approval" : "input");
+    blocker.set("toolCallId", call.shown_id).set("name", call.name);
+    break;
+  }
+  return blocker;
+}
+
+}  // namespace
+
+Json describe_run(const State& state) {
+  const Run& run = state.run;
+  Json allowed = Json::array();
+  for (std::size_t index = 0; index <= static_cast<std::size_t>(ActionType::confirm); ++index) {
+    if (is_allowed(state, static_cast<ActionType>(index)))
+      allowed.add(Json::Kind::string, {}, action_type_names[index]);
+  }
+  Json described;
+  described.set("status", name_of(run.status)).set("allowed", std::move(allowed)).set_bool("working", is_working(run));
+  described.set_if_any("id", run.id).set_if_any("stop", name_of(run.stop)).set("error", run.error);
+  described.set("blocker", describe_blocker(state)).merge(run.details, false);
+  if (state.confirmation.present()) {
+    described.set("confirmation",
+                  state.confirmation.pick({"messageId", "tools"}).set("action", state.confirmation["request"]["type"]));
+  }
+  return described;
+}
+
+Json describe_message(const State& state, const Message& message) {
+  Json described;
+  described.set("id", message.id).set("role", name_of(message.role)).set("status", name_of(message.status));
+  described.set_if_any("traceId", message.trace_id).set("metadata", message.metadata);
+  described.set_if_any("finishReason", message.finish_reason).set_if_true("incomplete", message.incomplete);
+  if (takes_feedback(state, message)) described.ensure("feedback", Json::Kind::object).merge(message.feedback, false);
+
+  const Usage& usage = message.usage;
+  if (usage.input_tokens + usage.output_tokens > 0) {
+    described.ensure("usage", Json::Kind::object)
+        .set_number("inputTokens", usage.input_tokens)
+        .set_number("outputTokens", usage.output_tokens);
+  }
+  if (usage.usd > 0) described.ensure("usage", Json::Kind::object).set_number("usd", usage.usd);
+
+  if (message.parent->children.size() > 1) {
+    Json branches = Json::array();
+    for (const Message* sibling : message.parent->children) {
+      if (is_shown(*sibling)) branches.add(Json::Kind::string, {}, sibling->id);
+    }
+    if (branches.size() > 1) described.set("branches", std::move(branches));
+  }
+  return described;
+}
+
+Json describe_part(const Part& part) {
+  Json described = part.fields;
+  described.set("type", name_of(part.kind));
+  if (part.call) {
+    describe_call(*part.call, described);
+  } else if (is_prose(part.kind)) {
+    described.set("status", part.cut_off ? "interrupted" : part.open ? "streaming" : "done");
+    for (std::size_t index = 0; index < described["citations"].size(); ++index) {
+      apply_url_policy(described.ensure("citations", Json::Kind::array).edit(index));
+    }
+  } else {
+    if (part.kind == PartKind::file) described.set_if_any("data", inline_content(part.fields.string("url")));
+    apply_url_policy(described);
+  }
+  return described;
+}
+
+Json describe_queue(const State& state) {
+  Json queue = Json::array();
+  for (const QueuedMessage& queued : state.queue) {
+    Json& described = queue.add(Json::Kind::object).set("id", queued.id).set("text", queued.action.string("text"));
+    described.set_number("files", static_cast<double>(queued.action["files"].size())).set_bool("held", queued.held);
+  }
+  return queue;
+}
+
+Json describe_diagnostics(const State& state) {
+  const std::size_t size = state.diagnostics.size();
+  Json latest = Json::array();
+  for (std::size_t index = size - std::min<std::size_t>(size, state.config.limits.diagnostics); index < size; ++index) {
+    latest.push(state.diagnostics.at(index));
+  }
+  return latest;
+}
+
+Json describe_transitions(const State& state) {
+  Json log = Json::array();
+  for (const Transition& transition : state.transitions) {
+    Json& entry = log.add(Json::Kind::object).set_number("event", transition.event);
+    if (transition.call != nullptr) entry.set("toolCallId", transition.call->call->shown_id);
+    entry.set_if_any("from", transition.from).set("to", transition.to);
+    entry.set("trigger", transition.trigger).set("source", transition.source);
+  }
+  return log;
+}
+
+}  // namespace runglass

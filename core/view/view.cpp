@@ -1,0 +1,144 @@
+#include "view/view.hpp"
+
+#include <utility>
+
+#include "base/utf8.hpp"
+#include "view/describe.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr Key thread_key = 0;
+
+bool is_described(const Node& node) {
+  if (node.is_message) return true;
+  const auto& part = static_cast<const Part&>(node);
+  return node.key != thread_key && part.kind < PartKind::step && part.message != nullptr && part.message->is_message;
+}
+
+std::vector<std::uint32_t> shown_parts(const Node& node) {
+  std::vector<std::uint32_t> keys;
+  for (const Part* part : node.parts) {
+    if (is_shown(*part) && (!node.is_message || part->subagent == nullptr)) keys.push_back(part->key);
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::string View::pull(State& state) {
+  const Tree& tree = state.tree;
+  const auto each_changed = [&](auto&& visit) {
+    for (const Node* node = tree.last_revised(); node != nullptr && node->revised > revision_;
+         node = node->revised_before) {
+      if (is_described(*node)) visit(*node);
+    }
+  };
+  write_fields(state);
+  each_changed([&](const Node& node) { write_node(state, node); });
+  // Lists come last, so that every node in them is known.
+  each_changed([&](const Node& node) {
+    if (node.parts_revised > revision_) write_children(node.key, shown_parts(node));
+  });
+  if (tree.branch_revised() > revision_) {
+    std::vector<std::uint32_t> keys;
+    for (const Message* message : tree.branch()) {
+      if (is_shown(*message)) keys.push_back(message->key);
+    }
+    write_children(thread_key, std::move(keys));
+  }
+  revision_ = state.tree.close_revision();
+  if (!out_.empty()) out_ += "]]";
+  return std::exchange(out_, {});
+}
+
+View::Seen& View::seen(Key key) {
+  while (seen_.size() <= key) seen_.emplace_back();
+  return seen_[key];
+}
+
+// Leaves the operation open for its last argument.
+void View::begin(const char* operation, Key key) {
+  out_ += out_.empty() ? "[[\"" : "],[\"";
+  out_ += operation;
+  out_ += "\",";
+  out_ += std::to_string(key);
+  out_ += ',';
+}
+
+void View::write_field(const char* name, const Json& value) {
+  begin("field", thread_key);
+  write_json_string(out_, name);
+  out_ += ',';
+  value.write(out_);
+}
+
+void View::write_fields(const State& state) {
+  if (revision_ == 0) write_field("threadId", Json::of_string(state.config.thread_id));
+  if (Json run = describe_run(state); run != run_) write_field("run", run_ = std::move(run));
+  if (revision_ == 0 || connection_ != state.connection) {
+    write_field("connection", Json().set("status", name_of(connection_ = state.connection)));
+  }
+  if (state.queue_revised > revision_) write_field("queue", describe_queue(state));
+  if (state.shared_revised > revision_ && state.shared.present()) write_field("state", state.shared);
+  if (state.diagnostics_revised > revision_) write_field("diagnostics", describe_diagnostics(state));
+}
+
+void View::write_node(const State& state, const Node& node) {
+  if (node.fields_revised > revision_) {
+    begin("node", node.key);
+    (node.is_message ? describe_message(state, static_cast<const Message&>(node))
+                     : describe_part(static_cast<const Part&>(node)))
+        .write(out_);
+  }
+  if (node.is_message) return;
+  const auto& part = static_cast<const Part&>(node);
+  if (is_prose(part.kind)) write_text(part);
+  if (part.call) write_input(part);
+}
+
+void View::write_text(const Part& part) {
+  Seen& last = seen(part.key);
+  const std::string_view text = utf8::whole_characters(part.text);
+  const bool appends = last.known && last.rewrites == part.rewrites;
+  if (appends && text.size() == last.text_size) return;
+  begin(appends ? "append" : "text", part.key);
+  write_json_string(out_, text.substr(appends ? last.text_size : 0));
+  last.known = true;
+  last.rewrites = part.rewrites;
+  last.text_size = text.size();
+}
+
+void View::write_input(const Part& part) {
+  Seen& last = seen(part.key);
+  const PartialJson& input = part.call->input;
+  if (!last.known || last.rewrites != input.rewrites()) {
+    if (!input.value().present() && !last.known) return;
+    begin("input", part.key);
+    input.value().write(out_);
+  } else if (last.input.is_behind(input.value())) {
+    begin("grow", part.key);
+    last.input.write_growth(input.value(), out_);
+  }
+  last.known = true;
+  last.rewrites = input.rewrites();
+  last.input.move_to_end(input.value());
+}
+
+void View::write_children(Key parent, std::vector<std::uint32_t> keys) {
+  std::vector<std::uint32_t>& last = seen(parent).children;
+  std::size_t kept = 0;
+  while (kept < keys.size() && kept < last.size() && keys[kept] == last[kept]) ++kept;
+  if (kept == keys.size() && kept == last.size()) return;
+  begin("children", parent);
+  out_ += std::to_string(kept);
+  out_ += ",[";
+  for (std::size_t index = kept; index < keys.size(); ++index) {
+    if (index > kept) out_ += ',';
+    out_ += std::to_string(keys[index]);
+  }
+  out_ += ']';
+  last = std::move(keys);
+}
+
+}  // namespace runglass

@@ -1,0 +1,112 @@
+// Carries out a reducer's effects, and reports back what came of each.
+import { createBackend } from './backend.ts';
+import type { SessionOptions, Tool } from './options.ts';
+import { readBody, readIterable } from './sources.ts';
+import type { Action, Effect, Reducer } from './types.ts';
+
+export interface EffectRunner {
+  dispatch(action: Action): void;
+  dispose(): void;
+}
+
+type EffectOf<Type> = Extract<Effect, { type: Type }>;
+
+const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
+
+const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
+
+async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, signal: AbortSignal): Promise<unknown> {
+  const pending = tool.input ? tool.input['~standard'].validate(input) : { value: input };
+  // Awaiting a check that is already done would let a Stop slip in between "running" and the run.
+  const checked = pending instanceof Promise ? await pending : pending;
+  if (checked.issues) {
+    const issues = checked.issues.map(({ message, path = [] }) =>
+      [...path.map((step) => String(Object(step).key ?? step)), message].join(': '),
+    );
+    throw new Error(`The tool never ran, as its input is not valid. ${issues.join('; ')}`);
+  }
+  signal.throwIfAborted();
+  const output = await tool.run?.(checked.value, { signal, toolCallId });
+  try {
+    JSON.stringify(output);
+    return output;
+  } catch (error) {
+    return `The tool ran, but its result is not JSON: ${messageOf(error)}`;
+  }
+}
+
+export function createEffectRunner(reducer: Reducer, options: SessionOptions, onSettled: () => void): EffectRunner {
+  const backend = createBackend(options);
+  const running = new Map<number, AbortController>();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const queue: Effect[] = [];
+
+  // An effect may dispatch, as a tool that calls stop() does. What that brings waits its turn.
+  function perform(effects: Effect[]): void {
+    const busy = queue.length > 0;
+    queue.push(...effects);
+    if (busy) return;
+    for (const effect of queue) handlers[effect.type](effect as never);
+    queue.length = 0;
+  }
+
+  const dispatch = (action: Action) => perform(reducer.dispatch(action));
+
+  function track(id: number, report: 'end' | 'reply', work: (signal: AbortSignal) => Promise<unknown>): void {
+    const controller = new AbortController();
+    running.set(id, controller);
+    work(controller.signal)
+      .then(
+        (value) => ({ value }),
+        (error) => ({ error: messageOf(error) }),
+      )
+      .then((outcome) => {
+        running.delete(id);
+        dispatch({ type: report, id, ...outcome });
+      });
+  }
+
+  async function stream(effect: EffectOf<'fetch' | 'resume'>, signal: AbortSignal): Promise<void> {
+    const { id } = effect;
+    const take = (bytes: Uint8Array) => perform(reducer.feed(bytes, id));
+    if (options.transport && effect.type === 'fetch') {
+      const body = await backend.body(effect);
+      signal.throwIfAborted();
+      const items = await options.transport({
+        body,
+        signal,
+        loading: (state) => dispatch({ ...state, type: 'loading', id }),
+      });
+      return readIterable(items, signal, take);
+    }
+    const response = await (effect.type === 'fetch' ? backend.post(effect, signal) : backend.resume(effect, signal));
+    const headers = Object.fromEntries(READ_HEADERS.map((name) => [name, response.headers.get(name) ?? '']));
+    dispatch({ type: 'response', id, status: response.status, headers });
+    return readBody(response, signal, take);
+  }
+
+  const handlers: { [Type in Effect['type']]: (effect: EffectOf<Type>) => void } = {
+    fetch: (effect) => track(effect.id, 'end', (signal) => stream(effect, signal)),
+    resume: (effect) => track(effect.id, 'end', (signal) => stream(effect, signal)),
+    call: (effect) => track(effect.id, 'reply', (signal) => backend.call(effect, signal)),
+    cancel: ({ id, threadId, runId }) => track(id, 'reply', () => backend.ask(options.cancel, { threadId, runId })),
+    lookup: ({ type: _, id, ...call }) => track(id, 'reply', (signal) => backend.ask(options.lookup, call, signal)),
+    feedback: ({ id, event }) => track(id, 'reply', async () => void (await backend.ask(options.feedback, event))),
+    runTool: (call) => track(call.id, 'reply', (signal) => runTool(options.tools?.[call.name] as Tool, call, signal)),
+    data: ({ name, data }) => queueMicrotask(() => options.onData?.(name, data)),
+    abort: ({ id }) => running.get(id)?.abort(),
+    wake({ after }) {
+      clearTimeout(timer);
+      if (after !== undefined) timer = setTimeout(dispatch, after, { type: 'tick' });
+    },
+    settled: onSettled,
+  };
+
+  return {
+    dispatch,
+    dispose() {
+      clearTimeout(timer);
+      for (const controller of running.values()) controller.abort();
+    },
+  };
+}

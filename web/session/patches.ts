@@ -1,0 +1,134 @@
+// Turns the core's patches into immutable snapshots in which what did not change keeps its identity.
+import type { Snapshot } from './snapshot.ts';
+import { recordGrowth } from './text-growth.ts';
+
+type Fields = Record<string, unknown>;
+
+/** Added text; or the growth of the child that was last, its key, and the children added after it. */
+export type Growth = null | string | [last: Growth, key: string, added: unknown[] | Fields];
+
+/** Key 0 is the conversation, whose children are its shown messages. */
+export type PatchOperation =
+  | ['field', 0, name: keyof Snapshot, value: unknown]
+  | ['node', key: number, fields: Fields]
+  | ['text' | 'append', key: number, text: string]
+  | ['input', key: number, value: unknown]
+  | ['grow', key: number, growth: Growth]
+  | ['children', key: number, kept: number, added: number[]];
+
+export type Patch = PatchOperation[];
+
+interface Entry {
+  value: Fields;
+  parent?: Entry;
+  index: number;
+  /** The patch in which the value and its list of children were last copied. */
+  copiedIn?: Patch;
+}
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+
+/** `next`, with each part of it that equals its counterpart in `old` replaced by that. */
+function share(old: unknown, next: unknown): unknown {
+  if (old === next || !isObject(old) || !isObject(next) || Array.isArray(old) !== Array.isArray(next)) return next;
+  const keys = Object.keys(next);
+  let same = keys.length === Object.keys(old).length;
+  for (const key of keys) {
+    if (Object.hasOwn(old, key)) next[key] = share(old[key], next[key]);
+    same &&= next[key] === old[key];
+  }
+  return same ? old : next;
+}
+
+function grow(old: unknown, growth: Growth): unknown {
+  if (!growth) return old;
+  if (typeof growth === 'string') return old + growth;
+  const [last, key, added] = growth;
+  if (!Array.isArray(old)) {
+    const fields = old as Fields;
+    return last ? { ...fields, [key]: grow(fields[key], last), ...added } : { ...fields, ...added };
+  }
+  const items = old.concat(added);
+  if (last) items[old.length - 1] = grow(old.at(-1), last);
+  return items;
+}
+
+function changed(old: Fields, operation: Exclude<PatchOperation, { 0: 'node' | 'children' }>): Fields {
+  switch (operation[0]) {
+    case 'field':
+      return { ...old, [operation[2]]: share(old[operation[2]], operation[3]) };
+    case 'text':
+      return { ...old, text: operation[2] };
+    case 'append': {
+      const next = { ...old, text: old.text + operation[2] };
+      recordGrowth(old, next, operation[2]);
+      return next;
+    }
+    case 'input':
+      return { ...old, input: share(old.input, operation[2]) };
+    case 'grow':
+      return { ...old, input: grow(old.input, operation[2]) };
+  }
+}
+
+/** Gives a function that takes each patch in turn and returns the snapshot after it. */
+export function followPatches(): (patch: Patch) => Snapshot {
+  const root: Entry = { value: { messages: [], state: undefined }, index: 0 };
+  const entries = new Map([[0, root]]);
+  let current: Patch;
+
+  function childrenToChange(entry: Entry): Fields[] {
+    const name = entry === root ? 'messages' : 'parts';
+    if (entry.copiedIn !== current) {
+      entry.copiedIn = current;
+      set(entry, { ...entry.value, [name]: (entry.value[name] as Fields[]).slice() });
+    }
+    return entry.value[name] as Fields[];
+  }
+
+  function set(entry: Entry, value: Fields): void {
+    const { parent, index, value: old } = entry;
+    entry.value = value;
+    const siblings = parent?.value[parent === root ? 'messages' : 'parts'] as Fields[] | undefined;
+    if (parent && value !== old && siblings?.[index] === old) childrenToChange(parent)[index] = value;
+  }
+
+  function setFields(key: number, fields: Fields): void {
+    const entry = entries.get(key);
+    const old = entry?.value;
+    fields.key = key;
+    if (fields.role || fields.type === 'subagent') fields.parts = old?.parts ?? [];
+    if (fields.type === 'tool') fields.input = old?.input;
+    if (old && 'text' in old) fields.text = old.text;
+    if (!entry) {
+      entries.set(key, { value: fields, index: 0 });
+      return;
+    }
+    const next = share(old, fields) as Fields;
+    if (next !== entry.value && 'text' in next) recordGrowth(entry.value, next, '');
+    set(entry, next);
+  }
+
+  function setChildren(parent: Entry, kept: number, added: number[]): void {
+    const children = childrenToChange(parent);
+    children.length = kept;
+    for (const key of added) {
+      const child = entries.get(key) as Entry;
+      child.parent = parent;
+      child.index = children.push(child.value) - 1;
+    }
+  }
+
+  function apply(operation: PatchOperation): void {
+    const entry = entries.get(operation[1]) as Entry;
+    if (operation[0] === 'node') setFields(operation[1], operation[2]);
+    else if (operation[0] === 'children') setChildren(entry, operation[2], operation[3]);
+    else set(entry, changed(entry.value, operation));
+  }
+
+  return (patch) => {
+    current = patch;
+    for (const operation of patch) apply(operation);
+    return root.value as unknown as Snapshot;
+  };
+}

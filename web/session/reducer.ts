@@ -1,0 +1,72 @@
+import { createEngine } from './engine.ts';
+import type { ReducerOptions, SessionOptions, Tool } from './options.ts';
+import { createStore, type EngineStore } from './store.ts';
+import type { Action, Reducer } from './types.ts';
+
+// Not randomUUID, which pages served over plain http lack.
+function randomId(): string {
+  const digit = () => ((crypto.getRandomValues(new Uint8Array(1))[0] as number) & 15).toString(16);
+  return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit);
+}
+
+function describeTool({ description, risk, input, run }: Tool): object {
+  const parameters = (run || description) && input?.['~standard'].jsonSchema?.input({ target: 'draft-07' });
+  return { description, risk, parameters, runs: Boolean(run) };
+}
+
+/** The core gets data alone: of the ways to reach the backend, only whether they exist. */
+function engineOptions(options: SessionOptions): Record<string, unknown> {
+  const {
+    protocol = 'ai-sdk',
+    threadId = randomId(),
+    messages,
+    state,
+    strict,
+    limits,
+    eventTypes,
+    startsInReasoning,
+  } = options;
+  return {
+    ...{ protocol, threadId, messages, state, strict, limits, eventTypes, startsInReasoning },
+    seed: randomId().slice(-12),
+    tools: Object.fromEntries(Object.entries(options.tools ?? {}).map(([name, tool]) => [name, describeTool(tool)])),
+    cancel: Boolean(options.cancel),
+    lookup: Boolean(options.lookup),
+    resume: Boolean(options.resume),
+    feedback: Boolean(options.feedback),
+  };
+}
+
+/** A reducer, with the store behind it. */
+export function openReducer(options: SessionOptions): [Reducer, EngineStore] {
+  const settings = engineOptions(options);
+  const engine = createEngine(settings);
+  const store = createStore(engine);
+  const { subscribe, getSnapshot, getTransitions, dispose } = store;
+  options.onInput?.({ options: settings });
+
+  function dispatch(action: Action) {
+    const now = Date.now();
+    options.onInput?.({ now, action });
+    store.changed();
+    return engine.dispatch(action, now);
+  }
+
+  function feed(bytes: Uint8Array, request = 0) {
+    if (!ArrayBuffer.isView(bytes)) throw new TypeError('Runglass: feed() takes a Uint8Array.');
+    const now = Date.now();
+    options.onInput?.({ now, bytes, request });
+    store.changed();
+    return engine.feed(bytes, request, now);
+  }
+
+  const end = (id?: number) => dispatch({ type: 'end', id });
+  return [{ subscribe, getSnapshot, getTransitions, dispose, dispatch, feed, end }, store];
+}
+
+/** For a page that owns its fetch. With `cancel`, `lookup`, `resume` or `feedback`, it gets those effects too. */
+export function createReducer(
+  options: ReducerOptions & Partial<Record<'cancel' | 'lookup' | 'resume' | 'feedback', boolean>> = {},
+): Reducer {
+  return openReducer(options as SessionOptions)[0];
+}

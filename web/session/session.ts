@@ -1,0 +1,67 @@
+import { createEffectRunner, type EffectRunner } from './effects.ts';
+import type { SessionOptions } from './options.ts';
+import { openReducer } from './reducer.ts';
+import type { Session, UserAction } from './types.ts';
+
+/** Tells the runner when the network is back, without keeping it from being collected. */
+function watchNetwork(runner: WeakRef<EffectRunner>): () => void {
+  const stop = () => globalThis.removeEventListener?.('online', listener);
+  const listener = () => (runner.deref() ?? { dispatch: stop }).dispatch({ type: 'online' });
+  globalThis.addEventListener?.('online', listener);
+  return stop;
+}
+
+export function createSession(options: SessionOptions): Session {
+  if (!options.url && !options.transport)
+    throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
+  const [reducer, store] = openReducer(options);
+  const waiting: (() => void)[] = [];
+  let disposed = false;
+  let stopWatching: (() => void) | undefined;
+
+  function release(): void {
+    for (const resolve of waiting.splice(0)) store.whenShown(resolve);
+  }
+
+  const runner = createEffectRunner(reducer, options, release);
+
+  function dispatch(action: UserAction): Promise<void> {
+    if (disposed) return Promise.resolve();
+    stopWatching ??= watchNetwork(new WeakRef(runner));
+    const done = new Promise<void>((resolve) => waiting.push(resolve));
+    runner.dispatch(action);
+    return done;
+  }
+
+  if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(() => dispatch({ type: 'resume' }));
+
+  return {
+    subscribe: reducer.subscribe,
+    getSnapshot: reducer.getSnapshot,
+    getTransitions: reducer.getTransitions,
+    dispatch,
+    send: (text, sendOptions) => dispatch({ ...sendOptions, type: 'send', text }),
+    stop: () => void dispatch({ type: 'stop' }),
+    retry: () => dispatch({ type: 'retry' }),
+    resume: () => dispatch({ type: 'resume' }),
+    regenerate: (messageId) => dispatch({ type: 'regenerate', messageId }),
+    edit: (messageId, text) => dispatch({ type: 'edit', messageId, text }),
+    confirm: () => dispatch({ type: 'confirm' }),
+    dismiss: () => void dispatch({ type: 'dismiss' }),
+    switchBranch: (messageId) => void dispatch({ type: 'switchBranch', messageId }),
+    approve: (toolCallId, edit) => dispatch({ type: 'approve', toolCallId, input: edit?.input }),
+    reject: (toolCallId, reason) => dispatch({ type: 'reject', toolCallId, reason }),
+    respond: (toolCallId, output) => dispatch({ type: 'respond', toolCallId, output }),
+    resolveOutcome: (toolCallId, status) => void dispatch({ type: 'resolveOutcome', toolCallId, status }),
+    sendQueued: (id) => dispatch({ type: 'sendQueued', id }),
+    removeQueued: (id) => void dispatch({ type: 'removeQueued', id }),
+    giveFeedback: (messageId, feedback) => void dispatch({ type: 'giveFeedback', messageId, feedback }),
+    dispose() {
+      disposed = true;
+      stopWatching?.();
+      reducer.dispose();
+      runner.dispose();
+      release();
+    },
+  };
+}

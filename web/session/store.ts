@@ -1,0 +1,79 @@
+// An engine's snapshots, and the listeners that hear of them once a frame.
+import type { Engine } from './engine.ts';
+import { nextFrame } from './frame.ts';
+import { followPatches } from './patches.ts';
+import type { Snapshot } from './snapshot.ts';
+import type { Store } from './types.ts';
+
+export interface EngineStore extends Store {
+  /** Call after each input to the engine. */
+  changed(): void;
+  /** Calls back once the listeners have heard all that there is, or soon if no frame comes. */
+  whenShown(callback: () => void): void;
+}
+
+const FRAME_PATIENCE_MS = 50;
+
+export function createStore(engine: Engine): EngineStore {
+  const follow = followPatches();
+  const listeners = new Set<() => void>();
+  const afterFrame = new Set<() => void>();
+  let snapshot: Snapshot;
+  let announced: Snapshot | undefined;
+  let outdated = true;
+  let scheduled = false;
+
+  function getSnapshot(): Snapshot {
+    if (outdated) snapshot = follow(engine.pull());
+    outdated = false;
+    return snapshot;
+  }
+
+  function announce(): void {
+    scheduled = false;
+    const latest = getSnapshot();
+    for (const listener of latest === announced ? [] : [...listeners]) {
+      try {
+        if (listeners.has(listener)) listener();
+      } catch (error) {
+        // One view's fault must not keep the others from drawing.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+    announced = latest;
+    for (const callback of afterFrame) callback();
+  }
+
+  return {
+    getSnapshot,
+    getTransitions: engine.transitions,
+    subscribe(listener) {
+      const own = () => listener();
+      listeners.add(own);
+      return () => void listeners.delete(own);
+    },
+    changed() {
+      outdated = true;
+      if (scheduled || listeners.size === 0) return;
+      scheduled = true;
+      nextFrame(announce);
+    },
+    whenShown(callback) {
+      if (!scheduled) return callback();
+      const once = () => {
+        clearTimeout(timer);
+        afterFrame.delete(once);
+        callback();
+      };
+      const timer = setTimeout(once, FRAME_PATIENCE_MS);
+      afterFrame.add(once);
+    },
+    dispose() {
+      getSnapshot();
+      listeners.clear();
+      engine.dispose();
+    },
+  };
+}
