@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -31,11 +29,15 @@ Json Json::object() { return Json(Kind::object); }
 
 Json Json::typed(const char* type) { return std::move(object().set("type", type)); }
 
+// To nine places, which serves counts, times and prices.
 Json Json::of_number(double value) {
-  if (!std::isfinite(value)) return Json(Kind::null);
-  char digits[32];
-  std::snprintf(digits, sizeof digits, "%.15g", value);
-  return Json(Kind::number, digits);
+  constexpr double largest = 9e18;
+  constexpr double places = 1e9;
+  if (!(std::abs(value) < largest)) return Json(Kind::null);
+  const bool whole = value == std::trunc(value) || std::abs(value) * places >= largest;
+  Json number(Kind::number, std::to_string(static_cast<long long>(std::nearbyint(whole ? value : value * places))));
+  if (!whole) number.text_ += "e-9";
+  return number;
 }
 
 const Json& Json::none() {
@@ -43,7 +45,24 @@ const Json& Json::none() {
   return absent;
 }
 
-double Json::number(double otherwise) const { return is_number() ? std::strtod(text_.c_str(), nullptr) : otherwise; }
+// Exact up to 15 digits, which is all that the core computes with: other numbers pass through as spelled.
+double Json::number(double otherwise) const {
+  if (!is_number()) return otherwise;
+  const std::string_view spelling = text_;
+  const std::size_t mark = spelling.find_first_of("eE");
+  double value = 0;
+  double exponent = mark == std::string_view::npos ? 0 : Json(Kind::number, spelling.substr(mark + 1)).number();
+  bool fraction = false;
+  for (const char c : spelling.substr(0, mark)) {
+    fraction = fraction || c == '.';
+    if (c < '0') continue;
+    value = value * 10 + (c - '0');
+    if (fraction) --exponent;
+  }
+  double scale = 1;
+  for (int left = static_cast<int>(std::min(std::abs(exponent), 308.0)); left > 0; --left) scale *= 10;
+  return (spelling.starts_with('-') ? -1 : 1) * (exponent < 0 ? value / scale : value * scale);
+}
 
 std::uint32_t Json::count(std::uint32_t otherwise) const {
   const double value = number(-1);

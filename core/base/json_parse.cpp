@@ -1,9 +1,7 @@
-// The only file that includes nlohmann_json, so that its templates are instantiated once.
 #include "base/json_parse.hpp"
 
-#include <charconv>
-#include <nlohmann/json.hpp>
 
+#include "base/json_lexer.hpp"
 #include "base/utf8.hpp"
 
 namespace runglass {
@@ -36,7 +34,8 @@ std::string with_surrogates_restored(std::string_view text) {
     const std::string_view digits = text.substr(0, 4);
     std::uint32_t unit = 0xFDD0;
     if (digits.starts_with('d') || digits.starts_with('D')) {
-      std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16);
+      unit = 0;
+      for (const char digit : digits) unit = unit << 4 | ((digit & 0xF) + (digit > '9' ? 9 : 0));
       text.remove_prefix(digits.size());
     }
     std::string half;
@@ -46,91 +45,67 @@ std::string with_surrogates_restored(std::string_view text) {
   return restored += text;
 }
 
+// The lexer does the reading. nlohmann's parser above it would only add messages that nobody reads.
 class Builder {
  public:
-  Builder(Json& root, std::size_t depth_max, bool marked) : root_(root), depth_max_(depth_max), marked_(marked) {}
+  Builder(std::string_view text, bool marked) : lexer_({text.data(), text.data() + text.size()}), marked_(marked) {}
 
-  bool too_deep() const { return too_deep_; }
-
-  bool null() { return add(Json::Kind::null, {}); }
-  bool boolean(bool value) { return add(Json::Kind::boolean, value ? "true" : "false"); }
-  bool number_integer(std::int64_t value) { return add_integer(0 - static_cast<std::uint64_t>(value), true); }
-  bool number_unsigned(std::uint64_t value) { return add_integer(value, false); }
-  bool number_float(double /*value*/, const std::string& spelling) { return add(Json::Kind::number, spelling); }
-  bool string(const std::string& text) {
-    return marked_ ? add(Json::Kind::string, with_surrogates_restored(text)) : add(Json::Kind::string, text);
-  }
-  bool key(const std::string& text) {
-    key_ = text;
-    if (marked_) key_ = with_surrogates_restored(text);
-    return true;
-  }
-  bool start_object(std::size_t /*size*/) { return open(Json::Kind::object); }
-  bool start_array(std::size_t /*size*/) { return open(Json::Kind::array); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-  static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const std::exception& /*error*/) {
-    return false;
+  JsonParse read_document(Json& out, std::size_t depth_max) {
+    out.reset(Json::Kind::absent);
+    const bool read = read_value(lexer_.scan(), out, depth_max) && lexer_.scan() == Token::end_of_input;
+    return read ? JsonParse::ok : too_deep_ ? JsonParse::too_deep : JsonParse::malformed;
   }
 
  private:
-  bool add(Json::Kind kind, std::string_view text) {
-    if (parent_ == nullptr) {
-      root_.reset(kind, text);
-      last_ = &root_;
-    } else {
-      last_ = &parent_->add(kind, parent_->is_object() ? std::string_view(key_) : std::string_view(), text);
+  using Token = JsonLexer::token_type;
+
+  std::string_view string() {
+    std::string& text = lexer_.get_string();
+    if (marked_) text = with_surrogates_restored(text);
+    return text;
+  }
+
+  bool read_value(Token token, Json& out, std::size_t depth_left) {
+    switch (token) {
+      case Token::value_string: out.reset(Json::Kind::string, string()); return true;
+      case Token::value_unsigned:
+      case Token::value_integer:
+      case Token::value_float: out.reset(Json::Kind::number, string()); return true;
+      case Token::literal_true: out.reset(Json::Kind::boolean, "true"); return true;
+      case Token::literal_false: out.reset(Json::Kind::boolean, "false"); return true;
+      case Token::literal_null: out.reset(Json::Kind::null); return true;
+      case Token::begin_array: return read_children(Json::Kind::array, Token::end_array, out, depth_left);
+      case Token::begin_object: return read_children(Json::Kind::object, Token::end_object, out, depth_left);
+      default: return false;
     }
-    return true;
   }
 
-  bool add_integer(std::uint64_t magnitude, bool negative) {
-    char digits[24];
-    char* first = std::end(digits);
-    do {
-      *--first = static_cast<char>('0' + magnitude % 10);
-      magnitude /= 10;
-    } while (magnitude != 0);
-    if (negative) *--first = '-';
-    return add(Json::Kind::number, {first, std::end(digits)});
-  }
-
-  bool open(Json::Kind kind) {
-    too_deep_ = ancestors_.size() + (parent_ == nullptr ? 0 : 1) >= depth_max_;
+  bool read_children(Json::Kind kind, Token closing, Json& out, std::size_t depth_left) {
+    too_deep_ = depth_left == 0;
     if (too_deep_) return false;
-    add(kind, {});
-    if (parent_ != nullptr) ancestors_.push_back(parent_);
-    parent_ = last_;
-    return true;
+    out.reset(kind);
+    Token token = lexer_.scan();
+    if (token == closing) return true;
+    const bool keyed = kind == Json::Kind::object;
+    for (; !keyed || token == Token::value_string; token = lexer_.scan()) {
+      Json& child = out.add(Json::Kind::absent, keyed ? string() : std::string_view());
+      if (keyed && lexer_.scan() != Token::name_separator) return false;
+      if (!read_value(keyed ? lexer_.scan() : token, child, depth_left - 1)) return false;
+      token = lexer_.scan();
+      if (token != Token::value_separator) return token == closing;
+    }
+    return false;
   }
 
-  bool close() {
-    if (ancestors_.empty()) return true;
-    parent_ = ancestors_.back();
-    ancestors_.pop_back();
-    return true;
-  }
-
-  Json& root_;
-  std::size_t depth_max_;
+  JsonLexer lexer_;
   bool marked_;
   bool too_deep_ = false;
-  Json* parent_ = nullptr;
-  Json* last_ = nullptr;
-  std::vector<Json*> ancestors_;
-  std::string key_;
 };
 
 JsonParse build(std::string_view text, Json& out, std::size_t depth_max, bool marked) {
-  // nlohmann would take a NUL for the end of the text.
+  // The lexer would take a NUL for the end of the text.
   if (text.find('\0') != std::string_view::npos) return JsonParse::malformed;
-  Builder builder(out, depth_max, marked);
-  // Not json::sax_parse, which would also link the readers of five binary formats.
-  auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
-  nlohmann::detail::parser<nlohmann::json, decltype(input)> parser(std::move(input));  // NOLINT(*-move-const-arg)
-  if (parser.sax_parse(&builder)) return JsonParse::ok;
-  return builder.too_deep() ? JsonParse::too_deep : JsonParse::malformed;
+  return Builder(text, marked).read_document(out, depth_max);
 }
 
 }  // namespace
