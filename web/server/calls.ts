@@ -38,10 +38,6 @@ export class RunCalls implements Observer {
     this.#entries.push({ type: 'guards', runId: this.#runId });
   }
 
-  has(toolCallId: string): boolean {
-    return this.#latest.has(toolCallId);
-  }
-
   /** The entry for a call that a guarded tool is about to carry out. */
   executing(facts: CallFacts): Extract<Entry, { type: 'call' }> {
     const call = this.#current(facts.toolCallId) ?? this.#add(facts.toolCallId);
@@ -85,7 +81,7 @@ export class RunCalls implements Observer {
     const { toolCallId, turn, approvalId } = facts;
     const earlier = [...ledger.calls.values()].filter((call) => call.facts.toolCallId === toolCallId);
     const inTurn = earlier.filter((call) => call.facts.turn === turn);
-    const isAnswered = ({ facts }: { facts: CallFacts }) => this.#opening.approvalIds.includes(facts.approvalId ?? '');
+    const isAnswered = ({ facts }: { facts: CallFacts }) => this.#opening.approvalIds.has(facts.approvalId);
     const known = inTurn.findLast(isAnswered) ?? earlier.findLast(isAnswered) ?? inTurn.at(-1);
     // A call that the ledger never saw gets a key that a second copy of this request would get too.
     const key = known?.key ?? JSON.stringify([turn, toolCallId, approvalId]);

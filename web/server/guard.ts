@@ -1,7 +1,7 @@
 // Runs a tool call at most once, and records what became of it.
 import type { CallFacts, CallRecord, Outcome } from './ledger.ts';
 import type { Thread } from './thread.ts';
-import { sleep } from './waiting.ts';
+import { isAsyncIterable, sleep } from './waiting.ts';
 
 /** A tool throws this to say that it stopped before it had any effect. */
 export class ToolCancelled extends Error {
@@ -30,16 +30,22 @@ export interface GuardHost {
   describe(error: unknown): string;
 }
 
+interface CallOptions {
+  toolCallId: string;
+  abortSignal?: AbortSignal;
+}
+
 const ASK_AGAIN_MS = 100;
 
 export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool: Tool): Tool {
   const { execute } = tool;
   if (!execute) return tool;
 
-  async function call(input: unknown, options: { toolCallId: string }, onProgress?: (output: unknown) => void) {
+  async function call(input: unknown, options: CallOptions, onProgress?: (output: unknown) => void) {
     if (typeof options?.toolCallId !== 'string') throw new TypeError(`Call ${name} as execute(input, { toolCallId }).`);
-    return once(host, { toolCallId: options.toolCallId, name, input }, async () => {
-      const result = await execute?.call(tool, input, { abortSignal: host.signal, ...options });
+    const { toolCallId, abortSignal = host.signal } = options;
+    return once(host, { toolCallId, name, input }, abortSignal, async () => {
+      const result = await execute?.call(tool, input, { ...options, abortSignal });
       if (!isAsyncIterable(result)) return result;
       let last: unknown;
       for await (last of result) onProgress?.(last);
@@ -48,7 +54,7 @@ export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: strin
   }
 
   // A generator's earlier values are preliminary outputs. It runs to its end even if nobody reads them.
-  function stream(input: unknown, options: { toolCallId: string }) {
+  function stream(input: unknown, options: CallOptions) {
     let reading = true;
     return new ReadableStream({
       async start(controller) {
@@ -71,9 +77,12 @@ export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: strin
   return { ...tool, execute: isGenerator ? stream : (input, options) => host.hold(call(input, options)) };
 }
 
-const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
-
-async function once(host: GuardHost, facts: CallFacts, work: () => Promise<unknown>): Promise<unknown> {
+async function once(
+  host: GuardHost,
+  facts: CallFacts,
+  signal: AbortSignal,
+  work: () => Promise<unknown>,
+): Promise<unknown> {
   const { call, mine } = await host.claim(facts);
   if (!mine) return earlierResult(host, call);
 
@@ -89,7 +98,7 @@ async function once(host: GuardHost, facts: CallFacts, work: () => Promise<unkno
   } catch (error) {
     if (error instanceof ToolCancelled) await settle({ status: 'cancelled' });
     // An aborted request may have reached the service that it was for.
-    else if (host.signal.aborted) await settle({ status: 'unknown' });
+    else if (host.signal.aborted || signal.aborted) await settle({ status: 'unknown' });
     else await settle({ status: 'failed', error: host.describe(error) });
     throw error;
   }

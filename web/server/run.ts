@@ -4,12 +4,12 @@ import { RunCalls } from './calls.ts';
 import type { Dialect, Opening, Reader } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, StoredEvents } from './event-log.ts';
-import { type GuardedTool, type GuardHost, guardTool } from './guard.ts';
+import { type GuardHost, guardTool } from './guard.ts';
 import { isObject, type Json, randomId } from './http.ts';
 import type { CallFacts, Entry, RunRecord } from './ledger.ts';
-import type { Events, RunEnd } from './options.ts';
+import type { Events, RunContext, RunEnd } from './options.ts';
 import type { Thread } from './thread.ts';
-import { sleep } from './waiting.ts';
+import { isAsyncIterable, sleep } from './waiting.ts';
 
 const UNWRITTEN_EVENTS_MAX = 1024;
 
@@ -97,11 +97,11 @@ export class Run implements GuardHost {
     }
   }
 
-  guard<Tools extends Record<string, GuardedTool>>(tools: Tools): Tools {
+  readonly guard: RunContext['guard'] = (tools) => {
     this.#calls.guarding(Object.keys(tools));
     const guarded = Object.entries(tools).map(([name, tool]) => [name, guardTool(this, name, tool)]);
     return Object.fromEntries(guarded);
-  }
+  };
 
   /** Cancels the run for a reader that has gone, unless there is nothing left to stop. */
   abandon(): void {
@@ -110,8 +110,9 @@ export class Run implements GuardHost {
   }
 
   async claim(facts: CallFacts): ReturnType<GuardHost['claim']> {
-    // An id that came before may be a new call's. The stream tells, once it has caught up with the agent.
-    if (this.#calls.has(facts.toolCallId)) await this.#writing.then(() => sleep(0));
+    // Ids are reused, and only the stream tells which call this is. So let it catch up with the agent.
+    await this.#writing;
+    await sleep(0);
     const entry = this.#calls.executing(facts);
     const { key } = entry;
     const isFirst = !this.#claimed.has(key);
@@ -203,11 +204,11 @@ export class Run implements GuardHost {
 
 function iterate(source: Events): { next(): Promise<IteratorResult<unknown>>; stop(): Promise<unknown> | undefined } {
   // A reader's cancel interrupts a pending read, where an iterator's return would wait for it.
-  if ('getReader' in source) {
+  if (source instanceof ReadableStream) {
     const reader = source.getReader();
     return { next: () => reader.read(), stop: () => reader.cancel() };
   }
-  if (!(Symbol.asyncIterator in source)) {
+  if (!isAsyncIterable(source)) {
     throw new TypeError('`run` must give a stream or an async iterable of events, such as toUIMessageStream makes.');
   }
   const iterator = source[Symbol.asyncIterator]();

@@ -3,7 +3,7 @@ import type { Protocol } from '../session/options.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, follow, StoredEvents } from './event-log.ts';
 import { feedbackEvent, keepOnce } from './feedback.ts';
-import { HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
+import { badRequest, HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
 import type { RunRecord } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
 import { type Route, routeOf } from './routes.ts';
@@ -11,17 +11,28 @@ import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
 import { type Storage, Thread } from './thread.ts';
 
-const DAY_MS = 86_400_000;
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MIB = 1024 * 1024;
+const OPEN_CALLS_MAX = 256;
 /** Well inside the 30 s after which a page calls a silent connection stale. */
 const TICK_MS_MAX = 10_000;
 
 export const DEFAULT_LIMITS: ServerLimits = {
-  runBytes: 33_554_432,
-  controlBytes: 1_048_576,
+  runBytes: 32 * MIB,
+  controlBytes: MIB,
   keepEventsMs: DAY_MS,
-  keepLedgerMs: 2_592_000_000,
+  keepLedgerMs: 30 * DAY_MS,
   leaseMs: 10_000,
 };
+
+function withDefaults(limits: Partial<ServerLimits> = {}): ServerLimits {
+  const given = Object.entries(limits).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    if (!(name in DEFAULT_LIMITS)) throw new TypeError(`The limits are ${Object.keys(DEFAULT_LIMITS).join(', ')}.`);
+    if (typeof value !== 'number' || !(value > 0)) throw new TypeError(`\`limits.${name}\` must be a number above 0.`);
+  }
+  return { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+}
 
 const noContent = () => new Response(null, { status: 204, headers: { 'cache-control': 'no-store' } });
 
@@ -39,10 +50,7 @@ export class Server implements AgentServer {
     if (typeof options.run !== 'function') throw new TypeError('`run` is required: a function that gives the events.');
     if (typeof options.protocol === 'string') dialectOf(options.protocol);
     this.#options = options;
-    this.#limits = { ...DEFAULT_LIMITS, ...options.limits };
-    for (const [name, value] of Object.entries(this.#limits)) {
-      if (!(value > 0)) throw new TypeError(`\`limits.${name}\` must be a number above 0.`);
-    }
+    this.#limits = withDefaults(options.limits);
     const { keepEventsMs, keepLedgerMs, leaseMs } = this.#limits;
     this.#storage = {
       ledgers: store.open('ledgers', { keepMs: keepLedgerMs, flush: true }),
@@ -108,6 +116,9 @@ export class Server implements AgentServer {
     const runId = optionalId(body, 'runId') ?? randomId();
     const opening = dialect.opening(body);
     opening.steps = optionalCount(body, 'step') ?? opening.steps;
+    if (opening.openCalls.length > OPEN_CALLS_MAX) {
+      throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);
+    }
 
     const thread = new Thread(this.#storage, owner, threadId);
     await thread.ledger.refresh();
@@ -121,17 +132,20 @@ export class Server implements AgentServer {
     this.#options.waitUntil?.(supervised);
     const onLeave = onDisconnect === 'cancel' ? () => run.abandon() : undefined;
     const { tickMs } = this.#storage;
+    const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
+
+    const context = { owner, threadId, runId, body, request, signal: run.signal, guard: run.guard };
+    const starting = async () => void run.pump(await this.#options.run(context));
     try {
-      const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
-      const guard: Run['guard'] = (tools) => run.guard(tools);
-      void run.pump(await this.#options.run({ owner, threadId, runId, body, request, signal: run.signal, guard }));
-      return response;
+      // A cancel does not wait for an agent that is slow to start.
+      await Promise.race([starting(), supervised]);
     } catch (error) {
-      if (run.signal.aborted) return follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal });
+      if (run.signal.aborted) return response;
       const refusal = this.#refusal(error);
       run.fail(refusal.code, refusal.message);
       throw refusal;
     }
+    return response;
   }
 
   /** Answers a run whose id is taken: with the first request's events, or as cancelled if it was barred. */

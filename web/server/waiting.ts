@@ -1,3 +1,6 @@
+export const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> =>
+  Symbol.asyncIterator in Object(value);
+
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {

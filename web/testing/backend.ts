@@ -132,13 +132,17 @@ class Backend implements ScriptedBackend {
 
   fetch: typeof fetch = async (input, init) => {
     const request = new Request(input instanceof Request ? input : new URL(input, 'http://localhost'), init);
-    request.signal.throwIfAborted();
-    const response = await this.handle(request);
-    request.signal.throwIfAborted();
+    // In Node, a request's own signal stops following the caller's once the request is collected.
+    const signal = init?.signal ?? request.signal;
+    signal.throwIfAborted();
+    const response = await this.#answer(request, signal);
+    signal.throwIfAborted();
     return response;
   };
 
-  handle = async (request: Request) => {
+  handle = (request: Request) => this.#answer(request, request.signal);
+
+  async #answer(request: Request, signal: AbortSignal): Promise<Response> {
     const url = new URL(request.url);
     const record: RecordedRequest = { route: routeOf(url), url: url.pathname + url.search };
     remember(this.requests, record);
@@ -149,10 +153,10 @@ class Backend implements ScriptedBackend {
     ]);
     Object.assign(record, { body, status: response.status });
     if (response.headers.get('content-type') !== 'text/event-stream' || !response.body) return response;
-    const connection = connect(response, response.body, request.signal);
+    const connection = connect(response, response.body, signal);
     this.#playback.track(connection, body?.id ?? body?.threadId ?? url.searchParams.get('threadId'));
     return connection.response;
-  };
+  }
 
   #run(context: RunContext) {
     const { body, request, threadId, runId, signal } = context;

@@ -20,7 +20,12 @@ export function connect(response: Response, source: ReadableStream<Uint8Array>, 
   };
   const body = new ReadableStream<Uint8Array>(
     {
-      start: (controller) => signal.addEventListener('abort', () => controller.error(signal.reason)),
+      start(controller) {
+        signal.addEventListener('abort', () => {
+          controller.error(signal.reason);
+          void upstream.cancel();
+        });
+      },
       async pull(controller) {
         const { done, value } = await downstream.read();
         if (!done) controller.enqueue(value);

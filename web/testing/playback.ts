@@ -55,8 +55,7 @@ export class Playback {
       while (this.held && !signal.aborted);
       if (signal.aborted) return;
       const number = ++this.sent;
-      // The kit has handed the event to its connection by the next task.
-      if (number === this.#holdAt) void sleep(0).then(() => this.held && this.#reportHeld());
+      if (number === this.#holdAt) void this.#reportHeldOnceStill();
       yield output;
       if (number === this.#dropAt) await this.#dropOnceSent(threadId);
     }
@@ -70,6 +69,13 @@ export class Playback {
         signal.addEventListener('abort', resolve, { signal: changed });
       });
     }
+  }
+
+  /** One task for the event to reach its connection, and one for the kit to start a tool that it calls. */
+  async #reportHeldOnceStill(): Promise<void> {
+    await sleep(0);
+    await sleep(0);
+    if (this.held) this.#reportHeld();
   }
 
   #reportHeld(): void {

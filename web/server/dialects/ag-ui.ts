@@ -110,7 +110,7 @@ export const agUi: Dialect = {
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,
       openCalls: [...open.values()],
-      approvalIds: objectsIn(body.resume).map(({ interruptId }) => interruptId),
+      approvalIds: new Set(objectsIn(body.resume).map(({ interruptId }) => interruptId)),
     };
   },
 

@@ -51,7 +51,7 @@ export const aiSdk: Dialect = {
       if (part.state !== 'approval-responded' || !part.approval?.approved) continue;
       const { toolCallId, input, approval } = part;
       opening.openCalls.push({ toolCallId, name: toolNameOf(part), input, approvalId: approval.id });
-      opening.approvalIds.push(approval.id);
+      opening.approvalIds.add(approval.id);
     }
     return { ...opening, messageId: answer?.id };
   },

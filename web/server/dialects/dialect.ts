@@ -12,7 +12,7 @@ export interface Opening {
   steps?: number;
   /** Calls from an earlier response that this run may carry out. */
   openCalls: CallFacts[];
-  approvalIds: string[];
+  approvalIds: Set<string | undefined>;
 }
 
 export interface Observer {
@@ -44,7 +44,7 @@ export interface Dialect {
   failed(code: string, message: string): Json;
 }
 
-export const freshOpening = (): Opening => ({ openCalls: [], approvalIds: [] });
+export const freshOpening = (): Opening => ({ openCalls: [], approvalIds: new Set() });
 
 /** A value that AG-UI carries as JSON in a string. Models and tools may put any text there. */
 export function decoded(text: unknown): unknown {

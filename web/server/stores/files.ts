@@ -7,6 +7,9 @@ const SWEEP_EVERY_MS = 60_000;
 
 /** The default store. It keeps its files in `folder`, readable by this user alone. */
 export function fileStore(folder = '.runglass'): Store {
+  if (!globalThis.process?.getBuiltinModule) {
+    throw new Error('The file store needs Node 20.16 or later. On another host, pass `store`, such as a Redis store.');
+  }
   return { open: (kind, options) => openLogs(folder, kind, options) };
 }
 
@@ -69,8 +72,8 @@ function openLogs(root: string, kind: string, { keepMs, flush }: LogOptions): Lo
         const whole = buffer
           .toString('utf8', 0, end)
           .split(SEPARATOR)
-          .filter((record) => record.endsWith('\n'));
-        return { records: whole.map((record) => record.slice(0, -1)), cursor: cursor + end };
+          .filter((record) => record.includes('\n'));
+        return { records: whole.map((record) => record.slice(0, record.indexOf('\n'))), cursor: cursor + end };
       } finally {
         await file?.close();
       }
