@@ -211,3 +211,21 @@ test('a tool does not start if its start cannot be recorded', async () => {
   assert.equal((await (await app.run()).read()).at(-1).type, 'error');
   assert.deepEqual(app.ran, []);
 });
+
+test('a native decision continues its run, once, and can be cancelled under that id', async () => {
+  async function* agent(send, { body }) {
+    if (body.decision) yield { type: 'tool_finished', correlationId: 'c', output: await send('c') };
+    else yield { type: 'approval_required', approvalId: 'a', correlationId: 'c', runId: 'made-by-the-agent' };
+  }
+  const done = gate();
+  const app = kit(agent, () => done, { protocol: 'native' });
+  const [{ runId }] = await (await app.run({ threadId: 't' })).read();
+  const decision = { threadId: 't', runId, approvalId: 'a', decision: 'approved' };
+  const streams = [await app.run(decision), await app.run(decision)];
+  await until(() => app.ran.length);
+  const { stopped, operations } = await app.cancel();
+  assert.deepEqual([runId, stopped, operations.map(({ status }) => status)], ['r', true, ['running']]);
+  for (const stream of streams) assert.deepEqual(typesOf(await stream.read()), ['run_cancelled']);
+  assert.equal(app.ran.length, 1);
+  done.open();
+});

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { HttpAgent } from '@ag-ui/client';
+import { build } from 'esbuild';
 import { bundledScripts, createScriptedBackend, parseScript, ScriptError } from 'runglass/testing';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { caller, prompt, reading, scratchFolder, typesOf, until } from './support/http.mjs';
@@ -201,4 +202,10 @@ test('over HTTP: a cut connection, the log, feedback.jsonl, other paths and othe
     (await send('', { method: 'OPTIONS', headers: { origin } })).headers.get('access-control-allow-origin');
   assert.equal(await allowed('http://localhost:5173'), 'http://localhost:5173');
   assert.equal(await allowed('http://localhost.example.com'), null);
+});
+
+test('the kit and the scripted backend bundle for a host without Node', async () => {
+  const contents = "export * from 'runglass/server'; export * from 'runglass/testing';";
+  const stdin = { contents, resolveDir: process.cwd() };
+  await assert.doesNotReject(build({ stdin, bundle: true, write: false, platform: 'browser' }));
 });

@@ -4,9 +4,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { createClient } from 'redis';
+import { redisStore } from 'runglass/server-redis';
 import { percentile, runLoad } from '../../tools/backend/load.ts';
 import { startRedis, startSampleServer } from '../../tools/backend/processes.ts';
-import { approving, caller, reading, scratchFolder, until } from './support/http.mjs';
+import { approving, caller, gate, reading, scratchFolder, until } from './support/http.mjs';
 
 const folder = scratchFolder();
 const running = [];
@@ -70,6 +71,19 @@ test('every key in Redis is escaped, and expires', async (t) => {
     assert.match(key, /^runglass:[a-z]+:[^\s:{}]+$/);
     assert.notEqual(await client.pTTL(key), -1);
   }
+});
+
+test('the Redis store tells a watcher of an append, and closes only its own connection', async (t) => {
+  const client = await createClient({ socket: { path: redis.socket } }).connect();
+  t.after(() => client.destroy());
+  const store = redisStore(client, { prefix: 'other' });
+  const logs = store.open('feedback', { keepMs: Infinity });
+  const heard = gate();
+  await logs.watch('id', heard.open);
+  await logs.append('id', ['1', '"é"']);
+  await heard;
+  store.close();
+  assert.deepEqual(await logs.read('id', 1), { records: ['"é"'], cursor: 2 });
 });
 
 for (const store of ['Redis', 'files']) {

@@ -26,6 +26,9 @@ export class RunCalls implements Observer {
     this.#opening = opening;
     this.#messageId = opening.messageId;
     for (const facts of opening.openCalls) this.#carryOver({ turn: opening.turn, ...facts }, ledger);
+    for (const { facts } of ledger.run(runId).calls) {
+      if (opening.leg && facts.approvalId === opening.leg) this.#carryOver(facts, ledger);
+    }
   }
 
   /** What has been learnt since the last time. It must be in the ledger before the page hears of it. */

@@ -26,10 +26,18 @@ export interface CallQuery {
   step?: number;
 }
 
-/** `key` names a call, as its `toolCallId` may be reused. `lease` names one attempt at a run, and lapses with it. */
+/** One request's share of a run. Only a native run, which its decisions continue, has more than one. */
+export interface Leg {
+  /** Names its event log, and lapses when its server stops working on it. */
+  lease: string;
+  protocol: Protocol;
+}
+
+/** `key` names a call, as its `toolCallId` may be reused. */
 export type Entry =
-  | { type: 'run'; runId: string; lease: string; protocol: Protocol }
-  | { type: 'guards' | 'cancel' | 'finished' | 'reopened'; runId: string }
+  | ({ type: 'run'; runId: string; leg?: string } & Leg)
+  | { type: 'guards' | 'cancel'; runId: string }
+  | { type: 'finished' | 'reopened'; runId: string; lease: string }
   | { type: 'call'; runId: string; key: string; facts: CallFacts }
   | { type: 'start'; key: string; lease: string }
   | { type: 'outcome'; key: string; outcome: Outcome }
@@ -38,8 +46,9 @@ export type Entry =
 
 export interface RunRecord {
   runId: string;
-  /** Missing until the run arrives, and for good if its cancel came first. */
-  began?: { lease: string; protocol: Protocol };
+  legs: Map<string | undefined, Leg>;
+  /** The latest leg. Missing until the run arrives, and for good if its cancel came first. */
+  began?: Leg;
   guards?: boolean;
   finished?: boolean;
   cancel?: { stopped: boolean };
@@ -95,7 +104,7 @@ export class Ledger {
   }
 
   run(runId: string): RunRecord {
-    const run = this.runs.get(runId) ?? { runId, calls: new Set() };
+    const run = this.runs.get(runId) ?? { runId, legs: new Map(), calls: new Set() };
     this.runs.set(runId, run);
     return run;
   }
@@ -115,14 +124,17 @@ export class Ledger {
   #applyToRun(run: RunRecord, entry: Extract<Entry, { runId: string }>): void {
     switch (entry.type) {
       case 'run':
-        if (!run.cancel) run.began ??= entry;
+        if (run.cancel || run.legs.has(entry.leg)) break;
+        run.legs.set(entry.leg, entry);
+        run.began = entry;
+        run.finished = false;
         break;
       case 'guards':
         run.guards = true;
         break;
       case 'finished':
       case 'reopened':
-        run.finished = entry.type === 'finished';
+        if (entry.lease === run.began?.lease) run.finished = entry.type === 'finished';
         break;
       case 'cancel':
         run.cancel ??= { stopped: !run.finished };

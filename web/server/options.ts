@@ -39,8 +39,8 @@ export interface AgentServerOptions {
   /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
   onFeedback?(event: FeedbackEvent, owner: string): unknown;
   onRunEnd?(end: RunEnd): void;
-  /** Gets what the agent, a tool or the store throws, and may give the text for the page. Logs by default. */
-  onError?(error: unknown): string | undefined;
+  /** Gets what the agent, a tool or the store throws, and may return a string for the page. Logs by default. */
+  onError?(error: unknown): unknown;
   /** Gets the work that outlasts a response, for hosts that would otherwise stop it. */
   waitUntil?(work: Promise<unknown>): void;
   limits?: Partial<ServerLimits>;

@@ -26,7 +26,7 @@ export class Run implements GuardHost {
   readonly describe: RunHooks['describe'];
   readonly #abort = new AbortController();
   readonly #record: RunRecord;
-  readonly #protocol: Protocol;
+  readonly #claim: Extract<Entry, { type: 'run' }>;
   readonly #dialect: Dialect;
   readonly #reader: Reader;
   readonly #calls: RunCalls;
@@ -48,7 +48,7 @@ export class Run implements GuardHost {
     this.describe = hooks.describe;
     this.#onEnd = hooks.onEnd;
     this.#record = thread.ledger.run(runId);
-    this.#protocol = protocol;
+    this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
     this.#calls = new RunCalls(runId, opening, thread.ledger);
@@ -56,11 +56,9 @@ export class Run implements GuardHost {
 
   /** Claims the run's id. False if a cancel, or another request with that id, came first. */
   async begin(): Promise<boolean> {
-    const { lease } = this;
     await this.#renewLease();
-    const claim: Entry = { type: 'run', runId: this.#record.runId, lease, protocol: this.#protocol };
-    await this.thread.ledger.record(claim, ...this.#calls.takeEntries());
-    return this.#record.began?.lease === lease;
+    await this.thread.ledger.record(this.#claim, ...this.#calls.takeEntries());
+    return this.#record.legs.get(this.#claim.leg)?.lease === this.lease;
   }
 
   /** Holds the lease and listens for a cancel, until the log is closed and every tool has returned. */
@@ -98,7 +96,7 @@ export class Run implements GuardHost {
   }
 
   readonly guard: RunContext['guard'] = (tools) => {
-    this.#calls.guarding(Object.keys(tools));
+    if (this.#reader.observe) this.#calls.guarding(Object.keys(tools));
     const guarded = Object.entries(tools).map(([name, tool]) => [name, guardTool(this, name, tool)]);
     return Object.fromEntries(guarded);
   };
@@ -142,20 +140,20 @@ export class Run implements GuardHost {
     if (!isObject(event) || ArrayBuffer.isView(event)) {
       throw new TypeError('`run` must give events as objects, not as text or bytes.');
     }
-    const record = JSON.stringify(event);
+    const record = JSON.stringify(this.#dialect.renamed?.(event, this.#record.runId) ?? event);
     const isFinal = this.#dialect.isFinal(event);
     // The ledger decides between a finish and a cancel, so that the stream and the cancel's reply agree.
     if (isFinal !== this.#finished) await this.#announce(isFinal ? 'finished' : 'reopened');
     if (this.#closed) return;
     this.#finished = isFinal;
-    this.#reader.observe(event, this.#calls);
+    this.#reader.observe?.(event, this.#calls);
     this.#events++;
     this.#write([record]);
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
   }
 
   async #announce(type: 'finished' | 'reopened'): Promise<void> {
-    await this.thread.ledger.record({ type, runId: this.#record.runId });
+    await this.thread.ledger.record({ type, runId: this.#record.runId, lease: this.lease });
     if (this.#record.cancel?.stopped || type === 'reopened') this.#obeyCancel();
   }
 

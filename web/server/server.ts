@@ -1,10 +1,10 @@
 // The kit's HTTP contract. docs/server.md describes it.
-import type { Protocol } from '../session/options.ts';
+import type { Dialect } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, follow, StoredEvents } from './event-log.ts';
 import { feedbackEvent, keepOnce } from './feedback.ts';
 import { badRequest, HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
-import type { RunRecord } from './ledger.ts';
+import type { Leg } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
 import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
@@ -126,7 +126,11 @@ export class Server implements AgentServer {
       describe: this.#describe,
       onEnd: (end) => this.#options.onRunEnd?.(end),
     });
-    if (!(await run.begin())) return this.#repeat(request, thread, thread.ledger.run(runId), protocol);
+    if (!(await run.begin())) {
+      // The same request came before, or else its cancel did.
+      const first = thread.ledger.run(runId).legs.get(opening.leg);
+      return first ? this.#rejoin(request, thread, first, 0) : this.#barred(request, thread, runId, dialect);
+    }
 
     const supervised = run.supervise();
     this.#options.waitUntil?.(supervised);
@@ -148,11 +152,8 @@ export class Server implements AgentServer {
     return response;
   }
 
-  /** Answers a run whose id is taken: with the first request's events, or as cancelled if it was barred. */
-  async #repeat(request: Request, thread: Thread, run: RunRecord, protocol: Protocol): Promise<Response> {
-    if (run.began) return this.#rejoin(request, thread, run.began, 0);
-    const dialect = dialectOf(protocol);
-    const address = { threadId: thread.threadId, runId: run.runId };
+  #barred(request: Request, thread: Thread, runId: string, dialect: Dialect): Promise<Response> {
+    const address = { threadId: thread.threadId, runId };
     const barred = new StoredEvents();
     const events = dialect.reader(address).cancelled();
     barred.add([...events.map((event) => JSON.stringify(event)), END]);
@@ -173,7 +174,7 @@ export class Server implements AgentServer {
     return isKept ? this.#rejoin(request, thread, began, after ?? 0) : noContent();
   }
 
-  #rejoin(request: Request, thread: Thread, { lease, protocol }: Required<RunRecord>['began'], after: number) {
+  #rejoin(request: Request, thread: Thread, { lease, protocol }: Leg, after: number) {
     const { events, tickMs } = this.#storage;
     return follow(
       {
@@ -200,6 +201,7 @@ export class Server implements AgentServer {
   readonly #describe = (error: unknown): string => {
     if (error instanceof HttpError) return error.message;
     const { onError = console.error } = this.#options;
-    return onError(error) ?? 'An error occurred on the server.';
+    const text = onError(error);
+    return typeof text === 'string' ? text : 'An error occurred on the server.';
   };
 }

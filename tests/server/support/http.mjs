@@ -26,11 +26,13 @@ export function storeWith(beforeAppend) {
 }
 
 export async function until(condition) {
-  for (;;) {
+  const deadline = Date.now() + 30_000;
+  while (Date.now() < deadline) {
     const value = await condition();
     if (value) return value;
     await setTimeout(10);
   }
+  throw new Error(`Never true: ${condition}`);
 }
 
 /** A promise with an `open` method. */

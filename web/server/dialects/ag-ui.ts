@@ -1,7 +1,7 @@
 import type { RunAddress } from '../../session/options.ts';
 import { type Json, objectsIn } from '../http.ts';
 import type { CallFacts } from '../ledger.ts';
-import { type Dialect, decoded, type Observer, type Reader } from './dialect.ts';
+import { type Dialect, decoded, type Observer, type Reader, withRunId } from './dialect.ts';
 
 /** What must be closed before `RUN_FINISHED`: the field that names it, its opening event, and its closing events. */
 const SPANS = [
@@ -16,7 +16,7 @@ const SPANS = [
 class AgUiReader implements Reader {
   readonly #closers = new Map<string, Json>();
   readonly #arguments = new Map<string, string>();
-  #run: RunAddress;
+  readonly #run: RunAddress;
   #started = false;
 
   constructor(run: RunAddress) {
@@ -29,7 +29,6 @@ class AgUiReader implements Reader {
     switch (event.type) {
       case 'RUN_STARTED':
         this.#started = true;
-        this.#run = { threadId: event.threadId, runId: event.runId };
         break;
       case 'STEP_STARTED':
         observer.step();
@@ -105,16 +104,19 @@ export const agUi: Dialect = {
         open.set(id, { toolCallId: id, name: call?.name, input: decoded(call?.arguments), turn });
       }
     }
+    const resume = objectsIn(body.resume);
+    const isResolving = resume.some(({ status }) => status === 'resolved');
     return {
       turn,
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,
-      openCalls: [...open.values()],
-      approvalIds: new Set(objectsIn(body.resume).map(({ interruptId }) => interruptId)),
+      openCalls: [...open.values()].filter((call) => isResolving || call.turn === turn),
+      approvalIds: new Set(resume.map(({ interruptId }) => interruptId)),
     };
   },
 
   reader: (run) => new AgUiReader(run),
+  renamed: withRunId,
   isFinal: ({ type }) => type === 'RUN_FINISHED' || type === 'RUN_ERROR',
   failed: (code, message) => ({ type: 'RUN_ERROR', code, message }),
 };

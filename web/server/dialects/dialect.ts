@@ -13,6 +13,8 @@ export interface Opening {
   /** Calls from an earlier response that this run may carry out. */
   openCalls: CallFacts[];
   approvalIds: Set<string | undefined>;
+  /** The approval that a request answers under the id of the run that asked. It opens a new leg of that run. */
+  leg?: string;
 }
 
 export interface Observer {
@@ -25,7 +27,8 @@ export interface Observer {
 
 /** Follows the events of one run. */
 export interface Reader {
-  observe(event: Json, observer: Observer): void;
+  /** Missing where the kit cannot read a protocol's calls. */
+  observe?(event: Json, observer: Observer): void;
   /** The events that end the stream, as it now stands, as cancelled. */
   cancelled(): Json[];
 }
@@ -40,11 +43,15 @@ export interface Dialect {
   fields?(event: Json): { event: unknown; data: unknown };
   opening(body: Json): Opening;
   reader(run: RunAddress): Reader;
+  /** A page cancels a run by the id that its events give, so that must be the kit's. */
+  renamed?(event: Json, runId: string): Json;
   isFinal(event: Json): boolean;
   failed(code: string, message: string): Json;
 }
 
 export const freshOpening = (): Opening => ({ openCalls: [], approvalIds: new Set() });
+
+export const withRunId = (event: Json, runId: string): Json => (event.runId ? { ...event, runId } : event);
 
 /** A value that AG-UI carries as JSON in a string. Models and tools may put any text there. */
 export function decoded(text: unknown): unknown {

@@ -2,29 +2,20 @@ import type { Protocol } from '../../session/options.ts';
 import type { Json } from '../http.ts';
 import { agUi } from './ag-ui.ts';
 import { aiSdk } from './ai-sdk.ts';
-import { type Dialect, freshOpening, type Observer } from './dialect.ts';
+import { type Dialect, freshOpening } from './dialect.ts';
+import { native } from './native.ts';
 
 /** A protocol with no word for a cancelled run: its stream just ends, and the cancel's reply confirms the stop. */
 function plain(particulars: Pick<Dialect, 'isFinal' | 'failed'> & Partial<Dialect>): Dialect {
   return {
     threadField: 'threadId',
     opening: freshOpening,
-    reader: () => ({ observe() {}, cancelled: () => [] }),
+    reader: () => ({ cancelled: () => [] }),
     ...particulars,
   };
 }
 
 const namedByType = (event: Json) => ({ event: event.type, data: event });
-
-function observeNative(event: Json, observer: Observer): void {
-  const { correlationId: toolCallId, input, output } = event;
-  observer.message(event.messageId);
-  if (!toolCallId) return;
-  if (event.type === 'tool_started') observer.call({ toolCallId, name: event.operation, input });
-  if (event.type === 'tool_finished') {
-    observer.result(toolCallId, { status: event.outcome === 'failed' ? 'failed' : 'completed', output });
-  }
-}
 
 export function dialectOf(protocol: Protocol): Dialect {
   switch (protocol) {
@@ -33,11 +24,7 @@ export function dialectOf(protocol: Protocol): Dialect {
     case 'ag-ui':
       return agUi;
     case 'native':
-      return plain({
-        reader: () => ({ observe: observeNative, cancelled: () => [{ type: 'run_cancelled' }] }),
-        isFinal: ({ type }) => ['done', 'run_completed', 'run_cancelled', 'run_failed', 'error'].includes(type),
-        failed: (errorCode, message) => ({ type: 'run_failed', errorCode, message, recoverable: true }),
-      });
+      return native;
     case 'openai-chat':
       return plain({
         trailer: aiSdk.trailer,
