@@ -1,8 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(runglass ${sources})
-target_link_libraries(runglass PRIVATE runglass_core embind)
-target_compile_options(runglass PRIVATE -Oz -flto -fno-exceptions)
-
 # Emscripten's own ES module names its wasm file by import.meta.url, which breaks bundlers and CommonJS.
 # So the plain script is wrapped in a function, and the caller makes the instance.
 set(glue ${CMAKE_CURRENT_BINARY_DIR})
@@ -10,13 +5,25 @@ file(CONFIGURE OUTPUT ${glue}/open.js CONTENT "export default function (Module) 
 file(CONFIGURE OUTPUT ${glue}/hook.js CONTENT "instantiateSync = (_, imports) => [Module['instantiate'](imports)];\n")
 file(CONFIGURE OUTPUT ${glue}/close.js CONTENT "\nreturn Module;\n}\n")
 
-target_link_options(runglass PRIVATE
-  -Oz -flto -fno-exceptions -Wno-version-check --no-entry
-  --extern-pre-js=${glue}/open.js --pre-js=${glue}/hook.js --extern-post-js=${glue}/close.js
-  -sENVIRONMENT=web -sFILESYSTEM=0 -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8)
-set_target_properties(runglass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
+add_custom_target(runglass_modules)
 
-add_custom_target(runglass_modules DEPENDS runglass)
+# A module holds only as much of the core as the bindings in its folder reach.
+function(add_module name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE runglass_core embind)
+  target_compile_options(${name} PRIVATE -Oz -flto -fno-exceptions)
+  target_link_options(${name} PRIVATE
+    -Oz -flto -fno-exceptions -Wno-version-check --no-entry
+    --extern-pre-js=${glue}/open.js --pre-js=${glue}/hook.js --extern-post-js=${glue}/close.js
+    -sENVIRONMENT=web -sFILESYSTEM=0 -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
+    -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
+  add_dependencies(runglass_modules ${name})
+endfunction()
+
+add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR})
+# What a chat page never uses.
+add_module(inspect ${CMAKE_CURRENT_SOURCE_DIR}/inspect)

@@ -36,11 +36,16 @@ export async function buildWasm(): Promise<void> {
   const generated = join(root, 'web/wasm/generated');
   mkdirSync(generated, { recursive: true });
   for (const file of readdirSync(built)) copyFileSync(join(built, file), join(generated, file));
-  const base64 = readFileSync(join(built, 'runglass.wasm')).toString('base64');
-  writeFileSync(join(generated, 'inlined.js'), `export default '${base64}';\n`);
-  writeFileSync(join(generated, 'inlined.d.ts'), 'declare const base64: string;\nexport default base64;\n');
-  writeFileSync(
-    join(generated, 'runglass.d.ts'),
-    "import type { Glue } from '../glue.ts';\ndeclare const glue: Glue;\nexport default glue;\n",
-  );
+  for (const [name, inlined] of [
+    ['runglass', 'inlined'],
+    ['inspect', 'inspect-inlined'],
+  ]) {
+    const base64 = readFileSync(join(built, `${name}.wasm`)).toString('base64');
+    writeFileSync(join(generated, `${inlined}.js`), `export default '${base64}';\n`);
+    writeFileSync(join(generated, `${inlined}.d.ts`), 'declare const base64: string;\nexport default base64;\n');
+    writeFileSync(
+      join(generated, `${name}.d.ts`),
+      "import type { Glue } from '../glue.ts';\ndeclare const glue: Glue;\nexport default glue;\n",
+    );
+  }
 }
