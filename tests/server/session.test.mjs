@@ -82,7 +82,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
     });
 
     test('a script can reuse a call id, and mix approvals with other calls in a step', async (t) => {
-      const call = (id, number, approval) => ({ id, name: 'act', input: { number }, output: number, approval });
+      const call = (id, number, approval) => ({ id, name: 'act', input: { number }, output: String(number), approval });
       const steps = [{ calls: [call('c', 1, true), call('d', 2)] }, { calls: [call('c', 3, true)] }, { text: 'Done.' }];
       const { backend, session, tools, run } = scripted(t, {
         scripts: [{ name: 'n', title: 'T', prompt: 'p', steps }],
@@ -95,7 +95,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
       await until(() => run().status === 'done');
       assert.deepEqual(
         tools().map(({ output }) => output),
-        [1, 2, 3],
+        ['1', '2', '3'],
       );
       assert.deepEqual(
         backend.effects.map(({ input }) => input.number),

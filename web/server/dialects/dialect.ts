@@ -53,10 +53,10 @@ export const freshOpening = (): Opening => ({ openCalls: [], approvalIds: new Se
 
 export const withRunId = (event: Json, runId: string): Json => (event.runId ? { ...event, runId } : event);
 
-/** A value that AG-UI carries as JSON in a string. Models and tools may put any text there. */
+/** An object or array that AG-UI carries as JSON in a string. Models and tools may put any text there. */
 export function decoded(text: unknown): unknown {
   try {
-    return typeof text === 'string' ? JSON.parse(text) : text;
+    return typeof text === 'string' && /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
   } catch {
     return text;
   }

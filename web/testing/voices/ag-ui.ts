@@ -63,7 +63,7 @@ export function agUiVoice({ threadId, runId, traceId, tag }: RunIds): Voice {
       return [];
     },
     preliminary: () => [],
-    result: (toolCallId, output) => result(toolCallId, JSON.stringify(output)),
+    result: (toolCallId, output) => result(toolCallId, typeof output === 'string' ? output : JSON.stringify(output)),
     failure,
     denial: (toolCallId) => failure(toolCallId, 'The user declined this call.'),
     finish: (usage) => [
