@@ -31,16 +31,25 @@ test('a signed approval that is posted twice sends one email', async (t) => {
   assert.equal(execute.mock.callCount(), 1);
 });
 
-test('steps that reuse a call id each run, and each is found by its step', async () => {
-  const app = caller(mockRoute({ execute: ({ to }) => to, emails: 3 }));
-  await (await app.run({ messages })).read();
-  const { operations } = await app.cancel();
-  assert.deepEqual(
-    operations.map(({ step, output }) => [step, output]),
-    [0, 1, 2].map((step) => [step, `team${step}@example.com`]),
-  );
-  assert.equal((await app.lookup({ runId: 'r', step: 1, toolCallId: 'c' })).output, 'team1@example.com');
-});
+/** As a transform that smooths or moderates the stream does, it lets the tools get ahead of their events. */
+async function* lagging(stream) {
+  const events = [];
+  for await (const event of stream) events.push(event);
+  yield* events;
+}
+
+for (const pipe of [undefined, lagging]) {
+  test(`steps that reuse a call id each run, and are found by step${pipe ? ', though the stream lags' : ''}`, async () => {
+    const app = caller(mockRoute({ execute: ({ to }) => to, emails: 3, pipe }));
+    await (await app.run({ messages })).read();
+    const { operations } = await app.cancel();
+    assert.deepEqual(
+      operations.map(({ step, output }) => [step, output]),
+      [0, 1, 2].map((step) => [step, `team${step}@example.com`]),
+    );
+    assert.equal((await app.lookup({ runId: 'r', step: 1, toolCallId: 'c' })).output, 'team1@example.com');
+  });
+}
 
 for (const kind of ['function', 'generator']) {
   test(`a stop in the middle of a ${kind} that ignores its signal reports what it then did`, async () => {

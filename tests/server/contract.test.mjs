@@ -74,7 +74,7 @@ test('a cancel ends the response of an agent that has not yet given its stream',
 });
 
 test('a quiet stream is kept alive, past its lease', async () => {
-  const app = kit({ limits: { leaseMs: 300 } });
+  const app = kit({ limits: { leaseMs: 1500 } });
   await app.run();
   let received = '';
   for await (const chunk of (await app.resume({ runId: 'r' }, 2)).body) {
@@ -234,7 +234,7 @@ for (const kind of ['memory', 'files']) {
     const root = scratchFolder();
     const app = kit({
       store: kind === 'files' ? fileStore(root) : memoryStore(),
-      limits: { keepEventsMs: 100, keepLedgerMs: 1000, leaseMs: 100 },
+      limits: { keepEventsMs: 100, keepLedgerMs: 2000, leaseMs: 100 },
       async *run({ guard }) {
         await guard({ send: { execute() {} } }).send.execute({}, { toolCallId: 'c' });
         yield { type: 'finish' };

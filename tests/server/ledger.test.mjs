@@ -144,6 +144,12 @@ test('a tool that was not guarded is never called cancelled', async () => {
   );
 });
 
+test('a result that the stream carried is believed, though the agent went round its guard', async () => {
+  const app = kit(() => ReadableStream.from([announce('c'), result('c', 'sent')]));
+  await (await app.run()).read();
+  assert.equal(await app.status(), 'completed');
+});
+
 for (const known of [true, false]) {
   test(`an approval posted three times runs once, ${known ? 'with' : 'without'} its request in the ledger`, async () => {
     const done = gate();

@@ -3,18 +3,21 @@ import type { Observer, Opening } from './dialects/dialect.ts';
 import { randomId } from './http.ts';
 import type { CallFacts, Entry, Ledger, Outcome } from './ledger.ts';
 
+type CallEntry = Extract<Entry, { type: 'call' }>;
+
 interface Call {
   key: string;
   /** The ledger knows its message and step. */
   placed?: boolean;
   guarded?: boolean;
-  /** The stream has carried its result. */
-  closed?: boolean;
+  /** What its guard was called with, once it has been. */
+  invocation?: string;
 }
 
 export class RunCalls implements Observer {
   readonly #guardedNames = new Set<string>();
-  readonly #latest = new Map<string, Call>();
+  /** By id, the calls whose result the stream has not carried, oldest first. Tools may be steps ahead of the stream. */
+  readonly #open = new Map<string, Call[]>();
   readonly #runId: string;
   readonly #opening: Opening;
   readonly #entries: Entry[] = [];
@@ -41,12 +44,14 @@ export class RunCalls implements Observer {
     this.#entries.push({ type: 'guards', runId: this.#runId });
   }
 
-  /** The entry for a call that a guarded tool is about to carry out. */
-  executing(facts: CallFacts): Extract<Entry, { type: 'call' }> {
-    const call = this.#current(facts.toolCallId) ?? this.#add(facts.toolCallId);
-    call.guarded = true;
+  /** The entry for a call that a guarded tool is about to carry out. The same invocation again is the same call. */
+  executing(facts: CallFacts, invocation: string): { entry: CallEntry; isRepeat: boolean } {
+    const open = this.#open.get(facts.toolCallId);
+    const call = open?.find((call) => (call.invocation ?? invocation) === invocation) ?? this.#add(facts.toolCallId);
+    const isRepeat = call.invocation !== undefined;
+    Object.assign(call, { invocation, guarded: true });
     const { turn } = this.#opening;
-    return this.#entry(call, { turn, messageId: this.#messageId, ...facts, guarded: true });
+    return { entry: this.#entry(call, { turn, messageId: this.#messageId, ...facts, guarded: true }), isRepeat };
   }
 
   message(messageId: unknown): void {
@@ -58,7 +63,7 @@ export class RunCalls implements Observer {
   }
 
   call(facts: CallFacts): void {
-    const call = this.#current(facts.toolCallId) ?? this.#add(facts.toolCallId);
+    const call = this.#open.get(facts.toolCallId)?.[0] ?? this.#add(facts.toolCallId);
     const { turn, steps } = this.#opening;
     call.guarded = facts.guarded ?? call.guarded ?? this.#guardedNames.has(facts.name ?? '');
     const step = steps === undefined ? undefined : Math.max(steps + this.#steps - 1, 0);
@@ -68,16 +73,15 @@ export class RunCalls implements Observer {
   }
 
   approval(toolCallId: string, approvalId: string): void {
-    const call = this.#latest.get(toolCallId);
+    const call = this.#open.get(toolCallId)?.[0];
     if (call) this.#entries.push(this.#entry(call, { toolCallId, approvalId }));
   }
 
   result(toolCallId: string, outcome: Outcome): void {
-    const call = this.#latest.get(toolCallId);
-    if (!call) return;
-    call.closed = true;
+    const call = this.#open.get(toolCallId)?.shift();
     // A guard records the outcome itself, and knows better: the stream shows a barred call as failed.
-    if (!call.guarded) this.#entries.push({ type: 'outcome', key: call.key, outcome });
+    if (!call || call.invocation || (call.guarded && outcome.status !== 'completed')) return;
+    this.#entries.push({ type: 'outcome', key: call.key, outcome });
   }
 
   #carryOver(facts: CallFacts, ledger: Ledger): void {
@@ -88,23 +92,16 @@ export class RunCalls implements Observer {
     const known = inTurn.findLast(isAnswered) ?? earlier.findLast(isAnswered) ?? inTurn.at(-1);
     // A call that the ledger never saw gets a key that a second copy of this request would get too.
     const key = known?.key ?? JSON.stringify([turn, toolCallId, approvalId]);
-    const call = { key, guarded: known?.facts.guarded, placed: true };
-    this.#latest.set(toolCallId, call);
+    const call = this.#add(toolCallId, { key, guarded: known?.facts.guarded, placed: true });
     this.#entries.push(this.#entry(call, known ? { toolCallId } : { messageId: this.#messageId, ...facts }));
   }
 
-  #current(toolCallId: string): Call | undefined {
-    const call = this.#latest.get(toolCallId);
-    return call?.closed ? undefined : call;
-  }
-
-  #add(toolCallId: string): Call {
-    const call = { key: randomId() };
-    this.#latest.set(toolCallId, call);
+  #add(toolCallId: string, call: Call = { key: randomId() }): Call {
+    this.#open.set(toolCallId, [...(this.#open.get(toolCallId) ?? []), call]);
     return call;
   }
 
-  #entry({ key }: Call, facts: CallFacts): Extract<Entry, { type: 'call' }> {
+  #entry({ key }: Call, facts: CallFacts): CallEntry {
     return { type: 'call', runId: this.#runId, key, facts };
   }
 }

@@ -21,7 +21,7 @@ export interface GuardHost {
   thread: Thread;
   signal: AbortSignal;
   /** Enters the call in the ledger, and claims it. `mine` is false if it was barred, or claimed before. */
-  claim(facts: CallFacts): Promise<{ call: CallRecord; mine: boolean }>;
+  claim(facts: CallFacts, invocation: string): Promise<{ call: CallRecord; mine: boolean }>;
   /** Keeps the run's lease until `work` settles. */
   hold<Result>(work: Promise<Result>): Promise<Result>;
   /** Ends the run with an error, so that the stream makes no claim about the call. */
@@ -33,6 +33,8 @@ export interface GuardHost {
 interface CallOptions {
   toolCallId: string;
   abortSignal?: AbortSignal;
+  /** From the AI SDK. They grow with each step. */
+  messages?: unknown[];
 }
 
 const ASK_AGAIN_MS = 100;
@@ -43,8 +45,10 @@ export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: strin
 
   async function call(input: unknown, options: CallOptions, onProgress?: (output: unknown) => void) {
     if (typeof options?.toolCallId !== 'string') throw new TypeError(`Call ${name} as execute(input, { toolCallId }).`);
-    const { toolCallId, abortSignal = host.signal } = options;
-    return once(host, { toolCallId, name, input }, abortSignal, async () => {
+    const { toolCallId, abortSignal = host.signal, messages } = options;
+    const claim = await host.claim({ toolCallId, name, input }, JSON.stringify([name, input, messages?.length]));
+    if (!claim.mine) return earlierResult(host, claim.call);
+    return carryOut(host, claim.call, abortSignal, async () => {
       const result = await execute?.call(tool, input, { ...options, abortSignal });
       if (!isAsyncIterable(result)) return result;
       let last: unknown;
@@ -77,18 +81,10 @@ export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: strin
   return { ...tool, execute: isGenerator ? stream : (input, options) => host.hold(call(input, options)) };
 }
 
-async function once(
-  host: GuardHost,
-  facts: CallFacts,
-  signal: AbortSignal,
-  work: () => Promise<unknown>,
-): Promise<unknown> {
-  const { call, mine } = await host.claim(facts);
-  if (!mine) return earlierResult(host, call);
-
+async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, work: () => Promise<unknown>) {
   const settle = (outcome: Outcome) =>
     host.thread.ledger.record({ type: 'outcome', key: call.key, outcome }).catch((error) => {
-      host.fail('outcome_unknown', `The outcome of ${facts.name} could not be recorded.`, error);
+      host.fail('outcome_unknown', `The outcome of ${call.facts.name} could not be recorded.`, error);
     });
   try {
     if (host.signal.aborted) throw new ToolCancelled();

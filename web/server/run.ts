@@ -32,7 +32,6 @@ export class Run implements GuardHost {
   readonly #calls: RunCalls;
   readonly #onEnd: RunHooks['onEnd'];
   readonly #work = new Set<Promise<unknown>>();
-  readonly #claimed = new Set<string>();
   readonly #unwritten: string[] = [];
   #writing: Promise<void> = Promise.resolve();
   #events = 0;
@@ -107,19 +106,17 @@ export class Run implements GuardHost {
     this.hold(this.thread.cancel(this.#record.runId).then(() => this.#obeyCancel(), this.describe));
   }
 
-  async claim(facts: CallFacts): ReturnType<GuardHost['claim']> {
-    // Ids are reused, and only the stream tells which call this is. So let it catch up with the agent.
+  async claim(facts: CallFacts, invocation: string): ReturnType<GuardHost['claim']> {
+    // Ids are reused, and the stream tells which call this is. So take in the events that are on their way.
     await this.#writing;
     await sleep(0);
-    const entry = this.#calls.executing(facts);
+    const { entry, isRepeat } = this.#calls.executing(facts, invocation);
     const { key } = entry;
-    const isFirst = !this.#claimed.has(key);
-    this.#claimed.add(key);
     const { ledger } = this.thread;
     await ledger.record(entry, this.#closed ? { type: 'bar', key } : { type: 'start', key, lease: this.lease });
     const call = ledger.calls.get(key);
     if (!call) throw new Error('The store lost a record that it had just accepted.');
-    return { call, mine: isFirst && call.startedBy === this.lease };
+    return { call, mine: !isRepeat && call.startedBy === this.lease };
   }
 
   hold<Result>(work: Promise<Result>): Promise<Result> {

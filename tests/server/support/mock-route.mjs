@@ -21,7 +21,7 @@ function mockModel(emails) {
   });
 }
 
-export function mockRoute({ execute, emails = 1, approval = false }) {
+export function mockRoute({ execute, emails = 1, approval = false, pipe = (stream) => stream }) {
   const tools = { send_email: tool({ inputSchema: z.object({ to: z.string() }), execute }) };
   return createAgentServer({
     store: memoryStore(),
@@ -35,7 +35,7 @@ export function mockRoute({ execute, emails = 1, approval = false }) {
         stopWhen: stepCountIs(9),
         ...(approval && { toolApproval: { send_email: 'user-approval' }, experimental_toolApprovalSecret: 'sample' }),
       });
-      return toUIMessageStream({ stream: result.stream, originalMessages: body.messages });
+      return pipe(toUIMessageStream({ stream: result.stream, originalMessages: body.messages }));
     },
   });
 }
