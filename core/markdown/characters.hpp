@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "markdown/node.hpp"
+
+namespace runglass::markdown {
+
+bool is_whitespace(char32_t c);
+bool is_punctuation(char32_t c);
+// Chinese, Japanese or Korean, with their punctuation and the fullwidth forms.
+bool is_cjk(char32_t c);
+
+// The code points that end and start at `index`, or a newline at either end of the text.
+char32_t character_before(std::string_view text, Offset index);
+char32_t character_at(std::string_view text, Offset index);
+
+// That of the first letter.
+Direction direction_of(std::string_view text);
+
+void append_case_folded(std::string& out, char32_t c);
+
+// Appends what the name of an HTML entity stands for, if it is one.
+bool append_named_entity(std::string& out, std::string_view name);
+
+}  // namespace runglass::markdown

@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "markdown/block_parser.hpp"
+
+namespace runglass::markdown {
+namespace {
+
+// A line that starts with a pipe is taken for prose once it has run this far without another.
+constexpr Offset heading_cell_max = 80;
+
+}  // namespace
+
+// Moves the link definitions at the paragraph's start out of it, and gives the size of one that is unfinished.
+Offset BlockParser::take_definitions(bool is_complete) {
+  while (may_define_ && !leaf().text.empty()) {
+    Span& rest = leaf().text;
+    Reader reader{{document_.text.data(), rest.end}, rest.begin, is_complete};
+    Span label;
+    Definition definition;
+    const bool has_label =
+        read_label(reader, label) && reader.take(':') && !normalized_label(label.of(reader.text)).empty();
+    may_define_ = has_label && read_defined_target(reader, definition.target);
+    if (reader.starved && (has_label || rest.size() <= label_size_max + 2)) {
+      may_define_ = true;
+      // Several words in brackets are more likely to be a link's text, which should show as it comes.
+      return has_label || rest.of(reader.text).find(' ') == std::string_view::npos ? rest.size() : 0;
+    }
+    if (!may_define_) break;
+    document_.define(label.of(reader.text), definition);
+    rest.begin = reader.position;
+  }
+  may_define_ = may_define_ && !is_complete;
+  return 0;
+}
+
+// The lines of a display formula may look like lists or underlines.
+void BlockParser::track_formula() {
+  Reader line{document_.text, last_line_};
+  bool in_code = false;
+  for (Offset index = last_line_; index < line.text.size(); ++index) {
+    const char c = line.text[index];
+    if (c == '`') in_code = !in_code;
+    if (in_code || (c != '$' && c != '\\')) continue;
+    const Offset begin = index;
+    index = c == '$' ? line.after_run(begin) - 1 : begin + 1;
+    const char symbol = line.at(index);
+    if (index != begin + 1 || (c == '$') != (symbol == '$')) continue;
+    if (formula_closer_ != 0 && symbol == formula_closer_) {
+      formula_closer_ = 0;
+      shield_ = Shield::none;
+    } else if (formula_closer_ == 0 && (symbol == '$' || symbol == '[')) {
+      formula_closer_ = symbol == '$' ? '$' : ']';
+      const bool starts_line = begin == last_line_;
+      const bool ends_line = line.at(line.after_blanks(index + 1)) == 0;
+      if (starts_line || (ends_line && symbol == '[')) shield_ = ends_line ? Shield::blank_lines : Shield::lines;
+    }
+  }
+}
+
+Offset BlockParser::undecided_bytes() {
+  const std::string& text = document_.text;
+  if (leaf().kind == Kind::heading) return leaf().text.end - without_closing_hashes(leaf().text, text).end;
+  if (leaf().kind != Kind::paragraph) return 0;
+  if (const Offset definition = take_definitions(false)) return definition;
+
+  const Span line{std::max(last_line_, leaf().text.begin), leaf().text.end};
+  if (!document_.options.has_gfm() || shield_ != Shield::none || text[line.begin] != '|') return 0;
+  const Span tail{line.end - std::min(line.size(), heading_cell_max), line.end};
+  return tail.of(text).find('|') == std::string_view::npos ? 0 : line.size();
+}
+
+}  // namespace runglass::markdown

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "markdown/backoff.hpp"
+#include "markdown/document.hpp"
+#include "markdown/inline_parser.hpp"
+
+namespace runglass::markdown {
+
+// Tells one view how the document has changed since it last asked. docs/markdown.md describes the patches.
+class Patcher {
+ public:
+  explicit Patcher(const Document& document) : document_(document), parser_(document) {}
+
+  // A JSON array of patches. Unless `thorough`, costly work that a little more text could not repay is put off.
+  std::string take(bool thorough);
+
+ private:
+  // A node as the view has it.
+  struct Shown {
+    Offset id;
+    Offset depth;
+    Kind kind;
+    std::string value;  // A text node's text, or an element's description.
+  };
+
+  // A block's inline nodes, or the end of them from a checkpoint on.
+  struct Leaf {
+    Offset block = 0;
+    std::vector<Shown> nodes;
+  };
+
+  void update_block(Offset block);
+  void add_block(Offset block);
+  void update_code(Offset block);
+  void update_growing_leaf(bool thorough);
+  void finish_leaf();
+  void apply_new_definitions(bool thorough);
+  void reconcile(Leaf& leaf, const Inlines& inlines, const Inlines::Checkpoint& start);
+  void edit_text(Shown& shown, Offset kept, std::string_view text);
+  void describe(const Node& node, std::string_view text);
+  void begin_patch(const char* name, Offset id);
+  void add_number(Offset number);
+
+  const Document& document_;
+  InlineParser parser_;
+  std::string out_;
+  std::string description_;  // Of the node last described: its tag, its text and its attributes.
+  Offset next_id_ = 1;
+  std::vector<Offset> block_ids_{0};
+  std::vector<Offset> ancestors_;
+  Offset changes_seen_ = 0;
+
+  Leaf current_;
+  Inlines::Checkpoint checkpoint_;  // Counted from the start of the current leaf.
+  Offset code_sent_ = 0;
+  Backoff leaf_backoff_;
+
+  // Finished blocks with brackets that a later definition may turn into links.
+  std::vector<Leaf> unresolved_;
+  Offset unresolved_size_ = 0;
+  Offset definitions_seen_ = 0;
+  Backoff definitions_backoff_;
+};
+
+}  // namespace runglass::markdown

@@ -1,0 +1,120 @@
+#include "markdown/block_parser.hpp"
+
+namespace runglass::markdown {
+namespace {
+
+// Short rows are filled with empty cells, but never so many that the tree outgrows the text.
+constexpr Offset free_padding = 1U << 16U;
+
+// Empty unless the line is a table's rule.
+std::string read_alignments(Reader rule) {
+  std::string alignments;
+  rule.take('|');
+  for (bool more = true; rule.position = rule.after_blanks(rule.position), rule.peek() != 0; more = rule.take('|')) {
+    const bool left = rule.take(':');
+    if (!more || rule.peek() != '-') return {};
+    rule.position = rule.after_run(rule.position);
+    const bool right = rule.take(':');
+    const Alignment alignment =
+        left ? (right ? Alignment::center : Alignment::left) : (right ? Alignment::right : Alignment::none);
+    alignments += static_cast<char>(alignment);
+    rule.position = rule.after_blanks(rule.position);
+  }
+  return alignments;
+}
+
+// Where the cell's text stops: at a pipe, at the backslash that escapes one, or at the end.
+Offset cell_text_end(Reader& row) {
+  Offset end = row.position;
+  for (char c = 0; (c = row.at(end)) != 0 && c != '|'; ++end) {
+    if (c == '\\' && (row.at(end + 1) == '|' || row.starved)) break;
+  }
+  return end;
+}
+
+std::size_t count_cells(Reader row) {
+  std::size_t count = 0;
+  for (row.take('|'); row.at(row.after_blanks(row.position)) != 0; row.take('|')) {
+    ++count;
+    while (row.position = cell_text_end(row), row.take('\\')) ++row.position;
+  }
+  return count;
+}
+
+}  // namespace
+
+bool BlockParser::start_table() {
+  if (!interrupts_paragraph() || line_.at(line_.after_any(line_.first, "|-: \t")) != 0 || line_.starved) return false;
+  if (last_line_ < leaf().text.begin || last_line_ >= leaf().text.end || !can_nest()) return false;
+  const std::string alignments = read_alignments({line_text_, line_.first});
+  if (alignments.empty()) return false;
+  const std::string header(Span{last_line_, leaf().text.end - 1}.of(document_.text));
+  if (count_cells({header}) != alignments.size()) return false;
+
+  const Offset source_begin = document_.source_offset(last_line_);
+  if (last_line_ > leaf().text.begin) leaf().source.end = document_.source_offset(last_line_ - 1);
+  leaf().text.end = last_line_;
+  alignments_ = alignments;
+  open_container(Kind::table).source.begin = source_begin;
+  start_row(source_begin);
+  Reader cells{header};
+  cells.take('|');
+  take_cells(cells, source_begin);
+  end_row();
+  phase_ = Phase::done;
+  return true;
+}
+
+void BlockParser::start_row(Offset source_begin) {
+  // The table's `number` is the section that takes its rows.
+  const Offset table = open_.back().block;
+  Offset section = document_.blocks[table].number;
+  if (section == 0 || document_.blocks[section].kind == Kind::table_head) {
+    section = document_.add_block(section == 0 ? Kind::table_head : Kind::table_body, table, source_begin);
+    document_.blocks[table].number = section;
+  }
+  row_ = document_.add_block(Kind::row, section, source_begin);
+  cell_count_ = 0;
+}
+
+void BlockParser::take_cells(Reader& row, Offset source_begin) {
+  document_.blocks[row_].source.end = source_begin + size_of(row.text);
+  while (true) {
+    if (document_.open_leaf == 0) {
+      row.position = row.after_blanks(row.position);
+      if (cell_count_ == alignments_.size()) row.position = size_of(row.text);
+      if (row.peek() == 0) return;
+      open_cell(source_begin + row.position);
+    }
+    const Span piece{row.position, cell_text_end(row)};
+    document_.append(piece.of(row.text), source_begin + piece.begin);
+    document_.note_direction(document_.open_leaf, piece.of(row.text));
+    leaf().source.end = source_begin + piece.end;
+    row.position = piece.end;
+    if (row.starved || row.peek() == 0) return;
+    if (row.take('\\')) {
+      document_.append("|", source_begin + row.position);
+    } else {
+      close_leaf();
+    }
+    ++row.position;
+  }
+}
+
+void BlockParser::open_cell(Offset source_begin) {
+  const bool in_head = document_.blocks[document_.blocks[row_].parent].kind == Kind::table_head;
+  document_.open_leaf = document_.add_block(in_head ? Kind::head_cell : Kind::cell, row_, source_begin);
+  leaf().number = static_cast<unsigned char>(alignments_[cell_count_++]);
+}
+
+void BlockParser::end_row() {
+  const Offset source_end = document_.blocks[row_].source.end;
+  document_.blocks[document_.blocks[row_].parent].source.end = source_end;
+  for (; cell_count_ < alignments_.size() && padded_cells_ < free_padding + source_end; ++padded_cells_) {
+    open_cell(source_end);
+  }
+  close_leaf();
+  row_ = 0;
+}
+
+}  // namespace runglass::markdown

@@ -1,0 +1,34 @@
+#include <emscripten/bind.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "markdown/stream.hpp"
+
+namespace {
+
+using runglass::markdown::Dialect;
+using runglass::markdown::Stream;
+
+// As in web/markdown/parser.ts.
+enum Then : std::uint8_t { more, end, stop };
+enum Output : std::uint8_t { nothing, html, patches };
+
+Stream* create(unsigned dialect, bool citations, std::string image_origins, unsigned depth_max, unsigned bytes_max) {
+  return new Stream({static_cast<Dialect>(dialect), citations, std::move(image_origins), depth_max, bytes_max});
+}
+
+// All that a frame needs, in one crossing. "!" says that the text was refused.
+std::string step(Stream& stream, const std::string& text, unsigned then, unsigned output) {
+  if (!text.empty() && !stream.push(text)) return "!";
+  if (then == end) stream.end();
+  if (then == stop) stream.stop();
+  return output == html ? stream.html() : output == patches ? stream.patches() : std::string();
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(markdown) {
+  emscripten::class_<Stream>("MarkdownStream").constructor(&create).function("step", &step);
+}

@@ -1,0 +1,95 @@
+// Applies patches to the DOM. It makes only elements and text nodes, and never reads layout.
+import { CodeBlock } from './code-block.ts';
+import { addGroup, make, stringOf } from './elements.ts';
+import { finishElement, makeImage } from './inlines.ts';
+import type { MarkdownPatch } from './options.ts';
+import { sectionForRow } from './table.ts';
+import type { MarkdownViewOptions } from './view-options.ts';
+
+const BLOCKS_IN_GROUP = 8;
+
+type Described = Extract<MarkdownPatch, ['add' | 'set', ...unknown[]]>;
+
+export function createTree(root: HTMLElement, options: MarkdownViewOptions): (patches: MarkdownPatch[]) => void {
+  const page = root.ownerDocument;
+  const nodes = new Map<number, ChildNode>();
+  let openCode: CodeBlock | undefined;
+  let group: Element = root;
+
+  /** A patch's description is its tag at `at`, then its text, then its attributes. */
+  function build(patch: Described, at: number, reused?: HTMLElement): ChildNode {
+    const tag = patch[at] as string;
+    const text = patch[at + 1] as string;
+    if (tag === '#text') return page.createTextNode(text);
+    if (tag === 'pre') {
+      openCode = new CodeBlock(root, (patch[at + 3] as string | undefined) ?? '', options);
+      return openCode.element;
+    }
+    const attributes = tag === 'img' ? new Map<string, string>() : undefined;
+    const element = reused ?? (attributes ? root : page.createElement(tag));
+    for (let index = at + 2; index < patch.length; index += 2) {
+      if (attributes) attributes.set(patch[index] as string, patch[index + 1] as string);
+      else element.setAttribute(patch[index] as string, patch[index + 1] as string);
+    }
+    if (attributes) return makeImage(root, attributes, options);
+    return patch.length > at + 2 ? finishElement(element, text, options) : element;
+  }
+
+  function parentFor(id: number, tag: string): Element {
+    if (id === 0) {
+      if (group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
+    }
+    let parent = id === 0 ? group : (nodes.get(id) as Element);
+    if (tag === 'tr') parent = sectionForRow(parent);
+    if (tag === 'table') {
+      parent = parent.appendChild(make(root, 'div', 'rg-table'));
+      parent.setAttribute('tabindex', '0');
+      parent.setAttribute('role', 'group');
+      parent.setAttribute('aria-label', stringOf(options, 'table'));
+    }
+    return parent;
+  }
+
+  /** The element stays if its tag does, and so does a selection within it. */
+  function update(patch: Extract<Described, ['set', ...unknown[]]>): void {
+    const [, id, tag] = patch;
+    const old = nodes.get(id) as HTMLElement;
+    const holdsNodes = tag !== 'span' && tag !== 'img';
+    const reused = holdsNodes && old.localName === tag ? old : undefined;
+    if (reused && tag === 'a') for (const name of old.getAttributeNames()) old.removeAttribute(name);
+    const element = build(patch, 2, reused) as Element;
+    if (element === old) return;
+    while (holdsNodes && old.firstChild) element.append(old.firstChild);
+    old.replaceWith(element);
+    nodes.set(id, element);
+  }
+
+  return (patches) => {
+    for (const patch of patches) {
+      const id = patch[1];
+      switch (patch[0]) {
+        case 'add':
+          nodes.set(id, parentFor(patch[2], patch[3]).appendChild(build(patch, 3)));
+          break;
+        case 'set':
+          update(patch);
+          break;
+        case 'text': {
+          const node = nodes.get(id) as Text;
+          if (patch[2] > 0) node.deleteData(node.length - patch[2], patch[2]);
+          node.appendData(patch[3]);
+          break;
+        }
+        case 'code':
+          openCode?.append(patch[2]);
+          break;
+        case 'close':
+          openCode?.close();
+          break;
+        case 'remove':
+          nodes.get(id)?.remove();
+          nodes.delete(id);
+      }
+    }
+  };
+}
