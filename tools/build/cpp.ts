@@ -1,10 +1,11 @@
 // The CMake builds: native in build/native, wasm in build/wasm.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { progress, root, run } from '../setup/shell.ts';
 import { compilerPath, googleTestSources } from '../setup/system.ts';
 import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
+import { embedModules } from './embed.ts';
 
 export type Platform = 'native' | 'wasm';
 
@@ -32,20 +33,5 @@ export async function buildTargets(platform: Platform, targets: string[], withTe
 /** Builds the wasm and puts it where web/ imports it from. */
 export async function buildWasm(): Promise<void> {
   await buildTargets('wasm', ['runglass_modules']);
-  const built = join(root, 'build/wasm/modules');
-  const generated = join(root, 'web/wasm/generated');
-  mkdirSync(generated, { recursive: true });
-  for (const file of readdirSync(built)) copyFileSync(join(built, file), join(generated, file));
-  for (const [name, inlined] of [
-    ['runglass', 'inlined'],
-    ['inspect', 'inspect-inlined'],
-  ]) {
-    const base64 = readFileSync(join(built, `${name}.wasm`)).toString('base64');
-    writeFileSync(join(generated, `${inlined}.js`), `export default '${base64}';\n`);
-    writeFileSync(join(generated, `${inlined}.d.ts`), 'declare const base64: string;\nexport default base64;\n');
-    writeFileSync(
-      join(generated, `${name}.d.ts`),
-      "import type { Glue } from '../glue.ts';\ndeclare const glue: Glue;\nexport default glue;\n",
-    );
-  }
+  embedModules(join(root, 'build/wasm/modules'), join(root, 'web/wasm/generated'));
 }

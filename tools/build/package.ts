@@ -1,25 +1,67 @@
-// Bundles web/ into dist/: one entry for each file in web/entries.
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { build } from 'esbuild';
+// Bundles web/ into dist/: each file in web/entries as an ES module and as CommonJS, with types, and the command.
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
 import { progress, root, run } from '../setup/shell.ts';
+
+const dist = join(root, 'dist');
+const entries = readdirSync(join(root, 'web/entries'));
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  packages: 'external',
+  external: ['node:*'],
+  target: 'es2022',
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+/** Entries share chunks, so that a page has one core. Gives the paths of the scripts. */
+async function buildModules(): Promise<string[]> {
+  const { metafile } = await build({
+    ...common,
+    entryPoints: entries.map((file) => ({ in: `web/entries/${file}`, out: moduleName(parse(file).name) })),
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    metafile: true,
+  });
+  return Object.keys(metafile.outputs).filter((path) => path.endsWith('.js'));
+}
+
+/** dist/element.js is the whole element in one file. Bundlers get the one that shares chunks. */
+const moduleName = (entry: string) => (entry === 'element' ? 'element-shared' : entry);
+
+/** File for file, since a CommonJS bundle cannot share chunks. */
+async function buildCommonJs(modules: string[]): Promise<void> {
+  await build({ absWorkingDir: root, entryPoints: modules, outdir: 'dist/cjs', format: 'cjs', platform: 'node' });
+  writeFileSync(join(dist, 'cjs/package.json'), '{ "type": "commonjs" }\n');
+}
+
+/** Each format needs its own copy, as a declaration's folder decides whether it describes CommonJS. */
+async function buildTypes(): Promise<void> {
+  await run('tsc', ['-p', 'web']);
+  mkdirSync(join(dist, 'cjs'), { recursive: true });
+  cpSync(join(dist, 'types'), join(dist, 'cjs/types'), { recursive: true });
+  for (const { name, ext } of entries.map((file) => parse(file))) {
+    const types = ext === '.css' ? 'export {};\n' : `export * from './types/entries/${name}.js';\n`;
+    writeFileSync(join(dist, `${name}.d.ts`), types);
+    writeFileSync(join(dist, `cjs/${moduleName(name)}.d.ts`), types);
+  }
+}
 
 export async function buildPackage(): Promise<void> {
   progress('Bundling the package');
-  rmSync(join(root, 'dist'), { recursive: true, force: true });
-  await build({
-    absWorkingDir: root,
-    entryPoints: readdirSync(join(root, 'web/entries')).map((file) => `web/entries/${file}`),
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'neutral',
-    packages: 'external',
-    external: ['node:*'],
-    target: 'es2022',
-    logLevel: 'warning',
-  });
-  await run('tsc', ['-p', 'web']);
+  rmSync(dist, { recursive: true, force: true });
+  const single = (source: string, outfile: string, options: BuildOptions) =>
+    existsSync(join(root, source)) && build({ ...common, entryPoints: [source], outfile, ...options });
+  await Promise.all([
+    buildModules().then(buildCommonJs),
+    buildTypes(),
+    single('web/entries/element.ts', 'dist/element.js', { minify: true }),
+    single('tools/cli/main.ts', 'dist/cli.js', { platform: 'node' }),
+  ]);
+  cpSync(join(root, 'web/wasm/generated/runglass.wasm'), join(dist, 'runglass.wasm'));
 }

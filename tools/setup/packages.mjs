@@ -12,7 +12,7 @@ function manifest(folder) {
 }
 
 const outdated = Object.entries(manifest('.').devDependencies).some(
-  ([name, version]) => manifest(`node_modules/${name}`).version !== version,
+  ([name, pin]) => manifest(`node_modules/${name}`).version !== pin.replace(/^npm:.+@/, ''),
 );
 
 if (outdated) {

@@ -1,6 +1,6 @@
-export * from '../markdown/index.ts';
-export type * from '../session/options.ts';
-export { createReducer } from '../session/reducer.ts';
-export { createSession } from '../session/session.ts';
-export type * from '../session/snapshot.ts';
-export type * from '../session/types.ts';
+import * as api from '../api.ts';
+import { onInlinedCore } from '../wasm/inlined.ts';
+
+export * from '../api.ts';
+export const createSession: typeof api.createSession = /* @__PURE__ */ onInlinedCore(api.createSession);
+export const createReducer: typeof api.createReducer = /* @__PURE__ */ onInlinedCore(api.createReducer);

@@ -1,24 +1,23 @@
-// The one instance of the C++ core, compiled on first use.
-
-import inlined from './generated/inlined.js';
-import glue from './generated/runglass.js';
+// The one instance of the C++ core, made on first use from whichever build the page chose.
 import type { Handle, Runtime } from './glue.ts';
 
+let load: (() => Runtime) | undefined;
 let instance: Runtime | undefined;
 let collector: FinalizationRegistry<Handle> | undefined;
 
-function inlinedBytes(): Uint8Array<ArrayBuffer> {
-  const text = atob(inlined);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
+/** A core that is already running stays, since every build holds the same code. */
+export function chooseCore(chosen: () => Runtime): void {
+  load = chosen;
+}
+
+export function offerCore(fallback: () => Runtime): void {
+  load ??= fallback;
 }
 
 /** The module, typed by the bindings that the caller uses. */
 export function core<Bindings>(): Runtime & Bindings {
-  instance ??= glue({
-    instantiate: (imports) => new WebAssembly.Instance(new WebAssembly.Module(inlinedBytes()), imports),
-  });
+  if (!load) throw new Error("Runglass: no wasm is loaded. With 'runglass/slim', call init(wasm) first.");
+  instance ??= load();
   return instance as Runtime & Bindings;
 }
 

@@ -5,7 +5,8 @@ export interface Runtime {
 }
 
 export interface GlueOptions {
-  instantiate(imports: WebAssembly.Imports): WebAssembly.Instance;
+  /** The build without wasm needs none. */
+  instantiate?(imports: WebAssembly.Imports): WebAssembly.Instance;
 }
 
 /** The factory that Emscripten generates. */

@@ -1,0 +1,45 @@
+// Turns what Emscripten linked into modules that web/ can import.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LEADS } from '../../web/wasm/unpack.ts';
+
+// Printable ASCII that means nothing in a string, a template or an HTML script.
+const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
+  (character) => !"'<\\`".includes(character),
+);
+const CODES = ['', ...LEADS].flatMap((lead) => SINGLES.map((single) => lead + single));
+
+/** The inverse of `unpack`. The commonest bytes get the one-character codes. */
+export function pack(bytes: Uint8Array): string {
+  const tallies = Array.from({ length: 256 }, (_, byte) => ({ byte, count: 0 }));
+  for (const byte of bytes) (tallies[byte] as { count: number }).count++;
+  const codeOf: string[] = [];
+  for (const [rank, { byte }] of tallies.sort((a, b) => b.count - a.count).entries()) {
+    codeOf[byte] = CODES[rank] as string;
+  }
+  return codeOf.join('') + Array.from(bytes, (byte) => codeOf[byte]).join('');
+}
+
+/** Adds an empty custom section, which names the build. */
+function stamped(wasm: Uint8Array, name: string): Buffer {
+  return Buffer.concat([wasm, Uint8Array.of(0, name.length + 1, name.length), Buffer.from(name)]);
+}
+
+export function embedModules(built: string, generated: string): void {
+  mkdirSync(generated, { recursive: true });
+  const read = (file: string) => readFileSync(join(built, file));
+  const write = (name: string, code: string | Buffer, type: string) => {
+    writeFileSync(join(generated, `${name}.js`), code);
+    writeFileSync(join(generated, `${name}.d.ts`), `declare const value: ${type};\nexport default value;\n`);
+  };
+  const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
+
+  for (const name of ['runglass', 'inspect', 'nowasm']) write(name, read(`${name}.js`), "import('../glue.ts').Glue");
+  for (const name of ['runglass', 'inspect']) writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
+
+  const wasm = read('runglass.wasm');
+  const stamp = `runglass-${createHash('sha256').update(wasm).digest('hex').slice(0, 12)}`;
+  writeText('stamp', stamp);
+  writeFileSync(join(generated, 'runglass.wasm'), stamped(wasm, stamp));
+}

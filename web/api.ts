@@ -1,0 +1,7 @@
+// What `runglass`, `runglass/slim` and `runglass/nowasm` all export.
+export * from './markdown/index.ts';
+export type * from './session/options.ts';
+export { createReducer } from './session/reducer.ts';
+export { createSession } from './session/session.ts';
+export type * from './session/snapshot.ts';
+export type * from './session/types.ts';

@@ -1,0 +1,2 @@
+export * from '../api.ts';
+export { init } from '../wasm/slim.ts';
