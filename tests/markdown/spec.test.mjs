@@ -42,7 +42,7 @@ test('the CommonMark examples, whole and a character at a time', (context) => {
 });
 
 test('the GFM extension examples, likewise', { skip: !existsSync(GFM_SPEC) && `${GFM_SPEC} is absent` }, (context) => {
-  const found = readFileSync(GFM_SPEC, 'utf8').matchAll(/^`{32} example \w+\n([^]*?)^\.\n([^]*?)^`{32}$/gm);
+  const found = readFileSync(GFM_SPEC, 'utf8').matchAll(/^`{32} example \w+\n(.*?)^\.\n(.*?)^`{32}$/gms);
   const examples = [...found].map(([, markdown, html]) => ({ markdown: withTabs(markdown), html: withTabs(html) }));
   assert.equal(examples.length, 24);
   checkExamples(context, examples, 'gfm');

@@ -1,9 +1,11 @@
 import { nextFrame } from '../session/frame.ts';
+import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { createMarkdownView } from './view.ts';
 import type { MarkdownView, MarkdownViewOptions } from './view-options.ts';
 
 /** Shows streamed Markdown in `element`, and draws at most once an animation frame. */
 export function mountMarkdown(element: HTMLElement, options?: MarkdownViewOptions): MarkdownView {
+  fallBackToInlinedCore();
   const view = createMarkdownView(element, options);
   let waiting: { text: string; rewrites?: boolean; ending?: 'end' | 'stop' | undefined } | undefined;
   let disposed = false;

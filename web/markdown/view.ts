@@ -6,6 +6,7 @@ import type { MarkdownView, MarkdownViewOptions } from './view-options.ts';
 export function createMarkdownView(element: HTMLElement, options: MarkdownViewOptions = {}): MarkdownView {
   const parsing = { ...options, citations: options.citations ?? Boolean(options.renderers?.citation) };
   let source = '';
+  let stopped = false;
   // Present only while the text grows, so that a finished one holds no wasm memory and no table of nodes.
   let live: { parser: Parser; apply: ReturnType<typeof createTree> } | undefined;
 
@@ -17,11 +18,13 @@ export function createMarkdownView(element: HTMLElement, options: MarkdownViewOp
   function clear(): void {
     release();
     source = '';
+    stopped = false;
     element.replaceChildren();
   }
 
   function draw(text: string, then: Then): void {
-    if (!text && (!live || then === 'more')) return;
+    const endsStoppedText = stopped && then === 'end';
+    if (!text && !endsStoppedText && (!live || then === 'more')) return;
     if (!live) {
       text = source + text;
       clear();
@@ -29,6 +32,7 @@ export function createMarkdownView(element: HTMLElement, options: MarkdownViewOp
     }
     const patches = live.parser.step(text, then, 'patches');
     source += text;
+    stopped = then === 'stop';
     live.apply(JSON.parse(patches));
     if (then !== 'more') release();
   }
