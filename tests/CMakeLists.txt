@@ -15,4 +15,5 @@ if(EMSCRIPTEN)
 endif()
 
 # Tests name their data files from the project's root.
+add_test(NAME core COMMAND runglass_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_custom_target(check COMMAND runglass_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL)

@@ -1,6 +1,5 @@
 #include "base/json_parse.hpp"
 
-
 #include "base/json_lexer.hpp"
 #include "base/utf8.hpp"
 

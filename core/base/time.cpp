@@ -44,13 +44,19 @@ std::string format_instant(Instant instant) {
   const auto days = static_cast<int>(instant / day);
   const auto time = static_cast<int>(instant - days * day);
   const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
-  const int fields[] = {static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
-                        static_cast<int>(static_cast<unsigned>(date.day())), time / 3600000, time / 60000 % 60, time / 1000 % 60, time % 1000};
+  const int fields[] = {static_cast<int>(date.year()),
+                        static_cast<int>(static_cast<unsigned>(date.month())),
+                        static_cast<int>(static_cast<unsigned>(date.day())),
+                        time / 3600000,
+                        time / 60000 % 60,
+                        time / 1000 % 60,
+                        time % 1000};
   std::string text = "0000-00-00T00:00:00.000Z";
   std::size_t end = 0;
   for (int field : fields) {
     end = text.find_first_not_of('0', end + 1);
-    for (std::size_t place = end; field > 0 && place > 0; field /= 10) text[--place] = static_cast<char>('0' + field % 10);
+    for (std::size_t place = end; field > 0 && place > 0; field /= 10)
+      text[--place] = static_cast<char>('0' + field % 10);
   }
   return text;
 }

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "base/json_parse.hpp"
+#include "base/json_patch.hpp"
+#include "base/partial_json.hpp"
+#include "base/time.hpp"
 #include "base/utf8.hpp"
 
 namespace runglass {
@@ -40,6 +43,77 @@ TEST(Json, NamesWhatIsWrong) {
   EXPECT_EQ(parse_json("[[[1]]]", value, 2), JsonParse::too_deep);
   EXPECT_EQ(parse_json("{\"a\":", value, 8), JsonParse::malformed);
   EXPECT_FALSE(value.present());
+}
+
+TEST(Json, RefusesWhatTheGrammarDoes) {
+  for (const char* text :
+       {"", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "{1:2}", "[1 2]", "[1}", "01", "1 2", "nul", "\"\n\""}) {
+    EXPECT_FALSE(parse_json(text).present()) << text;
+  }
+}
+
+TEST(Json, ReadsAndWritesNumbers) {
+  EXPECT_EQ(parse_json("-12.5e+2").number(), -1250);
+  EXPECT_EQ(parse_json("0.0012").number(), 0.0012);
+  EXPECT_EQ(parse_json("1798885595123").number(), 1798885595123);
+  EXPECT_EQ(parse_json("1e99").count(), UINT32_MAX);
+  for (const double value : {0.0, -3.0, 0.1, 0.000000042, 1798885595123.0})
+    EXPECT_EQ(Json::of_number(value).number(), value);
+}
+
+TEST(PartialJson, EndsAsTheWholeTextAtAnySplit) {
+  const std::string text = R"( {"a\n":[1,-2.5e3,true,null,[],{}],"b":{"c":"é\ud83d\ude00\/\""},"d":""} )";
+  for (std::size_t size = 1; size <= text.size(); ++size) {
+    PartialJson reader;
+    for (std::size_t start = 0; start < text.size(); start += size)
+      ASSERT_TRUE(reader.append(text.substr(start, size), 8));
+    EXPECT_TRUE(reader.is_whole());
+    EXPECT_EQ(reader.value().dump(), parse_json(text).dump()) << size;
+  }
+}
+
+TEST(PartialJson, ShowsOnlyWhatWillStay) {
+  const std::pair<const char*, const char*> cases[] = {
+      {R"({"to":"a)", R"({"to":"a"})"}, {R"({"a":1,"b)", R"({"a":1})"},      {R"({"n":12)", "{}"}, {R"([tru)", "[]"},
+      {R"(["x\ud83d)", R"(["x"])"},     {R"({"a" oops)", R"("{\"a\" oops")"}};
+  for (const auto& [prefix, shown] : cases) {
+    PartialJson reader;
+    reader.append(prefix, 8);
+    EXPECT_EQ(reader.value().dump(), shown);
+  }
+  EXPECT_FALSE(PartialJson().append("[[[", 2));
+}
+
+TEST(JsonPatch, AppliesEachOperation) {
+  Json document = parse_json(R"({"a/b":[1,2],"c":{"~":0}})");
+  EXPECT_TRUE(apply_json_patch(document, parse_json(R"([
+    {"op":"add","path":"/a~1b/1","value":9}, {"op":"add","path":"/a~1b/-","value":null},
+    {"op":"test","path":"/c/~0","value":0.0}, {"op":"move","from":"/c/~0","path":"/d"},
+    {"op":"copy","from":"/a~1b","path":"/c/e"}, {"op":"remove","path":"/a~1b/0"},
+    {"op":"replace","path":"/d","value":"x"}])"),
+                               {}));
+  EXPECT_EQ(document.dump(), R"({"a/b":[9,2,null],"c":{"e":[1,9,2,null]},"d":"x"})");
+}
+
+TEST(JsonPatch, LeavesTheDocumentWholeIfAnyOperationFails) {
+  const std::string original = R"({"a":[1,2],"b":{"c":3},"z":0})";
+  for (const char* bad : {R"({"op":"remove","path":"/none"})", R"({"op":"add","path":"/a/07","value":1})",
+                          R"({"op":"move","from":"/a","path":"/a/0"})", R"({"op":"test","path":"/z","value":"0"})",
+                          R"({"op":"add","path":"/deep","value":[[[[1]]]]})", R"({"op":"add","path":"x","value":1})"}) {
+    Json document = parse_json(original);
+    Json patch = parse_json(
+        R"([{"op":"remove","path":"/b"},{"op":"add","path":"/a/-","value":5},{"op":"replace","path":"/a/0","value":6}])");
+    EXPECT_FALSE(apply_json_patch(document, patch.push(parse_json(bad)), {.json_depth = 4})) << bad;
+    EXPECT_EQ(document.dump(), original);
+  }
+}
+
+TEST(Time, ReadsAndWritesIso8601) {
+  EXPECT_EQ(parse_instant("2024-02-29T23:59:58.250Z"), 1709251198250);
+  EXPECT_EQ(parse_instant("2024-03-01T05:29:58.25+05:30"), 1709251198250);
+  EXPECT_EQ(parse_instant("2023-02-29T00:00:00Z"), never);
+  EXPECT_EQ(format_instant(1709251198250), "2024-02-29T23:59:58.250Z");
+  EXPECT_EQ(format_instant(1798761600007), "2027-01-01T00:00:00.007Z");
 }
 
 }  // namespace

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+namespace runglass::simulation {
+
+// The standard's distributions differ between libraries, and a seed must mean the same natively and in wasm.
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : engine_(seed) {}
+
+  std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(engine_() % bound); }
+  bool one_in(std::size_t bound) { return below(bound) == 0; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+}  // namespace runglass::simulation
