@@ -1,0 +1,77 @@
+import type { Part, SubagentPart } from '../../session/snapshot.ts';
+import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
+import { createList, type View } from '../base/list.ts';
+import { card } from './card.ts';
+import type { Context } from './context.ts';
+import { dataView } from './data.ts';
+import { fileView, sourceView } from './references.ts';
+import { markdownView, plainTextView, reasoningView } from './text.ts';
+import { toolView } from './tool.ts';
+import { valueSection } from './value.ts';
+
+/** Puts each sub-agent right after the call that started it. */
+function arranged(parts: readonly Part[]): readonly Part[] {
+  if (!parts.some((part) => part.type === 'subagent')) return parts;
+  const calls = new Map(parts.flatMap((part, index) => (part.type === 'tool' ? [[part.id, index] as const] : [])));
+  const place = (part: Part, index: number) =>
+    part.type === 'subagent' ? (calls.get(part.toolCallId ?? '') ?? index) + 0.5 : index;
+  return parts
+    .map((part, index) => ({ part, at: place(part, index) }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ part }) => part);
+}
+
+const subagentLooks = {
+  running: ['running', 'toolRunning'],
+  suspended: ['awaiting_input', 'toolPaused'],
+  done: ['completed', 'toolCompleted'],
+  interrupted: ['cancelled', 'interrupted'],
+  error: ['failed', 'toolFailed'],
+} as const;
+
+function subagentView(context: Context): View<SubagentPart> {
+  const { strings } = context;
+  const head = card('subagent');
+  const parts = partsView(context, true);
+  const result = el('div', 'result');
+  head.body.append(parts.element, result);
+  head.element.open = true;
+  const drawResult = whenChanged((output: unknown, error?: string) =>
+    fill(result, output !== undefined && valueSection(strings.output, output, strings), error && el('p', 'error', error)),
+  );
+  return {
+    element: head.element,
+    update(part) {
+      const [look, phrase] = subagentLooks[part.status];
+      withAttributes(head.element, { 'data-look': look });
+      head.drawLine(part.name, part.description, strings[phrase]);
+      parts.update(part.parts);
+      drawResult(part.output, part.error);
+    },
+    dispose: parts.dispose,
+  };
+}
+
+/** What the user wrote is shown as written, and what the model wrote as Markdown. */
+export function partsView(context: Context, isAnswer: boolean): View<readonly Part[]> {
+  const element = el('div', 'parts');
+  const list = createList(element, (part: Part): View<Part> => {
+    switch (part.type) {
+      case 'text':
+        return isAnswer ? markdownView(context) : plainTextView();
+      case 'reasoning':
+        return reasoningView(context);
+      case 'tool':
+        return toolView(context);
+      case 'source':
+        return sourceView();
+      case 'file':
+        return fileView(context);
+      case 'data':
+        return dataView(part, context);
+      case 'subagent':
+        return subagentView(context);
+    }
+  });
+  return { element, update: whenChanged((parts) => list.update(arranged(parts))), dispose: list.dispose };
+}

@@ -1,0 +1,78 @@
+import type { Snapshot } from '../../session/snapshot.ts';
+import type { Store } from '../../session/types.ts';
+import { el, whenChanged, withAttributes } from '../base/elements.ts';
+import { createList, type Placement, type View } from '../base/list.ts';
+import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
+import { stateView } from './data.ts';
+import { messageView } from './message.ts';
+import { promptsView } from './prompts.ts';
+import { runStatusView } from './run-status.ts';
+
+const GROUP_SIZE = 16;
+
+/** Nests messages in two levels of groups, so that the browser skips a long history in a few steps. */
+function inGroups(parent: Element): Placement {
+  const groupAt = (holder: Element, index: number) => holder.children[index] ?? holder.appendChild(el('div', 'group'));
+  return (index) => {
+    const inner = Math.floor(index / GROUP_SIZE);
+    return [groupAt(groupAt(parent, Math.floor(inner / GROUP_SIZE)), inner % GROUP_SIZE), index % GROUP_SIZE];
+  };
+}
+
+function dropEmptyGroups(holder: Element): void {
+  for (let last = holder.lastElementChild; last?.matches('.rg-group'); last = holder.lastElementChild) {
+    dropEmptyGroups(last);
+    if (last.firstChild) return;
+    last.remove();
+  }
+}
+
+/** Draws the messages and the run's status into `element`. */
+export function threadView(element: HTMLElement, context: Context): View<Snapshot> {
+  const holder = el('div', 'messages');
+  const messages = createList(inGroups(holder), (message: Snapshot['messages'][number]) => messageView(message, context));
+  const state = stateView(context);
+  const status = runStatusView(context);
+  element.append(holder, state.element, status.element);
+
+  const drawState = whenChanged(state.update);
+  const trim = whenChanged((_count: number) => dropEmptyGroups(holder));
+  // The styles hide what is not allowed, which spares a visit to every old message.
+  const drawRun = whenChanged((run: Snapshot['run']) =>
+    withAttributes(element, { 'data-run': run.status, 'data-allowed': run.allowed.join(' ') }),
+  );
+  return {
+    element,
+    update(snapshot) {
+      messages.update(snapshot.messages);
+      trim(snapshot.messages.length);
+      drawState(snapshot.state);
+      drawRun(snapshot.run);
+      status.update(snapshot);
+    },
+    dispose() {
+      messages.dispose();
+      state.dispose?.();
+    },
+  };
+}
+
+/** Shows the messages, the run's status and whatever waits for the user. Scrolling is left to the page. */
+export function mountThread(parent: ParentNode, store: Store, options: ThreadOptions = {}): Mounted {
+  const element = el('div', 'root thread');
+  const context = createContext(store, options, element);
+  const thread = threadView(element, context);
+  const prompts = promptsView(context);
+  element.append(prompts.element);
+  return mount(parent, store, {
+    element,
+    update(snapshot) {
+      thread.update(snapshot);
+      prompts.update(snapshot);
+    },
+    dispose() {
+      thread.dispose?.();
+      prompts.dispose?.();
+    },
+  });
+}

@@ -1,0 +1,18 @@
+import base from '../styles/base.css' with { type: 'text' };
+import cards from '../styles/cards.css' with { type: 'text' };
+import chat from '../styles/chat.css' with { type: 'text' };
+import markdown from '../styles/markdown.css' with { type: 'text' };
+import thread from '../styles/thread.css' with { type: 'text' };
+
+const host = ':host { display: block; height: 100%; } :host([hidden]) { display: none; }';
+
+let sheet: CSSStyleSheet | undefined;
+
+/** One sheet for every element. Unlike a `<style>`, a constructed one needs nothing from a CSP. */
+export function sharedSheet(): CSSStyleSheet {
+  if (!sheet) {
+    sheet = new CSSStyleSheet();
+    sheet.replaceSync([host, base, markdown, thread, cards, chat].join('\n'));
+  }
+  return sheet;
+}

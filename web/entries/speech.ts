@@ -1,0 +1,1 @@
+export { type SpeechOptions, speech } from '../dom/speech/speech.ts';

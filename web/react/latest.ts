@@ -1,0 +1,29 @@
+import { useInsertionEffect, useRef } from 'react';
+
+/** A ref that holds the value of the last committed render. */
+export function useLatest<Value>(value: Value): { readonly current: Value } {
+  const ref = useRef(value);
+  useInsertionEffect(() => {
+    ref.current = value;
+  });
+  return ref;
+}
+
+const isPlainObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+/** A copy of `read()` whose functions, at any depth of plain objects, call their latest versions. */
+export function withLatestFunctions<Value>(read: () => Value): Value {
+  const value = read();
+  if (typeof value === 'function') {
+    return ((...args: unknown[]) => ((read() ?? value) as (...args: unknown[]) => unknown)(...args)) as Value;
+  }
+  if (!isPlainObject(value) || '~standard' in value) return value;
+  const field = (key: string) => withLatestFunctions(() => (read() as typeof value | undefined)?.[key]);
+  return Object.fromEntries(Object.keys(value).map((key) => [key, field(key)])) as Value;
+}
+
+/** The same for options that differ only in which function they hold, as inline props do on every render. */
+export function shapeOf(options: unknown): string {
+  return JSON.stringify(options, (_key, value) => (typeof value === 'function' ? 'function' : value));
+}
