@@ -1,0 +1,39 @@
+// The page makes the request and feeds each chunk to a reducer. It shows only what the reducer returns.
+import { createReducer } from 'runglass';
+
+const reducer = createReducer({ protocol: 'ai-sdk' });
+const button = document.querySelector('button');
+
+reducer.subscribe(() => {
+  const { run, messages } = reducer.getSnapshot();
+  const rows = messages
+    .flatMap((message) => message.parts)
+    .map((part) => {
+      const row = document.createElement('li');
+      row.textContent = part.type === 'tool' ? `${part.name}: ${part.status}` : part.text;
+      return row;
+    });
+  document.querySelector('ul').replaceChildren(...rows);
+  document.querySelector('[role=status]').textContent = run.error?.message ?? run.status;
+  button.disabled = run.working;
+});
+
+button.onclick = async () => {
+  // The reducer writes the request, so that its history is valid and true.
+  const effects = reducer.dispatch({ type: 'send', text: 'What is left to do before the launch?' });
+  const request = effects.find((effect) => effect.type === 'fetch');
+  if (!request) return;
+  try {
+    const response = await fetch('/api/chat', {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(request.body),
+    });
+    reducer.dispatch({ type: 'response', status: response.status });
+    const reader = response.body.getReader();
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) reducer.feed(chunk.value);
+    reducer.end();
+  } catch (error) {
+    reducer.dispatch({ type: 'end', error: String(error) });
+  }
+};
