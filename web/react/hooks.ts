@@ -28,7 +28,7 @@ export function useSession(options: SessionOptions): Session {
       body: () => resolved(read().body ?? {}),
       resumeOnLoad: false,
     });
-    return { address, session, resumes: Boolean(options.resume && options.messages && options.resumeOnLoad !== false) };
+    return { address, session, resumes: Boolean(options.messages?.length && options.resumeOnLoad !== false) };
   }
 
   // State, since a hot reload drops what is memoized.

@@ -100,6 +100,7 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
     element,
     update(next) {
       message = next;
+      copy.hidden = !message.parts.some((part) => part.type === 'text');
       drawPicker(message.id, message.branches);
       drawUsage(message.usage);
       if (message.feedback && interactive && !feedback) {

@@ -1,0 +1,186 @@
+// The notes assistant, against the scripted backend over real HTTP.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { bundledScripts } from 'runglass/testing';
+import { assertAccessible, browserSuite, button, composer, hasFocus, runIs, say, screenshot, until } from './harness.mjs';
+
+const suite = browserSuite();
+const promptOf = (name) => bundledScripts.find((script) => script.name === name).prompt;
+const approval = (page) => page.getByRole('group', { name: 'Approval needed: send_email' });
+const cards = (page) => page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
+const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
+
+/** Stops the email while its tool runs, which at this pace would take a minute. */
+async function stopEmail(page) {
+  await until(() => suite.backend.held);
+  while ((await suite.backend.ledger()).every((operation) => operation.status !== 'running')) await suite.backend.step();
+  await page.locator('.rg-tool[data-status=running]').waitFor();
+  await button(page, 'Stop').click();
+  suite.backend.release();
+  await page.locator('.rg-tool:is([data-status=completed], [data-status=cancelled])').waitFor();
+}
+
+const endings = {
+  'two-tools': { cards: ['search_notes completed', 'read_note completed'], shows: 'Legal has not seen it' },
+  'tool-fails': { cards: ['search_notes failed', 'read_note completed'], shows: 'The search index is being rebuilt.' },
+  'no-results': { cards: ['search_notes empty'], shows: 'Try a broader search' },
+  research: { cards: ['search_notes completed'], shows: 'Memory then stays flat' },
+  'stop-sent': { holds: true, act: stopEmail, run: 'interrupted', cards: ['send_email completed'], shows: 'Interrupted', sent: 1 },
+  'stop-unsent': { holds: true, act: stopEmail, run: 'interrupted', cards: ['send_email cancelled'], shows: 'Interrupted' },
+  declined: {
+    act: (page) => button(approval(page), 'Cancel').click(),
+    cards: ['read_note completed', 'send_email rejected', 'save_draft completed'],
+    shows: 'You declined, so nothing was sent.',
+  },
+  'connection-drops': {
+    async act(page, name) {
+      await runIs(page, 'error');
+      assert.match(await page.locator('.rg-thread').innerText(), /Two habits worked well.*Connection lost/s);
+      await screenshot(page, `${name}-lost`);
+      await button(page, 'Retry').click();
+    },
+    cards: ['search_notes completed'],
+    shows: 'Give every bug an owner',
+  },
+  'full-flow': {
+    act: (page) => button(approval(page), 'Send').click(),
+    cards: ['search_notes completed', 'save_draft completed', 'send_email completed'],
+    shows: 'Sent to team@example.com',
+    sent: 1,
+  },
+};
+
+for (const protocol of ['ai-sdk', 'ag-ui']) {
+  test(`every script ends as it should on ${protocol}`, async (t) => {
+    const page = await suite.open(t, `/?protocol=${protocol}`);
+    for (const { name, title } of bundledScripts) {
+      await t.test(name, async () => {
+        const ending = endings[name];
+        const sentBefore = emails().length;
+        if (ending.holds) await suite.backend.hold();
+        await button(page, title).click();
+        await ending.act?.(page, `${name}-${protocol}`);
+        await runIs(page, ending.run ?? 'done');
+        assert.deepEqual(await cards(page), ending.cards);
+        assert.ok((await page.locator('.rg-thread').innerText()).includes(ending.shows));
+        assert.equal(emails().length - sentBefore, ending.sent ?? 0);
+        await page.waitForFunction(() => document.getAnimations().length === 0);
+        await screenshot(page, `${name}-${protocol}`);
+        if (protocol === 'ag-ui') await assertAccessible(page);
+      });
+    }
+    assert.deepEqual(suite.backend.requests.filter((request) => request.status >= 400), []);
+  });
+}
+
+test('Thinking… shows in the first frame after sending, and Stop reaches the backend without a frame or a timer', async (t) => {
+  const page = await suite.open(t, '/');
+  await assertAccessible(page);
+  await suite.backend.hold();
+  await composer(page).fill(promptOf('two-tools'));
+  const shown = await button(page, 'Send').evaluate((send) => {
+    send.click();
+    return new Promise((done) => requestAnimationFrame(() => done([document.querySelector('.rg-status').textContent, send.textContent])));
+  });
+  assert.deepEqual(shown, ['Thinking…', 'Stop']);
+  await assertAccessible(page);
+
+  await suite.backend.hold(6);
+  await page.getByText('Let me').waitFor();
+  const logged = suite.log.length;
+  const clickedAt = await button(page, 'Stop').evaluate((stop) => {
+    window.requestAnimationFrame = window.setTimeout = () => 0;
+    const time = Date.now();
+    stop.click();
+    return time;
+  });
+  await until(() => suite.log.length > logged);
+  assert.match(suite.log.at(-1).line, /^cancelled at event \d+$/);
+  t.diagnostic(`From the click on Stop to the log line: ${suite.log.at(-1).time - clickedAt} ms`);
+});
+
+test('thumbs and their reason reach feedback.jsonl with the ids of the backend', async (t) => {
+  const page = await suite.open(t, '/');
+  await say(page, promptOf('no-results'));
+  await button(page, 'Bad answer').click();
+  await page.getByRole('textbox', { name: 'Reason (optional)' }).fill('<b>Too short</b>');
+  await assertAccessible(page);
+  await page.keyboard.press('Enter');
+  await until(() => suite.backend.feedback.some((event) => event.reason));
+  await page.getByText('Thanks for the feedback').waitFor();
+
+  const lines = readFileSync(join(suite.feedbackFolder, 'feedback.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  assert.deepEqual(lines.map(({ type, value, reason }) => [type, value, reason]), [['thumb', 'down', undefined], ['thumb', 'down', '<b>Too short</b>']]);
+  for (const line of lines) {
+    assert.match(line.trace_id, /^[0-9a-f]{32}$/);
+    assert.equal(line.message_id, await page.locator('.rg-assistant').getAttribute('data-id'));
+  }
+});
+
+test('the email flow works by keyboard alone, with an edit, on a phone', async (t) => {
+  const page = await suite.open(t, '/?protocol=ag-ui');
+  await page.setViewportSize({ width: 360, height: 700 });
+  async function tabTo(target, key = 'Tab') {
+    await target.waitFor();
+    for (let presses = 0; !(await target.evaluate((element) => element.matches(':focus'))); presses++) {
+      assert.ok(presses < 30, 'The control cannot be reached.');
+      await page.keyboard.press(key);
+    }
+  }
+  await tabTo(composer(page));
+  await page.keyboard.insertText(promptOf('full-flow'));
+  await page.keyboard.press('Enter');
+  await tabTo(button(approval(page), 'Edit'), 'Shift+Tab');
+
+  const boxes = await Promise.all(['Send', 'Edit', 'Cancel'].map((name) => button(approval(page), name).boundingBox()));
+  assert.equal(new Set(boxes.map(({ width, height }) => `${Math.round(width)}x${height}`)).size, 1);
+  assert.ok(boxes[0].y < (await composer(page).boundingBox()).y);
+  assert.match(await approval(page).innerText(), /team@example.com.*Launch update.*legal review of pricing/s);
+  assert.equal(await page.evaluate(() => document.querySelector('.rg-scroller').scrollWidth), 360);
+  await screenshot(page, 'approval-phone');
+  await assertAccessible(page);
+
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.insertText('leads@example.com');
+  await assertAccessible(page);
+  await tabTo(button(approval(page), 'Send'));
+  await page.keyboard.press('Enter');
+  await runIs(page, 'done');
+  await hasFocus(composer(page));
+  assert.ok(JSON.stringify(suite.backend.requests.at(-1).body).includes('leads@example.com'));
+
+  await tabTo(page.getByRole('button', { name: /^Sample launch: kickoff/ }), 'Shift+Tab');
+  await page.keyboard.press('Enter');
+  assert.match(await page.getByRole('dialog').innerText(), /Out of scope: offline mode/);
+  await assertAccessible(page);
+});
+
+test('regenerating past a sent email asks first', async (t) => {
+  const page = await suite.open(t, '/');
+  await say(page, promptOf('stop-sent'));
+  await runIs(page, 'done');
+  const sent = emails().length;
+  const question = page.getByRole('group', { name: 'This may happen twice' });
+  await button(page, 'Regenerate').click();
+  await hasFocus(button(question, 'Cancel'));
+  await page.keyboard.press('Enter');
+  await question.waitFor({ state: 'detached' });
+  assert.equal(emails().length, sent);
+
+  await button(page, 'Regenerate').click();
+  await button(question, 'Go ahead').click();
+  await page.getByText('2/2').waitFor();
+  assert.equal(emails().length, sent + 1);
+});
+
+for (const example of ['own-fetch', 'own-fetch-react']) {
+  test(`the ${example} example shows an answer and its calls`, async (t) => {
+    const page = await suite.open(t, `/${example}`);
+    await button(page, 'Ask').click();
+    await page.getByRole('status').getByText('done').waitFor();
+    assert.match(await page.locator('ul').innerText(), /search_notes: completed.*read_note: completed.*someone else/s);
+  });
+}
