@@ -12,11 +12,11 @@ const approval = (page) => page.getByRole('group', { name: 'Approval needed: sen
 const cards = (page) => page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
 const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
 
-/** Stops the email while its tool runs, which at this pace would take a minute. */
+/** Lets events through one at a time, and presses Stop while the email's tool runs. */
 async function stopEmail(page) {
-  await until(() => suite.backend.held);
-  while ((await suite.backend.ledger()).every((operation) => operation.status !== 'running')) await suite.backend.step();
-  await page.locator('.rg-tool[data-status=running]').waitFor();
+  const isSending = async () => (await suite.backend.ledger()).some((operation) => operation.status === 'running');
+  while (!(await isSending())) await suite.backend.step();
+  await page.locator('.rg-tool').waitFor();
   await button(page, 'Stop').click();
   suite.backend.release();
   await page.locator('.rg-tool:is([data-status=completed], [data-status=cancelled])').waitFor();

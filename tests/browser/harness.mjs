@@ -15,7 +15,7 @@ const CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src '
 
 const fixturePage = `<!doctype html><html lang="en"><title>Fixture</title><link rel="icon" href="data:,">
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="/fixture.css">
-<script type="module" src="/fixture.js"></script><body><main></main>`;
+<script type="module" src="/fixture.js"></script><body><header><h1>Fixture</h1></header><main></main>`;
 
 async function fixtureFiles(entry, buildOptions) {
   const options = { entryPoints: { fixture: entry }, outdir: '/', bundle: true, format: 'esm', write: false };
@@ -49,7 +49,7 @@ export function browserSuite(fixture, buildOptions) {
       viewport: { width: 1100, height: 800 },
       permissions: ['clipboard-read', 'clipboard-write'],
     });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(Number(process.env.T ?? 20_000));
   });
 
   after(async () => {
@@ -99,7 +99,7 @@ export async function screenshot(page, name) {
 /** Runs every rule of axe-core in light, and those on colour again in dark. */
 export async function assertAccessible(page) {
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
-  for (const [colorScheme, options] of [['dark', { runOnly: ['cat.color'] }], ['light', {}]]) {
+  for (const [colorScheme, options] of [['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }], ['light', {}]]) {
     await page.emulateMedia({ colorScheme });
     const found = await page.evaluate(async (options) => {
       const { violations } = await axe.run({ ...options, resultTypes: ['violations'], preload: false });

@@ -11,8 +11,6 @@ const show = (page, snapshots) =>
   page.evaluate((snapshots) => {
     window.actions = [];
     main.className = 'gallery';
-    main.before(Object.assign(document.createElement('header'), { role: 'banner' }));
-    document.querySelector('header').appendChild(document.createElement('h1')).append('States');
     for (const snapshot of snapshots) {
       mountThread(main, { getSnapshot: () => snapshot, subscribe: () => {} }, { onAction: (action) => actions.push(action) });
     }

@@ -1,5 +1,5 @@
 // Lets React components fill the slots of a DOM view.
-import { Component, type ComponentType, type ReactNode, useSyncExternalStore } from 'react';
+import { Component, type ComponentType, type JSXElementConstructor, type ReactNode, useSyncExternalStore } from 'react';
 import { createPortal } from 'react-dom';
 import type { Slot, SlotContext } from '../dom/base/slot.ts';
 
@@ -24,7 +24,7 @@ type Signal<Value> = ReturnType<typeof signal<Value>>;
 export type SlotProps<Value> = { part: Value } & SlotContext;
 
 /** By the option that a slot belongs to, then by name. */
-export type SlotComponents = Record<string, Record<string, ComponentType<never>> | undefined>;
+export type SlotComponents = Record<string, Record<string, JSXElementConstructor<never>> | undefined>;
 
 interface Filled {
   key: number;
@@ -84,7 +84,7 @@ class Boundary extends Component<{ part: unknown; children: ReactNode }> {
   }
 }
 
-function Portal({ entry, component }: { entry: Filled; component: ComponentType<never> }) {
+function Portal({ entry, component }: { entry: Filled; component: JSXElementConstructor<never> }) {
   const part = useSyncExternalStore(entry.part.subscribe, entry.part.get);
   const Content = component as ComponentType<SlotProps<unknown>>;
   return createPortal(

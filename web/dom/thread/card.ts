@@ -1,8 +1,8 @@
-import { el, whenChanged } from '../base/elements.ts';
+import { el, fill, whenChanged } from '../base/elements.ts';
 
 function textCell(name: string) {
   const element = el('span', name);
-  return { element, draw: whenChanged((text = '') => element.replaceChildren(text)) };
+  return { element, draw: whenChanged((text?: string) => fill(element, text)) };
 }
 
 /** One line that expands. `drawBody` is called each time it opens, so a closed card need draw nothing. */
