@@ -16,14 +16,17 @@ const isPlainObject = (value: unknown): value is Record<string, unknown> =>
 export function withLatestFunctions<Value>(read: () => Value): Value {
   const value = read();
   if (typeof value === 'function') {
-    return ((...args: unknown[]) => ((read() ?? value) as (...args: unknown[]) => unknown)(...args)) as Value;
+    return function (this: unknown, ...args: unknown[]) {
+      return Reflect.apply((read() ?? value) as typeof value, this, args);
+    } as Value;
   }
   if (!isPlainObject(value) || '~standard' in value) return value;
   const field = (key: string) => withLatestFunctions(() => (read() as typeof value | undefined)?.[key]);
   return Object.fromEntries(Object.keys(value).map((key) => [key, field(key)])) as Value;
 }
 
-/** The same for options that differ only in which function they hold, as inline props do on every render. */
+/** The same for options that differ only in which function or instance they hold, as inline props do on every render. */
 export function shapeOf(options: unknown): string {
-  return JSON.stringify(options, (_key, value) => (typeof value === 'function' ? 'function' : value));
+  const isData = (value: unknown) => value !== Object(value) || Array.isArray(value) || isPlainObject(value);
+  return JSON.stringify(options, (_key, value) => (isData(value) ? value : typeof value));
 }

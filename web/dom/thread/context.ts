@@ -1,5 +1,5 @@
 // What every part of a mounted view shares.
-import type { MarkdownViewOptions } from '../../markdown/view.ts';
+import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { nextFrame } from '../../session/frame.ts';
 import type { DataPart, Message, ToolPart } from '../../session/snapshot.ts';
 import type { Session, Store, UserAction } from '../../session/types.ts';

@@ -1,4 +1,5 @@
 import { createMarkdownView } from '../../markdown/view.ts';
+import type { MarkdownView } from '../../markdown/view-options.ts';
 import type { TextPart } from '../../session/snapshot.ts';
 import { addedText } from '../../session/text-growth.ts';
 import { el, withAttributes } from '../base/elements.ts';
@@ -11,6 +12,13 @@ export function plainTextView(): View<TextPart> {
   return { element, update: ({ text }) => element.replaceChildren(text) };
 }
 
+/** Adds the last piece of text that is known, and ends the Markdown if the part has ended. */
+export function advance(markdown: MarkdownView, status: TextPart['status'], added = ''): void {
+  if (status === 'done') markdown.end(added);
+  else markdown.push(added);
+  if (status === 'interrupted') markdown.stop();
+}
+
 export function markdownView({ options }: Context): View<TextPart> {
   const element = el('div', 'text');
   const markdown = createMarkdownView(element, options.markdown);
@@ -18,13 +26,9 @@ export function markdownView({ options }: Context): View<TextPart> {
   return {
     element,
     update(part) {
-      const added = shown && addedText(shown, part);
-      const wasOpen = shown?.status === 'streaming';
-      if (added === '' && part.status === shown?.status) return;
-      if (added === undefined || !wasOpen) markdown.set(part.text);
-      else if (added) markdown.push(added);
-      if (part.status === 'done') markdown.end();
-      if (part.status === 'interrupted') markdown.stop();
+      const added = shown ? addedText(shown, part) : part.text;
+      if (added === undefined) markdown.set(part.text);
+      advance(markdown, part.status, added);
       shown = part;
     },
     dispose: () => markdown.dispose(),

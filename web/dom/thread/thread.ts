@@ -8,20 +8,20 @@ import { messageView } from './message.ts';
 import { promptsView } from './prompts.ts';
 import { runStatusView } from './run-status.ts';
 
-const GROUP_SIZE = 16;
+const BATCH_SIZE = 16;
 
-/** Nests messages in two levels of groups, so that the browser skips a long history in a few steps. */
-function inGroups(parent: Element): Placement {
-  const groupAt = (holder: Element, index: number) => holder.children[index] ?? holder.appendChild(el('div', 'group'));
+/** Nests messages in two levels of batches, so that the browser skips a long history in a few steps. */
+function inBatches(parent: Element): Placement {
+  const batchAt = (holder: Element, index: number) => holder.children[index] ?? holder.appendChild(el('div', 'batch'));
   return (index) => {
-    const inner = Math.floor(index / GROUP_SIZE);
-    return [groupAt(groupAt(parent, Math.floor(inner / GROUP_SIZE)), inner % GROUP_SIZE), index % GROUP_SIZE];
+    const inner = Math.floor(index / BATCH_SIZE);
+    return [batchAt(batchAt(parent, Math.floor(inner / BATCH_SIZE)), inner % BATCH_SIZE), index % BATCH_SIZE];
   };
 }
 
-function dropEmptyGroups(holder: Element): void {
-  for (let last = holder.lastElementChild; last?.matches('.rg-group'); last = holder.lastElementChild) {
-    dropEmptyGroups(last);
+function dropEmptyBatches(holder: Element): void {
+  for (let last = holder.lastElementChild; last?.matches('.rg-batch'); last = holder.lastElementChild) {
+    dropEmptyBatches(last);
     if (last.firstChild) return;
     last.remove();
   }
@@ -30,13 +30,13 @@ function dropEmptyGroups(holder: Element): void {
 /** Draws the messages and the run's status into `element`. */
 export function threadView(element: HTMLElement, context: Context): View<Snapshot> {
   const holder = el('div', 'messages');
-  const messages = createList(inGroups(holder), (message: Snapshot['messages'][number]) => messageView(message, context));
+  const messages = createList(inBatches(holder), (message: Snapshot['messages'][number]) => messageView(message, context));
   const state = stateView(context);
   const status = runStatusView(context);
   element.append(holder, state.element, status.element);
 
   const drawState = whenChanged(state.update);
-  const trim = whenChanged((_count: number) => dropEmptyGroups(holder));
+  const trim = whenChanged((_count: number) => dropEmptyBatches(holder));
   // The styles hide what is not allowed, which spares a visit to every old message.
   const drawRun = whenChanged((run: Snapshot['run']) =>
     withAttributes(element, { 'data-run': run.status, 'data-allowed': run.allowed.join(' ') }),
