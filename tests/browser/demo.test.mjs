@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { bundledScripts } from 'runglass/testing';
+import { createSession } from 'runglass';
+import { bundledScripts, createScriptedBackend } from 'runglass/testing';
 import { assertAccessible, browserSuite, button, composer, hasFocus, runIs, say, screenshot, until } from './harness.mjs';
 
 const suite = browserSuite();
@@ -12,11 +13,21 @@ const approval = (page) => page.getByRole('group', { name: 'Approval needed: sen
 const cards = (page) => page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
 const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
 
-/** Lets events through one at a time, and presses Stop while the email's tool runs. */
+/** How many events of a script it takes until the answer's last part is as wanted, by a dry run. */
+async function eventsUntil(isWanted, protocol, name) {
+  const backend = createScriptedBackend({ pace: 0 });
+  const session = createSession(backend.sessionOptions(protocol));
+  await backend.hold();
+  void session.send(promptOf(name));
+  while (!isWanted(session.getSnapshot().messages.at(-1).parts.at(-1))) await backend.step();
+  session.dispose();
+  return backend.sent;
+}
+
+const isRunning = (part) => part?.status === 'running';
+
 async function stopEmail(page) {
-  const isSending = async () => (await suite.backend.ledger()).some((operation) => operation.status === 'running');
-  while (!(await isSending())) await suite.backend.step();
-  await page.locator('.rg-tool').waitFor();
+  await page.locator('.rg-tool[data-status=running]').waitFor();
   await button(page, 'Stop').click();
   suite.backend.release();
   await page.locator('.rg-tool:is([data-status=completed], [data-status=cancelled])').waitFor();
@@ -27,17 +38,21 @@ const endings = {
   'tool-fails': { cards: ['search_notes failed', 'read_note completed'], shows: 'The search index is being rebuilt.' },
   'no-results': { cards: ['search_notes empty'], shows: 'Try a broader search' },
   research: { cards: ['search_notes completed'], shows: 'Memory then stays flat' },
-  'stop-sent': { holds: true, act: stopEmail, run: 'interrupted', cards: ['send_email completed'], shows: 'Interrupted', sent: 1 },
-  'stop-unsent': { holds: true, act: stopEmail, run: 'interrupted', cards: ['send_email cancelled'], shows: 'Interrupted' },
+  'stop-sent': { holdsAt: isRunning, act: stopEmail, run: 'interrupted', cards: ['send_email completed'], shows: 'Interrupted', sent: 1 },
+  'stop-unsent': { holdsAt: isRunning, act: stopEmail, run: 'interrupted', cards: ['send_email cancelled'], shows: 'Interrupted' },
   declined: {
     act: (page) => button(approval(page), 'Cancel').click(),
     cards: ['read_note completed', 'send_email rejected', 'save_draft completed'],
     shows: 'You declined, so nothing was sent.',
   },
   'connection-drops': {
+    // A browser discards what it has not yet read when a connection breaks.
+    holdsAt: (part) => part?.text?.startsWith('Two habits worked'),
     async act(page, name) {
+      await page.getByText('Two habits worked').waitFor();
+      suite.backend.release();
       await runIs(page, 'error');
-      assert.match(await page.locator('.rg-thread').innerText(), /Two habits worked well.*Connection lost/s);
+      assert.match(await page.locator('.rg-thread').innerText(), /Two habits worked.*Connection lost/s);
       await screenshot(page, `${name}-lost`);
       await button(page, 'Retry').click();
     },
@@ -54,12 +69,12 @@ const endings = {
 
 for (const protocol of ['ai-sdk', 'ag-ui']) {
   test(`every script ends as it should on ${protocol}`, async (t) => {
-    const page = await suite.open(t, `/?protocol=${protocol}`);
+    const page = await suite.open(t, `/?protocol=${protocol}`, { expected: /ERR_INCOMPLETE_CHUNKED_ENCODING/ });
     for (const { name, title } of bundledScripts) {
       await t.test(name, async () => {
         const ending = endings[name];
         const sentBefore = emails().length;
-        if (ending.holds) await suite.backend.hold();
+        if (ending.holdsAt) void suite.backend.hold(await eventsUntil(ending.holdsAt, protocol, name));
         await button(page, title).click();
         await ending.act?.(page, `${name}-${protocol}`);
         await runIs(page, ending.run ?? 'done');
