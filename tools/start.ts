@@ -24,6 +24,10 @@ await main(async () => {
     throw new TaskError(`Cannot serve on that port (${error.message}). Set PORT to another.`);
   });
   console.log(`\nThe notes assistant is at ${url}/`);
-  console.log(`Every example: ${exampleNames().map((name) => `/${name}/`).join(' ')}`);
+  console.log(
+    `Every example: ${exampleNames()
+      .map((name) => `/${name}/`)
+      .join(' ')}`,
+  );
   console.log(`Feedback is added to ${join(root, 'feedback.jsonl')}. Ctrl+C stops the server.\n`);
 });

@@ -25,7 +25,10 @@ test('Enter sends, but not with Shift or in a composition, and the draft outlast
   await page.evaluate(() => chat({}, { threadId: 'kept' }));
   await button(page, 'Send').dblclick();
   assert.deepEqual(textsOf(await page.evaluate(() => wire.request(1))), ['One\n日本']);
-  assert.deepEqual(await page.evaluate(() => [session.getSnapshot().run.status, sessionStorage.length]), ['waiting', 0]);
+  assert.deepEqual(await page.evaluate(() => [session.getSnapshot().run.status, sessionStorage.length]), [
+    'waiting',
+    0,
+  ]);
 });
 
 test('scenario 29: a message sent during a run waits, and is kept after a stop', async (t) => {
@@ -91,10 +94,13 @@ test('files come by picker, paste and drop, within the limits', async (t) => {
   await button(page, 'Send').click();
 
   const { parts } = (await page.evaluate(() => wire.request(1))).messages[0];
-  assert.deepEqual(parts.filter((part) => part.type === 'file').map(({ filename, url }) => [filename, url]), [
-    ['dot.png', `data:image/png;base64,${PIXEL}`],
-    ['PASTED.TXT', 'data:text/plain;base64,aGk='],
-  ]);
+  assert.deepEqual(
+    parts.filter((part) => part.type === 'file').map(({ filename, url }) => [filename, url]),
+    [
+      ['dot.png', `data:image/png;base64,${PIXEL}`],
+      ['PASTED.TXT', 'data:text/plain;base64,aGk='],
+    ],
+  );
   await page.locator('.rg-user').getByRole('img', { name: 'dot.png' }).waitFor();
 });
 
@@ -118,7 +124,10 @@ test('a message waits for its upload, and stays if that fails', async (t) => {
 test('an empty thread says what it does, and its suggestions go away by typing or Escape', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() =>
-    chat({ welcome: { can: ['Search'], willNot: ['Pay'] }, suggestions: ({ messages }) => [messages.length ? 'Go on' : 'Begin'] }),
+    chat({
+      welcome: { can: ['Search'], willNot: ['Pay'] },
+      suggestions: ({ messages }) => [messages.length ? 'Go on' : 'Begin'],
+    }),
   );
   assert.match(await page.locator('.rg-welcome').innerText(), /AI assistant.*It can\s+Search.*It will not\s+Pay/s);
   await composer(page).fill('B');

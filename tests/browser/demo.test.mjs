@@ -5,12 +5,23 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { bundledScripts, createScriptedBackend } from 'runglass/testing';
-import { assertAccessible, browserSuite, button, composer, hasFocus, runIs, say, screenshot, until } from './harness.mjs';
+import {
+  assertAccessible,
+  browserSuite,
+  button,
+  composer,
+  hasFocus,
+  runIs,
+  say,
+  screenshot,
+  until,
+} from './harness.mjs';
 
 const suite = browserSuite();
 const promptOf = (name) => bundledScripts.find((script) => script.name === name).prompt;
 const approval = (page) => page.getByRole('group', { name: 'Approval needed: send_email' });
-const cards = (page) => page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
+const cards = (page) =>
+  page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
 const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
 
 /** How many events of a script it takes until the answer's last part is as wanted, by a dry run. */
@@ -38,8 +49,21 @@ const endings = {
   'tool-fails': { cards: ['search_notes failed', 'read_note completed'], shows: 'The search index is being rebuilt.' },
   'no-results': { cards: ['search_notes empty'], shows: 'Try a broader search' },
   research: { cards: ['search_notes completed'], shows: 'Memory then stays flat' },
-  'stop-sent': { holdsAt: isRunning, act: stopEmail, run: 'interrupted', cards: ['send_email completed'], shows: 'Interrupted', sent: 1 },
-  'stop-unsent': { holdsAt: isRunning, act: stopEmail, run: 'interrupted', cards: ['send_email cancelled'], shows: 'Interrupted' },
+  'stop-sent': {
+    holdsAt: isRunning,
+    act: stopEmail,
+    run: 'interrupted',
+    cards: ['send_email completed'],
+    shows: 'Interrupted',
+    sent: 1,
+  },
+  'stop-unsent': {
+    holdsAt: isRunning,
+    act: stopEmail,
+    run: 'interrupted',
+    cards: ['send_email cancelled'],
+    shows: 'Interrupted',
+  },
   declined: {
     act: (page) => button(approval(page), 'Cancel').click(),
     cards: ['read_note completed', 'send_email rejected', 'save_draft completed'],
@@ -86,7 +110,10 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
         if (protocol === 'ag-ui') await assertAccessible(page);
       });
     }
-    assert.deepEqual(suite.backend.requests.filter((request) => request.status >= 400), []);
+    assert.deepEqual(
+      suite.backend.requests.filter((request) => request.status >= 400),
+      [],
+    );
   });
 }
 
@@ -97,7 +124,9 @@ test('Thinking… shows in the first frame after sending, and Stop reaches the b
   await composer(page).fill(promptOf('two-tools'));
   const shown = await button(page, 'Send').evaluate((send) => {
     send.click();
-    return new Promise((done) => requestAnimationFrame(() => done([document.querySelector('.rg-status').textContent, send.textContent])));
+    return new Promise((done) =>
+      requestAnimationFrame(() => done([document.querySelector('.rg-status').textContent, send.textContent])),
+    );
   });
   assert.deepEqual(shown, ['Thinking…', 'Stop']);
   await assertAccessible(page);
@@ -126,8 +155,17 @@ test('thumbs and their reason reach feedback.jsonl with the ids of the backend',
   await until(() => suite.backend.feedback.some((event) => event.reason));
   await page.getByText('Thanks for the feedback').waitFor();
 
-  const lines = readFileSync(join(suite.feedbackFolder, 'feedback.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
-  assert.deepEqual(lines.map(({ type, value, reason }) => [type, value, reason]), [['thumb', 'down', undefined], ['thumb', 'down', '<b>Too short</b>']]);
+  const lines = readFileSync(join(suite.feedbackFolder, 'feedback.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  assert.deepEqual(
+    lines.map(({ type, value, reason }) => [type, value, reason]),
+    [
+      ['thumb', 'down', undefined],
+      ['thumb', 'down', '<b>Too short</b>'],
+    ],
+  );
   for (const line of lines) {
     assert.match(line.trace_id, /^[0-9a-f]{32}$/);
     assert.equal(line.message_id, await page.locator('.rg-assistant').getAttribute('data-id'));

@@ -20,7 +20,10 @@ test('attributes alone run the email flow, themed by a variable and a part', asy
   await hasFocus(composer(page));
   assert.ok('forwardedProps' in suite.backend.requests.at(-1).body);
   assert.match(await page.locator('.rg-assistant').innerText(), /Sent to team@example.com/);
-  assert.equal(await page.locator('.rg-primary').evaluate((send) => getComputedStyle(send).backgroundColor), 'rgb(1, 2, 3)');
+  assert.equal(
+    await page.locator('.rg-primary').evaluate((send) => getComputedStyle(send).backgroundColor),
+    'rgb(1, 2, 3)',
+  );
   assert.equal(await page.locator('.rg-bubble').evaluate((bubble) => getComputedStyle(bubble).fontStyle), 'italic');
 });
 

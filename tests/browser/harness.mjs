@@ -11,7 +11,8 @@ import { serveExamples } from '../../tools/examples/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
 
-const CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; require-trusted-types-for 'script'";
+const CSP =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; require-trusted-types-for 'script'";
 
 const fixturePage = `<!doctype html><html lang="en"><title>Fixture</title><link rel="icon" href="data:,">
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="/fixture.css">
@@ -49,7 +50,7 @@ export function browserSuite(fixture, buildOptions) {
       viewport: { width: 1100, height: 800 },
       permissions: ['clipboard-read', 'clipboard-write'],
     });
-    context.setDefaultTimeout(Number(process.env.T ?? 20_000));
+    context.setDefaultTimeout(20_000);
   });
 
   after(async () => {
@@ -67,7 +68,10 @@ export function browserSuite(fixture, buildOptions) {
     t.after(async () => {
       await page.close();
       suite.backend.release();
-      assert.deepEqual(errors.filter((error) => !expected?.test(error)), []);
+      assert.deepEqual(
+        errors.filter((error) => !expected?.test(error)),
+        [],
+      );
     });
     await page.goto(path);
     return page;
@@ -78,7 +82,8 @@ export function browserSuite(fixture, buildOptions) {
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const composer = (page) => page.getByRole('textbox', { name: 'Message', exact: true });
 export const runIs = (page, status) => page.locator(`.rg-thread[data-run=${status}]`).waitFor({ state: 'attached' });
-export const frames = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+export const frames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 export const hasFocus = (locator) => locator.and(locator.page().locator(':focus')).waitFor();
 
 export async function say(page, text) {
@@ -99,7 +104,10 @@ export async function screenshot(page, name) {
 /** Runs every rule of axe-core in light, and those on colour again in dark. */
 export async function assertAccessible(page) {
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
-  for (const [colorScheme, options] of [['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }], ['light', {}]]) {
+  for (const [colorScheme, options] of [
+    ['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }],
+    ['light', {}],
+  ]) {
     await page.emulateMedia({ colorScheme });
     const found = await page.evaluate(async (options) => {
       const { violations } = await axe.run({ ...options, resultTypes: ['violations'], preload: false });

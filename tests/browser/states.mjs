@@ -1,7 +1,15 @@
 // Snapshots of each state, and the words that the reader must then see.
 const input = { to: 'team@example.com', subject: 'Launch update' };
 const text = (words, status = 'done') => ({ key: 10, type: 'text', text: words, status });
-const call = (fields) => ({ key: 11, type: 'tool', id: 'c', name: 'send_email', risk: 'irreversible', input, ...fields });
+const call = (fields) => ({
+  key: 11,
+  type: 'tool',
+  id: 'c',
+  name: 'send_email',
+  risk: 'irreversible',
+  input,
+  ...fields,
+});
 
 function snapshot(run, parts, { connection = 'idle', ...message } = {}) {
   const working = ['queued', 'waiting', 'streaming', 'running_tool', 'validating'].includes(run.status);
@@ -17,9 +25,11 @@ function snapshot(run, parts, { connection = 'idle', ...message } = {}) {
 }
 
 const streaming = (connection) => snapshot({ status: 'streaming' }, [text('So far', 'streaming')], { connection });
-const stopped = (stop, part = text('So far', 'interrupted')) => snapshot({ status: 'interrupted', stop }, [part], { status: 'interrupted' });
+const stopped = (stop, part = text('So far', 'interrupted')) =>
+  snapshot({ status: 'interrupted', stop }, [part], { status: 'interrupted' });
 const done = (part, message) => snapshot({ status: 'done' }, [part], message);
-const asking = (approval) => snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', approval })]);
+const asking = (approval) =>
+  snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', approval })]);
 const error = { code: 'connection_lost', message: 'The stream ended early.', recoverable: true };
 const confirmation = { action: 'regenerate', messageId: 'a', tools: [{ id: 'c', name: 'send_email' }] };
 
@@ -34,22 +44,51 @@ export const states = [
   [stopped('requested'), 'So far', 'Stopping…'],
   [stopped('unconfirmed'), 'Interrupted', 'The server has not confirmed it.'],
   [snapshot({ status: 'interrupted', stop: 'confirmed' }), 'Interrupted'],
-  [snapshot({ status: 'error', error, allowed: ['retry'] }, [text('So far')], { connection: 'lost', status: 'error' }), 'So far', 'Connection lost', 'Retry'],
+  [
+    snapshot({ status: 'error', error, allowed: ['retry'] }, [text('So far')], { connection: 'lost', status: 'error' }),
+    'So far',
+    'Connection lost',
+    'Retry',
+  ],
   [done(text('The start'), { incomplete: true }), 'Part of this answer is missing.'],
-  [done(text('The start'), { finishReason: 'length', usage: { inputTokens: 1200, outputTokens: 34, usd: 0.0021 } }), 'length limit', '1,234 tokens · $0.0021'],
+  [
+    done(text('The start'), { finishReason: 'length', usage: { inputTokens: 1200, outputTokens: 34, usd: 0.0021 } }),
+    'length limit',
+    '1,234 tokens · $0.0021',
+  ],
   [done(text('Rated'), { feedback: { value: 'down', status: 'failed' } }), 'Feedback not sent'],
   [snapshot({ status: 'streaming' }, [call({ status: 'input_streaming' })]), 'Preparing'],
   [snapshot({ status: 'running_tool' }, [call({ status: 'running' })]), 'Running'],
   [stopped('confirmed', call({ status: 'cancelling' })), 'Cancelling'],
   [stopped('confirmed', call({ status: 'cancelled' })), 'Cancelled'],
-  [stopped('confirmed', call({ status: 'cancelling', outcomeUnknown: true })), 'Outcome unknown', 'It happened', 'It did not happen'],
+  [
+    stopped('confirmed', call({ status: 'cancelling', outcomeUnknown: true })),
+    'Outcome unknown',
+    'It happened',
+    'It did not happen',
+  ],
   [stopped('confirmed', call({ status: 'completed', resolvedByUser: true })), 'Done', 'As you reported.'],
   [done(call({ status: 'failed', error: 'The mailbox is full.' })), 'Failed', 'The mailbox is full.'],
-  [done(call({ status: 'rejected', approval: { decision: 'rejected', reason: 'Wrong team' } })), 'Declined', 'Wrong team'],
-  [done(call({ name: 'search_notes', input: { query: 'lease' }, status: 'completed', empty: true })), 'No results', 'Try a broader search'],
+  [
+    done(call({ status: 'rejected', approval: { decision: 'rejected', reason: 'Wrong team' } })),
+    'Declined',
+    'Wrong team',
+  ],
+  [
+    done(call({ name: 'search_notes', input: { query: 'lease' }, status: 'completed', empty: true })),
+    'No results',
+    'Try a broader search',
+  ],
   [asking({ decision: 'approved' }), 'Approved', 'Goes out with your other answers.'],
   [asking({ scope: ['mail:send'] }), 'Needs approval', 'Covers mail:send', 'Cannot be undone', 'Launch update'],
   [asking({ expired: true }), 'Expired', 'This request has expired.'],
-  [snapshot({ status: 'awaiting_input' }, [call({ name: 'ask', input: { question: 'Which day?' }, status: 'awaiting_input' })]), 'Waiting for you', 'Which day?', 'Submit'],
+  [
+    snapshot({ status: 'awaiting_input' }, [
+      call({ name: 'ask', input: { question: 'Which day?' }, status: 'awaiting_input' }),
+    ]),
+    'Waiting for you',
+    'Which day?',
+    'Submit',
+  ],
   [snapshot({ status: 'done', confirmation }, [call({ status: 'completed' })]), 'This may happen twice', 'Go ahead'],
 ];

@@ -12,19 +12,32 @@ const show = (page, snapshots) =>
     window.actions = [];
     main.className = 'gallery';
     for (const snapshot of snapshots) {
-      mountThread(main, { getSnapshot: () => snapshot, subscribe: () => {} }, { onAction: (action) => actions.push(action) });
+      mountThread(
+        main,
+        { getSnapshot: () => snapshot, subscribe: () => {} },
+        { onAction: (action) => actions.push(action) },
+      );
     }
   }, snapshots);
 
 const answerWith = (...parts) => {
   const [[base]] = states;
-  const message = { key: 1, id: 'a', role: 'assistant', status: 'done', parts: parts.map((part, key) => ({ key, ...part })) };
+  const message = {
+    key: 1,
+    id: 'a',
+    role: 'assistant',
+    status: 'done',
+    parts: parts.map((part, key) => ({ key, ...part })),
+  };
   return { ...base, run: { status: 'done', allowed: [], working: false }, messages: [message] };
 };
 
 test('every state says what it is, and offers its next step', async (t) => {
   const page = await suite.open(t);
-  await show(page, states.map(([snapshot]) => snapshot));
+  await show(
+    page,
+    states.map(([snapshot]) => snapshot),
+  );
   const texts = await page.locator('.rg-thread').allInnerTexts();
   for (const [index, [, ...words]] of states.entries()) {
     for (const word of words) assert.ok(texts[index].includes(word), `${word} in ${texts[index]}`);
@@ -40,7 +53,8 @@ test('every state says what it is, and offers its next step', async (t) => {
   await assertAccessible(page);
 
   assert.ok(await button(page.locator('.rg-approval', { hasText: 'has expired' }), 'Send').isDisabled());
-  for (const name of ['Retry', 'It happened', 'It did not happen', 'Try a broader search']) await button(page, name).click();
+  for (const name of ['Retry', 'It happened', 'It did not happen', 'Try a broader search'])
+    await button(page, name).click();
   await page.getByRole('textbox', { name: 'Your answer' }).fill('Monday');
   await button(page, 'Submit').click();
   assert.deepEqual(await page.evaluate('actions'), [
@@ -54,7 +68,14 @@ test('every state says what it is, and offers its next step', async (t) => {
 
 test('an approval sends only valid edits, and leaves other arguments as they were', async (t) => {
   const page = await suite.open(t);
-  const call = { type: 'tool', id: 'c', name: 'book', status: 'awaiting_approval', input: { note: 'a\r\nb', seats: 2 }, approval: { editable: true } };
+  const call = {
+    type: 'tool',
+    id: 'c',
+    name: 'book',
+    status: 'awaiting_approval',
+    input: { note: 'a\r\nb', seats: 2 },
+    approval: { editable: true },
+  };
   await show(page, [{ ...answerWith(call), run: { status: 'awaiting_approval', allowed: [] } }]);
   await button(page, 'Edit').click();
   await button(page, 'Send').click();
@@ -71,8 +92,23 @@ test('an approval sends only valid edits, and leaves other arguments as they wer
 test('parts stay text, nest, and load nothing unasked', async (t) => {
   const page = await suite.open(t, '/fixture', { expected: /404/ });
   const markup = '<img src="/markup.png">';
-  const call = { type: 'tool', id: 'c', name: 'constructor', status: 'running', input: { [markup]: markup }, output: 'Half', preliminary: true };
-  const subagent = { type: 'subagent', id: 's', name: 'Checker', toolCallId: 'c', status: 'running', parts: [{ key: 50, type: 'text', text: 'Checking', status: 'streaming' }] };
+  const call = {
+    type: 'tool',
+    id: 'c',
+    name: 'constructor',
+    status: 'running',
+    input: { [markup]: markup },
+    output: 'Half',
+    preliminary: true,
+  };
+  const subagent = {
+    type: 'subagent',
+    id: 's',
+    name: 'Checker',
+    toolCallId: 'c',
+    status: 'running',
+    parts: [{ key: 50, type: 'text', text: 'Checking', status: 'streaming' }],
+  };
   const snapshot = answerWith(
     { type: 'reasoning', text: 'Hidden **thought**', status: 'done' },
     call,
@@ -86,13 +122,23 @@ test('parts stay text, nest, and load nothing unasked', async (t) => {
 
   assert.match(await page.locator('.rg-tool + .rg-subagent').innerText(), /Checker.*Running.*Checking/s);
   assert.doesNotMatch(await page.locator('main').textContent(), /thought|Half|degrees/);
-  for (const name of ['Reasoning', 'constructor', 'weather', 'Shared state']) await page.locator('summary', { hasText: name }).click();
+  for (const name of ['Reasoning', 'constructor', 'weather', 'Shared state'])
+    await page.locator('summary', { hasText: name }).click();
   await page.getByText('two').waitFor();
-  assert.match(await page.locator('main').innerText(), /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/s);
+  assert.match(
+    await page.locator('main').innerText(),
+    /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/s,
+  );
   assert.equal(await page.getByRole('link', { name: markup }).getAttribute('rel'), 'noopener noreferrer');
-  assert.match(await page.getByRole('link', { name: 'page.html' }).getAttribute('href'), /^data:application\/octet-stream/);
+  assert.match(
+    await page.getByRole('link', { name: 'page.html' }).getAttribute('href'),
+    /^data:application\/octet-stream/,
+  );
   assert.equal(await page.locator('img, [style]').count(), 0);
-  assert.deepEqual(suite.requested.filter((url) => url.endsWith('.png')), []);
+  assert.deepEqual(
+    suite.requested.filter((url) => url.endsWith('.png')),
+    [],
+  );
   await screenshot(page, 'parts');
   await assertAccessible(page);
 
@@ -153,7 +199,10 @@ test('there is at most one render a frame, and a run finishes with frames withhe
   assert.equal(result.text.trim(), `Start${' more'.repeat(25)} end`);
 });
 
-for (const [kind, opening, closing] of [['JSON', '{"body":"', '"}'], ['plain text', '', '']]) {
+for (const [kind, opening, closing] of [
+  ['JSON', '{"body":"', '"}'],
+  ['plain text', '', ''],
+]) {
   test(`scenario 27: a 1 MB argument in ${kind} after 500 messages`, async (t) => {
     const page = await suite.open(t);
     await page.evaluate(async (opening) => {
@@ -164,14 +213,16 @@ for (const [kind, opening, closing] of [['JSON', '{"body":"', '"}'], ['plain tex
       window.delta = (inputTextDelta) => ({ type: 'tool-input-delta', toolCallId: 'c', inputTextDelta });
       wire.push(delta(opening));
       window.bursts = async (count) => {
-        for (let burst = 0; burst < count; burst++) await frame(wire.push(...Array(5000).fill(delta('twenty bytes of text'))));
+        for (let burst = 0; burst < count; burst++)
+          await frame(wire.push(...Array(5000).fill(delta('twenty bytes of text'))));
       };
       await bursts(5);
       window.oldChanges = 0;
       const observer = new MutationObserver((records) => {
         oldChanges += records.length;
       });
-      for (const old of main.querySelectorAll('[data-id^=m]')) observer.observe(old, { subtree: true, childList: true, attributes: true, characterData: true });
+      for (const old of main.querySelectorAll('[data-id^=m]'))
+        observer.observe(old, { subtree: true, childList: true, attributes: true, characterData: true });
     }, opening);
     await page.getByText('500,000 characters').waitFor();
     assert.ok((await page.locator('.rg-tool').textContent()).length < 100);
@@ -201,11 +252,14 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   const page = await suite.open(t);
   const source = `${Array.from({ length: 40 }, (_, index) => `Paragraph ${index} is here.`).join('\n\n')}\n\n\`\`\`js\nconst first = 1;\n`;
   const rest = `const second = 2;\n\`\`\`\n\n${'More text.\n\n'.repeat(20)}The end.`;
-  const distanceToEnd = () => page.locator('.rg-scroller').evaluate((box) => box.scrollHeight - box.clientHeight - box.scrollTop);
+  const distanceToEnd = () =>
+    page.locator('.rg-scroller').evaluate((box) => box.scrollHeight - box.clientHeight - box.scrollTop);
   await page.evaluate(() => {
     chat();
     window.heard = [];
-    new MutationObserver((records) => heard.push(...records.flatMap((record) => [...record.addedNodes].map((node) => node.textContent)))).observe(main.querySelector('[aria-live]'), { childList: true });
+    new MutationObserver((records) =>
+      heard.push(...records.flatMap((record) => [...record.addedNodes].map((node) => node.textContent))),
+    ).observe(main.querySelector('[aria-live]'), { childList: true });
   });
   await say(page, 'Go');
   await page.evaluate(async (source) => (await wire.request(1)) && wire.begin(source), source);
@@ -252,14 +306,20 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   await runIs(page, 'error');
   const heard = await page.evaluate('heard');
   assert.match(heard[1], /^Answer finished. Paragraph 0 is here.\n.*The end.$/s);
-  assert.deepEqual(heard.toSpliced(1, 1), ['The assistant is working.', 'The assistant is working.', 'The assistant asks to run send.', 'Something went wrong. Overloaded']);
+  assert.deepEqual(heard.toSpliced(1, 1), [
+    'The assistant is working.',
+    'The assistant is working.',
+    'The assistant asks to run send.',
+    'Something went wrong. Overloaded',
+  ]);
 });
 
 test('a long thread opens at its end, skips what is off screen, and can still be searched', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() => chat({}, { messages: earlier(2000) }));
   await frames(page);
-  const isRendered = (id) => page.evaluate((id) => main.querySelector(`[data-id=${id}]`).checkVisibility({ contentVisibilityAuto: true }), id);
+  const isRendered = (id) =>
+    page.evaluate((id) => main.querySelector(`[data-id=${id}]`).checkVisibility({ contentVisibilityAuto: true }), id);
   const last = await page.locator('[data-id=m1999]').boundingBox();
   assert.ok(last.y > 0 && last.y < 800);
   assert.equal(await isRendered('m3'), false);

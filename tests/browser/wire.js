@@ -20,7 +20,8 @@ export function createWire() {
       return requests[number - 1];
     },
     push: (...events) => write(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')),
-    begin: (text) => wire.push({ type: 'start' }, { type: 'text-start', id: 't' }, { type: 'text-delta', id: 't', delta: text }),
+    begin: (text) =>
+      wire.push({ type: 'start' }, { type: 'text-start', id: 't' }, { type: 'text-delta', id: 't', delta: text }),
     text: (delta) => wire.push({ type: 'text-delta', id: 't', delta }),
     close: () => stream.close(),
     finish() {

@@ -13,7 +13,8 @@ const main = document.querySelector('main');
 const wire = createWire();
 const h = React.createElement;
 const strict = (element) => h(React.StrictMode, null, element);
-const app = (props) => h(App, { fetch: wire.fetch, onSession: (session) => Object.assign(window, { session }), ...props });
+const app = (props) =>
+  h(App, { fetch: wire.fetch, onSession: (session) => Object.assign(window, { session }), ...props });
 
 function render(element) {
   window.root ??= createRoot(main);

@@ -62,12 +62,27 @@ for (const [major, alias] of Object.entries(versions)) {
         const session = createSession({ url: '/chat', fetch: wire.fetch, messages });
         const rendered = new Set();
         const note = (name, element = null) => rendered.add(name) && element;
-        const Row = ({ message: { role, parts } }) => note(role, h(Markdown, { text: parts[0].text, status: parts[0].status }));
+        const Row = ({ message: { role, parts } }) =>
+          note(role, h(Markdown, { text: parts[0].text, status: parts[0].status }));
         const Status = () => note('status', useRun(session).status);
-        const Count = () => note('count', useSelector(session, ({ messages }) => [messages.length], shallowEqual));
+        const Count = () =>
+          note(
+            'count',
+            useSelector(session, ({ messages }) => [messages.length], shallowEqual),
+          );
         const stop = h(ActionButton, { session, action: { type: 'stop' } }, 'Halt');
         const thread = h(React.Profiler, { id: 'thread', onRender: () => note('thread') }, h(Thread, { session }));
-        render(h('div', null, h('section', null, h(Messages, { session, component: Row })), h(Status), h(Count), stop, thread));
+        render(
+          h(
+            'div',
+            null,
+            h('section', null, h(Messages, { session, component: Row })),
+            h(Status),
+            h(Count),
+            stop,
+            thread,
+          ),
+        );
         const wasDisabled = [...main.querySelectorAll('button')].find((each) => each.textContent === 'Halt').disabled;
         void session.send('Go');
         await wire.request(1);
@@ -76,7 +91,11 @@ for (const [major, alias] of Object.entries(versions)) {
         rendered.clear();
         for (const delta of [' **two', ' three']) await frame(wire.text(delta));
         while (!main.querySelector('section').textContent.includes('three')) await frame();
-        return { rendered: [...rendered], wasDisabled, text: main.querySelector('section').lastChild.textContent.trim() };
+        return {
+          rendered: [...rendered],
+          wasDisabled,
+          text: main.querySelector('section').lastChild.textContent.trim(),
+        };
       });
       assert.deepEqual(result, { rendered: ['assistant'], wasDisabled: true, text: 'One two three' });
       await button(page, 'Halt').click();
@@ -87,7 +106,8 @@ for (const [major, alias] of Object.entries(versions)) {
       const page = await suite.open(t);
       await page.evaluate(() => {
         window.version = (assistant) => {
-          const Page = () => h(Chat, { session: useSession({ url: '/chat', fetch: wire.fetch }), strings: { assistant } });
+          const Page = () =>
+            h(Chat, { session: useSession({ url: '/chat', fetch: wire.fetch }), strings: { assistant } });
           refresh.register(Page, 'Page');
           return Page;
         };

@@ -3,6 +3,7 @@ import type { ChatOptions } from '../dom/chat/context.ts';
 import type { SessionOptions } from '../session/options.ts';
 import { createSession } from '../session/session.ts';
 import type { Session } from '../session/types.ts';
+import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { sharedSheet } from './sheet.ts';
 
 export interface RunglassChatElement extends HTMLElement {
@@ -104,7 +105,9 @@ export function defineChatElement(name = 'runglass-chat'): void {
         .filter(([attribute]) => this.hasAttribute(attribute))
         .map(([attribute, option]) => [option, this.getAttribute(attribute)]);
       const options: SessionOptions = { ...Object.fromEntries(attributes), ...this.#sessionOptions };
-      return options.url || options.transport ? createSession(options) : undefined;
+      if (!options.url && !options.transport) return undefined;
+      fallBackToInlinedCore();
+      return createSession(options);
     }
 
     /** It is not disposed, since leaving a conversation does not cancel its run. */

@@ -6,4 +6,4 @@ export type { ChatStrings } from '../dom/chat/strings.ts';
 export type { Mounted, ThreadOptions, ThreadPlugin } from '../dom/thread/context.ts';
 export type { ThreadStrings } from '../dom/thread/strings.ts';
 export { mountThread } from '../dom/thread/thread.ts';
-export * from '../markdown/mount.ts';
+export { mountMarkdown } from '../markdown/mount.ts';

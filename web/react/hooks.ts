@@ -3,6 +3,7 @@ import type { SessionOptions } from '../session/options.ts';
 import { createSession } from '../session/session.ts';
 import type { Message, Run, Snapshot } from '../session/snapshot.ts';
 import type { Session, Store } from '../session/types.ts';
+import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { useLatest, withLatestFunctions } from './latest.ts';
 
 /**
@@ -14,6 +15,7 @@ export function useSession(options: SessionOptions): Session {
   const address = JSON.stringify([options.protocol, options.url, options.threadId]);
 
   function create() {
+    fallBackToInlinedCore();
     // A session that was left behind keeps its own thread's options.
     let own = options;
     const read = () => {
@@ -21,7 +23,8 @@ export function useSession(options: SessionOptions): Session {
       if (JSON.stringify([protocol, url, threadId]) === address) own = latest.current;
       return own;
     };
-    const resolved = <Value>(lazy: Value | (() => Value | Promise<Value>)) => (lazy instanceof Function ? lazy() : lazy);
+    const resolved = <Value>(lazy: Value | (() => Value | Promise<Value>)) =>
+      lazy instanceof Function ? lazy() : lazy;
     const session = createSession({
       ...withLatestFunctions(read),
       headers: () => resolved(read().headers ?? {}),
@@ -105,5 +108,9 @@ const never = () => () => {};
 
 /** True on the server and in the render that hydrates its HTML. */
 export function useIsServerHtml(): boolean {
-  return useSyncExternalStore(never, () => false, () => true);
+  return useSyncExternalStore(
+    never,
+    () => false,
+    () => true,
+  );
 }

@@ -10,13 +10,19 @@ export interface MessagesProps {
   component: ComponentType<{ message: Message }>;
 }
 
-const Row = /* @__PURE__ */ memo(function Row({ session, component: Content, messageKey }: MessagesProps & { messageKey: number }) {
+const Row = /* @__PURE__ */ memo(function Row({
+  session,
+  component: Content,
+  messageKey,
+}: MessagesProps & { messageKey: number }) {
   const message = useMessage(session, messageKey);
   return message && <Content message={message} />;
 });
 
 export function Messages({ session, component }: MessagesProps) {
-  return useMessageKeys(session).map((key) => <Row key={key} messageKey={key} session={session} component={component} />);
+  return useMessageKeys(session).map((key) => (
+    <Row key={key} messageKey={key} session={session} component={component} />
+  ));
 }
 
 export interface ActionButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {

@@ -95,7 +95,13 @@ function Portal({ entry, component }: { entry: Filled; component: JSXElementCons
   );
 }
 
-export function Portals({ portals, components }: { portals: ReturnType<typeof createPortals>; components: SlotComponents }) {
+export function Portals({
+  portals,
+  components,
+}: {
+  portals: ReturnType<typeof createPortals>;
+  components: SlotComponents;
+}) {
   useSyncExternalStore(portals.version.subscribe, portals.version.get, portals.version.get);
   return Array.from(portals.filled, (entry) => {
     const component = components[entry.kind]?.[entry.name];

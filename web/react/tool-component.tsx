@@ -15,7 +15,10 @@ export interface ToolProps<Input, Output = unknown> extends SlotProps<ToolPart> 
 /** Undefined until the arguments are complete and the schema has passed them. */
 function useValidInput<Input>(schema: Schema<Input>, { input, status }: ToolPart) {
   const isComplete = status !== 'input_streaming';
-  const verdict = useMemo(() => (isComplete ? schema['~standard'].validate(input) : undefined), [schema, input, isComplete]);
+  const verdict = useMemo(
+    () => (isComplete ? schema['~standard'].validate(input) : undefined),
+    [schema, input, isComplete],
+  );
   const [awaited, setAwaited] = useState<{ of: unknown; result: Awaited<typeof verdict> }>();
   useEffect(() => {
     if (verdict instanceof Promise) verdict.then((result) => setAwaited({ of: verdict, result }), reportError);

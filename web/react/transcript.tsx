@@ -12,7 +12,11 @@ type Settings = { strings: ThreadStrings; markdown: ThreadProps['markdown'] };
 function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Part; isAnswer: boolean }) {
   if (part.type === 'text') {
     if (isAnswer) return <Markdown {...markdown} className="rg-text" text={part.text} />;
-    return <p className="rg-bubble" dir="auto">{part.text}</p>;
+    return (
+      <p className="rg-bubble" dir="auto">
+        {part.text}
+      </p>
+    );
   }
   if (part.type !== 'tool') return null;
   return (
@@ -43,7 +47,9 @@ function StoredMessage({ message, ...settings }: Settings & { message: Message }
         ))}
       </div>
       {marksOf(message, strings).map((mark) => (
-        <span key={mark} className="rg-mark">{mark}</span>
+        <span key={mark} className="rg-mark">
+          {mark}
+        </span>
       ))}
     </article>
   );
@@ -54,7 +60,9 @@ export function Transcript({ session, strings, markdown }: Pick<ThreadProps, 'se
   const settings = { strings: { ...threadStrings, ...strings }, markdown };
   return (
     <div className="rg-root rg-thread">
-      {messages.map((message) => message.role !== 'system' && <StoredMessage key={message.key} message={message} {...settings} />)}
+      {messages.map(
+        (message) => message.role !== 'system' && <StoredMessage key={message.key} message={message} {...settings} />,
+      )}
     </div>
   );
 }

@@ -43,7 +43,10 @@ function Mount({ mount, session, className, style, tools, approvals, data, ...op
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new shape of the options calls for a new view.
   useLayoutEffect(() => {
     const slots = portals.slotsFor(latest.current.components);
-    return mount(host.current as HTMLElement, session, { ...withLatestFunctions(() => latest.current.options), ...slots }).dispose;
+    return mount(host.current as HTMLElement, session, {
+      ...withLatestFunctions(() => latest.current.options),
+      ...slots,
+    }).dispose;
   }, [mount, session, shape]);
 
   return (

@@ -5,7 +5,12 @@ const IME_KEY_CODE = 229;
 
 /** Enter submits and Shift+Enter starts a line. The Enter that ends an IME's composition does neither. */
 export function textField(names: string, label: string, submit: () => void): HTMLTextAreaElement {
-  const field = withAttributes(el('textarea', names), { rows: 1, dir: 'auto', 'aria-label': label, placeholder: label });
+  const field = withAttributes(el('textarea', names), {
+    rows: 1,
+    dir: 'auto',
+    'aria-label': label,
+    placeholder: label,
+  });
   field.onkeydown = (event) => {
     // Safari has already ended the composition when it sends that key, and tells it only by its code.
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return;
@@ -25,7 +30,13 @@ interface Handlers {
 export function textEntry(label: string, submitLabel: string, { submit, cancel }: Handlers) {
   const commit = () => (field.value.trim() ? submit(field.value) : field.focus());
   const field = textField('field', label, commit);
-  const element = el('div', 'entry', field, cancel && button('button', ...cancel), button('button', submitLabel, commit));
+  const element = el(
+    'div',
+    'entry',
+    field,
+    cancel && button('button', ...cancel),
+    button('button', submitLabel, commit),
+  );
   element.onkeydown = (event) => {
     if (event.key === 'Escape' && !event.isComposing) cancel?.[1]();
   };

@@ -30,7 +30,8 @@ export function announcerView({ strings }: ChatContext, thread: HTMLElement): Vi
     say(strings.announceAnswer(article ? spokenText(article) : ''));
   }
 
-  const unknownCalls = ({ messages }: Snapshot) => callsIn(messages.at(-1)?.parts).filter((call) => call.outcomeUnknown);
+  const unknownCalls = ({ messages }: Snapshot) =>
+    callsIn(messages.at(-1)?.parts).filter((call) => call.outcomeUnknown);
 
   function sayChanges(before: Snapshot, now: Snapshot): void {
     const { run } = now;
@@ -38,7 +39,9 @@ export function announcerView({ strings }: ChatContext, thread: HTMLElement): Vi
     // A queued message can start the next turn in the very frame in which this one ends.
     const overtaken = before.run.working && last?.role === 'assistant' && now.messages.length > before.messages.length;
     const hasEnded = !run.working && (run.status !== before.run.status || run.id !== before.run.id);
-    const answer = overtaken ? now.messages[before.messages.length - 1] : hasEnded && run.status === 'done' && now.messages.at(-1);
+    const answer = overtaken
+      ? now.messages[before.messages.length - 1]
+      : hasEnded && run.status === 'done' && now.messages.at(-1);
     if (answer && answer.role === 'assistant' && answer.status === 'done') sayAnswer(answer);
     if (run.working && (overtaken || (!before.run.working && !before.run.blocker))) say(strings.announceStart);
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {

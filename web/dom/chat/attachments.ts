@@ -64,7 +64,12 @@ function listenForFiles(root: HTMLElement, add: (files: Iterable<File>) => void)
   root.ondragover = root.ondragleave = root.ondrop = onDrag;
 }
 
-export function attachmentsView(store: Store, context: ChatContext, root: HTMLElement, onChange: (lostFile: boolean) => void) {
+export function attachmentsView(
+  store: Store,
+  context: ChatContext,
+  root: HTMLElement,
+  onChange: (lostFile: boolean) => void,
+) {
   const { strings, options } = context;
   const enabled = options.attachments !== false && context.interactive;
   const { accept = '*/*', maxBytes = 10 * 2 ** 20, maxFiles = 10, upload = dataUrl } = options.attachments || {};
@@ -144,7 +149,14 @@ export function attachmentsView(store: Store, context: ChatContext, root: HTMLEl
 
   return {
     element: el('div', 'tray', chips, problems),
-    picker: enabled && el('span', 'picker', iconButton('attach', PLUS, strings.attach, () => input.click()), input),
+    picker:
+      enabled &&
+      el(
+        'span',
+        'picker',
+        iconButton('attach', PLUS, strings.attach, () => input.click()),
+        input,
+      ),
     add,
     count: () => tray.files.length,
     isBusy: () => tray.files.some((pending) => pending.url === undefined),

@@ -18,7 +18,9 @@ export function queueView({ strings, dispatch }: ChatContext): View<Snapshot> {
         withAttributes(el('span', 'queued-text', text), { dir: 'auto', title: text }),
         files > 0 && el('span', 'host', strings.files(files)),
         held && button('button', strings.sendNow, () => dispatch({ type: 'sendQueued', id })),
-        iconButton('remove', CROSS, strings.remove(text.slice(0, NAME_CHARACTERS)), () => dispatch({ type: 'removeQueued', id })),
+        iconButton('remove', CROSS, strings.remove(text.slice(0, NAME_CHARACTERS)), () =>
+          dispatch({ type: 'removeQueued', id }),
+        ),
       ),
     );
     fill(element, ...rows);

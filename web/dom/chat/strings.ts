@@ -24,7 +24,8 @@ export const chatStrings = {
   attach: 'Attach files',
   uploading: 'Attaching…',
   tooManyFiles: (name: string, limit: number) => `${name} was not attached: the limit is ${limit} per message.`,
-  fileTooLarge: (name: string, bytes: number) => `${name} is over the limit of ${Number((bytes / 2 ** 20).toPrecision(3))} MB.`,
+  fileTooLarge: (name: string, bytes: number) =>
+    `${name} is over the limit of ${Number((bytes / 2 ** 20).toPrecision(3))} MB.`,
   fileNotAccepted: (name: string) => `${name} is not a kind of file that can be attached here.`,
   uploadFailed: (name: string, reason: string) => `${name} could not be attached: ${reason}`,
 

@@ -7,7 +7,12 @@ import type { ChatContext } from './context.ts';
 export function welcomeView({ strings, options }: ChatContext): View<Snapshot> {
   const list = (name: string, title: string, items: readonly string[] = []) =>
     items.length > 0 &&
-    el('div', `abilities ${name}`, el('p', 'section-title', title), el('ul', '', ...items.map((item) => el('li', '', item))));
+    el(
+      'div',
+      `abilities ${name}`,
+      el('p', 'section-title', title),
+      el('ul', '', ...items.map((item) => el('li', '', item))),
+    );
   const element = el(
     'div',
     'welcome',

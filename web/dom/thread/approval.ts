@@ -42,7 +42,8 @@ function inputEditor(input: unknown, strings: ThreadStrings) {
     read(): { input?: unknown } | undefined {
       const values = editors.map((editor) => editor.read());
       if (!editors.every((editor) => editor.field.reportValidity())) return undefined;
-      const edited = names.length > 0 ? Object.fromEntries(names.map((name, index) => [name, values[index]])) : values[0];
+      const edited =
+        names.length > 0 ? Object.fromEntries(names.map((name, index) => [name, values[index]])) : values[0];
       return JSON.stringify(edited) === JSON.stringify(input) ? {} : { input: edited };
     },
   };
@@ -59,11 +60,15 @@ export function approvalView(first: ToolPart, context: Context): View<ToolPart> 
   function drawDetails(): void {
     withAttributes(edit, { 'aria-pressed': Boolean(editor) });
     const asksAgain = !part.approval?.editable && el('p', 'remarks', strings.editAsksAgain);
-    fill(details, ...(editor ? [...editor.elements, asksAgain] : [...preview.elements, valueBlock(part.input).element]));
+    fill(
+      details,
+      ...(editor ? [...editor.elements, asksAgain] : [...preview.elements, valueBlock(part.input).element]),
+    );
   }
 
   // The second click of a double click would land on the card that takes this one's place.
-  const choice = (label: string, choose: () => void) => button('button', label, (event) => event.detail < 2 && choose());
+  const choice = (label: string, choose: () => void) =>
+    button('button', label, (event) => event.detail < 2 && choose());
   const approve = choice(strings.approve(part.name), () => {
     const change = editor ? editor.read() : {};
     if (change) dispatch({ type: 'approve', toolCallId: part.id, ...change });

@@ -1,12 +1,11 @@
 // What every part of a mounted view shares.
 import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { nextFrame } from '../../session/frame.ts';
-import type { DataPart, Message, ToolPart } from '../../session/snapshot.ts';
+import type { DataPart, Message, Snapshot, ToolPart } from '../../session/snapshot.ts';
 import type { Session, Store, UserAction } from '../../session/types.ts';
 import { focusedNear } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
-import type { Snapshot } from '../../session/snapshot.ts';
 import { type ThreadStrings, threadStrings } from './strings.ts';
 
 export interface ThreadPlugin {
@@ -47,11 +46,11 @@ export interface Mounted {
   dispose(): void;
 }
 
-const canHoldFocus = (element: Element) =>
-  element.getClientRects().length > 0 && !element.matches(':disabled');
+const canHoldFocus = (element: Element) => element.getClientRects().length > 0 && !element.matches(':disabled');
 
 export function createContext(store: Store, options: ThreadOptions, root: HTMLElement): Context {
-  const act = options.onAction ?? ('send' in store ? (action: UserAction) => (store as Session).dispatch(action) : undefined);
+  const act =
+    options.onAction ?? ('send' in store ? (action: UserAction) => (store as Session).dispatch(action) : undefined);
   root.tabIndex = -1;
   const context: Context = {
     options,

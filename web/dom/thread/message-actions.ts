@@ -16,7 +16,8 @@ export function messageText({ parts }: Message): string {
 }
 
 function copyButton({ strings }: Context, text: () => string): HTMLElement {
-  const show = (path: string, label: string) => fill(withAttributes(element, { 'aria-label': label, title: label }), icon(path));
+  const show = (path: string, label: string) =>
+    fill(withAttributes(element, { 'aria-label': label, title: label }), icon(path));
   const element = iconButton('copy', COPY, strings.copy, async () => {
     try {
       await navigator.clipboard.writeText(text());
@@ -78,7 +79,9 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
   const change =
     message.role === 'user'
       ? iconButton('edit', PENCIL, strings.editMessage, edit)
-      : iconButton('regenerate', REPEAT, strings.regenerate, () => dispatch({ type: 'regenerate', messageId: message.id }));
+      : iconButton('regenerate', REPEAT, strings.regenerate, () =>
+          dispatch({ type: 'regenerate', messageId: message.id }),
+        );
   const picker = el('span', 'branches');
   const usage = el('span', 'usage');
   const slots = slotViews(options.plugins?.map((plugin) => plugin.messageActions) ?? [], context);

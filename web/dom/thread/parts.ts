@@ -37,13 +37,17 @@ function subagentView(context: Context): View<SubagentPart> {
   head.body.append(parts.element, result);
   head.element.open = true;
   const drawResult = whenChanged((output: unknown, error?: string) =>
-    fill(result, output !== undefined && valueSection(strings.output, output, strings), error && el('p', 'error', error)),
+    fill(
+      result,
+      output !== undefined && valueSection(strings.output, output, strings),
+      error && el('p', 'error', error),
+    ),
   );
   return {
     element: head.element,
     update(part) {
       const [look, phrase] = subagentLooks[part.status];
-      withAttributes(head.element, { 'data-look': look });
+      withAttributes(head.element, { 'data-look': look, 'data-call': part.toolCallId });
       head.drawLine(part.name, part.description, strings[phrase]);
       parts.update(part.parts);
       drawResult(part.output, part.error);

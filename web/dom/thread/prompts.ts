@@ -29,7 +29,12 @@ export function promptsView(context: Context): View<Snapshot> {
         strings.confirmation,
         el('div', 'prompt-title', strings.confirmation),
         el('p', '', strings.confirmationNote(confirmation.tools.map((tool) => tool.name))),
-        el('div', 'choices', button('button', strings.confirm, () => dispatch({ type: 'confirm' })), dismiss),
+        el(
+          'div',
+          'choices',
+          button('button', strings.confirm, () => dispatch({ type: 'confirm' })),
+          dismiss,
+        ),
       ),
     );
     // The user has just asked for this, perhaps far up the thread.

@@ -25,7 +25,8 @@ export function fileView({ strings }: Context): View<FilePart> {
       const name = filename ?? strings.file;
       const label = el('span', 'chip-label', icon(FILE), name);
       const isImage = /^image\/[\w.+-]+$/.test(mediaType);
-      const image = (src: string) => withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });
+      const image = (src: string) =>
+        withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });
       if (data !== undefined) {
         // Typed as plain bytes, so that the browser saves the file and never opens it as a page.
         const href = `data:application/octet-stream;base64,${data}`;

@@ -34,24 +34,22 @@ function lineFor(snapshot: Snapshot, strings: ThreadStrings): Line | undefined {
 
 export function runStatusView({ strings, interactive, dispatch }: Context): View<Snapshot> {
   const element = el('div', 'status');
-  const draw = whenChanged(
-    (tone?: string, text?: string, error?: RunError, progress?: number, canRetry?: boolean) => {
-      withAttributes(element, { 'data-tone': tone });
-      fill(
-        element,
-        text &&
-          el(
-            'p',
-            'status-text',
-            el('span', 'status-title', text),
-            error && el('span', 'status-detail', strings.errorDetail(error)),
-            error?.retryAt !== undefined && el('span', 'status-detail', strings.retryAt(new Date(error.retryAt))),
-          ),
-        progress !== undefined && withAttributes(el('progress', 'progress'), { value: progress, 'aria-label': text }),
-        canRetry && button('button retry', strings.retry, () => dispatch({ type: 'retry' })),
-      );
-    },
-  );
+  const draw = whenChanged((tone?: string, text?: string, error?: RunError, progress?: number, canRetry?: boolean) => {
+    withAttributes(element, { 'data-tone': tone });
+    fill(
+      element,
+      text &&
+        el(
+          'p',
+          'status-text',
+          el('span', 'status-title', text),
+          error && el('span', 'status-detail', strings.errorDetail(error)),
+          error?.retryAt !== undefined && el('span', 'status-detail', strings.retryAt(new Date(error.retryAt))),
+        ),
+      progress !== undefined && withAttributes(el('progress', 'progress'), { value: progress, 'aria-label': text }),
+      canRetry && button('button retry', strings.retry, () => dispatch({ type: 'retry' })),
+    );
+  });
   const canRetry = (run: Run) => interactive && run.allowed.includes('retry');
   return {
     element,

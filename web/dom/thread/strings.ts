@@ -95,4 +95,6 @@ export const threadStrings = {
 export type ThreadStrings = typeof threadStrings;
 
 /** The names of the strings that take no argument. */
-export type Phrase = { [Name in keyof ThreadStrings]: ThreadStrings[Name] extends string ? Name : never }[keyof ThreadStrings];
+export type Phrase = {
+  [Name in keyof ThreadStrings]: ThreadStrings[Name] extends string ? Name : never;
+}[keyof ThreadStrings];

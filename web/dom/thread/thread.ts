@@ -30,7 +30,9 @@ function dropEmptyBatches(holder: Element): void {
 /** Draws the messages and the run's status into `element`. */
 export function threadView(element: HTMLElement, context: Context): View<Snapshot> {
   const holder = el('div', 'messages');
-  const messages = createList(inBatches(holder), (message: Snapshot['messages'][number]) => messageView(message, context));
+  const messages = createList(inBatches(holder), (message: Snapshot['messages'][number]) =>
+    messageView(message, context),
+  );
   const state = stateView(context);
   const status = runStatusView(context);
   element.append(holder, state.element, status.element);

@@ -68,7 +68,10 @@ function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, ha
     case 'awaiting_input': {
       if (hasOwnView) return [];
       const submit = (output: string) => dispatch({ type: 'respond', toolCallId, output });
-      return [valueBlock(part.input).element, interactive && textEntry(strings.yourAnswer, strings.submit, { submit }).element];
+      return [
+        valueBlock(part.input).element,
+        interactive && textEntry(strings.yourAnswer, strings.submit, { submit }).element,
+      ];
     }
     case 'rejected':
       return [say(part.approval?.reason)];
@@ -94,7 +97,10 @@ export function toolView(context: Context): View<ToolPart> {
     fill(input, inputSection);
   });
   const drawOutput = whenChanged((value: unknown, preliminary?: boolean) =>
-    fill(output, value !== undefined && valueSection(preliminary ? strings.preliminaryOutput : strings.output, value, strings)),
+    fill(
+      output,
+      value !== undefined && valueSection(preliminary ? strings.preliminaryOutput : strings.output, value, strings),
+    ),
   );
   const drawBody = () => {
     drawInput(part.input, part.status === 'input_streaming');

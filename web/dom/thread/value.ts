@@ -37,6 +37,7 @@ export function valueSection(title: string, value: unknown, strings: ThreadStrin
     element.focus({ preventScroll: true });
   };
   const element = el('div', 'section', heading, preview.element);
-  if (preview.clipped) withAttributes(element, { 'data-clipped': '' }).append(button('button', strings.showAll, showAll));
+  if (preview.clipped)
+    withAttributes(element, { 'data-clipped': '' }).append(button('button', strings.showAll, showAll));
   return element;
 }

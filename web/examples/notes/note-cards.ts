@@ -16,8 +16,7 @@ export function openNote({ title, body }: Note): void {
   byId('note-title').textContent = title;
   byId('note-body').replaceChildren(text);
   const markdown = mountMarkdown(text);
-  markdown.set(body);
-  markdown.end();
+  markdown.end(body);
   dialog.onclose = () => markdown.dispose();
   dialog.showModal();
 }

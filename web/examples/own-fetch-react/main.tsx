@@ -32,7 +32,11 @@ function App() {
   const run = useRun(reducer);
   return (
     <>
-      <button type="button" disabled={run.working} onClick={() => ask(reducer, 'What is left to do before the launch?')}>
+      <button
+        type="button"
+        disabled={run.working}
+        onClick={() => ask(reducer, 'What is left to do before the launch?')}
+      >
         Ask
       </button>
       <p role="status">{run.error?.message ?? run.status}</p>
