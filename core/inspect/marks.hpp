@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace runglass {
+
+// What to write over a text, byte for byte. Finding and overwriting are apart, so that one secret never hides
+// the start of another.
+class Marks {
+ public:
+  explicit Marks(std::size_t size) : bytes_(size, '\0') {}
+
+  // Zero for a byte that stays.
+  char at(std::size_t index) const { return bytes_[index]; }
+  void hide(std::size_t begin, std::size_t end, char with = '*') { bytes_.replace(begin, end - begin, end - begin, with); }
+  void repeat(std::size_t from, std::size_t size, std::size_t at) { bytes_.replace(at, size, bytes_, from, size); }
+
+  // Takes the marks of a part of the text, which starts at `offset`.
+  void take(const Marks& part, std::size_t offset) {
+    for (std::size_t index = 0; index < part.bytes_.size(); ++index) {
+      if (part.at(index) != 0) bytes_[offset + index] = part.at(index);
+    }
+  }
+
+  std::string applied_to(std::string_view text) const {
+    std::string masked(text);
+    for (std::size_t index = 0; index < masked.size(); ++index) {
+      if (at(index) != 0) masked[index] = at(index);
+    }
+    return masked;
+  }
+
+ private:
+  std::string bytes_;
+};
+
+}  // namespace runglass

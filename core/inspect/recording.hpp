@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runglass {
+
+// A stream as someone saved or pasted it: server-sent events, JSON values one after another, or a JSON array.
+struct Recording {
+  struct Event {
+    std::uint32_t line;
+    std::string framed;  // As a body would carry it.
+  };
+
+  std::vector<Event> events;
+  // Why the text cannot be read, if it cannot.
+  std::string fault;
+  std::uint32_t fault_line = 0;
+};
+
+Recording read_recording(std::string_view text);
+
+// The protocol that makes the most sense of the first events, or empty if none makes any.
+std::string_view guess_protocol(const Recording& recording);
+
+}  // namespace runglass

@@ -1,0 +1,215 @@
+#include "inspect/redactor.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "inspect/secrets.hpp"
+#include "wire/framing.hpp"
+
+namespace runglass {
+namespace {
+
+// What an event says of the text that it adds to, in any protocol.
+struct Address {
+  std::string type;
+  std::string ids;
+  double sequence = 0;
+  bool has_identity = false;
+};
+
+Address address_of(std::string_view event) {
+  static constexpr const char* id_keys[] = {"id", "toolCallId", "messageId", "runId", "item_id"};
+  Address address;
+  for (JsonWalk walk(event); walk.next();) {
+    if (walk.kind() == JsonWalk::Kind::key) continue;
+    const auto keys = walk.keys();
+    const std::string& key = keys.back();
+    const bool is_own = keys.size() == 2 || (keys.size() == 3 && keys[1] == "data");
+    if (key == "index" || (is_own && index_in(id_keys, key) < std::size(id_keys)))
+      address.ids += concat({walk.spelling(), " "});
+    if (keys.size() != 2) continue;
+    if (key == "type") address.type = walk.spelling();
+    if (key == "sequence") address.sequence = parse_json(walk.spelling()).number();
+    address.has_identity = address.has_identity || key == "sequence" || key == "eventId";
+  }
+  return address;
+}
+
+// Parts the lines of a server-sent event into its data and the rest. Each has spaces where the other has text.
+std::pair<std::string, std::string> part_data(std::string_view event) {
+  std::string data(event.size(), ' ');
+  std::string rest(event);
+  for (std::size_t begin = 0, end = 0; begin < event.size(); begin = end + 1) {
+    end = std::min(event.find_first_of("\r\n", begin), event.size());
+    if (!event.substr(begin).starts_with("data:")) continue;
+    const std::size_t size = end - begin - 5;
+    data.replace(begin + 5, size, event.substr(begin + 5, size));
+    rest.replace(begin + 5, size, size, ' ');
+  }
+  return {std::move(data), std::move(rest)};
+}
+
+// One search of all sources, which stand end to end in `text`.
+class Search {
+ public:
+  Search(std::string_view text, std::span<const Path> paths) : text_(text), paths_(paths), marks_(text.size()) {}
+
+  void read_document(std::size_t at, std::size_t size) {
+    marks_.take(SecretFields(text_.substr(at, size), paths_, 0).find(), at);
+  }
+
+  void read_body(std::size_t at, std::size_t size) {
+    body_ = at;
+    identified_.clear();
+    Framer framer(std::numeric_limits<std::size_t>::max() / 2);
+    std::string_view rest = text_.substr(at, size);
+    // What is no stream, such as an error page, is searched whole.
+    if (const std::size_t first = rest.find_first_not_of(" \t\r\n");
+        first != std::string_view::npos && rest.substr(first).starts_with("{\n")) {
+      return read_document(at, size);
+    }
+    if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+    while (!rest.empty()) {
+      std::string_view event = rest;
+      Frame frame;
+      if (!framer.next(rest, frame)) rest = {};
+      event.remove_suffix(rest.size());
+      read_event(event, framer.format() == Framer::Format::ndjson, !frame.id.empty());
+    }
+  }
+
+  Marks finish() {
+    for (auto& [ids, fields] : texts_) judge(fields);
+    for (const Repeat& repeat : repeats_) marks_.repeat(repeat.first, repeat.size, repeat.again);
+    return std::move(marks_);
+  }
+
+ private:
+  struct Delta {
+    std::size_t body;
+    double sequence;
+    std::string_view spelling;
+  };
+  struct Repeat {
+    std::size_t first;
+    std::size_t size;
+    std::size_t again;
+  };
+  using Fields = std::map<std::string, std::vector<Delta>>;
+
+  std::size_t place_of(std::string_view part) const { return static_cast<std::size_t>(part.data() - text_.data()); }
+
+  void read_event(std::string_view event, bool is_json, bool has_id) {
+    const std::size_t at = place_of(event);
+    const auto [data, rest] = is_json ? std::pair{std::string(event), std::string()} : part_data(event);
+    Address address = address_of(data);
+    if (has_id || address.has_identity) {
+      // A duplicate adds nothing to a text, and must stay a duplicate.
+      const auto [first, is_new] = identified_.emplace(event, at);
+      if (!is_new) return repeats_.push_back({first->second, event.size(), at});
+    }
+    // Some protocols name the text only in its first delta.
+    std::string& last_ids = ids_by_type_[address.type];
+    if (!address.ids.empty()) last_ids = std::move(address.ids);
+    Fields& fields = texts_[last_ids];
+    if (address.type.ends_with("start") || address.type.ends_with("START")) judge(fields);
+
+    std::vector<Fragment> fragments;
+    marks_.take(SecretFields(data, paths_, 0).find(&fragments), at);
+    marks_.take(SecretFields(rest, paths_, 0).find(), at);
+    for (const auto& [begin, end, field] : fragments) {
+      fields[concat({address.type, " ", field})].push_back({body_, address.sequence, event.substr(begin, end - begin)});
+    }
+  }
+
+  void judge(Fields& fields) {
+    for (auto& [field, deltas] : fields) {
+      std::ranges::stable_sort(deltas, {}, [](const Delta& delta) { return std::tuple(delta.body, delta.sequence); });
+      std::string whole;
+      for (const Delta& delta : deltas) whole += judged_alone(delta.spelling);
+      const Marks found = SecretFields(whole, paths_, 1).find();
+      std::size_t from = 0;
+      for (const Delta& delta : deltas) from = mark_spelling(delta.spelling, place_of(delta.spelling), found, from, marks_);
+    }
+    fields.clear();
+  }
+
+  // What looks like a delta may be a text of its own. Gives that text.
+  std::string judged_alone(std::string_view spelling) {
+    std::string text = unescaped(spelling);
+    const bool is_document = text.starts_with('{') && parse_json(text).present();
+    Marks found = is_document ? SecretFields(text, paths_, 1).find() : Marks(text.size());
+    mark_issued_keys(text, found);
+    mark_spelling(spelling, place_of(spelling), found, 0, marks_);
+    return text;
+  }
+
+  std::string_view text_;
+  std::span<const Path> paths_;
+  Marks marks_;
+  std::size_t body_ = 0;
+  std::map<std::string, Fields> texts_;
+  std::map<std::string, std::string> ids_by_type_;
+  std::map<std::string_view, std::size_t> identified_;
+  std::vector<Repeat> repeats_;
+};
+
+}  // namespace
+
+void Redactor::add_path(std::string_view path) {
+  Path& keys = paths_.emplace_back(1);
+  for (const char c : path) {
+    if (c == '.') {
+      keys.emplace_back();
+    } else {
+      keys.back() += c;
+    }
+  }
+}
+
+void Redactor::add_document(std::string_view json) {
+  pieces_.push_back({sources_.size(), 0, json.size()});
+  sources_.push_back({false, 0, std::string(json)});
+  // A page that owns its fetch need not number its requests: only the end of one body parts it from the next.
+  if (parse_json(json).is("type", "end")) {
+    std::erase_if(bodies_, [this](std::size_t body) { return sources_[body].request == 0; });
+  }
+}
+
+void Redactor::add_chunk(std::uint32_t request, std::string_view bytes) {
+  auto body = std::ranges::find(bodies_, request, [this](std::size_t index) { return sources_[index].request; });
+  if (body == bodies_.end()) {
+    body = bodies_.insert(bodies_.begin(), sources_.size());
+    sources_.push_back({true, request, {}});
+  }
+  pieces_.push_back({*body, sources_[*body].bytes.size(), bytes.size()});
+  sources_[*body].bytes += bytes;
+}
+
+std::string Redactor::redacted() const {
+  std::string text;
+  std::vector<std::size_t> starts;
+  for (const Source& source : sources_) {
+    starts.push_back(text.size());
+    text += source.bytes;
+  }
+  Search search(text, paths_);
+  for (std::size_t index = 0; index < sources_.size(); ++index) {
+    if (const Source& source = sources_[index]; source.is_body) {
+      search.read_body(starts[index], source.bytes.size());
+    } else {
+      search.read_document(starts[index], source.bytes.size());
+    }
+  }
+  const std::string masked = search.finish().applied_to(text);
+  std::string in_order;
+  for (const Piece& piece : pieces_) in_order.append(masked, starts[piece.source] + piece.begin, piece.size);
+  return in_order;
+}
+
+}  // namespace runglass

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inspect/secret_fields.hpp"
+
+namespace runglass {
+
+// Overwrites the secrets in a log. Nothing moves or changes size and JSON stays JSON, so the log replays through
+// the same states. A secret is found even if it is split over chunks, deltas or the bodies of a resumed stream.
+class Redactor {
+ public:
+  // Keys joined by dots. All that is under them is hidden too.
+  void add_path(std::string_view path);
+  // The options or an action, as JSON.
+  void add_document(std::string_view json);
+  // A chunk of the body that answers this request.
+  void add_chunk(std::uint32_t request, std::string_view bytes);
+
+  // All documents and chunks, end to end in the order in which they came.
+  std::string redacted() const;
+
+ private:
+  struct Source {
+    bool is_body;
+    std::uint32_t request;
+    std::string bytes;
+  };
+  struct Piece {
+    std::size_t source;
+    std::size_t begin;
+    std::size_t size;
+  };
+
+  std::vector<Path> paths_;
+  std::vector<Source> sources_;
+  std::vector<std::size_t> bodies_;
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace runglass
