@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include "base/json_parse.hpp"
+#include "base/partial_json.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "inspect/json_walk.hpp"
@@ -133,6 +135,16 @@ class Reader {
 }  // namespace
 
 Recording read_recording(std::string_view text) { return Reader(text).read(); }
+
+std::uint32_t line_of_json_fault(std::string_view text) {
+  PartialJson json;
+  for (std::uint32_t line = 1;; ++line) {
+    const std::size_t end = text.find('\n');
+    if (end == std::string_view::npos || text.find_first_not_of(spaces, end) == std::string_view::npos) return line;
+    if (!json.append(text.substr(0, end + 1), json_depth_ceiling) || json.is_text()) return line;
+    text.remove_prefix(end + 1);
+  }
+}
 
 std::string_view guess_protocol(const Recording& recording) {
   const auto sample = std::span(recording.events).first(std::min(recording.events.size(), events_to_guess_from));

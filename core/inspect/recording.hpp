@@ -22,6 +22,9 @@ struct Recording {
 
 Recording read_recording(std::string_view text);
 
+// The line at which a text that is not JSON stops being the start of some.
+std::uint32_t line_of_json_fault(std::string_view text);
+
 // The protocol that makes the most sense of the first events, or empty if none makes any.
 std::string_view guess_protocol(const Recording& recording);
 

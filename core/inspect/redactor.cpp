@@ -68,7 +68,7 @@ class Search {
     identified_.clear();
     Framer framer(std::numeric_limits<std::size_t>::max() / 2);
     std::string_view rest = text_.substr(at, size);
-    // What is no stream, such as an error page, is searched whole.
+    // An error in indented JSON is one document, not a line for each event.
     if (const std::size_t first = rest.find_first_not_of(" \t\r\n");
         first != std::string_view::npos && rest.substr(first).starts_with("{\n")) {
       return read_document(at, size);

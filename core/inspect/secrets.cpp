@@ -4,8 +4,14 @@
 #include <initializer_list>
 #include <string>
 
+#include "base/ascii.hpp"
+
 namespace runglass {
 namespace {
+
+using ascii::is_alphanumeric;
+using ascii::is_blank;
+using ascii::is_one_of;
 
 struct Issuer {
   std::string_view prefix;
@@ -21,12 +27,9 @@ constexpr Issuer issuers[] = {
 
 constexpr std::size_t name_tail_size = 32;
 constexpr std::size_t bearer_size_min = 8;
-constexpr std::string_view quotes = "\"'`";
+constexpr const char* quotes = "\"'`";
 
-bool is_alphanumeric(char c) { return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
 bool is_name_part(char c) { return is_alphanumeric(c) || c == '_' || c == '-'; }
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_in_line(char c) { return c != '\n' && c != '\r'; }
 bool is_in_word(char c) { return !is_one_of(c, " \t\r\n\"'`"); }
 
@@ -40,7 +43,7 @@ std::size_t end_of_run(std::string_view text, std::size_t at, Test belongs) {
 std::string folded(std::string_view name) {
   std::string letters;
   for (const char c : name.substr(name.size() - std::min(name.size(), name_tail_size))) {
-    if (is_alphanumeric(c)) letters += static_cast<char>(c | 0x20);
+    if (is_alphanumeric(c)) letters += ascii::lower(c);
   }
   return letters;
 }
@@ -51,7 +54,7 @@ bool ends_with_any(std::string_view name, std::initializer_list<std::string_view
 }
 
 // A dot belongs to a key, unless it ends the sentence.
-std::size_t end_of_key(std::string_view text, std::size_t begin, std::string_view also) {
+std::size_t end_of_key(std::string_view text, std::size_t begin, const char* also) {
   std::size_t end = end_of_run(text, begin, [also](char c) { return is_name_part(c) || is_one_of(c, also); });
   while (end > begin && text[end - 1] == '.') --end;
   return end;

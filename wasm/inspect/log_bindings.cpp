@@ -50,10 +50,13 @@ std::string read_recording(const std::string& text) {
   return read.set("events", std::move(list)).set_if_any("protocol", runglass::guess_protocol(recording)).dump();
 }
 
+std::uint32_t line_of_json_fault(const std::string& text) { return runglass::line_of_json_fault(text); }
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(log) {
   emscripten::function("readRecording", &read_recording);
+  emscripten::function("lineOfJsonFault", &line_of_json_fault);
   emscripten::class_<Replay>("Replay")
       .constructor(&make_replay, emscripten::allow_raw_pointers())
       .function("fault", &Replay::fault)

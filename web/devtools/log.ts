@@ -1,0 +1,122 @@
+// A conversation as all that its core was told, and the file that holds one.
+import type { Input, Protocol } from '../session/options.ts';
+import type { Handle } from '../wasm/glue.ts';
+import { inspector } from '../wasm/inspect.ts';
+
+/** `line` is its place in the file that it was read from. */
+export type Entry = Exclude<Input, { options: unknown }> & { line?: number };
+
+export interface Log {
+  options: Record<string, unknown>;
+  entries: Entry[];
+}
+
+interface Redactor extends Handle {
+  addPath(path: string): void;
+  addDocument(json: Uint8Array): void;
+  addChunk(request: number, bytes: Uint8Array): void;
+  redacted(): Uint8Array;
+}
+
+interface Piece {
+  line: number;
+  text: string;
+}
+
+interface Bindings {
+  Redactor: new () => Redactor;
+  readRecording(text: string): string;
+}
+
+const FORMAT = 'runglass-log';
+const VERSION = 1;
+
+/** A stream or a log that cannot be read. */
+export class LogError extends Error {
+  constructor(
+    readonly reason: string,
+    readonly line: number,
+  ) {
+    super(`Line ${line}: ${reason}`);
+  }
+}
+
+const encode = (text: string) => new TextEncoder().encode(text);
+const decode = (bytes: Uint8Array) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+
+function redact({ options, entries }: Log, paths: readonly string[]): Log {
+  const redactor = new (inspector<Bindings>().Redactor)();
+  for (const path of paths) redactor.addPath(path);
+  const sizes = [{ action: options }, ...entries].map((entry) => {
+    const bytes = 'bytes' in entry ? entry.bytes : encode(JSON.stringify(entry.action));
+    if ('bytes' in entry) redactor.addChunk(entry.request, bytes);
+    else redactor.addDocument(bytes);
+    return bytes.length;
+  });
+  const masked = redactor.redacted();
+  redactor.delete();
+
+  let end = 0;
+  const pieces = sizes.map((size) => {
+    end += size;
+    return masked.subarray(end - size, end);
+  });
+  const parsed = (index: number) => JSON.parse(decode(pieces[index] as Uint8Array));
+  return {
+    options: parsed(0),
+    entries: entries.map((entry, index) =>
+      'bytes' in entry ? { ...entry, bytes: pieces[index + 1] as Uint8Array } : { ...entry, action: parsed(index + 1) },
+    ),
+  };
+}
+
+function writeEntry(entry: Entry): object {
+  if ('action' in entry) return { now: entry.now, action: entry.action };
+  const { now, request, bytes } = entry;
+  try {
+    return { now, request, text: decode(bytes) };
+  } catch {
+    // A chunk may end inside a character.
+    return { now, request, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
+  }
+}
+
+/** The log as JSON Lines, without its secrets. */
+export function writeLog(log: Log, paths: readonly string[]): string {
+  const { options, entries } = redact(log, paths);
+  const lines = [{ format: FORMAT, version: VERSION, options }, ...entries.map(writeEntry)];
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+}
+
+function readEntry({ line, text: json }: Piece): Entry {
+  try {
+    const { now, action, request, text, base64 } = JSON.parse(json);
+    if (Number.isFinite(now) && action) return { line, now, action };
+    if (Number.isFinite(now) && request === request >>> 0 && typeof (text ?? base64) === 'string') {
+      const bytes = text === undefined ? Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)) : encode(text);
+      return { line, now, request, bytes };
+    }
+  } catch {}
+  throw new LogError('An entry of a log needs `now`, and either `action`, or `request` with `text` or `base64`.', line);
+}
+
+/** Reads an exported log, or a recorded stream: server-sent events, NDJSON or a JSON array. */
+export function readLog(text: string, protocol?: Protocol): Log {
+  const read = JSON.parse(inspector<Bindings>().readRecording(text));
+  if (read.fault) throw new LogError(read.fault, read.line);
+  const [first, ...rest] = read.events as [Piece, ...Piece[]];
+  const header = first.text.startsWith('{') ? JSON.parse(first.text) : {};
+  if (header.format === FORMAT) {
+    if (header.version !== VERSION) {
+      throw new LogError(`This log has version ${header.version}, and this Runglass reads ${VERSION}.`, first.line);
+    }
+    return { options: header.options ?? {}, entries: rest.map(readEntry) };
+  }
+
+  if (!(protocol ?? read.protocol)) throw new LogError('These events are not those of any known protocol.', first.line);
+  const chunks = [first, ...rest].map(({ line, text }) => ({ line, now: 0, request: 0, bytes: encode(text) }));
+  return {
+    options: { protocol: protocol ?? read.protocol, threadId: 'recording', seed: 'recording' },
+    entries: [...chunks, { now: 0, action: { type: 'end' } }],
+  };
+}

@@ -1,0 +1,3 @@
+export { createDevtools } from '../devtools/devtools.ts';
+export { LogError } from '../devtools/log.ts';
+export type * from '../devtools/types.ts';
