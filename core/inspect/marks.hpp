@@ -14,7 +14,9 @@ class Marks {
 
   // Zero for a byte that stays.
   char at(std::size_t index) const { return bytes_[index]; }
-  void hide(std::size_t begin, std::size_t end, char with = '*') { bytes_.replace(begin, end - begin, end - begin, with); }
+  void hide(std::size_t begin, std::size_t end, char with = '*') {
+    bytes_.replace(begin, end - begin, end - begin, with);
+  }
   void repeat(std::size_t from, std::size_t size, std::size_t at) { bytes_.replace(at, size, bytes_, from, size); }
 
   // Takes the marks of a part of the text, which starts at `offset`.

@@ -109,7 +109,8 @@ class Reader {
       }
       static constexpr const char* fields[] = {"data", "event", "id", "retry", ""};
       const std::size_t field = index_in(fields, line.substr(0, line.find(':')));
-      if (field == std::size(fields)) return void(fail(number, "This is neither JSON nor a line of a server-sent event."));
+      if (field == std::size(fields))
+        return void(fail(number, "This is neither JSON nor a line of a server-sent event."));
       if (field == 0 && data_line == 0) data_line = number;
       event += concat({line, "\n"});
     }

@@ -134,7 +134,8 @@ class Search {
       for (const Delta& delta : deltas) whole += judged_alone(delta.spelling);
       const Marks found = SecretFields(whole, paths_, 1).find();
       std::size_t from = 0;
-      for (const Delta& delta : deltas) from = mark_spelling(delta.spelling, place_of(delta.spelling), found, from, marks_);
+      for (const Delta& delta : deltas)
+        from = mark_spelling(delta.spelling, place_of(delta.spelling), found, from, marks_);
     }
     fields.clear();
   }

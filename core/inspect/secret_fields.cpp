@@ -11,8 +11,9 @@ namespace {
 constexpr std::uint32_t nesting_max = 8;
 
 // Where the protocols put a piece of text or of a call's arguments.
-constexpr const char* streamed_keys[] = {"delta",     "inputTextDelta", "text",     "content",   "arguments",        "args",
-                                         "refusal",   "partial_json",   "thinking", "reasoning", "reasoning_content"};
+constexpr const char* streamed_keys[] = {
+    "delta",   "inputTextDelta", "text",     "content",   "arguments",        "args",
+    "refusal", "partial_json",   "thinking", "reasoning", "reasoning_content"};
 
 // Their members are named after tools and parameters, and hold no values.
 bool is_catalog(std::string_view key) { return key == "tools" || key == "properties"; }

@@ -116,7 +116,8 @@ std::size_t mark_url_password(std::string_view text, std::size_t at, Marks& mark
 std::string_view name_before(std::string_view text, std::size_t end) {
   while (end > 0 && is_one_of(text[end - 1], " \t\"'`*")) --end;
   std::size_t begin = end;
-  while (begin > 0 && end - begin < name_tail_size && (is_name_part(text[begin - 1]) || text[begin - 1] == ' ')) --begin;
+  while (begin > 0 && end - begin < name_tail_size && (is_name_part(text[begin - 1]) || text[begin - 1] == ' '))
+    --begin;
   return text.substr(begin, end - begin);
 }
 
@@ -150,9 +151,9 @@ void mark_each(std::string_view text, Marks& marks, std::size_t (*mark)(std::str
 }  // namespace
 
 bool is_secret_name(std::string_view name) {
-  return ends_with_any(name, {"authorization", "cookie", "password", "passwd", "passphrase", "secret", "secrets", "token",
-                              "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "subscriptionkey",
-                              "credential", "credentials"});
+  return ends_with_any(
+      name, {"authorization", "cookie", "password", "passwd", "passphrase", "secret", "secrets", "token", "apikey",
+             "accesskey", "secretkey", "privatekey", "accountkey", "subscriptionkey", "credential", "credentials"});
 }
 
 void mark_issued_keys(std::string_view text, Marks& marks) { mark_each(text, marks, mark_issued_key); }

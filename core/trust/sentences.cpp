@@ -123,7 +123,8 @@ Offset SentenceSplitter::next(std::string_view text, bool finished) {
 std::vector<markdown::Span> split_sentences(std::string_view text) {
   std::vector<markdown::Span> sentences;
   SentenceSplitter splitter;
-  for (Offset begin = 0, end = 0; (end = splitter.next(text, true)) != 0; begin = end) sentences.push_back({begin, end});
+  for (Offset begin = 0, end = 0; (end = splitter.next(text, true)) != 0; begin = end)
+    sentences.push_back({begin, end});
   return sentences;
 }
 

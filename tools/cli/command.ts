@@ -37,12 +37,15 @@ export function wholeNumber(option: string, text: string, max: number): number {
 }
 
 /** The system's own words for a failed call, such as "no such file or directory". */
-export const reasonOf = (error: NodeJS.ErrnoException) => getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+export const reasonOf = (error: NodeJS.ErrnoException) =>
+  getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
 
 /** `-` is standard input. */
 export async function readText(file: string): Promise<string> {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await (file === '-' ? buffer(process.stdin) : readFile(file)));
+    return new TextDecoder('utf-8', { fatal: true }).decode(
+      await (file === '-' ? buffer(process.stdin) : readFile(file)),
+    );
   } catch (error) {
     const reason = error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8' : reasonOf(error as Error);
     throw new CommandError(`${file}: ${reason}.`);

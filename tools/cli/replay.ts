@@ -62,7 +62,7 @@ const callsIn = (parts: readonly Part[]): Extract<Part, { type: 'tool' }>[] =>
 function describe({ protocol, events, transitions, diagnostics, snapshot }: Report): string[] {
   const calls = callsIn(snapshot.messages.flatMap((message) => message.parts));
   const names = new Map(calls.map(({ id, name }) => [id, `${name} (${id})`]));
-  const rows = transitions.map(({ event, toolCallId, from = '', to, trigger, source }) => [
+  const rows = transitions.map(({ event, toolCallId, from = 'new', to, trigger, source }) => [
     String(event),
     toolCallId === undefined ? 'run' : (names.get(toolCallId) ?? toolCallId),
     `${from} -> ${to}`,

@@ -59,7 +59,14 @@ async function run(args: string[]): Promise<void> {
     const files = positionals.flatMap(filesIn);
     const scripts = files.length > 0 ? await Promise.all(files.map(readScript)) : undefined;
     const { resumable, feedback: feedbackFolder } = values;
-    const { url, backend, close } = await serveBackend({ port, pace, scripts, resumable, feedbackFolder, onLog: print });
+    const { url, backend, close } = await serveBackend({
+      port,
+      pace,
+      scripts,
+      resumable,
+      feedbackFolder,
+      onLog: print,
+    });
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
     const rows = backend.scripts.map(({ name, prompt }) => [name, prompt]);
     print([`Listening on ${url}/api/chat`, '', ...table([['SCRIPT', 'PROMPT'], ...rows]), '']);

@@ -44,9 +44,11 @@ emscripten::val redacted(const Redactor& redactor) {
 std::string read_recording(const std::string& text) {
   const runglass::Recording recording = runglass::read_recording(text);
   Json read;
-  if (!recording.fault.empty()) return read.set("fault", recording.fault).set_number("line", recording.fault_line).dump();
+  if (!recording.fault.empty())
+    return read.set("fault", recording.fault).set_number("line", recording.fault_line).dump();
   Json list = Json::array();
-  for (const auto& [line, framed] : recording.events) list.add(Json::Kind::object).set_number("line", line).set("text", framed);
+  for (const auto& [line, framed] : recording.events)
+    list.add(Json::Kind::object).set_number("line", line).set("text", framed);
   return read.set("events", std::move(list)).set_if_any("protocol", runglass::guess_protocol(recording)).dump();
 }
 

@@ -38,7 +38,7 @@ export interface Explanation {
   name: string;
   status: ToolStatus;
   why: string;
-  steps: { event: number; from: ToolStatus; to: ToolStatus; why: string }[];
+  steps: { event: number; from?: ToolStatus; to: ToolStatus; why: string }[];
 }
 
 export interface NextRequest {
