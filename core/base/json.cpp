@@ -73,19 +73,6 @@ std::string Json::text() const { return is_string() || !present() ? text_ : dump
 
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 
-std::size_t Json::find(std::string_view key) const {
-  // From the end: of two members with one key the later counts, as in JavaScript.
-  for (std::size_t index = is_object() ? size() : 0; index-- > 0;) {
-    if (children_[index].key() == key) return index;
-  }
-  return size();
-}
-
-const Json& Json::member(std::string_view key) const { return at(find(key)); }
-const Json& Json::operator[](const char* key) const { return member(key); }
-std::string_view Json::string(const char* key) const { return member(key).string(); }
-bool Json::is(const char* key, const char* value) const { return string(key) == value; }
-
 Json Json::pick(std::initializer_list<const char*> keys) const {
   Json picked = object();
   for (const char* key : keys) {

@@ -86,8 +86,8 @@ class Json {
   void erase(std::string_view key);
   // The member's index, or size().
   std::size_t find(std::string_view key) const;
+  void rename(std::string_view key) { key_ = key; }
   void append_text(std::string_view text);
-  // Keeps the memory, so that reading one event after another allocates little.
   void reset(Kind kind, std::string_view text = {});
   // Takes the members of `other`, and merges objects within objects if `deep`.
   void merge(const Json& other, bool deep);
@@ -99,6 +99,8 @@ class Json {
   std::string dump() const;
 
  private:
+  friend class JsonReader;
+
   Kind kind_ = Kind::absent;
   std::string key_;
   std::string text_;  // A string's content, or the spelling of a number or a boolean.
