@@ -8,6 +8,9 @@ namespace runglass {
 bool takes_feedback(const State& state, const Message& message);
 // Gives the reason why none was sent, or null.
 const char* give_feedback(State& state, const Json& action);
+// Implicit feedback on the answer that `prompt` shows, which the user is about to replace.
+void report_regeneration(State& state, const Message& prompt);
+// An event that failed is tried again, so one effect may have several replies.
 void on_feedback_reply(State& state, EffectId id, const Json& reply);
 
 }  // namespace runglass
