@@ -8,7 +8,7 @@
 
 namespace runglass {
 
-Json::Json() = default;
+[[gnu::noinline]] Json::Json() = default;
 Json::Json(Kind kind, std::string_view text) : kind_(kind), text_(text) {}
 Json::Json(const Json& other) = default;
 Json::Json(Json&& other) noexcept = default;
@@ -40,7 +40,8 @@ Json Json::of_number(double value) {
   return number;
 }
 
-const Json& Json::none() {
+// Out of line, or each of its many uses would carry the test for first use.
+[[gnu::noinline]] const Json& Json::none() {
   static const Json absent;
   return absent;
 }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
@@ -49,7 +50,9 @@ std::vector<std::string> union_in(const std::string& source, const std::string& 
 std::vector<std::string> list_of(std::span<const char* const> names) { return {names.begin(), names.end()}; }
 
 TEST(Transitions, AreTheTablesInTheDocs) {
-  const std::string docs = read_file("docs/architecture.md");
+  std::string docs = read_file("docs/architecture.md");
+  // The formatter pads the cells.
+  docs.erase(std::unique(docs.begin(), docs.end(), [](char a, char b) { return a == ' ' && b == ' '; }), docs.end());
   for (const std::string& table : {table_of(run_rules(), run_status_names, run_trigger_names),
                                    table_of(tool_rules(), tool_status_names, tool_trigger_names)}) {
     EXPECT_NE(docs.find(table), std::string::npos) << table;
