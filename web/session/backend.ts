@@ -7,6 +7,15 @@ type Fields = Record<string, unknown>;
 const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;
 
+/** The page's fields replace the core's, but for its own tools and its own keys of a graph's input, which are added. */
+function withPageFields(body: Fields, page: Fields = {}): Fields {
+  const merged = { ...body, ...page };
+  if (Array.isArray(body.tools) && Array.isArray(page.tools)) merged.tools = [...body.tools, ...page.tools];
+  if (body.input?.constructor === Object) merged.input = { ...(page.input as Fields), ...body.input };
+  else if (body.command || body.input === null) merged.input = body.input;
+  return merged;
+}
+
 export interface Backend {
   body(effect: Extract<Effect, { type: 'fetch' }>): Promise<Fields>;
   post(effect: Extract<Effect, { type: 'fetch' }>, signal: AbortSignal): Promise<Response>;
@@ -45,7 +54,8 @@ export function createBackend(options: SessionOptions): Backend {
 
   async function json(url: string, init: RequestInit, body: unknown): Promise<unknown> {
     const response = await request(url, init, {}, body);
-    if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
+    const { ok, status } = response;
+    if (!ok) throw Object.assign(new Error(`The server answered with status ${status}.`), { status });
     return response.json().catch(() => undefined);
   }
 
@@ -57,7 +67,7 @@ export function createBackend(options: SessionOptions): Backend {
 
   const accept = { accept: 'text/event-stream' };
   const backend: Backend = {
-    body: async (effect) => ({ ...effect.body, ...(await settle(options.body)), ...effect.extra }),
+    body: async (effect) => withPageFields(effect.body, { ...(await settle(options.body)), ...effect.extra }),
     post: async (effect, signal) =>
       request(locate(effect.path), { method: 'POST', signal }, accept, await backend.body(effect)),
     async resume({ path, threadId, runId, lastEventId }, signal) {

@@ -1,6 +1,7 @@
 // Carries out a reducer's effects, and reports back what came of each.
 import { createBackend } from './backend.ts';
 import type { SessionOptions, Tool } from './options.ts';
+import { createOutbox } from './outbox.ts';
 import { readBody, readIterable } from './sources.ts';
 import type { Action, Effect, Reducer } from './types.ts';
 
@@ -12,6 +13,7 @@ export interface EffectRunner {
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
 
 const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
+const IMPLICIT_FEEDBACK = ['copy', 'regenerate', 'edit'];
 
 const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
 
@@ -37,6 +39,10 @@ async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, s
 
 export function createEffectRunner(reducer: Reducer, options: SessionOptions, onSettled: () => void): EffectRunner {
   const backend = createBackend(options);
+  const { feedback, url, implicitFeedback = IMPLICIT_FEEDBACK } = options;
+  const outboxName = `${typeof feedback === 'string' ? feedback : url}`;
+  const outbox = feedback ? createOutbox(outboxName, (event) => backend.ask(feedback, event)) : undefined;
+  outbox?.flush();
   const running = new Map<number, AbortController>();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const queue: Effect[] = [];
@@ -50,7 +56,10 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
     queue.length = 0;
   }
 
-  const dispatch = (action: Action) => perform(reducer.dispatch(action));
+  function dispatch(action: Action): void {
+    if (action.type === 'online') outbox?.flush();
+    perform(reducer.dispatch(action));
+  }
 
   function track(id: number, report: 'end' | 'reply', work: (signal: AbortSignal) => Promise<unknown>): void {
     const controller = new AbortController();
@@ -91,7 +100,10 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
     call: (effect) => track(effect.id, 'reply', (signal) => backend.call(effect, signal)),
     cancel: ({ id, threadId, runId }) => track(id, 'reply', () => backend.ask(options.cancel, { threadId, runId })),
     lookup: ({ type: _, id, ...call }) => track(id, 'reply', (signal) => backend.ask(options.lookup, call, signal)),
-    feedback: ({ id, event }) => track(id, 'reply', async () => void (await backend.ask(options.feedback, event))),
+    feedback({ id, event }) {
+      if (IMPLICIT_FEEDBACK.includes(event.type) && !implicitFeedback.some((type) => type === event.type)) return;
+      outbox?.add(event, (error) => dispatch({ type: 'reply', id, error: error ? messageOf(error) : undefined }));
+    },
     runTool: (call) => track(call.id, 'reply', (signal) => runTool(options.tools?.[call.name] as Tool, call, signal)),
     data: ({ name, data }) => queueMicrotask(() => options.onData?.(name, data)),
     abort: ({ id }) => running.get(id)?.abort(),
@@ -106,6 +118,7 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
     dispatch,
     dispose() {
       clearTimeout(timer);
+      outbox?.dispose();
       for (const controller of running.values()) controller.abort();
     },
   };

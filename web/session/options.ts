@@ -98,6 +98,8 @@ export interface ReducerOptions {
   eventTypes?: readonly string[];
   /** OpenAI Chat: the model's first tokens are reasoning, closed by `</think>`. */
   startsInReasoning?: boolean;
+  /** Gives each part a `wire` field with what its protocol sent and the snapshot otherwise leaves out. */
+  wireFields?: boolean;
   /** Hears all that the core is told. The same inputs give the same state, so they make a log that replays. */
   onInput?(input: Input): void;
 }
@@ -130,6 +132,8 @@ export interface SessionOptions extends ReducerOptions {
   /** Whether a session with `messages` and `resume` looks for a live run by itself. True by default. */
   resumeOnLoad?: boolean;
   feedback?: string | ((event: FeedbackEvent) => unknown);
+  /** Which events are sent without the user rating anything. All three by default, and `[]` leaves thumbs alone. */
+  implicitFeedback?: readonly ('copy' | 'regenerate' | 'edit')[];
   /** Hears data that the stream sends for the moment only, such as the AI SDK's transient parts. */
   onData?(name: string, data: unknown): void;
 }

@@ -28,6 +28,7 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   } = options;
   return {
     ...{ protocol, threadId, messages, state, strict, limits, eventTypes, startsInReasoning },
+    wireFields: options.wireFields,
     seed: randomId().slice(-12),
     tools: Object.fromEntries(Object.entries(options.tools ?? {}).map(([name, tool]) => [name, describeTool(tool)])),
     cancel: Boolean(options.cancel),

@@ -15,6 +15,8 @@ export interface SendOptions {
   whenWorking?: 'queue' | 'interrupt';
   /** Fields to add to this turn's request bodies. */
   body?: Record<string, unknown>;
+  /** Becomes the message's `metadata`. */
+  metadata?: unknown;
 }
 
 export interface Feedback {
@@ -33,7 +35,7 @@ export type UserAction =
   | { type: 'edit'; messageId: string; text: string }
   | { type: 'approve'; toolCallId: string; input?: unknown }
   | { type: 'reject'; toolCallId: string; reason?: string }
-  | { type: 'respond'; toolCallId: string; output: unknown }
+  | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
   | { type: 'resolveOutcome'; toolCallId: string; status: Outcome }
   | { type: 'sendQueued' | 'removeQueued'; id: string }
   | { type: 'giveFeedback'; messageId: string; feedback: Feedback };
