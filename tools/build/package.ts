@@ -20,15 +20,18 @@ const common = {
 
 /** Entries share chunks, so that a page has one core. Gives the paths of the scripts. */
 async function buildModules(): Promise<string[]> {
-  const { metafile } = await build({
+  const { outputFiles } = await build({
     ...common,
     entryPoints: entries.map((file) => ({ in: `web/entries/${file}`, out: moduleName(parse(file).name) })),
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
-    metafile: true,
+    write: false,
   });
-  return Object.keys(metafile.outputs).filter((path) => path.endsWith('.js'));
+  mkdirSync(join(dist, 'chunks'), { recursive: true });
+  // No chunk has side effects, so its bare import would only load it for nothing, and make bundlers warn.
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/^import "\.\/[\w/-]+\.js";\n/gm, ''));
+  return outputFiles.map(({ path }) => path).filter((path) => path.endsWith('.js'));
 }
 
 /** dist/element.js is the whole element in one file. Bundlers get the one that shares chunks. */

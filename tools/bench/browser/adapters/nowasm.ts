@@ -1,0 +1,3 @@
+import 'runglass/nowasm';
+
+export { default } from './dom.ts';

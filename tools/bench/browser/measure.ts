@@ -1,0 +1,136 @@
+// One contender in a fresh page, with the main thread's CPU time read from outside.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Browser } from 'playwright-core';
+import { launchChromium } from '../../setup/browser.ts';
+import { TaskError } from '../../setup/shell.ts';
+import { bundle, bundles, type Contender } from './contenders.ts';
+import type { Job } from './page.ts';
+import { type Breakdown, breakDown, TRACE_CATEGORIES } from './trace.ts';
+import { warmUp } from './workloads.ts';
+
+export interface Streamed extends Partial<Breakdown> {
+  cpu: number;
+  /** If not, `cpu` is only what it had used by the time limit. */
+  finished: boolean;
+}
+
+// Playwright answers every request, so nothing listens here.
+const ORIGIN = 'http://localhost';
+const RUN_LIMIT_MS = 30_000;
+const QUIET = { windowMs: 100, cpuMs: 2 };
+
+const bundled = new Set<string>();
+let browser: Browser | undefined;
+
+export async function closeBrowser(): Promise<void> {
+  await browser?.close();
+  browser = undefined;
+}
+
+const html = (who: Contender) => `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
+${existsSync(join(bundles, who, 'main.css')) ? `<link rel="stylesheet" href="/${who}/main.css">` : ''}
+<style>body { margin: 0; font: 16px/1.5 sans-serif } #scroller { height: 100vh; overflow-y: scroll }
+main { width: 720px; margin: auto } pre { overflow-x: auto }</style>
+<div id="scroller">Loading</div><script type="module" src="/page/main.js"></script>`;
+
+export async function openPage(who: Contender) {
+  for (const name of ['page', who] as const) if (!bundled.has(name)) await bundle(name).then(() => bundled.add(name));
+  browser ??= await launchChromium();
+  const chromium = browser;
+  const page = await chromium.newPage({ viewport: { width: 1000, height: 800 } });
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  await page.route('**/*', (route) => {
+    const { pathname } = new URL(route.request().url());
+    return route.fulfill(
+      pathname === '/' ? { contentType: 'text/html', body: html(who) } : { path: bundles + pathname },
+    );
+  });
+  await page.goto(ORIGIN);
+
+  const cdp = await page.context().newCDPSession(page);
+  await cdp.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const metric = async (name: string) =>
+    (await cdp.send('Performance.getMetrics')).metrics.find((entry) => entry.name === name)?.value as number;
+  const cpuClock = async () => (await metric('TaskDuration')) * 1000;
+  const collectGarbage = () => cdp.send('HeapProfiler.collectGarbage');
+
+  async function quiet(): Promise<void> {
+    for (let before = 0, now = await cpuClock(); now - before > QUIET.cpuMs; now = await cpuClock()) {
+      before = now;
+      await delay(QUIET.windowMs);
+    }
+  }
+
+  /** The CPU time to import the contender, if this is its first mount, and draw `job.messages`, deferred work included. */
+  async function mount(job: Job): Promise<number> {
+    await page.evaluate((json) => bench.load(json), JSON.stringify(job));
+    await quiet();
+    const start = await cpuClock();
+    await page.evaluate((adapter) => bench.mount(adapter), `/${who}/main.js`);
+    await quiet();
+    return (await cpuClock()) - start;
+  }
+
+  const run = () => page.evaluate((limitMs) => bench.run(limitMs), RUN_LIMIT_MS);
+
+  return {
+    mount,
+    async warmUp(): Promise<void> {
+      await mount(warmUp);
+      await run();
+    },
+    /** Streams the answer of the job that was mounted last. */
+    async stream(): Promise<Streamed> {
+      await collectGarbage();
+      await chromium.startTracing(page, { categories: TRACE_CATEGORIES });
+      const [start, threadStart] = [await cpuClock(), await metric('ThreadTime')];
+      const finished = await Promise.race([run(), delay(RUN_LIMIT_MS + 2000, 'blocked' as const, { ref: false })]);
+      if (finished !== 'blocked') {
+        return { cpu: (await cpuClock()) - start, finished, ...breakDown(await chromium.stopTracing()) };
+      }
+      // A task that has not ended is in no task's duration, and keeps its page from closing.
+      const cpu = ((await metric('ThreadTime')) - threadStart) * 1000;
+      await closeBrowser();
+      return { cpu, finished: false };
+    },
+    async megabytes() {
+      await collectGarbage();
+      return {
+        heap: (await metric('JSHeapUsedSize')) / 1e6,
+        wasm: (await page.evaluate(() => bench.wasmBytes())) / 1e6,
+      };
+    },
+    async close(screenshot?: string): Promise<void> {
+      if (errors.length > 0) throw new TaskError(`${who} failed in the page: ${errors.join('\n')}`);
+      if (page.isClosed()) return;
+      if (screenshot) await page.screenshot({ path: join(bundles, `${who}-${screenshot}.png`) });
+      await page.context().close();
+    },
+  };
+}
+
+/** Mounts and streams a job in a page that is warmed up. */
+export async function measure(who: Contender, job: Job, screenshot?: string): Promise<Streamed & { mount: number }> {
+  const page = await openPage(who);
+  await page.warmUp();
+  const result = { mount: await page.mount(job), ...(await page.stream()) };
+  await page.close(screenshot);
+  return result;
+}
+
+/** Each contender's run with the median `cpu`. They take turns, so that a change in the machine's load hits all alike. */
+export async function medianRuns<Run extends { cpu: number }>(
+  contenders: Contender[],
+  repeats: number,
+  runOnce: (who: Contender) => Promise<Run>,
+): Promise<Map<Contender, Run>> {
+  const runs = new Map(contenders.map((who): [Contender, Run[]] => [who, []]));
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    // A run of several seconds is steady enough.
+    for (const [who, own] of runs) if (!own.some(({ cpu }) => cpu > 5000)) own.push(await runOnce(who));
+  }
+  return new Map([...runs].map(([who, own]) => [who, own.sort((a, b) => a.cpu - b.cpu)[own.length >> 1] as Run]));
+}

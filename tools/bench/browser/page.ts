@@ -1,0 +1,95 @@
+// The driver inside the page: a fake fetch, pacing, scrolling to the bottom, and finding the end.
+import { eventStream, toChunks } from '../chunks.ts';
+import { watchWasmMemory } from '../wasm-memory.ts';
+import { END, type Mount, type Send, type Stage } from './adapter.ts';
+
+export interface Job {
+  events: string[];
+  /** Without it, all the bytes come at once. */
+  eventsPerFrame?: number;
+  messages: Stage['messages'];
+}
+
+const SETTLING_FRAMES = 3;
+const TAIL_LENGTH = 600;
+
+const scroller = document.getElementById('scroller') as HTMLElement;
+const follow = new ResizeObserver(() => {
+  scroller.scrollTop = 1e9;
+});
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+let stage: Stage;
+let send: Send;
+let chunks: Uint8Array[];
+let isPaced: boolean;
+let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
+
+// Bytes arrive in a task of their own after each frame, as they do from a network.
+const network = new MessageChannel();
+network.port1.onmessage = () => {
+  if (!stream || chunks.length === 0) return;
+  for (const chunk of chunks.splice(0, isPaced ? 1 : chunks.length)) stream.enqueue(chunk);
+  if (chunks.length === 0) stream.close();
+};
+
+function lastText(): string {
+  const walker = document.createTreeWalker(
+    stage.root.firstElementChild?.shadowRoot ?? stage.root,
+    NodeFilter.SHOW_TEXT,
+  );
+  while (walker.currentNode.lastChild) walker.currentNode = walker.currentNode.lastChild;
+  let text = walker.currentNode.nodeValue ?? '';
+  while (text.length < TAIL_LENGTH && walker.previousNode()) text = walker.currentNode.nodeValue + text;
+  return text;
+}
+
+const driver = {
+  wasmBytes: watchWasmMemory(),
+
+  /** Takes a `Job` as JSON, because Playwright's own serializer is slow on long arrays. */
+  load(json: string): void {
+    const { events, eventsPerFrame, messages }: Job = JSON.parse(json);
+    chunks = toChunks(events, eventsPerFrame);
+    isPaced = Boolean(eventsPerFrame);
+    stream = undefined;
+    const start = (controller: typeof stream) => {
+      stream = controller;
+    };
+    stage = { root: document.createElement('main'), messages, fetch: async () => eventStream({ start }) };
+    scroller.replaceChildren(stage.root);
+    follow.disconnect();
+    follow.observe(stage.root);
+  },
+
+  async mount(adapter: string): Promise<void> {
+    const mount: Mount = (await import(adapter)).default;
+    send = await mount(stage);
+    for (let frame = 0; frame < SETTLING_FRAMES; frame++) await nextFrame();
+  },
+
+  /** Gives whether the whole answer was drawn in time. */
+  run: (limitMs: number) =>
+    new Promise<boolean>((resolve, reject) => {
+      const deadline = performance.now() + limitMs;
+      let hasEnded = false;
+      let settled = 0;
+      const tick = () => {
+        console.timeStamp('frame');
+        if (hasEnded && (settled > 0 || lastText().includes(END))) settled++;
+        if (settled > SETTLING_FRAMES || performance.now() > deadline) return resolve(settled > 0);
+        requestAnimationFrame(tick);
+        network.port2.postMessage(0);
+      };
+      requestAnimationFrame(tick);
+      console.timeStamp('frame');
+      send().then(() => {
+        hasEnded = true;
+      }, reject);
+    }),
+};
+
+declare global {
+  var bench: typeof driver;
+}
+globalThis.bench = driver;

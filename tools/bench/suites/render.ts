@@ -1,0 +1,71 @@
+// The main thread's CPU time for one streamed answer.
+import { type Contender, chooseContenders, contenderNames, heavyPeers, views } from '../browser/contenders.ts';
+import { measure, medianRuns, type Streamed } from '../browser/measure.ts';
+import { type Workload, workloadNames, workloads } from '../browser/workloads.ts';
+import { choose, goal, printTable, type Selection } from '../suite.ts';
+
+const LIGHT: Contender[] = ['floor', 'streaming-markdown', ...views];
+const ABLE: Record<Workload, Contender[]> = {
+  md20k: [...LIGHT, ...heavyPeers],
+  md100k: contenderNames,
+  fence: [...LIGHT, 'streamdown'],
+  table: LIGHT,
+  burst: contenderNames,
+  tool: ['floor', ...views, 'nowasm', 'streamdown'],
+  tokens: ['floor', 'streaming-markdown', 'dom', 'streamdown'],
+  recorded: ['floor', 'streaming-markdown', 'dom', 'streamdown'],
+};
+
+function checkGoals(work: Workload, runs: Map<Contender, Streamed>): void {
+  const { title } = workloads[work];
+  const cpu = (who: Contender) => runs.get(who)?.cpu ?? Number.NaN;
+  const own = runs.get('dom')?.finished === false ? Number.POSITIVE_INFINITY : cpu('dom');
+  const nearFloor = (limit: number) => goal(`${title}: x floor`, own / cpu('floor'), 'at most', limit);
+  const beats = (who: Contender, times: number) =>
+    goal(`${title}: x faster than ${who}`, cpu(who) / own, 'at least', times);
+
+  if (work === 'md20k' || work === 'md100k' || work === 'recorded') {
+    nearFloor(1.1);
+    for (const peer of heavyPeers) beats(peer, 2);
+  } else if (work === 'fence') {
+    beats('streaming-markdown', 3);
+  } else if (work === 'table') {
+    nearFloor(1.1);
+    beats('streaming-markdown', 1.5);
+  } else if (work === 'burst') {
+    beats('streaming-markdown', 2);
+    goal(`${title}: worst frame, ms`, runs.get('dom')?.worstFrame ?? Number.NaN, 'at most', 50);
+  } else if (work === 'tool') {
+    nearFloor(2);
+  }
+  for (const view of ['react', 'element'] as const) goal(`${title}: ${view} x dom`, cpu(view) / own, 'at most', 1.15);
+}
+
+export async function render(selection: Selection): Promise<void> {
+  const usual: Workload[] = selection.full ? workloadNames : ['md100k', 'fence', 'burst', 'tool'];
+  for (const work of choose(workloadNames, selection.work, usual)) {
+    const job = workloads[work].job();
+    const able = selection.who && work !== 'tool' ? contenderNames : ABLE[work];
+    const contenders = chooseContenders(selection, able, ['floor', 'streaming-markdown', 'dom']);
+    const repeats = selection.repeats * (job.eventsPerFrame ? 1 : 3);
+    const runs = await medianRuns(contenders, repeats, (who) =>
+      measure(who, job, selection.screenshots ? work : undefined),
+    );
+    const floor = runs.get('floor')?.cpu;
+    printTable(
+      workloads[work].title,
+      [...runs].map(([who, run]) => ({
+        Contender: run.finished ? who : `${who} (did not finish)`,
+        CPU: run.cpu,
+        'x floor': floor && run.cpu / floor,
+        Script: run.script,
+        GC: run.gc,
+        Style: run.style,
+        Layout: run.layout,
+        Paint: run.paint,
+        'Worst frame': run.worstFrame,
+      })),
+    );
+    checkGoals(work, runs);
+  }
+}
