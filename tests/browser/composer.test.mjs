@@ -106,7 +106,10 @@ test('files come by picker, paste and drop, within the limits', async (t) => {
 
 test('a message waits for its upload, and stays if that fails', async (t) => {
   const page = await suite.open(t);
-  await page.evaluate(() => chat({ attachments: { upload: () => (window.upload = Promise.withResolvers()).promise } }));
+  await page.evaluate(() => {
+    const upload = () => new Promise((resolve, reject) => Object.assign(window, { upload: { resolve, reject } }));
+    chat({ attachments: { upload } });
+  });
   const attach = () => page.locator('[type=file]').setInputFiles(file('a.txt', 'text/plain'));
   await attach();
   await say(page, 'Read this');

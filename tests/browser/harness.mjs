@@ -20,7 +20,7 @@ const fixturePage = `<!doctype html><html lang="en"><title>Fixture</title><link 
 
 async function fixtureFiles(entry, buildOptions) {
   const options = { entryPoints: { fixture: entry }, outdir: '/', bundle: true, format: 'esm', write: false };
-  const { outputFiles } = await build({ ...options, ...buildOptions });
+  const { outputFiles } = await build({ ...options, logLevel: 'error', ...buildOptions });
   return new Map([
     ['/fixture', ['text/html; charset=utf-8', fixturePage]],
     ...outputFiles.map(({ path, text }) => [path, [path.endsWith('.css') ? 'text/css' : 'text/javascript', text]]),

@@ -11,6 +11,8 @@ const show = (page, snapshots) =>
   page.evaluate((snapshots) => {
     window.actions = [];
     main.className = 'gallery';
+    // A view uses the core that its store came from, and these stores come from none.
+    renderMarkdown('');
     for (const snapshot of snapshots) {
       mountThread(
         main,

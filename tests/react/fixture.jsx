@@ -1,13 +1,14 @@
-import './refresh.js';
+// biome-ignore-all assist/source/organizeImports: the refresh runtime must load before React DOM.
+import { refresh } from './refresh.js';
 import 'runglass/styles.css';
 import '../browser/page.css';
 import * as React from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot, hydrateRoot } from 'react-dom/client';
 import { createSession } from 'runglass';
-import * as runglass from 'runglass/react';
 import { createWire, frame } from '../browser/wire.js';
 import { App } from './app.jsx';
+import * as probes from './probes.jsx';
 
 const main = document.querySelector('main');
 const wire = createWire();
@@ -25,4 +26,4 @@ function hydrate(element) {
   window.root = hydrateRoot(main, strict(element));
 }
 
-Object.assign(window, runglass, { React, h, main, wire, frame, app, render, hydrate, createSession });
+Object.assign(window, probes, { refresh, React, h, main, wire, frame, app, render, hydrate, createSession });

@@ -12,7 +12,15 @@ async function renderOnServer(alias) {
   const contents = `import { renderToString } from 'react-dom/server'; import { App } from './tests/react/app.jsx';
     export const html = renderToString(<App fetch={() => { throw new Error('No request is due.'); }} />);`;
   const stdin = { contents, loader: 'jsx', resolveDir: root };
-  const { outputFiles } = await build({ stdin, alias, jsx: 'automatic', bundle: true, platform: 'node', write: false });
+  const { outputFiles } = await build({
+    stdin,
+    alias,
+    jsx: 'automatic',
+    bundle: true,
+    platform: 'node',
+    logLevel: 'error',
+    write: false,
+  });
   const module = {};
   new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
   return module.exports.html;
@@ -35,7 +43,7 @@ for (const [major, alias] of Object.entries(versions)) {
     });
 
     test('new props reach the view and the request without a remount, and bad input leaves the plain card', async (t) => {
-      const page = await suite.open(t, '/fixture', { expected: /No such city/ });
+      const page = await suite.open(t, '/fixture', { expected: /No such city|The above error occurred/ });
       await page.evaluate(() => {
         render(app({ body: { turn: 1 } }));
         window.first = main.querySelector('article');
@@ -60,29 +68,7 @@ for (const [major, alias] of Object.entries(versions)) {
       const result = await page.evaluate(async () => {
         const messages = [{ id: 'old', role: 'user', parts: [{ type: 'text', text: 'Old' }] }];
         const session = createSession({ url: '/chat', fetch: wire.fetch, messages });
-        const rendered = new Set();
-        const note = (name, element = null) => rendered.add(name) && element;
-        const Row = ({ message: { role, parts } }) =>
-          note(role, h(Markdown, { text: parts[0].text, status: parts[0].status }));
-        const Status = () => note('status', useRun(session).status);
-        const Count = () =>
-          note(
-            'count',
-            useSelector(session, ({ messages }) => [messages.length], shallowEqual),
-          );
-        const stop = h(ActionButton, { session, action: { type: 'stop' } }, 'Halt');
-        const thread = h(React.Profiler, { id: 'thread', onRender: () => note('thread') }, h(Thread, { session }));
-        render(
-          h(
-            'div',
-            null,
-            h('section', null, h(Messages, { session, component: Row })),
-            h(Status),
-            h(Count),
-            stop,
-            thread,
-          ),
-        );
+        render(h(Probes, { session }));
         const wasDisabled = [...main.querySelectorAll('button')].find((each) => each.textContent === 'Halt').disabled;
         void session.send('Go');
         await wire.request(1);
@@ -105,19 +91,14 @@ for (const [major, alias] of Object.entries(versions)) {
     test('a hot reload keeps the session and its run', async (t) => {
       const page = await suite.open(t);
       await page.evaluate(() => {
-        window.version = (assistant) => {
-          const Page = () =>
-            h(Chat, { session: useSession({ url: '/chat', fetch: wire.fetch }), strings: { assistant } });
-          refresh.register(Page, 'Page');
-          return Page;
-        };
-        render(h(version('Before')));
+        refresh.register(Before, 'Page');
+        render(h(Before, { fetch: wire.fetch }));
       });
       await say(page, 'Go');
       await page.evaluate(async () => (await wire.request(1)) && wire.begin('Half'));
       await page.getByRole('article', { name: 'Before' }).waitFor();
       await page.evaluate(() => {
-        version('After');
+        refresh.register(After, 'Page');
         refresh.performReactRefresh();
         wire.text(' and whole');
         wire.finish();

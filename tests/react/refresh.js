@@ -1,5 +1,6 @@
-// The runtime that Vite and Next.js use for hot reloads. It must load before React DOM.
+// The runtime that Vite and Next.js use for hot reloads.
 import refresh from 'react-refresh/runtime';
 
 refresh.injectIntoGlobalHook(window);
-window.refresh = refresh;
+
+export { refresh };

@@ -30,6 +30,7 @@ async function bundle(name: string): Promise<Map<string, Uint8Array>> {
     loader: { '.wasm': 'file' },
     allowOverwrite: true,
     write: false,
+    logLevel: 'error',
   });
   const files = new Map(outputFiles.map((file) => [relative(outdir, file.path), file.contents]));
   return files.set('index.html', readFileSync(join(outdir, 'index.html')));

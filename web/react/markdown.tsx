@@ -46,6 +46,7 @@ export function Markdown(props: MarkdownProps) {
   const className = `rg-markdown ${props.className ?? ''}`;
   if (!useIsServerHtml()) return <LiveMarkdown {...props} className={className} />;
   const html = { __html: renderMarkdown(props.text, props) };
+  // React's check for a mismatch would parse this HTML again, which Trusted Types forbid.
   // biome-ignore lint/security/noDangerouslySetInnerHtml: the core writes this HTML, from a closed set of nodes.
-  return <div className={className} style={props.style} dangerouslySetInnerHTML={html} />;
+  return <div className={className} style={props.style} suppressHydrationWarning dangerouslySetInnerHTML={html} />;
 }
