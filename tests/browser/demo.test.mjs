@@ -101,10 +101,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
         if (ending.holdsAt) void suite.backend.hold(await eventsUntil(ending.holdsAt, protocol, name));
         await button(page, title).click();
         await ending.act?.(page, `${name}-${protocol}`);
-        await runIs(page, ending.run ?? 'done').catch(async (e) => {
-          console.log(await page.locator('.rg-thread').innerText(), JSON.stringify(suite.backend.requests.slice(-3)));
-          throw e;
-        }); //DEBUG
+        await runIs(page, ending.run ?? 'done');
         assert.deepEqual(await cards(page), ending.cards);
         assert.ok((await page.locator('.rg-thread').innerText()).includes(ending.shows));
         assert.equal(emails().length - sentBefore, ending.sent ?? 0);

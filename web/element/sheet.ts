@@ -1,6 +1,7 @@
 import base from '../styles/base.css' with { type: 'text' };
 import cards from '../styles/cards.css' with { type: 'text' };
 import chat from '../styles/chat.css' with { type: 'text' };
+import icons from '../styles/icons.css' with { type: 'text' };
 import markdown from '../styles/markdown.css' with { type: 'text' };
 import thread from '../styles/thread.css' with { type: 'text' };
 
@@ -12,7 +13,7 @@ let sheet: CSSStyleSheet | undefined;
 export function sharedSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([host, base, markdown, thread, cards, chat].join('\n'));
+    sheet.replaceSync([host, base, icons, markdown, thread, cards, chat].join('\n'));
   }
   return sheet;
 }

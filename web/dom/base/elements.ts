@@ -40,16 +40,14 @@ export function button(names: string, label: Child, onClick: (event: MouseEvent)
   return element;
 }
 
-/** `path` is drawn with a stroke on a 16 by 16 grid. */
-export function icon(path: string): SVGElement {
-  const create = (tag: string) => document.createElementNS('http://www.w3.org/2000/svg', tag);
-  const svg = withAttributes(create('svg'), { class: 'rg-icon', viewBox: '0 0 16 16', 'aria-hidden': true });
-  svg.append(withAttributes(create('path'), { d: path }));
-  return svg;
+/** Puts an icon from icons.css before the element's content. */
+export function withIcon<Target extends Element>(icon: string, element: Target): Target {
+  return withAttributes(element, { 'data-icon': icon });
 }
 
-export function iconButton(name: string, path: string, label: string, onClick: () => void): HTMLButtonElement {
-  return withAttributes(button(`icon-button ${name}`, icon(path), onClick), { 'aria-label': label, title: label });
+export function iconButton(icon: string, label: string, onClick: () => void): HTMLButtonElement {
+  const attributes = { 'data-icon': icon, 'aria-label': label, title: label };
+  return withAttributes(button(`icon-button ${icon}`, '', onClick), attributes);
 }
 
 export function group(names: string, label: string, ...children: Child[]): HTMLDivElement {

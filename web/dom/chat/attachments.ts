@@ -1,7 +1,6 @@
 // The files that will go with the next message: picked, pasted or dropped.
 import type { Attachment, Store } from '../../session/types.ts';
-import { el, fill, icon, iconButton, withAttributes } from '../base/elements.ts';
-import { CROSS, FILE, PLUS } from '../base/icons.ts';
+import { el, fill, iconButton, withAttributes, withIcon } from '../base/elements.ts';
 import type { ChatContext } from './context.ts';
 
 export interface AttachmentOptions {
@@ -85,14 +84,21 @@ export function attachmentsView(
       preview.src = URL.createObjectURL(file);
       preview.onload = preview.onerror = () => URL.revokeObjectURL(preview.src);
     }
-    const remove = iconButton('remove', CROSS, strings.remove(file.name), () => {
+    const remove = iconButton('remove', strings.remove(file.name), () => {
       abort.abort();
       tray.files = tray.files.filter((other) => other !== pending);
       changed(true);
       context.refocus();
     });
     const progress = url === undefined && el('span', 'host', strings.uploading);
-    return el('li', 'chip', preview || icon(FILE), el('span', 'chip-label', file.name), progress, remove);
+    return el(
+      'li',
+      'chip',
+      preview || withIcon('file', el('span')),
+      el('span', 'chip-label', file.name),
+      progress,
+      remove,
+    );
   }
 
   function draw(): void {
@@ -154,7 +160,7 @@ export function attachmentsView(
       el(
         'span',
         'picker',
-        iconButton('attach', PLUS, strings.attach, () => input.click()),
+        iconButton('attach', strings.attach, () => input.click()),
         input,
       ),
     add,

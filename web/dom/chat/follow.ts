@@ -1,6 +1,5 @@
 // Keeps the latest text in view until the reader scrolls away from it.
-import { button, icon, whenChanged } from '../base/elements.ts';
-import { DOWN } from '../base/icons.ts';
+import { button, whenChanged, withIcon } from '../base/elements.ts';
 import type { ChatContext } from './context.ts';
 
 const NEAR_END_PIXELS = 32;
@@ -24,11 +23,11 @@ export function follow(scroller: HTMLElement, content: HTMLElement, context: Cha
     lastTop = scroller.scrollTop;
   }
 
-  const element = button('button jump', icon(DOWN), () => {
+  const element = button('button jump', context.strings.jumpToLatest, () => {
     jump();
     context.refocus();
   });
-  element.append(context.strings.jumpToLatest);
+  withIcon('down', element);
   drawOffer(true);
 
   scroller.onscroll = () => {

@@ -1,6 +1,5 @@
 import type { Snapshot } from '../../session/snapshot.ts';
 import { button, el, fill, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
-import { CROSS } from '../base/icons.ts';
 import type { View } from '../base/list.ts';
 import type { ChatContext } from './context.ts';
 
@@ -18,7 +17,7 @@ export function queueView({ strings, dispatch }: ChatContext): View<Snapshot> {
         withAttributes(el('span', 'queued-text', text), { dir: 'auto', title: text }),
         files > 0 && el('span', 'host', strings.files(files)),
         held && button('button', strings.sendNow, () => dispatch({ type: 'sendQueued', id })),
-        iconButton('remove', CROSS, strings.remove(text.slice(0, NAME_CHARACTERS)), () =>
+        iconButton('remove', strings.remove(text.slice(0, NAME_CHARACTERS)), () =>
           dispatch({ type: 'removeQueued', id }),
         ),
       ),

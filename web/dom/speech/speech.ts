@@ -1,7 +1,6 @@
 // Dictation and read-aloud through the browser's own speech services. Each button shows only where its API exists.
 import type { Message, Snapshot } from '../../session/snapshot.ts';
 import { el, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
-import { MICROPHONE, SPEAKER } from '../base/icons.ts';
 import type { Slot } from '../base/slot.ts';
 import { spokenText } from '../base/spoken-text.ts';
 import type { ChatPlugin, Composer } from '../chat/context.ts';
@@ -53,7 +52,7 @@ export function speech({ dictation = true, readAloud = true, lang, ...options }:
   }
 
   const readAloudSlot: Slot<Message> = (host) => {
-    const button = iconButton('read-aloud', SPEAKER, strings.readAloud, () => {
+    const button = iconButton('read-aloud', strings.readAloud, () => {
       const wasReading = reading === button;
       hush();
       if (wasReading) return;
@@ -82,7 +81,7 @@ export function speech({ dictation = true, readAloud = true, lang, ...options }:
     let listening: Recognition | undefined;
     const problem = withAttributes(el('span', 'problems'), { role: 'alert' });
 
-    const button = iconButton('dictate', MICROPHONE, strings.dictate, () => {
+    const button = iconButton('dictate', strings.dictate, () => {
       if (listening) return listening.stop();
       hush();
       const before = composer.text;

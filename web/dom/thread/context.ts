@@ -1,14 +1,24 @@
 // What every part of a mounted view shares.
 import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { nextFrame } from '../../session/frame.ts';
-import type { DataPart, Message, Snapshot, ToolPart } from '../../session/snapshot.ts';
+import type { DataPart, Message, Part, Snapshot, ToolPart } from '../../session/snapshot.ts';
 import type { Session, Store, UserAction } from '../../session/types.ts';
 import { focusedNear } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
 import { type ThreadStrings, threadStrings } from './strings.ts';
 
+/** Follows one answer, and has a say in how its parts are drawn. Its element goes below them. */
+export interface AnswerView extends View<Message> {
+  /** Goes above the parts. */
+  readonly header: HTMLElement;
+  /** `usual` makes the part's own view, for a text with other Markdown options if given. */
+  part(part: Part, usual: (markdown?: MarkdownViewOptions) => View<Part>): View<Part>;
+}
+
 export interface ThreadPlugin {
+  /** Only the first plugin that has one is asked. */
+  answer?(context: Context): AnswerView;
   /** Below a message's parts. */
   messageFooter?: Slot<Message>;
   /** In the row of buttons of a message that has ended. */

@@ -1,6 +1,5 @@
 import type { Message } from '../../session/snapshot.ts';
 import { el, iconButton, withAttributes } from '../base/elements.ts';
-import { THUMB } from '../base/icons.ts';
 import type { View } from '../base/list.ts';
 import { textEntry } from '../base/text-entry.ts';
 import type { Context } from './context.ts';
@@ -17,7 +16,7 @@ export function feedbackView({ strings, dispatch }: Context, footer: HTMLElement
       reasonBox?.remove();
       element.focus();
     };
-    const element = iconButton(`thumb-${value}`, THUMB, label, () => {
+    const element = iconButton(`thumb-${value}`, label, () => {
       if (message.feedback?.value !== value || message.feedback.status === 'failed') give();
       reasonBox?.remove();
       reasonBox = textEntry(strings.feedbackReason, strings.submit, {

@@ -1,7 +1,6 @@
 // The row below a message that has ended: versions, copy, edit, regenerate, thumbs and usage.
 import type { Message, Usage } from '../../session/snapshot.ts';
-import { el, fill, icon, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
-import { BACK, CHECK, COPY, FORWARD, PENCIL, REPEAT } from '../base/icons.ts';
+import { el, fill, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
 import { textEntry } from '../base/text-entry.ts';
@@ -15,26 +14,29 @@ export function messageText({ parts }: Message): string {
   return parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n');
 }
 
-function copyButton({ strings }: Context, text: () => string): HTMLElement {
-  const show = (path: string, label: string) =>
-    fill(withAttributes(element, { 'aria-label': label, title: label }), icon(path));
-  const element = iconButton('copy', COPY, strings.copy, async () => {
+function copyButton({ strings, dispatch }: Context, current: () => Message): HTMLElement {
+  const show = (icon: string | undefined, label: string) =>
+    fill(withAttributes(element, { 'data-icon': icon, 'aria-label': label, title: label }), !icon && label);
+  const element = iconButton('copy', strings.copy, async () => {
     try {
-      await navigator.clipboard.writeText(text());
-      show(CHECK, strings.copied);
+      const message = current();
+      await navigator.clipboard.writeText(messageText(message));
+      show('check', strings.copied);
+      if (message.feedback)
+        dispatch({ type: 'giveFeedback', messageId: message.id, feedback: { type: 'copy', value: true } });
     } catch {
-      fill(withAttributes(element, { 'aria-label': undefined }), strings.copyFailed);
+      show(undefined, strings.copyFailed);
     }
-    setTimeout(show, COPY_NOTICE_MS, COPY, strings.copy);
+    setTimeout(show, COPY_NOTICE_MS, 'copy', strings.copy);
   });
   return element;
 }
 
 function branchPicker(context: Context, id: string, branches: readonly string[]): (HTMLElement | string)[] {
   const index = branches.indexOf(id);
-  const stepButton = (step: number, path: string, label: string) => {
+  const stepButton = (step: number, icon: string, label: string) => {
     const messageId = branches[index + step];
-    const element = iconButton('switch', path, label, () => {
+    const element = iconButton(icon, label, () => {
       if (!messageId) return;
       context.branchFocus = { messageId, step };
       context.dispatch({ type: 'switchBranch', messageId });
@@ -46,9 +48,9 @@ function branchPicker(context: Context, id: string, branches: readonly string[])
     return withAttributes(element, { 'aria-disabled': !messageId });
   };
   return [
-    stepButton(-1, BACK, context.strings.previousBranch),
+    stepButton(-1, 'previous', context.strings.previousBranch),
     `${index + 1}/${branches.length}`,
-    stepButton(1, FORWARD, context.strings.nextBranch),
+    stepButton(1, 'next', context.strings.nextBranch),
   ];
 }
 
@@ -78,14 +80,12 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
 
   const change =
     message.role === 'user'
-      ? iconButton('edit', PENCIL, strings.editMessage, edit)
-      : iconButton('regenerate', REPEAT, strings.regenerate, () =>
-          dispatch({ type: 'regenerate', messageId: message.id }),
-        );
+      ? iconButton('edit', strings.editMessage, edit)
+      : iconButton('regenerate', strings.regenerate, () => dispatch({ type: 'regenerate', messageId: message.id }));
   const picker = el('span', 'branches');
   const usage = el('span', 'usage');
   const slots = slotViews(options.plugins?.map((plugin) => plugin.messageActions) ?? [], context);
-  const copy = copyButton(context, () => messageText(message));
+  const copy = copyButton(context, () => message);
   const row = el('div', 'actions', picker, copy, interactive && change, ...slots.elements, usage);
   const element = el('div', 'footer', row);
   let feedback: View<Message> | undefined;

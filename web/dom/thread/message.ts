@@ -23,14 +23,17 @@ export function messageView({ role }: Message, context: Context): View<Message> 
   if (role === 'system') return { element: withAttributes(el('div'), { hidden: '' }), update() {} };
 
   const isAnswer = role === 'assistant';
-  const parts = partsView(context, isAnswer);
+  const answer = isAnswer ? options.plugins?.find((plugin) => plugin.answer)?.answer?.(context) : undefined;
+  const parts = partsView(context, isAnswer, answer);
   const marks = el('div', 'marks');
   const footers = slotViews(options.plugins?.map((plugin) => plugin.messageFooter) ?? [], context);
   const element = el(
     'article',
     `message ${role}`,
     isAnswer && el('div', 'author', strings.assistant, ' ', el('span', 'badge', strings.aiMark)),
+    answer?.header,
     parts.element,
+    answer?.element,
     marks,
     ...footers.elements,
   );
@@ -46,6 +49,7 @@ export function messageView({ role }: Message, context: Context): View<Message> 
     element,
     update(message) {
       parts.update(message.parts);
+      answer?.update(message);
       drawStatus(message.id, message.status, ...marksOf(message, strings));
       footers.update(message);
       if (message.status === 'streaming') {
@@ -62,6 +66,7 @@ export function messageView({ role }: Message, context: Context): View<Message> 
     },
     dispose() {
       parts.dispose?.();
+      answer?.dispose?.();
       footers.dispose();
       actions?.dispose?.();
     },

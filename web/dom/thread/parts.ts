@@ -1,8 +1,9 @@
+import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import type { Part, SubagentPart } from '../../session/snapshot.ts';
 import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
 import { card } from './card.ts';
-import type { Context } from './context.ts';
+import type { AnswerView, Context } from './context.ts';
 import { dataView } from './data.ts';
 import { fileView, sourceView } from './references.ts';
 import { markdownView, plainTextView, reasoningView } from './text.ts';
@@ -57,12 +58,12 @@ function subagentView(context: Context): View<SubagentPart> {
 }
 
 /** What the user wrote is shown as written, and what the model wrote as Markdown. */
-export function partsView(context: Context, isAnswer: boolean): View<readonly Part[]> {
+export function partsView(context: Context, isAnswer: boolean, answer?: AnswerView): View<readonly Part[]> {
   const element = el('div', 'parts');
-  const list = createList(element, (part: Part): View<Part> => {
+  const usual = (part: Part, markdown?: MarkdownViewOptions): View<Part> => {
     switch (part.type) {
       case 'text':
-        return isAnswer ? markdownView(context) : plainTextView();
+        return isAnswer ? markdownView(context, markdown) : plainTextView();
       case 'reasoning':
         return reasoningView(context);
       case 'tool':
@@ -76,6 +77,10 @@ export function partsView(context: Context, isAnswer: boolean): View<readonly Pa
       case 'subagent':
         return subagentView(context);
     }
-  });
+  };
+  const list = createList(
+    element,
+    (part: Part) => answer?.part(part, (markdown) => usual(part, markdown)) ?? usual(part),
+  );
   return { element, update: whenChanged((parts) => list.update(arranged(parts))), dispose: list.dispose };
 }

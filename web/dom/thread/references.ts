@@ -1,7 +1,6 @@
 // Sources and files. Nothing here loads a URL until the reader asks.
 import type { FilePart, SourcePart } from '../../session/snapshot.ts';
-import { button, el, fill, icon, link, withAttributes } from '../base/elements.ts';
-import { FILE } from '../base/icons.ts';
+import { button, el, fill, link, withAttributes, withIcon } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import type { Context } from './context.ts';
 
@@ -23,7 +22,7 @@ export function fileView({ strings }: Context): View<FilePart> {
     element,
     update({ url, data, mediaType, filename }) {
       const name = filename ?? strings.file;
-      const label = el('span', 'chip-label', icon(FILE), name);
+      const label = withIcon('file', el('span', 'chip-label', name));
       const isImage = /^image\/[\w.+-]+$/.test(mediaType);
       const image = (src: string) =>
         withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });

@@ -19,9 +19,9 @@ export function advance(markdown: MarkdownView, status: TextPart['status'], adde
   if (status === 'interrupted') markdown.stop();
 }
 
-export function markdownView({ options }: Context): View<TextPart> {
+export function markdownView({ options }: Context, markdownOptions = options.markdown): View<TextPart> {
   const element = el('div', 'text');
-  const markdown = createMarkdownView(element, options.markdown);
+  const markdown = createMarkdownView(element, markdownOptions);
   let shown: TextPart | undefined;
   return {
     element,
