@@ -17,7 +17,7 @@ std::string_view witness(std::string_view source) {
 }
 
 std::string cause_of(const Transition& step) {
-  if (step.from == nullptr) return "It was announced, and its arguments began to arrive.";
+  if (*step.from == 0) return "It was announced, and its arguments began to arrive.";
   const std::string_view source = step.source;
   const bool by_user = source == "user";
   const bool was_cancelling = step.from == std::string_view(name_of(ToolStatus::cancelling));
@@ -75,8 +75,7 @@ Json explain_call(const State& state, std::string_view which) {
     if (step.call != part) continue;
     cause = cause_of(step);
     Json& entry = steps.add(Json::Kind::object).set_number("event", step.event);
-    if (step.from != nullptr) entry.set("from", step.from);
-    entry.set("to", step.to).set("why", cause);
+    entry.set_if_any("from", step.from).set("to", step.to).set("why", cause);
   }
   Json explained;
   explained.set("toolCallId", call.shown_id).set("name", call.name).set("status", name_of(call.status));

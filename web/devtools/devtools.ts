@@ -138,7 +138,8 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
     step: async (events = 1) => run({ event: subject().latest.events() + wholeNumber(events, 1), move: 'pause' }),
     stopAt: (event) => run({ event, move: 'stop' }),
     dropAt: (event) => run({ event, move: 'drop' }),
-    speed(factor = speed) {
+    speed(factor) {
+      if (factor === undefined) return speed;
       if (!(factor > 0)) throw new RangeError(`Runglass: a speed is a number above 0, not ${factor}.`);
       speed = factor;
       if (held?.player) held.player.backend.pace = DEFAULT_PACE_MS / speed;

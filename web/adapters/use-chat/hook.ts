@@ -1,0 +1,35 @@
+import type { UIMessage } from 'ai';
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useLatest } from '../../react/latest.ts';
+import { createChat } from './chat.ts';
+import type { UseChatHelpers, UseChatOptions } from './types.ts';
+
+/** Takes the place of `useChat` from `@ai-sdk/react`. A new `id` starts a new chat. */
+export function useChat<UI extends UIMessage = UIMessage>(options: UseChatOptions<UI> = {}): UseChatHelpers<UI> {
+  if ('chat' in options) throw new TypeError('Runglass: useChat takes no `chat`. Share its result through a context.');
+  const latest = useLatest(options);
+
+  function create() {
+    const { id } = options;
+    // A chat that was left behind keeps its own options.
+    let own = options;
+    const chat = createChat(() => {
+      if (latest.current.id === id) own = latest.current;
+      return own;
+    });
+    return { id, chat };
+  }
+
+  let [held, hold] = useState(create);
+  if (held.id !== options.id) {
+    held = create();
+    hold(held);
+  }
+  const { chat } = held;
+  const { resume } = options;
+  useEffect(() => {
+    if (resume) chat.resumeOnce();
+    return chat.hold();
+  }, [chat, resume]);
+  return { ...useSyncExternalStore(chat.subscribe, chat.getState, chat.getState), ...chat.actions };
+}

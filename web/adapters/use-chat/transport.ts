@@ -1,0 +1,56 @@
+// An AI SDK transport in the place of a session's `fetch`.
+import { type ChatTransport, DefaultChatTransport, type UIMessage, type UIMessageChunk } from 'ai';
+
+type Chunks = ReadableStream<UIMessageChunk>;
+type Bytes = ReadableStream<Uint8Array>;
+
+/** A protected method of the SDK's HTTP transports. */
+interface Parsing {
+  processResponseStream?(bytes: Bytes): Chunks;
+}
+
+async function each(chunks: Chunks, listener: (chunk: UIMessageChunk) => void): Promise<void> {
+  const reader = chunks.getReader();
+  // The session reads the same stream, and reports what is wrong with it.
+  const read = () => reader.read().catch(() => undefined);
+  for (let next = await read(); next && !next.done; next = await read()) listener(next.value);
+}
+
+function asBytes(chunks: Chunks, listener?: (chunk: UIMessageChunk) => void): Bytes {
+  const line = (text: string) => new TextEncoder().encode(`data: ${text}\n\n`);
+  return chunks.pipeThrough(
+    new TransformStream({
+      transform(chunk, controller) {
+        controller.enqueue(line(JSON.stringify(chunk)));
+        listener?.(chunk);
+      },
+      flush: (controller) => controller.enqueue(line('[DONE]')),
+    }),
+  );
+}
+
+/**
+ * The default transport's own bytes go to the core: its parser would hide whether the stream was whole.
+ * `listener` hears the chunks as the SDK reads them.
+ */
+export async function respondWith<UI extends UIMessage>(
+  transport: ChatTransport<UI>,
+  open: (transport: ChatTransport<UI>) => Promise<Chunks | null>,
+  listener?: (chunk: UIMessageChunk) => void,
+): Promise<Response> {
+  const parse = (transport as Parsing).processResponseStream;
+  let body: Bytes | null;
+  if (parse && parse === (DefaultChatTransport.prototype as unknown as Parsing).processResponseStream) {
+    const processResponseStream = (bytes: Bytes) => {
+      if (!listener) return bytes;
+      const [ours, theirs] = bytes.tee();
+      void each(parse.call(transport, theirs), listener);
+      return ours;
+    };
+    body = (await open(Object.assign(Object.create(transport), { processResponseStream }))) as Bytes | null;
+  } else {
+    const chunks = await open(transport);
+    body = chunks && asBytes(chunks, listener);
+  }
+  return new Response(body, { status: body ? 200 : 204 });
+}

@@ -1,0 +1,1 @@
+export { type RuntimeOptions, useRunglassRuntime } from '../adapters/assistant-ui/runtime.ts';
