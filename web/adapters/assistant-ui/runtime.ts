@@ -74,8 +74,9 @@ export function useRunglassRuntime(session: Session, { adapters, onConfirm }: Ru
     onEdit: ({ sourceId, content }) =>
       redo(session, { type: 'edit', messageId: sourceId ?? '', text: textOf(content) }, onConfirm),
     onReload: (parentId) => redo(session, { type: 'regenerate', messageId: parentId ?? undefined }, onConfirm),
-    // assistant-ui switches branches only if it can set the messages. The session is told of a switch below.
-    setMessages() {},
+    onDelete: () => Promise.reject(new Error('Runglass: a message cannot be deleted. Edit it to start a new branch.')),
+    // assistant-ui switches branches only if it has this. During a run, it would also take a stopped prompt back.
+    setMessages: snapshot.run.working ? undefined : () => {},
     unstable_onBranchChange: ({ headId }) => headId && session.switchBranch(headId),
     onAddToolResult({ toolCallId, result, isError }) {
       const error = isError ? (typeof result === 'string' ? result : JSON.stringify(result)) : undefined;
