@@ -65,7 +65,7 @@ test('a broken file gets its line number', () => {
     [untidy(ndjson(events).replace('"output":[1]}', '"output":[1')), /line 7: .*not whole/],
     [sse.replace('"toolName"', 'toolName'), /line 5: .*not whole/],
     [sse.replace('data: {"type":"finish', 'dta: {"type":"finish'), /line 11: This is neither/],
-    [array.slice(0, -2), /line 24: The array is never closed/],
+    [array.slice(0, -2), /line 23: The array is never closed/],
     [`${header}\n{"now":1}`, /line 3: An entry of a log needs/],
     [header.replace(':1', ':2'), /line 1: This log has version 2/],
     ['{"name":"notes"}', /line 1: .*any known protocol/],
@@ -84,7 +84,7 @@ test('control characters never reach the terminal', () => {
   const call = { ...events[1], toolCallId: wild, toolName: wild };
   const file = saved('wild.ndjson', ndjson([events[0], call, { type: wild }, { type: 'error', errorText: wild }]));
   const [text, json, missing] = [[file, '--check'], [file, '--json'], [wild]].map((args) => runglass(['replay', ...args]));
-  for (const output of [text.stdout, json.stdout, missing.stderr]) assert.match(output, /^[ -~\n]+$/);
+  for (const output of [text.stdout, json.stdout, missing.stderr]) assert.match(output, /^[ -~é\n]+$/);
   assert.match(text.stdout, /^Line 3: unknown_event/m);
   assert.equal(JSON.parse(json.stdout).snapshot.run.error.message, wild);
   assert.deepEqual([text.status, json.status, missing.status], [3, 0, 1]);

@@ -97,16 +97,16 @@ for (const protocol of Object.keys(dialects)) {
   });
 
   test(`${protocol}: the page's paths go, in streamed arguments too`, async () => {
-    const input = { customer: { email: SECRET, cards: [{ pin: 4321, label: SECRET }] }, email: 'team@example.com' };
+    const input = { customer: { email: SECRET, cards: [{ pin: 4321, label: SECRET }] }, to: 'team@example.com' };
     const hidden = { email: '*'.repeat(24), cards: [{ pin: 0, label: '*'.repeat(24) }] };
-    for (const [redact, email] of [
-      [['customer.email', '*.cards'], input.email],
-      [['input.customer', 'output.customer'], input.email],
+    for (const [redact, to] of [
+      [['customer.email', '*.cards'], input.to],
+      [['input.customer', 'output.customer'], input.to],
       [['input', 'output'], '*'.repeat(16)],
     ]) {
       const { log, parts } = await exported({ protocol, redact, bodies: [answer(protocol, 'Hello', input, 2)] });
       assertHidden(log, redact);
-      assert.deepEqual([parts[1].input, parts[1].output], Array(2).fill({ customer: hidden, email }));
+      assert.deepEqual([parts[1].input, parts[1].output], Array(2).fill({ customer: hidden, to }));
     }
   });
 

@@ -126,7 +126,7 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
       const goal = goalOf(options);
       const backend = createScriptedBackend({ scripts, pace: DEFAULT_PACE_MS / speed, resumable: options.resumable });
       const next = record({ ...backend.sessionOptions(options.protocol), limits: { silenceMs: SCRIPTED_SILENCE_MS } });
-      take({ ...next, player: new Player(backend, next.session, next.latest.events, announce) });
+      take({ ...next, player: new Player(backend, next.session, next.log, next.latest.events, announce) });
       void next.session.send(script.prompt);
       return run(goal);
     },

@@ -23,7 +23,9 @@ function explanations(devtools: Devtools): string {
   const shown = devtools.snapshot().messages.flatMap((message) => message.parts);
   const calls = shown.flatMap((part) => (part.type === 'tool' ? [devtools.explain(part.id)] : []));
   const texts = calls.map(({ name, status, why, steps }) =>
-    [`${name} is ${status}. ${why}`, ...steps.map((step) => `  event ${step.event}: ${step.to}. ${step.why}`)].join('\n'),
+    [`${name} is ${status}. ${why}`, ...steps.map((step) => `  event ${step.event}: ${step.to}. ${step.why}`)].join(
+      '\n',
+    ),
   );
   return texts.join('\n\n') || 'No tool has been called by this event.';
 }

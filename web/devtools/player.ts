@@ -1,6 +1,7 @@
 // Holds a scripted backend at the event that was asked for, and acts there.
-import type { Session } from '../session/types.ts';
+import type { Action, Session } from '../session/types.ts';
 import type { ScriptedBackend } from '../testing/types.ts';
+import type { Log } from './log.ts';
 
 export type Move = 'pause' | 'stop' | 'drop';
 
@@ -16,6 +17,7 @@ export class Player {
   constructor(
     readonly backend: ScriptedBackend,
     private readonly session: Session,
+    private readonly log: Log,
     private readonly events: () => number,
     private readonly onChange: () => void,
   ) {}
@@ -40,13 +42,13 @@ export class Player {
 
   /** Call after each input to the session. */
   check(): void {
-    const { run, connection } = this.session.getSnapshot();
+    const { run } = this.session.getSnapshot();
     if (this.#goal) this.#pursue(this.#goal, run.working);
     else if (this.#stopping && run.stop !== 'requested') {
       this.#stopping = false;
       if (!this.paused) this.backend.release();
     }
-    const atRest = !run.working && !this.#stopping && connection.status !== 'live';
+    const atRest = !run.working && !this.#stopping && !this.#isReading();
     if (this.paused || atRest) for (const resolve of this.#waiting.splice(0)) resolve();
     this.onChange();
   }
@@ -56,6 +58,12 @@ export class Player {
     this.backend.pace = 0;
     this.backend.release();
     for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+
+  /** A response may go on for a moment after its run has ended. */
+  #isReading(): boolean {
+    const last = this.log.entries.findLast((entry) => 'bytes' in entry || (entry.action as Action).type === 'end');
+    return last !== undefined && 'bytes' in last;
   }
 
   #pursue({ event, move }: { event: number; move: Move }, working: boolean): void {

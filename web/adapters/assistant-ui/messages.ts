@@ -53,7 +53,8 @@ function contentOf(part: Part): Content[] {
 /** `run` is given for the last message alone. */
 function statusOf({ status, parts }: Message, run?: Run): MessageStatus {
   if (status === 'done') return { type: 'complete', reason: 'stop' };
-  if (status === 'streaming') return run?.blocker ? { type: 'requires-action', reason: 'tool-calls' } : { type: 'running' };
+  if (status === 'streaming')
+    return run?.blocker ? { type: 'requires-action', reason: 'tool-calls' } : { type: 'running' };
   // A call with no result takes its message's status, and must not look cancelled while the backend is being asked.
   const asking = parts.some((part) => part.type === 'tool' && part.status === 'cancelling' && !part.outcomeUnknown);
   if (asking) return { type: 'running' };
@@ -64,7 +65,8 @@ function statusOf({ status, parts }: Message, run?: Run): MessageStatus {
 export function toThreadMessage(message: Message, run?: Run): ThreadMessageLike {
   const { id, role, parts, feedback } = message;
   const content = parts.flatMap(contentOf);
-  if (role === 'system') return { id, role, content: content.map((part) => ('text' in part ? part.text : '')).join('\n\n') };
+  if (role === 'system')
+    return { id, role, content: content.map((part) => ('text' in part ? part.text : '')).join('\n\n') };
   if (role === 'user') return { id, role, content };
   const type = feedback?.value === 'up' ? 'positive' : feedback?.value === 'down' ? 'negative' : undefined;
   return { id, role, content, status: statusOf(message, run), metadata: { submittedFeedback: type && { type } } };

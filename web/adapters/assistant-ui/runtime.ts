@@ -28,7 +28,9 @@ const allParts = ({ content, attachments = [] }: AppendMessage) =>
 function filesOf(message: AppendMessage): Attachment[] {
   return allParts(message).flatMap((part): Attachment[] => {
     if (part.type === 'image') {
-      return [{ url: part.image, mediaType: /^data:([^;,]+)/.exec(part.image)?.[1] ?? 'image/*', filename: part.filename }];
+      return [
+        { url: part.image, mediaType: /^data:([^;,]+)/.exec(part.image)?.[1] ?? 'image/*', filename: part.filename },
+      ];
     }
     if (part.type !== 'file') return [];
     const url = URL.canParse(part.data) ? part.data : `data:${part.mimeType};base64,${part.data}`;
@@ -51,7 +53,10 @@ function createConverter(): (snapshot: Snapshot) => ThreadMessageLike[] {
     if (!run.error || last?.role === 'assistant') return converted;
     // assistant-ui shows an error only on a message.
     const status = { type: 'incomplete', reason: 'error', error: run.error.message } as const;
-    return [...converted, { id: `${last?.id}:error`, role: 'assistant', content: [], status, metadata: { isOptimistic: true } }];
+    return [
+      ...converted,
+      { id: `${last?.id}:error`, role: 'assistant', content: [], status, metadata: { isOptimistic: true } },
+    ];
   };
 }
 

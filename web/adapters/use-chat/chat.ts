@@ -75,8 +75,14 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
   }
 
   /** As in the SDK, the promise does not wait for the response, and an answer to a call that has ended is dropped. */
-  function answer(isCall: (id: string, approvalId?: string) => boolean, request: ChatRequestOptions | undefined, give: (session: Session, toolCallId: string) => unknown): void {
-    const call = callsOf(conversation.session.getSnapshot()).findLast((call) => isCall(call.id, wireOf(call).approval?.id));
+  function answer(
+    isCall: (id: string, approvalId?: string) => boolean,
+    request: ChatRequestOptions | undefined,
+    give: (session: Session, toolCallId: string) => unknown,
+  ): void {
+    const call = callsOf(conversation.session.getSnapshot()).findLast((call) =>
+      isCall(call.id, wireOf(call).approval?.id),
+    );
     if (call?.status.startsWith('awaiting')) void act(request, (session) => give(session, call.id));
   }
 
@@ -99,7 +105,9 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
       }
       const { text, files, isPlain } = contentOf(message);
       if (!isPlain || ('role' in message && message.role && message.role !== 'user')) {
-        throw new TypeError("Runglass: sendMessage takes a user's text and files. Add other messages with setMessages.");
+        throw new TypeError(
+          "Runglass: sendMessage takes a user's text and files. Add other messages with setMessages.",
+        );
       }
       if ('files' in message && message.files && !Array.isArray(message.files)) {
         const stopsBefore = stops;
