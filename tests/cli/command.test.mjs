@@ -83,7 +83,9 @@ test('control characters never reach the terminal', () => {
   const wild = '\x1b]0;title\x07\x9b2J\r\n\x7f\u202e';
   const call = { ...events[1], toolCallId: wild, toolName: wild };
   const file = saved('wild.ndjson', ndjson([events[0], call, { type: wild }, { type: 'error', errorText: wild }]));
-  const [text, json, missing] = [[file, '--check'], [file, '--json'], [wild]].map((args) => runglass(['replay', ...args]));
+  const [text, json, missing] = [[file, '--check'], [file, '--json'], [wild]].map((args) =>
+    runglass(['replay', ...args]),
+  );
   for (const output of [text.stdout, json.stdout, missing.stderr]) assert.match(output, /^[ -~é\n]+$/);
   assert.match(text.stdout, /^Line 3: unknown_event/m);
   assert.equal(JSON.parse(json.stdout).snapshot.run.error.message, wild);
@@ -95,7 +97,14 @@ test('help and wrong usage', () => {
     const { status, stdout } = runglass(args);
     assert.deepEqual([status, stdout.slice(0, 15)], [0, 'Usage: runglass']);
   }
-  for (const args of [[], ['toString'], ['replay'], ['replay', 'a', '--protocol', 'x'], ['serve', '--prot'], ['serve', '--port', 'x']]) {
+  for (const args of [
+    [],
+    ['toString'],
+    ['replay'],
+    ['replay', 'a', '--protocol', 'x'],
+    ['serve', '--prot'],
+    ['serve', '--port', 'x'],
+  ]) {
     const { status, stdout, stderr } = runglass(args);
     assert.deepEqual([status, stdout], [2, '']);
     assert.match(stderr, /--help/);

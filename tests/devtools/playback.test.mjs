@@ -106,7 +106,10 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
     const session = devtools.createSession(backend.sessionOptions(protocol));
     await session.send('declined');
     const approval = { type: 'approve', toolCallId: session.getSnapshot().run.blocker.toolCallId };
-    for (const [after, action] of [[approval, approval], ['Thanks', { type: 'send', text: 'Thanks' }]]) {
+    for (const [after, action] of [
+      [approval, approval],
+      ['Thanks', { type: 'send', text: 'Thanks' }],
+    ]) {
       const foreseen = devtools.nextRequest(after);
       await session.dispatch(action);
       assert.deepEqual(foreseen, { body: backend.requests.at(-1).body });
@@ -122,7 +125,10 @@ test('the page is given the session, a past state, and the session again', async
   devtools.goTo(1);
   assert.equal(shown[1].getSnapshot().run.working, true);
   devtools.goTo();
-  assert.deepEqual(shown.map((store) => store === devtools.session), [true, false, true]);
+  assert.deepEqual(
+    shown.map((store) => store === devtools.session),
+    [true, false, true],
+  );
 });
 
 test('mistakes get a clear error and change nothing', async (t) => {

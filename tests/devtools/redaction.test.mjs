@@ -18,8 +18,12 @@ const SHAPES = [
 ];
 
 const sse = (events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
-const cut = (whole, size) => Array.from({ length: Math.ceil(whole.length / size) }, (_, at) => whole.slice(at * size, (at + 1) * size));
-const interleaved = (a, b) => Array.from({ length: Math.max(a.length, b.length) }, (_, at) => [a[at], b[at]]).flat().filter(Boolean);
+const cut = (whole, size) =>
+  Array.from({ length: Math.ceil(whole.length / size) }, (_, at) => whole.slice(at * size, (at + 1) * size));
+const interleaved = (a, b) =>
+  Array.from({ length: Math.max(a.length, b.length) }, (_, at) => [a[at], b[at]])
+    .flat()
+    .filter(Boolean);
 
 const dialects = {
   'ai-sdk': (text, args, input) => [
@@ -48,8 +52,13 @@ const dialects = {
 
 /** Every string and chunk of a log, end to end with the JSON round them taken away. */
 function lettersOf(log) {
-  const entries = log.trim().split('\n').map((line) => JSON.parse(line));
-  const text = entries.map((entry) => entry.text ?? (entry.base64 ? atob(entry.base64) : JSON.stringify(entry))).join('');
+  const entries = log
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const text = entries
+    .map((entry) => entry.text ?? (entry.base64 ? atob(entry.base64) : JSON.stringify(entry)))
+    .join('');
   return text + [...text.matchAll(/"(?:delta|inputTextDelta)":"(.*?)"[,}]/g)].map(([, piece]) => piece).join('');
 }
 
@@ -77,12 +86,18 @@ async function exported({ bodies, chunkSize = 4096, prompt = 'Go', redact, send,
   return { log, snapshot, parts: snapshot.messages.at(-1).parts };
 }
 
-const answer = (protocol, text, input, size) => sse(dialects[protocol](cut(text, size), cut(JSON.stringify(input), size), input));
+const answer = (protocol, text, input, size) =>
+  sse(dialects[protocol](cut(text, size), cut(JSON.stringify(input), size), input));
 
 for (const protocol of Object.keys(dialects)) {
   test(`${protocol}: a secret goes wherever chunks and deltas cut it`, async () => {
     for (const shape of SHAPES) {
-      for (const [deltaSize, chunkSize] of [[1, 4096], [3, 7], [7, 61], [999, 5]]) {
+      for (const [deltaSize, chunkSize] of [
+        [1, 4096],
+        [3, 7],
+        [7, 61],
+        [999, 5],
+      ]) {
         const input = { note: `naïve ${shape} end`, apiKey: SECRET, maxTokens: 12 };
         const bodies = [answer(protocol, `Voilà ${shape} and so on`, input, deltaSize)];
         const { log, snapshot, parts } = await exported({ protocol, bodies, chunkSize, prompt: `Use ${shape}` });
@@ -111,7 +126,8 @@ for (const protocol of Object.keys(dialects)) {
   });
 
   test(`${protocol}: what is no secret stays`, async () => {
-    const text = 'A risk-based task-management-overview, Basic arithmetic, 12 tokens: http://example.com:80/a@b "x": 5"';
+    const text =
+      'A risk-based task-management-overview, Basic arithmetic, 12 tokens: http://example.com:80/a@b "x": 5"';
     const input = { inputTokens: 5, token: null, key: 'title', value: 'Plan' };
     const tools = { reset_password: { risk: 'reversible' } };
     const { parts } = await exported({ protocol, tools, bodies: [answer(protocol, text, input, 3)] });
