@@ -46,7 +46,11 @@ class Connection {
   void resume();
   void accept();
   void hang_up();
-  void on_side_response(EffectId id, std::uint32_t status, const Json& headers);
+  void rejoin();
+  void note_sign_of_life();
+  bool is_side_post(EffectId id) const;
+  void on_decision_accepted(EffectId id, const Json& headers);
+  void take_over(EffectId id);
   void on_http_error();
   void on_cut(const Json& error);
   void recover();

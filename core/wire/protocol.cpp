@@ -1,5 +1,6 @@
 #include "wire/protocol.hpp"
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 
 namespace runglass {
@@ -15,6 +16,24 @@ void EventSink::malformed(std::string_view type) {
 
 void EventSink::out_of_order(const char* what, std::string_view id) {
   emit(Irregularity{Irregularity::Kind::out_of_order, "out_of_order", concat({what, ": ", id})});
+}
+
+Json protocol_request(const char* method, std::string_view path) {
+  return Json().set("method", method).set("path", path);
+}
+
+std::string path_segment(std::string_view text) {
+  std::string segment = "/";
+  for (const char c : text) {
+    if (ascii::is_alphanumeric(c) || c == '-' || c == '_') {
+      segment += c;
+    } else {
+      segment += '%';
+      for (const unsigned shift : {4U, 0U})
+        segment += "0123456789ABCDEF"[static_cast<unsigned char>(c) >> shift & 0xFU];
+    }
+  }
+  return segment;
 }
 
 }  // namespace runglass

@@ -45,6 +45,10 @@ class Protocol {
   virtual void configure(Config& /*config*/, const Json& /*options*/) {}
   // A new response, as against the rest of one. `kind` is none if no request of ours asked for it.
   virtual void begin_response(RequestKind /*kind*/) {}
+  // The next bytes go on with the response after a reconnect, or replay it.
+  virtual void begin_body(bool /*sent_cursor*/) {}
+  // What a reconnect sends as `Last-Event-ID`.
+  virtual std::string_view cursor(std::string_view last_event_id) const { return last_event_id; }
   // Names are in lower case.
   virtual void read_headers(const Json& /*headers*/) {}
   // `name` is the server-sent event's, if it has one.
@@ -65,6 +69,11 @@ class Protocol {
   virtual bool confirms_stop(const Json& /*answer*/) const { return false; }
   virtual void read_status(const Json& /*answer*/, EventSink& /*sink*/) {}
 };
+
+// For the hooks above.
+Json protocol_request(const char* method, std::string_view path);
+// A slash, and the text percent-encoded.
+std::string path_segment(std::string_view text);
 
 // Null for a name that is not a protocol's.
 std::unique_ptr<Protocol> make_protocol(std::string_view name);

@@ -1,0 +1,122 @@
+// What to do when a response ends and its run has not.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "thread/actions.hpp"
+#include "thread/ending.hpp"
+#include "thread/progress.hpp"
+#include "thread/turn.hpp"
+#include "wire/connection.hpp"
+#include "wire/http.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr Duration first_reconnect = 250;
+constexpr Duration status_timeout = 5000;
+
+}  // namespace
+
+void Connection::rejoin() {
+  protocol_.begin_body(!protocol_.cursor(reader_->cursor()).empty());
+  reader_->reconnect();
+}
+
+void Connection::resume() {
+  hang_up();
+  Json fields;
+  fields.set("threadId", state_.config.thread_id)
+      .set("runId", state_.run.id)
+      .set_if_any("lastEventId", protocol_.cursor(reader_->cursor()));
+  if (!resume_configured_) fields.set("path", protocol_.resume_request()["path"]);
+  open(emit(state_, EffectType::resume, std::move(fields)), true);
+  rejoin();
+}
+
+void Connection::look_for_live_run(bool only_if_lost) {
+  if (phase_ == Phase::backing_off) deadline_ = std::max(state_.now, retry_at_);
+  if (phase_ != Phase::closed || is_active(state_.run.status) || !state_.config.can_resume || retry_at_ > state_.now)
+    return;
+  if (lost_ && reader_->is_current()) {
+    attempts_ = 0;
+    resume();
+  } else if (!only_if_lost && resume_configured_ && state_.run.status == RunStatus::idle) {
+    new_reader(RequestKind::none, true);
+    resume();
+  }
+}
+
+void Connection::on_http_error() {
+  if (resumes_) {
+    if (!is_transient(http_status_)) attempts_ = state_.config.limits.reconnects;
+    return recover();
+  }
+  // A gateway's failure says nothing of the server behind it.
+  state_.run.server_live = http_status_ == 502 || http_status_ == 504;
+  const std::string message =
+      describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
+  fail_run(state_, {"http_error", message, is_transient(http_status_), http_status_, retry_at_});
+}
+
+// The body is over, and the run is not.
+void Connection::on_cut(const Json& error) {
+  // The server closed the stream at its question, just as the user answered.
+  if (!side_posts_.empty()) return take_over(side_posts_.back());
+  if (state_.config.live_approvals && is_allowed(state_, ActionType::approve) && !error.present()) {
+    conclude_response(state_, Json::array());
+    state_.run.linger_until = never;
+    state_.run.server_live = true;
+    return;
+  }
+  const bool decision_receipt = state_.config.live_approvals && state_.config.can_resume && is_shown(answer(state_));
+  const bool only_comments = head_.starts_with(':');
+  if (!reader_->understood_any() && !resumes_ && !error.present() && !decision_receipt &&
+      !(only_comments && state_.config.can_resume)) {
+    state_.run.server_live = only_comments;
+    if (head_.find_first_not_of(" \t\r\n") == std::string::npos || only_comments) {
+      return fail_run(state_, {"empty_response", "The server's answer was empty."});
+    }
+    if (!head_.starts_with("data:") && !head_.starts_with("id:") && !head_.starts_with("event:")) {
+      return fail_run(state_, {"not_a_stream",
+                               describe_body("The server's answer is not a stream of this protocol's events", head_)});
+    }
+    state_.run.server_live = true;
+  }
+  if (Json request = protocol_.status_request(); request.present() && !error.present()) {
+    effect_ = emit(state_, EffectType::call, std::move(request));
+    phase_ = Phase::asking_status;
+    deadline_ = state_.now + status_timeout;
+    return;
+  }
+  recover();
+}
+
+void Connection::recover() {
+  offer_abilities();
+  if (state_.config.can_resume && attempts_ < state_.config.limits.reconnects) {
+    const Duration wished = reader_->framer().retry();
+    phase_ = Phase::backing_off;
+    deadline_ = std::max(retry_at_, state_.now + back_off(wished > 0 ? wished : first_reconnect, attempts_++));
+    return;
+  }
+  phase_ = Phase::closed;
+  lost_ = true;
+  fail_run(state_, {"connection_lost", "The connection was lost before the answer was complete."});
+}
+
+bool Connection::on_reply(EffectId id, const Json& reply) {
+  if (std::erase(own_cancels_, id) > 0) {
+    Json answer;
+    if (!reply["error"].present()) answer.set_bool("stopped", protocol_.confirms_stop(reply["value"]));
+    return on_cancel_reply(state_, id, answer);
+  }
+  if (phase_ != Phase::asking_status || id != effect_) return false;
+  phase_ = Phase::closed;
+  if (!reply["error"].present()) protocol_.read_status(reply["value"], *reader_);
+  state_.run.linger_until = never;
+  if (state_.run.responding) recover();
+  return true;
+}
+
+}  // namespace runglass

@@ -1,0 +1,127 @@
+// What the page reports of a response: its head, its bytes and its end.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "thread/approvals.hpp"
+#include "thread/ending.hpp"
+#include "thread/turn.hpp"
+#include "wire/connection.hpp"
+#include "wire/http.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr Duration error_body_timeout = 1000;
+constexpr std::size_t head_size = 4096;
+
+}  // namespace
+
+// A page that owns its fetch may feed a response that was never asked for, or the rest of a lost one.
+void Connection::open_unrequested() {
+  const bool goes_on = reader_ && reader_->is_current() && (lost_ || phase_ == Phase::backing_off);
+  open(0, goes_on);
+  if (goes_on) return rejoin();
+  side_posts_.clear();
+  accept_unrequested_response(state_);
+  new_reader(RequestKind::none, false);
+}
+
+void Connection::accept() {
+  phase_ = Phase::reading;
+  if (!resumes_) answers_received(state_);
+}
+
+void Connection::on_response(EffectId id, std::uint32_t status, const Json& headers) {
+  if (is_side_post(id)) {
+    if (is_success(status)) return on_decision_accepted(id, headers);
+    take_over(id);
+  }
+  if (id == 0 && (phase_ == Phase::closed || phase_ == Phase::backing_off)) open_unrequested();
+  if (!is_mine(id) || phase_ != Phase::requested || aborted_) return;
+  http_status_ = status;
+  retry_at_ = retry_time(headers.string("retry-after"), state_.now);
+  if (!is_success(status) || (resumes_ && status == 204)) {
+    phase_ = Phase::reading_error;
+    deadline_ = state_.now + error_body_timeout;
+    return;
+  }
+  accept();
+  protocol_.read_headers(headers);
+  const std::string_view trace_id = trace_id_in(headers.string("traceparent"));
+  if (Message* message = state_.run.answer; !resumes_ && message != nullptr && message->trace_id.empty()) {
+    message->trace_id = trace_id;
+    state_.tree.touch_fields(*message);
+  }
+}
+
+bool Connection::is_side_post(EffectId id) const { return std::ranges::find(side_posts_, id) != side_posts_.end(); }
+
+// The answer to a decision is a mere receipt, unless it is a stream and brings something.
+void Connection::on_decision_accepted(EffectId id, const Json& headers) {
+  answers_received(state_);
+  if (!is_stream_type(headers.string("content-type"))) std::erase(side_posts_, id);
+}
+
+// The run goes on in the answer to a decision, in place of the stream that asked for it.
+void Connection::take_over(EffectId id) {
+  std::erase(side_posts_, id);
+  if (!state_.run.responding) return abort_effect(state_, id);
+  open(id, false);
+  new_reader(RequestKind::continuation, false);
+}
+
+void Connection::feed(EffectId id, std::string_view bytes) {
+  if (is_side_post(id)) take_over(id);
+  if (id == 0 && (phase_ == Phase::closed || phase_ == Phase::backing_off)) open_unrequested();
+  if (!is_mine(id)) return;
+  if (phase_ == Phase::requested) accept();
+  if (phase_ == Phase::reading_error || (phase_ == Phase::reading && !reader_->understood_any())) {
+    head_ += bytes.substr(0, head_size - head_.size());
+  }
+  if (phase_ != Phase::reading) return;
+  note_sign_of_life();
+  const std::size_t news = reader_->news();
+  reader_->feed(bytes);
+  if (reader_->news() > news) {
+    heard_ = true;
+    lost_ = false;
+    attempts_ = 0;
+  }
+  if (reader_->framer().format() != Framer::Format::markup) return;
+  hang_up();
+  end(id, {});
+  if (phase_ == Phase::closed) phase_ = Phase::ignoring;
+}
+
+void Connection::on_loading(EffectId id, const Json& report) {
+  if (!is_mine(id) || !is_open() || !is_active(state_.run.status)) return;
+  Json loading = Json::object();
+  state_.run.details.set("loading", std::move(loading.set("text", report["text"]).set("progress", report["progress"])));
+  note_sign_of_life();
+}
+
+void Connection::end(EffectId id, const Json& error) {
+  if (std::erase(side_posts_, id) > 0 && state_.run.responding) {
+    if (!error.present()) return answers_received(state_);
+    return abandon_run(state_,
+                       {"network_error", concat({"The decision may not have reached the server: ", error.string()})});
+  }
+  if (id == 0 && reader_ == nullptr) open_unrequested();
+  // An end that names no request, and comes before any sign of the latest, is that of the body before it.
+  if (id == 0 && phase_ == Phase::requested && std::exchange(earlier_body_open_, false)) return;
+  if (!is_mine(id) || phase_ == Phase::closed || phase_ > Phase::ignoring) return;
+  if (phase_ == Phase::reading) reader_->finish();
+  const Phase phase = std::exchange(phase_, Phase::closed);
+  if (phase == Phase::ignoring || !reader_->is_current()) return;
+  state_.run.linger_until = state_.run.listen_until = never;
+  if (!state_.run.responding) return;
+  if (phase == Phase::reading_error) return on_http_error();
+  if (phase == Phase::requested && error.present() && !resumes_) {
+    lost_ = true;
+    return fail_run(state_, {"network_error", concat({"The request failed: ", error.string()})});
+  }
+  on_cut(error);
+}
+
+}  // namespace runglass

@@ -1,0 +1,208 @@
+#include <utility>
+
+#include "base/text.hpp"
+#include "wire/incoming.hpp"
+#include "wire/langgraph/langgraph.hpp"
+
+namespace runglass {
+namespace {
+
+using namespace langgraph;
+
+constexpr const char* unread_modes[] = {"messages/metadata", "values", "updates", "tools",    "tasks",
+                                        "checkpoints",       "debug",  "events",  "feedback", "lifecycle"};
+
+// What `seen_` holds of a message.
+constexpr std::uint64_t is_listed = 1;
+constexpr std::uint64_t is_counted = 2;
+constexpr std::uint64_t is_final = 4;
+
+}  // namespace
+
+void LangGraph::configure(Config& config, const Json& options) {
+  thread_path_ = concat({"/threads", path_segment(config.thread_id), "/runs"});
+  for (const Json& tool : config.tools) {
+    if (is_offered(tool)) offered_.put(tool.key(), Json::object());
+  }
+  note_stored(options["messages"]);
+}
+
+void LangGraph::begin_response(RequestKind /*kind*/) {
+  run_id_.clear();
+  started_ = false;
+  restart();
+}
+
+void LangGraph::restart() {
+  texts_.forget();
+  seen_.clear();
+  calls_ = Json::object();
+  passing_ = page_calls_ = {};
+  sends_values_ = at_rest_ = false;
+}
+
+void LangGraph::read_headers(const Json& headers) {
+  const std::string_view location = headers.string("content-location");
+  if (const std::size_t runs = location.rfind("/runs/"); runs != std::string_view::npos && run_id_.empty()) {
+    const std::string_view rest = location.substr(runs + 6);
+    run_id_ = rest.substr(0, rest.find_first_of("/?"));
+  }
+}
+
+Json LangGraph::run_request(const char* method, const char* path) const {
+  return run_id_.empty() ? Json() : protocol_request(method, concat({thread_path_, path_segment(run_id_), path}));
+}
+
+void LangGraph::decode(std::string_view name, const Json& data, EventSink& sink) {
+  // A transport gives events as the SDK's client does.
+  if (name.empty() && !data.string("event").empty()) return decode(data.string("event"), data["data"], sink);
+  const std::string_view mode = name.substr(0, name.find('|'));
+  if (mode == "messages") {
+    if (!data.at(0).is_object()) return sink.malformed(name);
+    read_message(data.at(0), Form::delta, sink);
+  } else if (mode == "messages/partial" || mode == "messages/complete") {
+    for (const Json& message : data)
+      read_message(message, mode.ends_with("partial") ? Form::so_far : Form::whole, sink);
+  } else if (name == "values") {
+    read_values(data, sink);
+  } else if (name == "updates") {
+    for (const Json& update : data) {
+      const Json& messages = update["messages"];
+      if (messages.is_object()) read_message(messages, Form::whole, sink);
+      for (const Json& message : messages) read_message(message, Form::whole, sink);
+    }
+    read_interrupts(data["__interrupt__"], sink);
+  } else if (mode == "metadata") {
+    // It comes again in a replay, and when the server tries the run once more.
+    const bool same_run = std::exchange(started_, true) && data.string("run_id") == run_id_;
+    if (data["run_id"].is_string()) run_id_ = data.string("run_id");
+    restart();
+    sink.emit(RunStarted{run_id_, {}, same_run});
+  } else if (mode == "custom") {
+    sink.emit(TransientData{mode, data});
+  } else if (mode == "error") {
+    sink.emit(RunFailed{{}, error_message(data)});
+  } else if (mode == "end") {
+    end_run(data["status"].is_string() ? data.string("status") : "success", sink);
+  } else if (index_in(unread_modes, mode) == std::size(unread_modes)) {
+    sink.unknown(name);
+  }
+}
+
+void LangGraph::read_message(const Json& message, Form form, EventSink& sink) {
+  const std::string_view id = message.string("id");
+  std::uint64_t& seen = seen_[hash_of(id)];
+  const std::uint64_t before = seen;
+  if ((before & is_final) != 0) return;
+  seen |= is_listed;
+  if (before == 0 && !id.empty()) passing_.push(Json::of_string(id));
+  if (!is_from_model(message)) {
+    if (!message["tool_call_id"].is_string()) return;
+    if (!id.empty()) seen |= is_final;
+    at_rest_ = false;
+    end_messages(sink);
+    calls_.erase(message.string("tool_call_id"));
+    return read_result(message, sink);
+  }
+  at_rest_ = false;
+  const Json& usage = message["usage_metadata"];
+  if (usage.is_object() && (form == Form::delta || (before & is_counted) == 0)) {
+    seen |= is_counted;
+    sink.emit(UsageAdded{usage["input_tokens"].number(), usage["output_tokens"].number()});
+  }
+  if (form == Form::whole && !id.empty()) seen |= is_final;
+  std::string joined;
+  for (const PartKind kind : {PartKind::reasoning, PartKind::text}) {
+    const std::string_view text = prose_of(message, kind, joined);
+    if (!text.empty()) texts_.write(sink, {kind, id, text, form != Form::delta}, id);
+  }
+  const Json& pieces = message["tool_call_chunks"];
+  for (const Json& call : form == Form::delta && pieces.size() > 0 ? pieces : message["tool_calls"]) {
+    read_call(id, call, form, sink);
+  }
+  if (form == Form::whole) end_messages(sink);
+}
+
+void LangGraph::read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink) {
+  const std::string_view given_id = call.string("id");
+  std::size_t place = calls_.size();
+  for (std::size_t index = 0; index < calls_.size(); ++index) {
+    const Json& known = calls_.at(index);
+    const bool fits =
+        given_id.empty() ? !call["index"].has_value() || known["index"] == call["index"] : known.key() == given_id;
+    if (fits && known.string("message") == message_id) place = index;
+  }
+  if (place == calls_.size()) {
+    // Without both, it is a piece of a call that a later whole message will give.
+    if (given_id.empty() || call.string("name").empty()) return;
+    texts_.end(sink, message_id);
+    calls_.add(Json::Kind::object, given_id).set("message", message_id).merge(call.pick({"name", "index"}), false);
+    calls_.edit(place).set_bool("open", true);
+    sink.emit(ToolStarted{given_id, call.string("name"), {message_id}});
+  }
+  Json& known = calls_.edit(place);
+  const Json& args = call["args"];
+  if (!known["open"].is_true() || !args.has_value()) return;
+  if (args.is_string() && form == Form::delta) return sink.emit(ToolInputDelta{known.key(), args.string()});
+  sink.emit(ToolInputDelta{known.key(), known.set("args", args)["args"].text(), true});
+}
+
+void LangGraph::end_messages(EventSink& sink) {
+  texts_.end(sink);
+  for (std::size_t index = 0; index < calls_.size(); ++index) {
+    Json& call = calls_.edit(index);
+    if (call["open"].is_true()) sink.emit(ToolInputEnded{call.key()});
+    call.erase("open");
+  }
+}
+
+void LangGraph::read_values(const Json& values, EventSink& sink) {
+  const Json& interrupts = values["__interrupt__"];
+  end_messages(sink);
+  if (const Json& messages = values["messages"]; messages.is_array()) {
+    note_stored(messages);
+    calls_ = Json::object();
+    for (const Json& message : messages) {
+      if (message["id"].is_string()) seen_[hash_of(message.string("id"))] |= is_final;
+      calls_.erase(message.string("tool_call_id"));
+      if (!message["tool_call_id"].is_string()) calls_ = Json::object();
+      for (const Json& call : message["tool_calls"]) calls_.put(call.string("id"), call);
+    }
+    sends_values_ = true;
+    at_rest_ = is_from_model(messages.back()) && calls_.size() == 0;
+    sink.merge_history(messages, false);
+  }
+  // An interrupt may come by itself, and is then no state.
+  if (!interrupts.present() || values.size() > 1) {
+    Json state = values.is_object() ? Json::object() : values;
+    for (const Json& member : values) {
+      if (values.is_object() && member.key() != "messages" && &member != &interrupts) state.put(member.key(), member);
+    }
+    sink.emit(StateReplaced{state});
+  }
+  read_interrupts(interrupts, sink);
+}
+
+void LangGraph::note_stored(const Json& messages) {
+  stored_ = {};
+  for (const Json& message : messages) stored_.push(Json::of_string(id_in_history(messages, message)));
+}
+
+void LangGraph::read_status(const Json& answer, EventSink& sink) {
+  // A run that succeeded may have said more than arrived, which one try at rejoining it will show.
+  if (answer.is("status", "success") && sends_values_ && !std::exchange(at_rest_, true)) return;
+  if (!answer.is("status", "pending") && !answer.is("status", "running")) end_run(answer.string("status"), sink);
+}
+
+void LangGraph::end_run(std::string_view status, EventSink& sink) {
+  if (status == "interrupted" || status == "rollback") return sink.emit(RunCancelled{});
+  if (status == "error" || status == "timeout") {
+    return sink.emit(RunFailed{{}, concat({"The run ended with the status ", status, "."})});
+  }
+  if (status != "success") return;
+  for (const Json& id : passing_) stored_.push(id);
+  end_messages(sink);
+  sink.emit(RunFinished{{}, page_calls_});
+}
+
+}  // namespace runglass

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "wire/models/reading.hpp"
+#include "wire/replay_filter.hpp"
+
+namespace runglass {
+
+// The streams of a LangGraph server, which keeps the thread itself.
+class LangGraph final : public Protocol {
+ public:
+  void configure(Config& config, const Json& options) override;
+  void begin_response(RequestKind kind) override;
+  void read_headers(const Json& headers) override;
+  void decode(std::string_view name, const Json& data, EventSink& sink) override;
+  void read_history(const Json& messages, EventSink& sink) const override;
+  Request encode(const State& state) const override;
+
+  Json cancel_request() const override { return run_request("POST", "/cancel?wait=1&action=interrupt"); }
+  Json resume_request() const override { return run_request("GET", "/stream"); }
+  Json status_request() const override { return run_request("GET", ""); }
+  // The request waits until the run has ended.
+  bool confirms_stop(const Json& /*answer*/) const override { return true; }
+  void read_status(const Json& answer, EventSink& sink) override;
+
+ private:
+  enum class Form : std::uint8_t { delta, so_far, whole };
+
+  Json run_request(const char* method, const char* path) const;
+  void restart();
+  void read_message(const Json& message, Form form, EventSink& sink);
+  void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);
+  void read_values(const Json& values, EventSink& sink);
+  void note_stored(const Json& messages);
+  void end_messages(EventSink& sink);
+  void end_run(std::string_view status, EventSink& sink);
+  // In interrupts.cpp.
+  void read_interrupts(const Json& interrupts, EventSink& sink);
+  void read_interrupt(const Json& interrupt, EventSink& sink);
+  std::string claim_call(const Json& wanted);
+
+  std::string thread_path_;
+  std::string run_id_;
+  Json offered_;  // The page's tools, by name.
+  Json stored_;   // The ids of the messages that the thread is known to hold.
+  Json passing_;  // The ids that this run was sent, or has streamed.
+  AddressedTexts texts_;
+  HashTable seen_;   // Each stream mode tells of the same messages and interrupts again.
+  Json calls_;       // The unanswered ones, by id.
+  Json page_calls_;  // Once the graph is interrupted, the calls whose results will resume it.
+  bool started_ = false;
+  bool sends_values_ = false;
+  bool at_rest_ = false;  // The last that came could be the end of a run.
+};
+
+namespace langgraph {
+
+// The text or the reasoning in a message. Nothing is copied unless it is in several blocks, which `joined` then holds.
+std::string_view prose_of(const Json& message, PartKind kind, std::string& joined);
+bool is_from_model(const Json& message);
+void read_result(const Json& message, EventSink& sink);
+
+}  // namespace langgraph
+
+}  // namespace runglass

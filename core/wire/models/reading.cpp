@@ -1,0 +1,186 @@
+#include "wire/models/reading.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "wire/incoming.hpp"
+#include "wire/models/history_writer.hpp"
+#include "wire/outgoing.hpp"
+
+namespace runglass {
+namespace {
+
+// Each provider's reason, followed by the snapshot's.
+constexpr const char* finish_reasons[][2] = {{"end_turn", "stop"},
+                                             {"stop_sequence", "stop"},
+                                             {"max_tokens", "length"},
+                                             {"max_output_tokens", "length"},
+                                             {"model_context_window_exceeded", "length"},
+                                             {"refusal", "content-filter"},
+                                             {"content_filter", "content-filter"},
+                                             {"tool_use", "tool-calls"},
+                                             {"tool_calls", "tool-calls"},
+                                             {"function_call", "tool-calls"}};
+
+constexpr const char* lasting_errors[] = {"invalid_request_error", "authentication_error", "permission_error",
+                                          "insufficient_quota", "context_length_exceeded"};
+
+Json describe_file(const Json& block) {
+  // Each format nests the file under a key of its own, or not at all.
+  const Json* file = &block;
+  for (const char* key : {"source", "file", "image_url"}) {
+    if (block[key].is_object()) file = &block[key];
+  }
+  std::string_view media_type = first_string(*file, {"media_type", "mime_type", "mimeType"});
+  const std::string_view content = file->is("type", "text") ? "" : first_string(*file, {"data", "base64"});
+  const std::string_view url = first_string(*file, {"url", "image_url", "file_url", "file_data"});
+  if (url.starts_with("data:")) media_type = url.substr(5, url.find_first_of(";,") - 5);
+  if (media_type.empty()) {
+    media_type = block.string("type").find("image") == std::string_view::npos ? "application/octet-stream" : "image/*";
+  }
+  Json fields = file->pick({"filename"});
+  fields.set("mediaType", media_type).set_if_any("url", url);
+  if (!content.empty()) fields.set("url", concat({"data:", media_type, ";base64,", content}));
+  return fields;
+}
+
+}  // namespace
+
+void Prose::begin(EventSink& sink, PartKind kind, std::string_view id, const Place& place) {
+  end(sink);
+  kind_ = kind;
+  id_ = id;
+  open_ = true;
+  sink.emit(TextStarted{kind, id, place});
+}
+
+void Prose::add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id) {
+  if (text.empty()) return;
+  if (!is_open(kind)) begin(sink, kind, id);
+  cut_off_ = from_history && text.ends_with(interrupted_mark);
+  if (cut_off_) text.remove_suffix(interrupted_mark.size());
+  sink.emit(TextDelta{kind, id_, text});
+}
+
+void Prose::end(EventSink& sink) {
+  if (std::exchange(open_, false)) sink.emit(TextEnded{kind_, id_, std::exchange(cut_off_, false)});
+}
+
+void AddressedTexts::write(EventSink& sink, const TextDelta& delta, std::string_view message_id) {
+  if (!open_.member(delta.id).present()) {
+    open_.add(delta.kind == PartKind::text ? Json::Kind::string : Json::Kind::null, delta.id);
+    sink.emit(TextStarted{delta.kind, delta.id, {message_id}, true});
+  }
+  sink.emit(delta);
+}
+
+void AddressedTexts::end(EventSink& sink, std::string_view prefix) {
+  for (const Json& text : std::exchange(open_, Json::object())) {
+    if (text.key().starts_with(prefix)) {
+      sink.emit(TextEnded{text.is_string() ? PartKind::text : PartKind::reasoning, text.key()});
+    } else {
+      open_.add(text.kind(), text.key());
+    }
+  }
+}
+
+void ModelProtocol::begin_response(RequestKind /*kind*/) {
+  started_ = finished_ = false;
+  prose_.forget();
+}
+
+void ModelProtocol::begin_body(bool sent_cursor) { may_replay_ = !sent_cursor; }
+
+bool ModelProtocol::start(std::string_view id, EventSink& sink) {
+  const bool inside_another = !std::exchange(may_replay_, false) && started_ && !finished_;
+  if (inside_another) {
+    sink.out_of_order("A response started inside another", id);
+    if (id == response_id_) return false;
+    prose_.end(sink);
+  }
+  prose_.forget();
+  response_id_ = id;
+  slots_ = Json::object();
+  counted_ = {};
+  started_ = true;
+  finished_ = false;
+  // The run keeps the id that was posted, by which the app's own server knows it.
+  sink.emit(RunStarted{{}, id, inside_another});
+  return true;
+}
+
+void ModelProtocol::count_usage(const Json& input_tokens, const Json& output_tokens, EventSink& sink) {
+  const Usage before = counted_;
+  counted_ = {input_tokens.number(before.input_tokens), output_tokens.number(before.output_tokens)};
+  sink.emit(UsageAdded{counted_.input_tokens - before.input_tokens, counted_.output_tokens - before.output_tokens});
+}
+
+void ModelProtocol::finish(std::string_view reason, EventSink& sink, bool continues) {
+  for (const auto& names : finish_reasons) {
+    if (reason == names[0]) reason = names[1];
+  }
+  finished_ = true;
+  prose_.end(sink);
+  sink.emit(RunFinished{reason});
+}
+
+std::string_view first_string(const Json& object, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (const std::string_view text = object.string(key); !text.empty()) return text;
+  }
+  return {};
+}
+
+void emit_error(const Json& error, EventSink& sink) {
+  const std::string_view code = first_string(error, {"code", "type"});
+  sink.emit(RunFailed{code, error_message(error), index_in(lasting_errors, code) == std::size(lasting_errors)});
+}
+
+void emit_source(std::string_view url, std::string_view title, EventSink& sink) {
+  const std::string_view id = url.empty() ? title : url;
+  if (id.empty()) return;
+  Json fields;
+  sink.emit(PartAdded{PartKind::source, id, fields.set("id", id).set_if_any("url", url).set_if_any("title", title)});
+}
+
+void emit_citation(std::string_view text_id, const Json& annotation, EventSink& sink, const Json& span) {
+  const std::string_view url = first_string(annotation, {"url", "source"});
+  const std::string_view title = first_string(annotation, {"title", "document_title", "filename"});
+  Json citation = Json::object();
+  citation.set_if_any("url", url).set_if_any("title", title);
+  citation.set_if_any("citedText", annotation.string("cited_text"));
+  citation.set("start", annotation["index"]).set("end", annotation["index"]);
+  citation.set("start", annotation["start_index"]).set("end", annotation["end_index"]).merge(span, false);
+  sink.emit(CitationAdded{text_id, citation});
+  emit_source(url, title, sink);
+}
+
+void emit_opaque(std::string_view id, const Json& opaque, EventSink& sink) {
+  sink.emit(PartAdded{PartKind::opaque, id, Json::none(), opaque});
+}
+
+bool only_reads(std::string_view hosted_tool) {
+  return hosted_tool.find("search") != std::string_view::npos || hosted_tool == "web_fetch";
+}
+
+std::string id_in_history(const Json& messages, const Json& message) {
+  if (!message.string("id").empty()) return std::string(message.string("id"));
+  return concat({"history-", std::to_string(&message - messages.begin())});
+}
+
+void read_prompt(std::string_view id, std::string_view role, const Json& content, EventSink& sink) {
+  if (content.string() == continue_words) return;
+  const Place place{id, {}, role == "system" || role == "developer" ? Role::system : Role::user};
+  sink.emit(RunStarted{});
+  if (content.is_string()) emit_text(sink, PartKind::text, id, place, content.string());
+  for (const Json& block : content) {
+    if (block["text"].is_string()) {
+      emit_text(sink, PartKind::text, id, place, block.string("text"));
+      sink.emit(OpaqueAttached{PartKind::text, id, block.pick({"cache_control"})});
+    } else {
+      sink.emit(PartAdded{PartKind::file, {}, describe_file(block), block, place});
+    }
+  }
+}
+
+}  // namespace runglass

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "wire/protocol.hpp"
+
+// What the model providers' formats, and those built on them, have in common on the way in.
+namespace runglass {
+
+// Text that has no start or end on the wire: it goes on until something else comes.
+class Prose {
+ public:
+  void begin(EventSink& sink, PartKind kind, std::string_view id = {}, const Place& place = {});
+  // Begins a part unless the open one is of this kind.
+  void add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id = {});
+  void end(EventSink& sink);
+  void forget() { open_ = false; }
+  bool is_open(PartKind kind) const { return open_ && kind == kind_; }
+
+  bool from_history = false;  // A text may then end in the mark of an interruption.
+
+ private:
+  PartKind kind_ = PartKind::text;
+  std::string id_;
+  bool open_ = false;
+  bool cut_off_ = false;
+};
+
+// Texts that the wire addresses by id, so that several may be open.
+class AddressedTexts {
+ public:
+  void write(EventSink& sink, const TextDelta& delta, std::string_view message_id = {});
+  // Those whose id starts with the prefix.
+  void end(EventSink& sink, std::string_view prefix = {});
+  void forget() { open_ = Json::object(); }
+  bool any_open() const { return open_.size() > 0; }
+
+ private:
+  Json open_ = Json::object();  // By id. An id serves one kind, which a null marks as reasoning.
+};
+
+// A provider's API, where one response is one call of the model.
+class ModelProtocol : public Protocol {
+ public:
+  void begin_response(RequestKind kind) override;
+  void begin_body(bool sent_cursor) override;
+
+ protected:
+  // False if this only repeats the start of the response in hand.
+  bool start(std::string_view id, EventSink& sink);
+  // Takes running totals, any of which may be absent.
+  void count_usage(const Json& input_tokens, const Json& output_tokens, EventSink& sink);
+  void finish(std::string_view reason, EventSink& sink, bool continues = false);
+
+  Prose prose_;
+  std::string response_id_;
+  Json slots_ = Json::object();  // What is known of each call or block, by its index on the wire.
+  bool started_ = false;
+  bool finished_ = false;
+  bool may_replay_ = false;  // A reconnect could not say where it had got to.
+
+ private:
+  Usage counted_;
+};
+
+// The first of these members that is a string and not empty.
+std::string_view first_string(const Json& object, std::initializer_list<const char*> keys);
+void emit_error(const Json& error, EventSink& sink);
+void emit_source(std::string_view url, std::string_view title, EventSink& sink);
+// `span` has the citation's `start` and `end`, where the annotation does not.
+void emit_citation(std::string_view text_id, const Json& annotation, EventSink& sink, const Json& span = Json::none());
+void emit_opaque(std::string_view id, const Json& opaque, EventSink& sink);
+// Whether a provider's own tool of this name only searches or fetches.
+bool only_reads(std::string_view hosted_tool);
+
+// The message's own id, or one made of its place in the list.
+std::string id_in_history(const Json& messages, const Json& message);
+// A user's or system message: a text, or blocks of text and files in any provider's format.
+void read_prompt(std::string_view id, std::string_view role, const Json& content, EventSink& sink);
+
+}  // namespace runglass

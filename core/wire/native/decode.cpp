@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "wire/incoming.hpp"
+#include "wire/native/native.hpp"
+
+namespace runglass {
+namespace {
+
+enum class Type : std::uint8_t {
+  token,
+  status,
+  tool,
+  tool_started,
+  tool_finished,
+  citation,
+  artifact_created,
+  approval_required,
+  approval_resolved,
+  check_finished,
+  phase_started,
+  cost,
+  run_queued,
+  done,
+  run_completed,
+  run_cancelled,
+  error,
+  run_failed,
+  other
+};
+constexpr const char* type_names[] = {"token",
+                                      "status",
+                                      "tool",
+                                      "tool_started",
+                                      "tool_finished",
+                                      "citation",
+                                      "artifact_created",
+                                      "approval_required",
+                                      "approval_resolved",
+                                      "check_finished",
+                                      "phase_started",
+                                      "cost",
+                                      "run_queued",
+                                      "done",
+                                      "run_completed",
+                                      "run_cancelled",
+                                      "error",
+                                      "run_failed"};
+// The string that each of the first types must have.
+constexpr const char* needed_fields[] = {"text",        "text",       "name",       "operation", "outcome", "id",
+                                         "artifactRef", "approvalId", "approvalId", "checkRef",  "phase"};
+
+std::uint64_t call_key(std::string_view id) { return hash_of(id, 1); }
+
+}  // namespace
+
+void Native::configure(Config& config, const Json& options) {
+  config.live_approvals = true;
+  event_types_ = options["eventTypes"];
+  held_max_ = config.limits.reorder_events;
+}
+
+void Native::begin_response(RequestKind kind) {
+  continues_ = kind == RequestKind::continuation || (kind == RequestKind::none && continues_);
+  started_ = false;
+  opening_ = true;
+  prose_.forget();
+  if (continues_) return;
+  past_runs_.clear();
+  run_id_.clear();
+  restart();
+}
+
+void Native::begin_body(bool /*sent_cursor*/) { opening_ = true; }
+
+void Native::restart() {
+  ordering_.restart();
+  seen_.clear();
+  context_ = {};
+  last_event_id_.clear();
+  first_event_ = 0;
+  started_ = false;
+}
+
+// What is missing lies before the last event that came, so only a replay can bring it.
+std::string_view Native::cursor(std::string_view last_event_id) const {
+  if (ordering_.held() > 0) return {};
+  return last_event_id.empty() ? last_event_id_ : last_event_id;
+}
+
+void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
+  const std::size_t held = ordering_.held();
+  if (!follow_run(data.string("runId")) || ordering_.held() > held_max_) return;
+  if (std::exchange(opening_, false)) read_opening(data);
+  if (!name.empty() && !data["type"].present()) return decode({}, Json(data).set("type", name), sink);
+  if (ordering_.admit(data)) read(data, sink);
+  for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
+  if ((held > 0) != (ordering_.held() > 0)) sink.emit(GapChanged{held == 0});
+  if (ordering_.held() > held_max_) {
+    sink.emit(RunFailed{"too_many_held_events", "More events wait for a missing one than limits.reorderEvents."});
+  }
+}
+
+// False for a late event of a run that another has followed.
+bool Native::follow_run(std::string_view run_id) {
+  if (run_id.empty() || run_id == run_id_) return true;
+  if (past_runs_[hash_of(run_id)]++ > 0) return false;
+  if (!run_id_.empty()) restart();
+  run_id_ = run_id;
+  started_ = false;
+  return true;
+}
+
+// A body may go on where the last one ended, replay the run, or number its own events from 1.
+void Native::read_opening(const Json& event) {
+  const std::uint64_t hash = hash_of(event.dump());
+  const bool identified = event["sequence"].present() || event["eventId"].present();
+  if (first_event_ != 0 && !started_ && hash != first_event_ && event["sequence"].count() == 1 &&
+      seen_[hash_of(event["eventId"].text())] == 0) {
+    restart();
+  } else if (hash == first_event_ && !identified) {
+    restart();
+    prose_.forget();
+    calls_ = 0;
+  }
+  if (first_event_ == 0) first_event_ = hash;
+}
+
+void Native::read(const Json& event, EventSink& sink) {
+  if (const Json& id = event["eventId"]; id.has_value()) {
+    last_event_id_ = id.is_string() ? id.string() : id.text();
+    if (!last_event_id_.empty() && seen_[hash_of(last_event_id_)]++ > 0) return;
+  }
+  const std::string_view name = event.string("type");
+  const Type type = named(type_names, name, Type::other);
+  const auto index = static_cast<std::size_t>(type);
+  const Json& needed = index < std::size(needed_fields) ? event[needed_fields[index]] : event["type"];
+  if (!needed.is_string() && (type != Type::citation || !needed.is_number())) return sink.malformed(name);
+  const std::string_view text = needed.string();
+  if (type == Type::other &&
+      std::ranges::none_of(event_types_, [name](const Json& known) { return known.string() == name; })) {
+    return sink.unknown(name);
+  }
+  if (!started_ || event.size() > 2) read_context(type == Type::run_queued, event, sink);
+  if (type == Type::token) return prose_.add(sink, PartKind::text, text);
+
+  switch (type) {
+    case Type::status: return sink.emit(ActivityChanged{text});
+    case Type::phase_started: return sink.emit(PhaseChanged{text, event["checks"]});
+    case Type::tool:
+    case Type::tool_started: return read_call(type == Type::tool, event, sink);
+    case Type::tool_finished: {
+      if (text != "succeeded" && text != "failed") return sink.malformed(name);
+      const std::string_view id = event.string("correlationId");
+      const Json& output = event["output"];
+      const std::string_view error = error_message(event["error"].has_value() ? event : output);
+      return sink.emit(ToolResult{id.empty() ? last_call_id_ : id,
+                                  text == "failed" ? ToolStatus::failed : ToolStatus::completed, output, error});
+    }
+    case Type::citation:
+      return sink.emit(
+          PartAdded{PartKind::source, needed.text(), event.pick({"title", "url", "passage"}).set("id", needed.text())});
+    case Type::cost:
+      return sink.emit(
+          UsageAdded{event["inputTokens"].number(), event["outputTokens"].number(), event["usd"].number()});
+    case Type::artifact_created: return sink.emit(ArtifactCreated{text});
+    case Type::approval_required: return read_approval(event, sink);
+    case Type::approval_resolved:
+      if (!event.is("decision", "approved") && !event.is("decision", "denied")) return sink.malformed(name);
+      return sink.emit(ApprovalResolved{text, event.is("decision", "approved")});
+    case Type::check_finished: return sink.emit(CheckFinished{text, event.is("outcome", "passed")});
+    case Type::run_queued: return sink.emit(RunQueued{});
+    case Type::done:
+    case Type::run_completed: prose_.end(sink); return sink.emit(RunFinished{.required_checks = event["checkRefs"]});
+    case Type::run_cancelled: return sink.emit(RunCancelled{});
+    case Type::error:
+    case Type::run_failed:
+      return sink.emit(RunFailed{event.string("errorCode"), first_string(event, {"message", "summary"}),
+                                 !event["recoverable"].is_false()});
+    default: return sink.emit(PartAdded{PartKind::data, {}, Json().set("name", name).set("data", event)});
+  }
+}
+
+void Native::read_context(bool queued, const Json& event, EventSink& sink) {
+  const auto changes = [&](const char* key) {
+    const std::string_view value = event.string(key);
+    return !value.empty() && value != context_.string(key) && context_.set(key, value).present();
+  };
+  if (changes("traceId") || !started_) sink.emit(TraceIdentified{event.string("traceId")});
+  if (queued) return;
+  if (changes("messageId") || !started_) {
+    sink.emit(RunStarted{run_id_, event.string("messageId"), std::exchange(started_, true) || continues_});
+  }
+  if (changes("phase")) sink.emit(PhaseChanged{event.string("phase")});
+  if (changes("summary")) sink.emit(ActivityChanged{event.string("summary")});
+}
+
+void Native::read_call(bool whole, const Json& event, EventSink& sink) {
+  last_call_id_ = event.string("correlationId");
+  if (last_call_id_.empty()) last_call_id_ = concat({"call-", std::to_string(++calls_)});
+  seen_[call_key(last_call_id_)] = 1;
+  prose_.end(sink);
+  emit_call(sink, {.id = last_call_id_, .name = event.string(whole ? "name" : "operation"), .on_server = true},
+            event["input"], false);
+  if (whole) sink.emit(ToolResult{last_call_id_, ToolStatus::completed, event["output"]});
+}
+
+void Native::read_approval(const Json& event, EventSink& sink) {
+  const std::string_view call_id = event.string("correlationId");
+  continues_ = true;
+  prose_.end(sink);
+  sink.emit(ApprovalRequested{.id = event.string("approvalId"),
+                              .call_id = seen_[call_key(call_id)] == 0 ? std::string_view() : call_id,
+                              .name = event.string("operation"),
+                              .input = event["input"],
+                              .details = event.pick({"scope"}).set_if_any("prompt", event.string("summary")),
+                              .expires_at = parse_instant(event.string("expiresAt"))});
+}
+
+}  // namespace runglass

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "wire/models/reading.hpp"
+#include "wire/native/ordering.hpp"
+
+namespace runglass {
+
+// Runglass's own protocol, for a backend that has none yet.
+class Native final : public Protocol {
+ public:
+  void configure(Config& config, const Json& options) override;
+  void begin_response(RequestKind kind) override;
+  void begin_body(bool sent_cursor) override;
+  std::string_view cursor(std::string_view last_event_id) const override;
+  void decode(std::string_view name, const Json& data, EventSink& sink) override;
+  void read_history(const Json& messages, EventSink& sink) const override;
+  Request encode(const State& state) const override;
+
+ private:
+  void restart();
+  bool follow_run(std::string_view run_id);
+  void read_opening(const Json& event);
+  void read(const Json& event, EventSink& sink);
+  void read_context(bool queued, const Json& event, EventSink& sink);
+  void read_call(bool whole, const Json& event, EventSink& sink);
+  void read_approval(const Json& event, EventSink& sink);
+
+  Json event_types_;
+  std::uint32_t held_max_ = 0;
+  Ordering ordering_;
+  HashTable seen_;  // Events and calls, by id.
+  HashTable past_runs_;
+  Prose prose_;
+  Json context_;  // The latest of the fields that any event may carry.
+  std::string run_id_;
+  std::string last_event_id_;
+  std::string last_call_id_;
+  std::uint64_t first_event_ = 0;
+  std::uint32_t calls_ = 0;
+  bool started_ = false;
+  bool continues_ = false;  // The response may go on with a run that asked for an approval.
+  bool opening_ = true;     // The next event is the first of a body.
+};
+
+}  // namespace runglass

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/json.hpp"
+#include "wire/replay_filter.hpp"
+
+namespace runglass {
+
+// Puts a run's events in the order of their `sequence`, from 1.
+class Ordering {
+ public:
+  // Whether the event is next. One that is early is held, and one that came before is dropped.
+  bool admit(const Json& event);
+  // A held event that is now next, or an absent value.
+  Json release();
+  void restart();
+  std::size_t held() const { return held_count_; }
+
+ private:
+  std::uint32_t next_ = 1;
+  std::size_t held_count_ = 0;
+  Json held_;
+  HashTable places_;  // From 1, by sequence number.
+};
+
+}  // namespace runglass

@@ -1,0 +1,139 @@
+// The events of a response.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "wire/openai_responses/openai_responses.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr std::string_view prefix = "response.";
+constexpr std::size_t numbers_skipped_max = 4096;
+
+// Events that tell nothing which the end of their item will not.
+bool is_progress(std::string_view type) {
+  static constexpr const char* families[] = {"_call",   "_part.",      "mcp_",   "audio",
+                                             "compact", "in_progress", "queued", "keepalive"};
+  return std::ranges::any_of(families,
+                             [type](const char* family) { return type.find(family) != std::string_view::npos; });
+}
+
+}  // namespace
+
+void OpenAiResponses::begin_response(RequestKind kind) {
+  ModelProtocol::begin_response(kind);
+  restart(Json::none());
+}
+
+void OpenAiResponses::restart(const Json& response) {
+  texts_.forget();
+  fingerprints_.clear();
+  last_number_ = 0;
+  numbers_identify_ = true;
+  in_background_ = response["background"].is_true();
+  stored_ = !response["store"].is_false();
+  // xAI reports the searches that it runs itself as custom calls.
+  hosts_custom_tools_ =
+      std::ranges::any_of(response["tools"], [](const Json& tool) { return tool.is("type", "x_search"); });
+}
+
+void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink& sink) {
+  std::string_view type = data.string("type");
+  if (type.empty()) type = name;
+  if (type.starts_with(prefix)) type.remove_prefix(prefix.size());
+  if (type == "created") {
+    if (start(data["response"].string("id"), sink)) restart(data["response"]);
+    return;
+  }
+  if (is_repeat(data, type) || read_piece(type, data, sink)) return;
+  if (type == "output_item.added") {
+    slot_for(address_of(data["output_index"]), data["item"], sink);
+  } else if (type == "output_item.done") {
+    end_item(address_of(data["output_index"]), data["item"], sink);
+  } else if (type == "completed" || type == "incomplete" || type == "failed" || type == "cancelled") {
+    end(type, data["response"], sink);
+  } else if (type == "error") {
+    emit_error(data["error"].is_object() ? data["error"] : data.pick({"code", "message"}), sink);
+  } else if (!is_progress(type)) {
+    sink.unknown(type);
+  }
+}
+
+bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
+  const std::uint32_t number = event["sequence_number"].count();
+  if (number == 0 || !numbers_identify_ || number > fingerprints_.size() + numbers_skipped_max) return false;
+  if (number >= fingerprints_.size()) fingerprints_.resize(number + 1);
+  const auto fingerprint = static_cast<char>(hash_of(event.string("delta"), type.size()) % 127 + 1);
+  char& known = fingerprints_[number];
+  if (known == fingerprint) return true;
+  // A number that comes with another event identifies nothing.
+  numbers_identify_ = known == 0;
+  known = fingerprint;
+  last_number_ = std::max(last_number_, number);
+  return false;
+}
+
+// A delta, or the whole that its deltas add up to.
+bool OpenAiResponses::read_piece(std::string_view type, const Json& event, EventSink& sink) {
+  const std::size_t dot = type.find('.');
+  const std::string_view family = type.substr(0, dot);
+  const bool whole = type.ends_with(".done");
+  const bool answer = family == "output_text" || family == "refusal";
+  const bool prose =
+      answer || family == "reasoning_summary_text" || family == "reasoning_text" || family == "reasoning";
+  if (!prose && !family.ends_with("_call_arguments") && family != "custom_tool_call_input") return false;
+
+  std::string address = address_of(event["output_index"]);
+  const std::size_t place = slots_.find(address);
+  const Json& delta = event["delta"];
+  const std::string_view text = whole ? first_string(event, {"text", "refusal", "arguments", "input"}) : delta.string();
+  if (!whole && !delta.is_string()) {
+    if (!event["annotation"].is_object() || place == slots_.size()) {
+      sink.malformed(type);
+    } else {
+      slots_.edit(place).ensure("cited", Json::Kind::array).add(Json::Kind::null);
+      emit_citation(address, event["annotation"], sink);
+    }
+  } else if (!prose) {
+    const Json& call = slots_.at(place);
+    if (!whole || !text.empty()) sink.emit(ToolInputDelta{call.string("id"), text, whole});
+    if (whole && family == "mcp_call_arguments") sink.emit(ToolInputEnded{call.string("id")});
+  } else if (!whole || (!text.empty() && event["content_index"].count() == 0 && !slots_.at(place)["done"].is_true())) {
+    if (!answer) address += event["summary_index"].text();
+    texts_.write(sink, {answer ? PartKind::text : PartKind::reasoning, address, text, whole});
+  }
+  return true;
+}
+
+void OpenAiResponses::end(std::string_view type, const Json& response, EventSink& sink) {
+  const Json& usage = response["usage"];
+  count_usage(usage["input_tokens"], usage["output_tokens"], sink);
+  if (type == "failed") return emit_error(response["error"], sink);
+  if (type == "cancelled" || response.is("status", "cancelled")) return sink.emit(RunCancelled{});
+  // The last event repeats the output, and some servers send part of it nowhere else.
+  std::size_t index = 0;
+  for (const Json& item : response["output"]) {
+    const bool known = std::ranges::any_of(slots_, [&](const Json& slot) { return slot["item"] == item["id"]; });
+    const std::string address = concat({std::to_string(index++), ":"});
+    const Json& slot = slots_.member(address);
+    if (known ? slot["item"] == item["id"] : !slot.present() || slot["type"] == item["type"]) {
+      end_item(address, item, sink);
+    }
+  }
+  texts_.end(sink);
+  const std::string_view reason = response["incomplete_details"].string("reason");
+  finish(reason.empty() ? "stop" : reason, sink);
+}
+
+// Only a background response can be cancelled or rejoined.
+Json OpenAiResponses::cancel_request() const {
+  return in_background_ ? protocol_request("POST", concat({path_segment(response_id_), "/cancel"})) : Json();
+}
+
+Json OpenAiResponses::resume_request() const {
+  if (!in_background_) return {};
+  return protocol_request(
+      "GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)}));
+}
+
+}  // namespace runglass

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "wire/models/reading.hpp"
+
+namespace runglass {
+
+// OpenAI's Responses. Items are addressed by their index, as some gateways change every id in every event.
+class OpenAiResponses final : public ModelProtocol {
+ public:
+  void begin_response(RequestKind kind) override;
+  void decode(std::string_view name, const Json& data, EventSink& sink) override;
+  void read_history(const Json& messages, EventSink& sink) const override;
+  Request encode(const State& state) const override;
+
+  Json cancel_request() const override;
+  Json resume_request() const override;
+  bool confirms_stop(const Json& answer) const override { return answer.is("status", "cancelled"); }
+
+ private:
+  // The id of an item's text. That of each summary of its reasoning starts with it.
+  static std::string address_of(const Json& index) { return index.text() + ':'; }
+
+  bool is_repeat(const Json& event, std::string_view type);
+  void restart(const Json& response);
+  bool read_piece(std::string_view type, const Json& event, EventSink& sink);
+  Json& slot_for(std::string_view index, const Json& item, EventSink& sink);
+  void end_item(std::string_view index, const Json& item, EventSink& sink);
+  void end_text(std::string_view index, const Json& item, std::size_t cited, EventSink& sink);
+  void end(std::string_view type, const Json& response, EventSink& sink);
+
+  AddressedTexts texts_;
+  std::string fingerprints_;  // A byte for each event, at its sequence number.
+  std::uint32_t last_number_ = 0;
+  bool numbers_identify_ = true;
+  bool in_background_ = false;
+  bool stored_ = true;
+  bool hosts_custom_tools_ = false;
+  bool from_history_ = false;
+};
+
+}  // namespace runglass
