@@ -25,12 +25,15 @@ struct RunStarted {
   std::string_view message_id{};
   bool merges = false;  // After a finish, it goes on with the same run.
 };
-struct RunQueued {};
+struct RunQueued {
+  std::string_view run_id{};
+};
 struct RunFinished {
   std::string_view reason{};
   // The ids of the unanswered calls that are the page's. Absent for all of them; the server holds the others.
   const Json& page_calls = Json::none();
   const Json& required_checks = Json::none();
+  bool continues = false;  // The model only paused, and goes on with another request.
 };
 struct RunCancelled {};
 struct RunFailed {
@@ -138,6 +141,7 @@ struct ApprovalResolved {
   std::string_view id{};
   bool approved = false;
   std::string_view reason{};
+  const Json& opaque = Json::none();  // For the call.
 };
 
 // A source, file, data, sub-agent or opaque part. One of the same kind and id takes the new fields in place.
@@ -148,12 +152,14 @@ struct PartAdded {
   const Json& opaque = Json::none();
   Place place{};
   bool keeps_earlier = false;
+  bool only_updates = false;
 };
 // For the latest part of this kind and id.
 struct OpaqueAttached {
   PartKind kind = PartKind::text;
   std::string_view id{};
   const Json& opaque;
+  bool deep = false;
 };
 struct DataPatched {
   std::string_view id{};

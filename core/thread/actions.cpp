@@ -16,12 +16,6 @@
 namespace runglass {
 namespace {
 
-bool awaits(const State& state, ToolStatus status) {
-  return state.count(status) > 0 && std::ranges::any_of(state.open_calls, [status](const Part* part) {
-           return part->call->status == status && is_undecided(*part->call);
-         });
-}
-
 // Each of these gives the reason why nothing was done, or null.
 
 const char* decide(State& state, ActionType type, const Json& action) {
@@ -33,7 +27,7 @@ const char* decide(State& state, ActionType type, const Json& action) {
   }
   if (type == ActionType::approve) approve(state, *part, action["input"]);
   if (type == ActionType::reject) reject(state, *part, action.string("reason"));
-  if (type == ActionType::respond) respond(state, *part, action["output"]);
+  if (type == ActionType::respond) respond(state, *part, action);
   return nullptr;
 }
 

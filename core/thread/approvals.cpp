@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thread/calls.hpp"
+#include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 
@@ -23,6 +24,7 @@ void decide(State& state, Part& part, Decision decision) {
   if (state.config.live_approvals && part.call->approval.asker == Asker::server) {
     continue_turn(state, RequestKind::continuation);
   }
+  show_progress(state);
 }
 
 void mark_received(State& state, Part& part) {
@@ -89,6 +91,7 @@ void apply(State& state, const ApprovalResolved& event) {
   Approval& approval = part->call->approval;
   approval.decision = event.approved ? Decision::approved : Decision::rejected;
   if (approval.reason.empty()) approval.reason = event.reason;
+  part->opaque.merge(event.opaque, false);
   if (event.approved) {
     part->call->on_server = !part->call->on_page;
     advance(state, *part, ToolTrigger::started);
@@ -97,6 +100,12 @@ void apply(State& state, const ApprovalResolved& event) {
   }
   mark_received(state, *part);
   drop_received(state);
+}
+
+bool awaits(const State& state, ToolStatus status) {
+  return state.count(status) > 0 && std::ranges::any_of(state.open_calls, [status](const Part* part) {
+           return part->call->status == status && is_undecided(*part->call);
+         });
 }
 
 void approve(State& state, Part& part, const Json& input) {
@@ -121,9 +130,11 @@ void reject(State& state, Part& part, std::string_view reason) {
   decide(state, part, question ? Decision::withdrawn : Decision::rejected);
 }
 
-void respond(State& state, Part& part, const Json& output) {
-  settle_call(state, part, ToolStatus::completed, output, {});
-  decide(state, part, Decision::answered);
+void respond(State& state, Part& part, const Json& answer) {
+  const bool failed = answer["error"].is_string();
+  settle_call(state, part, failed ? ToolStatus::failed : ToolStatus::completed, answer["output"],
+              answer.string("error"));
+  decide(state, part, failed ? Decision::withdrawn : Decision::answered);
 }
 
 void decline_all(State& state) {

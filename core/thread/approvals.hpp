@@ -9,10 +9,14 @@ inline bool is_undecided(const ToolCall& call) {
   return waits_for_user(call.status) && call.approval.decision == Approval::Decision::none;
 }
 
+// Whether a call in this status has yet to be answered.
+bool awaits(const State& state, ToolStatus status);
+
 // `input` is absent unless the user edited the arguments.
 void approve(State& state, Part& part, const Json& input);
 void reject(State& state, Part& part, std::string_view reason);
-void respond(State& state, Part& part, const Json& output);
+// `answer` has the `output`, or an `error`.
+void respond(State& state, Part& part, const Json& answer);
 // The user sent a message instead.
 void decline_all(State& state);
 void withdraw_approval(Approval& approval);

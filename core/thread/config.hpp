@@ -14,6 +14,7 @@ struct Config {
   Json tools;
   Limits limits;
   bool strict = false;
+  bool wire_fields = false;  // Snapshots also carry what the protocol's own message format needs.
   // What the page, or the protocol itself, gives a way to do.
   bool can_cancel = false;
   bool can_look_up = false;

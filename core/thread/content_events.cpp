@@ -69,7 +69,7 @@ void apply(State& state, const StepReset& /*event*/) {
 
 void apply(State& state, const PartAdded& event) {
   Part* part = earlier_version(state, event);
-  if (part != nullptr && event.keeps_earlier) return;
+  if (part != nullptr ? event.keeps_earlier : event.only_updates) return;
   if (part == nullptr) {
     Place place = event.place;
     if (depth_of_subagent(state, place.subagent_id) >= state.config.limits.json_depth) place.subagent_id = {};
@@ -84,7 +84,7 @@ void apply(State& state, const PartAdded& event) {
 }
 
 void apply(State& state, const OpaqueAttached& event) {
-  if (Part* part = state.tree.find_part(event.kind, event.id)) part->opaque.merge(event.opaque, false);
+  if (Part* part = state.tree.find_part(event.kind, event.id)) part->opaque.merge(event.opaque, event.deep);
 }
 
 void apply(State& state, const DataPatched& event) {

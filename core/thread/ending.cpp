@@ -7,6 +7,7 @@
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/inquiry.hpp"
+#include "thread/turn.hpp"
 
 namespace runglass {
 namespace {
@@ -95,7 +96,7 @@ void stop_run(State& state) {
   Run& run = state.run;
   const bool nothing_heard = run.status == RunStatus::waiting;
   advance(state, RunTrigger::stopped);
-  cancel_if_live(state, false);
+  cancel_if_live(state, true);
   if (!run.server_live) {
     run.stop = StopStatus::confirmed;
   } else {
@@ -159,14 +160,14 @@ void on_finish_after_stop(State& state) {
 
 void cancel_if_live(State& state, bool insist) {
   Run& run = state.run;
-  if (!run.server_live || !state.config.can_cancel || run.answer == nullptr) return;
+  if (!run.server_live || !state.config.can_cancel) return;
   const bool awaited = !state.cancels.empty() && state.cancels.back().deadline != never;
   if (run.cancel_sent && (!insist || awaited)) return;
   run.cancel_sent = true;
   Json address;
   address.set("threadId", state.config.thread_id).set("runId", run.id);
   const EffectId effect = emit(state, EffectType::cancel, std::move(address));
-  state.cancels.push_back({effect, run.answer, run.id, state.now + cancel_timeout});
+  state.cancels.push_back({effect, &answer(state), run.id, state.now + cancel_timeout});
 }
 
 bool on_cancel_reply(State& state, EffectId id, const Json& reply) {
@@ -182,13 +183,10 @@ bool on_cancel_reply(State& state, EffectId id, const Json& reply) {
   if ((news && repeats_work) || (run.due == RequestKind::retry && state.count(ToolStatus::cancelling) > 0)) {
     fail_run(state, {"unseen_call", "The last run made a call that had not shown here. Check it before going on."});
   }
-  if (cancel.answer != run.answer || cancel.run_id != run.id || is_active(run.status)) return true;
+  if (cancel.answer != run.answer || cancel.run_id != run.id) return true;
   if (news) state.tree.show(*run.answer);
-  if (reply["stopped"].is_true()) {
-    confirm_stop(state);
-  } else if (run.stop == StopStatus::requested) {
-    run.stop = StopStatus::unconfirmed;
-  }
+  if (reply["stopped"].is_true()) confirm_stop(state);
+  if (run.stop == StopStatus::requested) run.stop = StopStatus::unconfirmed;
   // A refusal leaves the abort as the only way to reach the backend.
   const bool all_known = run.stop == StopStatus::confirmed && state.count(ToolStatus::cancelling) == 0;
   if (run.listen_until != never && (all_known || !reply.present())) stop_listening(state);

@@ -33,7 +33,12 @@ class Merger {
       : state_(state), snapshot_(snapshot), prune_(prune), cursor_(&state.tree.root()) {}
 
   void run() {
-    for (const Message* incoming : snapshot_.tree.branch()) {
+    const std::vector<Message*> told = snapshot_.tree.branch();
+    // Messages that add to the conversation, and repeat none of it, come just before the answer to them.
+    if (!prune_ && std::ranges::none_of(told, [this](const Message* each) { return find_ahead(*each) != nullptr; })) {
+      cursor_ = answer(state_).parent;
+    }
+    for (const Message* incoming : told) {
       if (incoming->role != Role::assistant) {
         merge_prompt(*incoming);
       } else if (is_shown(*incoming)) {
@@ -90,7 +95,9 @@ class Merger {
     if (local == nullptr) return merge_parts(insert(incoming), incoming);
     pass_over(local);
     const auto text = std::ranges::find(local->parts, PartKind::text, &Part::kind);
-    if (text != local->parts.end()) replace_text(state_, **text, first_text(incoming));
+    if (text == local->parts.end()) return;
+    (*text)->origin = incoming.server_id;
+    replace_text(state_, **text, first_text(incoming));
   }
 
   void merge_answer(const Message& incoming) {

@@ -18,7 +18,8 @@ void give_up(State& state, Part& part) {
   ToolCall& call = *part.call;
   call.inquiry.due = never;
   call.inquiry.asking = false;
-  if (call.risk == Risk::read) return settle_call(state, part, ToolStatus::cancelled, {}, {});
+  call.abandoned = call.risk == Risk::read;
+  if (call.abandoned) return settle_call(state, part, ToolStatus::cancelled, {}, {});
   call.outcome_unknown = true;
   state.tree.touch_fields(part);
 }
@@ -78,6 +79,7 @@ Part* card_for(State& state, const PendingCancel& cancel, const Json& operations
   ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
   call.run_id = cancel.run_id;
   call.on_page = false;
+  call.unannounced = true;
   cut_call(state, part);
   return &part;
 }

@@ -80,9 +80,11 @@ struct ToolCall {
   bool ready = false;      // A page tool that may start.
   bool preliminary = false;
   bool outcome_unknown = false;
+  bool abandoned = false;  // A read that was cancelled with no word on whether it ran.
   bool resolved_by_user = false;
-  bool card_only = false;  // It stands for an approval with no call behind it, so history leaves it out.
-  bool repeated = false;   // The stream is sending it a second time.
+  bool card_only = false;    // It stands for an approval with no call behind it, so history leaves it out.
+  bool unannounced = false;  // Known from a cancel reply, which is ahead of the stream.
+  bool repeated = false;     // The stream is sending it a second time.
 };
 
 struct Part : Node {

@@ -58,7 +58,7 @@ void show_progress(State& state) {
     return;
   }
   run.details.erase("loading");
-  const bool asks = state.count(ToolStatus::awaiting_approval) > 0;
+  const bool asks = awaits(state, ToolStatus::awaiting_approval);
   // An approval is as a rule followed by the end of the response, which is worth a moment's wait.
   run.linger_until = asks && !state.config.live_approvals ? state.now + linger : never;
   if (asks) {

@@ -70,7 +70,9 @@ void apply(State& state, const RunStarted& event) {
   if (!event.message_id.empty()) identify_answer(state, event.message_id);
 }
 
-void apply(State& state, const RunQueued& /*event*/) { advance(state, RunTrigger::queued); }
+void apply(State& state, const RunQueued& event) {
+  if (advance(state, RunTrigger::queued) && !event.run_id.empty()) state.run.id = event.run_id;
+}
 
 void apply(State& state, const RunFinished& event) {
   if (is_frozen(state) && unmet_checks(state, event.required_checks).empty()) return on_finish_after_stop(state);
@@ -83,6 +85,7 @@ void apply(State& state, const RunFinished& event) {
   if (const std::string unmet = unmet_checks(state, event.required_checks); !unmet.empty()) {
     return fail_run(state, {"checks_unmet", concat({"The run is not done: ", unmet, "."})});
   }
+  state.run.owes_reply |= event.continues;
   conclude_response(state, event.page_calls);
 }
 

@@ -5,6 +5,7 @@
 
 #include "thread/approvals.hpp"
 #include "thread/ending.hpp"
+#include "thread/feedback.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
@@ -36,6 +37,7 @@ Message& add_user_message(State& state, Message& parent, std::string_view text) 
 void submit(State& state, const Json& action) {
   clear_the_way(state);
   Message& message = add_user_message(state, state.tree.leaf(), action.string("text"));
+  message.metadata = action["metadata"];
   for (const Json& file : action["files"]) state.tree.add_part(message, PartKind::file, {}).fields = file;
   open_turn(state, message, RequestKind::message, action["body"]);
 }
@@ -69,6 +71,7 @@ bool is_file(const Part* part) { return part->kind == PartKind::file; }
 Message& add_edited(State& state, const Message& original, std::string_view text) {
   Message& edited = add_user_message(state, *original.parent, text);
   edited.server_id = original.wire_id();
+  edited.metadata = original.metadata;
   for (const Part* part : original.parts) {
     if (!is_file(part)) continue;
     Part& file = state.tree.add_part(edited, PartKind::file, {});
@@ -111,6 +114,7 @@ const char* redo(State& state, const Json& action, bool confirmed) {
     return nullptr;
   }
   clear_the_way(state);
+  if (!edits) report_regeneration(state, *prompt);
   if (edits) prompt = &add_edited(state, *prompt, action.string("text"));
   open_turn(state, *prompt, edits ? RequestKind::edit : RequestKind::regenerate, action["body"]);
   return nullptr;

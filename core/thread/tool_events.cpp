@@ -14,6 +14,7 @@ bool is_same_call(State& state, const Part& part, const ToolStarted& event) {
   if (part.message != state.run.answer || call.name != event.name || state.importing) return false;
   const bool same_response = part.response == state.responses;
   const bool same_step = part.step + 1 >= part.message->steps;
+  if (call.unannounced && is_frozen(state)) return true;
   if (is_open(call.status)) return !same_response || same_step;
   if (same_response) return same_step && (event.implied || call.status == ToolStatus::cancelled);
   return call.status == ToolStatus::rejected && call.approval.asker == Approval::Asker::server && same_step &&

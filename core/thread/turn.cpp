@@ -115,7 +115,6 @@ void continue_turn(State& state, RequestKind kind) {
     run.listen_until = never;
     run.error = {};
     run.automatic_steps = 0;
-    run.responding = run.server_live = false;
   }
   if (!run.responding) ++state.responses;
   run.owes_reply = false;

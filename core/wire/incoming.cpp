@@ -22,7 +22,7 @@ void emit_call(EventSink& sink, const ToolStarted& start, const Json& arguments,
 
 void emit_result(EventSink& sink, std::string_view id, const Json& content, bool failed, bool may_echo_denial) {
   const std::string_view text = content.string();
-  if (text == unknown_words) return sink.emit(ToolResult{id, ToolStatus::cancelling});
+  if (text == unknown_words || text == abandoned_words) return sink.emit(ToolResult{id, ToolStatus::cancelling});
   if (text == never_ran_words) return sink.emit(ToolResult{id, ToolStatus::cancelled});
   if (text.starts_with(declined_words)) return sink.emit(ToolResult{id, ToolStatus::rejected, Json::none(), text});
   if (failed) return sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), content.text(), may_echo_denial});

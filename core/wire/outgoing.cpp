@@ -39,13 +39,14 @@ RequestKind request_kind(const State& state) {
   return run.due == RequestKind::retry && nothing_came && run.opened_by != RequestKind::none ? run.opened_by : run.due;
 }
 
-std::vector<const Part*> outgoing_parts(const Message& message) {
+std::vector<const Part*> outgoing_parts(const Message& message, bool keeps_data) {
   std::vector<const Part*> parts;
   std::size_t with_content = 0;
   for (const Part* part : message.parts) {
     if (!is_outgoing(*part)) continue;
     parts.push_back(part);
-    if (is_content(*part)) with_content = parts.size();
+    if (is_content(*part) || (keeps_data && part->kind == PartKind::data && message.status == MessageStatus::done))
+      with_content = parts.size();
   }
   if (with_content == 0) parts.clear();
   // Nothing may lead up to content that never came.
@@ -83,7 +84,7 @@ Outcome outcome_of(const ToolCall& call) {
     case ToolStatus::cancelled:
       if (call.resolved_by_user)
         return in_words(Kind::never_ran, "The user checked, and says that this call never ran.");
-      return in_words(Kind::never_ran, never_ran_words);
+      return call.abandoned ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
     case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
     default: return {Kind::pending, {}};
   }
@@ -96,7 +97,8 @@ bool is_unanswered_question(const ToolCall& call) {
 }
 
 bool carries_answer(const State& state, const ToolCall& call) {
-  const bool same_turn = state.run.due == RequestKind::continuation || state.run.due == RequestKind::retry;
+  const RequestKind kind = request_kind(state);
+  const bool same_turn = kind == RequestKind::continuation || kind == RequestKind::retry;
   return same_turn && is_unanswered_question(call) && call.approval.decision != Approval::Decision::withdrawn &&
          !call.approval.expired;
 }

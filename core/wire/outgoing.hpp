@@ -13,14 +13,16 @@ namespace runglass {
 inline constexpr std::string_view interrupted_mark = "\n\n[interrupted: the answer was cut off here]";
 inline constexpr std::string_view declined_words = "The user declined";
 inline constexpr std::string_view never_ran_words = "This call was cancelled and never ran.";
+inline constexpr std::string_view abandoned_words =
+    "This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.";
 inline constexpr std::string_view unknown_words =
     "This call was cut off: outcome unknown, it may have happened. Do not repeat it without asking the user.";
 
 // A retry of a request that brought nothing is that request again.
 RequestKind request_kind(const State& state);
 
-// Empty for a message with nothing to say, which is left out.
-std::vector<const Part*> outgoing_parts(const Message& message);
+// Empty for a message with nothing to say, which is left out. With `keeps_data`, a finished one may hold only data.
+std::vector<const Part*> outgoing_parts(const Message& message, bool keeps_data = false);
 // Whether `part` came from a later model call than `previous`, the outgoing part before it.
 bool begins_step(const Part& previous, const Part& part);
 std::string outgoing_text(const Part& part);

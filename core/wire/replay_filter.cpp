@@ -49,6 +49,11 @@ void ReplayFilter::rewind() {
   }
 }
 
+void ReplayFilter::catch_up() {
+  for (Tally& each : tallies_) each.seen = each.delivered;
+  last_channel_ = nullptr;
+}
+
 bool ReplayFilter::pass(State& state, const Event& event) {
   if (const auto* text = std::get_if<TextDelta>(&event); text != nullptr && !text->replaces) {
     return pass_delta(state, event, text->kind, text->id, text->text);

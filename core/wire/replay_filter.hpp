@@ -21,6 +21,8 @@ class ReplayFilter {
   // What a stream is, from its first event after a reconnect.
   Verdict judge(const Event& event, bool sent_cursor) const;
   void rewind();
+  // Takes back a rewind: what follows is new after all.
+  void catch_up();
   // Reduces whatever is new in the event, and says whether anything was.
   bool pass(State& state, const Event& event);
 

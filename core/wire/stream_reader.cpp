@@ -1,5 +1,7 @@
 #include "wire/stream_reader.hpp"
 
+#include <utility>
+
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -40,20 +42,28 @@ void StreamReader::feed(std::string_view bytes) {
 void StreamReader::finish() {
   // A last line that is not whole was cut off, which the missing final event will say.
   if (Frame frame; framer_.finish(frame) && parse_json(frame.data).present()) read(frame);
-  if (understood_any_ && is_current()) protocol_.end_of_body(*this);
+  if (!is_current()) return;
+  if (understood_any_) return protocol_.end_of_body(*this);
+  if (foreign_) fail_run(state_, {"not_a_stream", "None of the server's events is this protocol's. Check `protocol`."});
 }
 
 void StreamReader::read(const Frame& frame) {
   if (is_duplicate(frame)) return;
   ++state_.events;
   only_text_ = true;
+  // A resumed stream may open with a start that has no id. Ids that are new then show that it is no replay.
+  if (!frame.id.empty() && std::exchange(opened_without_id_, false)) filter_.catch_up();
+  if (rejoining_) opened_without_id_ = sent_cursor_ && frame.id.empty();
   decode(frame);
   // What follows from an event happens before the next, so that the cuts between chunks make no difference.
   if (!only_text_) proceed(state_);
 }
 
 void StreamReader::decode(const Frame& frame) {
-  if (frame.data.starts_with("[DONE]")) return protocol_.close(*this);
+  if (frame.data.starts_with("[DONE]")) {
+    if (understood_any_ || !foreign_) protocol_.close(*this);
+    return;
+  }
   switch (parse_json(frame.data, document_, state_.config.limits.json_depth)) {
     case JsonParse::repaired_utf8:
       emit(Irregularity{Irregularity::Kind::note, "invalid_utf8",
@@ -88,7 +98,12 @@ void StreamReader::emit(const Event& event) {
     understood_any_ = true;
   } else if (found_after_reload_ || (!understood_any_ && framer_.format() == Framer::Format::ndjson)) {
     // It may well be no stream at all, such as an error in JSON, so no answer has lost anything.
-    return diagnose(state_, irregularity->code, irregularity->message);
+    // A run that is joined in the middle breaks no order.
+    if (irregularity->kind != Irregularity::Kind::out_of_order)
+      diagnose(state_, irregularity->code, irregularity->message);
+    return;
+  } else {
+    foreign_ = true;
   }
   only_text_ =
       only_text_ && (std::holds_alternative<TextDelta>(event) || std::holds_alternative<ToolInputDelta>(event));

@@ -48,8 +48,10 @@ class StreamReader final : public EventSink {
   bool found_after_reload_;
   bool rejoining_;
   bool sent_cursor_ = false;
+  bool opened_without_id_ = false;
   bool ids_identify_ = true;
   bool understood_any_ = false;
+  bool foreign_ = false;   // An event could not be read. With none understood, the stream is of another protocol.
   bool only_text_ = true;  // The frame in hand has done no more than add text.
 };
 

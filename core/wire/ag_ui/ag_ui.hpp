@@ -24,16 +24,16 @@ class AgUi final : public Protocol {
   void close_chunks(std::string_view owner, EventSink& sink);
   bool decode_run(std::string_view type, const Json& event, EventSink& sink);
   bool decode_span(std::string_view type, const Json& event, EventSink& sink);
-  void note_open(PartKind kind, std::string_view id);
-  bool note_closed(PartKind kind, std::string_view id);
+  void note_span(bool starts, const char* kind, std::string_view id, std::string_view note, EventSink& sink);
 
   Stage stage_ = Stage::before_run;
-  Json open_;    // The kind of each thing that has started and not ended, by its kind and id.
+  Json open_;    // What has started and not ended, by its kind and id: a step's name, or a stream's sub-agent.
   Json chunks_;  // The first chunk of each stream that chunks hold open, by its sub-agent.
   std::uint32_t thoughts_ = 0;
 };
 
 namespace ag_ui {
+std::string open_key(const char* kind, std::string_view id);
 // From an event or a message.
 Place place_of(std::string_view message_id, const Json& source);
 // A tool message, or the event that carries one.

@@ -140,7 +140,7 @@ bool AgUi::decode_run(std::string_view type, const Json& event, EventSink& sink)
     if (open_.size() > 0) sink.out_of_order("The run finished with something still open", open_.back().key());
     // A server that forgot to end a call still means it to be whole.
     for (const Json& open : open_) {
-      if (open.string() == "tool" && !event["outcome"].is("type", "cancelled"))
+      if (open.key().starts_with("tool ") && !event["outcome"].is("type", "cancelled"))
         sink.emit(ToolInputEnded{open.key().substr(5)});
     }
     open_ = {};
@@ -150,50 +150,47 @@ bool AgUi::decode_run(std::string_view type, const Json& event, EventSink& sink)
 }
 
 bool AgUi::decode_span(std::string_view type, const Json& event, EventSink& sink) {
-  if (type == "STEP_STARTED") {
-    note_open(PartKind::step, event.string("stepName"));
-    sink.emit(StepStarted{});
-    sink.emit(PhaseChanged{event.string("stepName")});
-  } else if (type == "STEP_FINISHED") {
-    if (!note_closed(PartKind::step, event.string("stepName")))
-      sink.out_of_order("A step finished that was not open", event.string("stepName"));
+  const std::string_view owner = event.string("subagentRunId");
+  if (type == "STEP_STARTED" || type == "STEP_FINISHED") {
+    const std::string_view name = event.string("stepName");
+    note_span(type == "STEP_STARTED", "step", concat({name, " ", owner}), name, sink);
+    if (type == "STEP_STARTED") sink.emit(StepStarted{});
     std::string_view phase;
     for (const Json& open : open_) {
-      if (open.string() == "step") phase = open.key().substr(5);
+      if (open.key().starts_with("step ")) phase = open.string();
     }
     sink.emit(PhaseChanged{phase});
-  } else if (const std::string_view id = event.string("subagentRunId"); type == "SUBAGENT_STARTED") {
-    note_open(PartKind::subagent, id);
+  } else if (type == "SUBAGENT_STARTED") {
+    note_span(true, "subagent", owner, {}, sink);
+    const std::string_view parent = event.string("parentSubagentRunId");
     Json fields = event.pick({"description"});
-    fields.set("id", id).set("name", event.string("name")).set("status", "running");
+    fields.set("id", owner).set("name", event.string("name")).set("status", "running");
     fields.set_if_any("toolCallId", event.string("parentToolCallId"));
-    sink.emit(PartAdded{PartKind::subagent, id, fields, Json::none(), {{}, event.string("parentSubagentRunId")}});
+    sink.emit(PartAdded{PartKind::subagent, owner, fields, Json::none(), {{}, parent}});
   } else if (type == "SUBAGENT_FINISHED" || type == "SUBAGENT_ERROR") {
-    if (!note_closed(PartKind::subagent, id)) {
-      sink.out_of_order("A sub-agent ended that was not running", id);
-      return true;
-    }
+    note_span(false, "subagent", owner, {}, sink);
     Json fields;
     fields.set("status", type == "SUBAGENT_ERROR"                   ? "error"
                          : event["outcome"].is("type", "suspended") ? "suspended"
                                                                     : "done");
-    sink.emit(PartAdded{PartKind::subagent, id,
-                        fields.set("output", event["result"]).set_if_any("error", event.string("message"))});
-  } else {
+    fields.set("output", event["result"]).set_if_any("error", event.string("message"));
+    sink.emit(PartAdded{.kind = PartKind::subagent, .id = owner, .fields = fields, .only_updates = true});
+  } else if (type == "REASONING_START" || type == "REASONING_END") {
     // These spans hold reasoning messages, and make nothing themselves.
-    return type == "REASONING_START" || type == "REASONING_END" || type == "THINKING_START" || type == "THINKING_END";
+    note_span(type == "REASONING_START", "span", event.string("messageId"), {}, sink);
+  } else {
+    return type == "THINKING_START" || type == "THINKING_END";
   }
   return true;
 }
 
-void AgUi::note_open(PartKind kind, std::string_view id) {
-  open_.put(concat({name_of(kind), " ", id}), Json::of_string(name_of(kind)));
+void AgUi::note_span(bool starts, const char* kind, std::string_view id, std::string_view note, EventSink& sink) {
+  const std::string key = open_key(kind, id);
+  if (open_.member(key).present() == starts) sink.out_of_order(starts ? "Started twice" : "Ended when not open", key);
+  open_.erase(key);
+  if (starts) open_.put(key, Json::of_string(note));
 }
 
-bool AgUi::note_closed(PartKind kind, std::string_view id) {
-  const std::size_t before = open_.size();
-  open_.erase(concat({name_of(kind), " ", id}));
-  return open_.size() < before;
-}
+std::string ag_ui::open_key(const char* kind, std::string_view id) { return concat({kind, " ", id}); }
 
 }  // namespace runglass

@@ -55,9 +55,11 @@ class MessageWriter {
 
   void write_prompt(const Message& message, const std::vector<const Part*>& parts) {
     Json content = Json::array();
-    Json& encoded = messages_.add(Json::Kind::object)
-                        .set("id", unique(message.id, *parts.front()))
-                        .set("role", name_of(message.role));
+    const Part& first = *parts.front();
+    Json& encoded = messages_.add(Json::Kind::object);
+    encoded.set("id", unique(first.origin.empty() ? message.id : first.origin, first))
+        .set("role", name_of(message.role));
+    encoded.set("metadata", message.metadata);
     for (const Part* part : parts) {
       if (part->kind == PartKind::file) content.push(encode_file(*part));
       if (part->kind != PartKind::text) continue;
@@ -82,8 +84,8 @@ class MessageWriter {
   bool joins_current(const Part& part) const {
     if (first_ == nullptr || first_->kind == PartKind::reasoning || part.origin.empty()) return false;
     // Two calls with one id cannot share a message, or their results could not be told apart.
-    return part.origin == first_->origin && !begins_step(*first_, part) &&
-           (part.call->shown_id == part.id || results_.size() == 0);
+    return part.origin == first_->origin &&
+           (results_.size() == 0 || (!begins_step(*first_, part) && part.call->shown_id == part.id));
   }
 
   void write_call(const Part& part) {

@@ -4,6 +4,16 @@
 #include "wire/incoming.hpp"
 
 namespace runglass {
+namespace {
+
+Json extras_of(const Json& source) {
+  Json extras = source.pick({"name", "metadata", "encryptedValue", "subagentRunId"});
+  if (source.is("role", "developer")) extras.set("role", "developer");
+  return extras;
+}
+
+}  // namespace
+
 namespace ag_ui {
 
 Place place_of(std::string_view message_id, const Json& source) {
@@ -18,16 +28,15 @@ void read_result(const Json& source, const Json& message_id, EventSink& sink) {
   const bool failed = flag.has_value() && !flag.is_false();
   const std::string_view said = error_message(flag);
   emit_result(sink, id, said.empty() ? source["content"] : Json::of_string(said), failed, true);
-  Json result = source.pick({"content", "metadata", "encryptedValue"});
+  Json result = source.pick({"content", "metadata", "encryptedValue", "subagentRunId"});
   Json opaque;
   sink.emit(OpaqueAttached{PartKind::tool, id,
                            opaque.set("result", std::move(result.set_if_any("id", message_id.string())))});
 }
 
 void keep_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink) {
-  Json extras = source.pick({"name", "metadata", "encryptedValue"});
-  if (source.is("role", "developer")) extras.set("role", "developer");
-  if (extras.size() > 0) sink.emit(OpaqueAttached{kind, id, extras});
+  Json extras = extras_of(source);
+  if (extras.size() > 0) sink.emit(OpaqueAttached{kind, id, extras, true});
   if (kind == PartKind::text && place_of(id, source).role == Role::assistant)
     sink.emit(MetadataMerged{source["metadata"], false});
 }
@@ -67,7 +76,7 @@ void read_message(const Json& message, EventSink& sink) {
     emit_text(sink, kind, id, place, message.string("content"));
     keep_extras(kind, id, message, sink);
   } else if (place.role == Role::assistant) {
-    sink.emit(PartAdded{PartKind::opaque, id, Json::none(), message.pick({"name", "metadata", "encryptedValue"})});
+    sink.emit(PartAdded{PartKind::opaque, id, Json::none(), extras_of(message)});
   }
   if (place.role == Role::assistant) sink.emit(TraceIdentified{message["metadata"].string("traceId")});
   for (const Json& call : message["toolCalls"]) {

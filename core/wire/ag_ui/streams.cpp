@@ -36,6 +36,10 @@ bool AgUi::decode_stream(std::string_view type, const Json& event, EventSink& si
   std::string thought_id;  // The older events have no id.
   if (is_thought) id = thought_id = "thinking-" + std::to_string(step == "START" ? ++thoughts_ : thoughts_);
 
+  if (const Json& owner = event["subagentRunId"]; owner.is_string()) {
+    const Json& opener = open_.member(open_key(name_of(kind), id));
+    if (opener.present() && opener != owner) sink.out_of_order("An event names another sub-agent than its start", id);
+  }
   if (step == "CONTENT" || step == "ARGS") {
     const Json& delta = event["delta"];
     if (id.empty() || !delta.is_string()) {
@@ -56,11 +60,12 @@ bool AgUi::decode_stream(std::string_view type, const Json& event, EventSink& si
   } else {
     read_result(event, event["messageId"], sink);
   }
+  if (event["metadata"].is_object() && step != "START" && step != "RESULT") keep_extras(kind, id, event, sink);
   return true;
 }
 
 void AgUi::start_stream(PartKind kind, std::string_view id, const Json& event, EventSink& sink) {
-  note_open(kind, id);
+  open_.put(open_key(name_of(kind), id), Json::of_string(event.string("subagentRunId")));
   if (kind == PartKind::tool) {
     sink.emit(ToolStarted{id, event.string("toolCallName"), place_of(event.string("parentMessageId"), event)});
   } else {
@@ -70,9 +75,11 @@ void AgUi::start_stream(PartKind kind, std::string_view id, const Json& event, E
 }
 
 void AgUi::end_stream(PartKind kind, std::string_view id, EventSink& sink) {
-  const bool was_open = note_closed(kind, id);
-  if (kind != PartKind::tool) return sink.emit(TextEnded{kind, id});
-  if (!was_open) sink.out_of_order("A call was ended that was not open", id);
+  if (kind != PartKind::tool) {
+    open_.erase(open_key(name_of(kind), id));
+    return sink.emit(TextEnded{kind, id});
+  }
+  note_span(false, "tool", id, {}, sink);
   sink.emit(ToolInputEnded{id});
 }
 

@@ -7,7 +7,10 @@ namespace runglass {
 // The AI SDK's UI message stream, versions 5 to 7.
 class AiSdk final : public Protocol {
  public:
-  void begin_response(RequestKind /*kind*/) override { closed_ = false; }
+  void begin_response(RequestKind /*kind*/) override {
+    closed_ = false;
+    counted_ = {};
+  }
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void close(EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;
@@ -15,6 +18,7 @@ class AiSdk final : public Protocol {
 
  private:
   bool closed_ = false;
+  Usage counted_;
 };
 
 }  // namespace runglass

@@ -66,7 +66,9 @@ bool decode_tool(std::string_view step, const Json& chunk, EventSink& sink) {
   } else if (step == "approval-request") {
     decode_approval_request(chunk, sink);
   } else if (step == "approval-response") {
-    sink.emit(ApprovalResolved{chunk.string("approvalId"), chunk["approved"].is_true(), chunk.string("reason")});
+    sink.emit(
+        ApprovalResolved{chunk.string("approvalId"), chunk["approved"].is_true(), chunk.string("reason"),
+                         chunk.pick({"providerExecuted"}).set("callProviderMetadata", chunk["providerMetadata"])});
   } else {
     return false;
   }
@@ -90,9 +92,9 @@ void AiSdk::decode(std::string_view /*name*/, const Json& data, EventSink& sink)
   if (type == "start") {
     sink.emit(RunStarted{{}, data.string("messageId"), !closed_});
     closed_ = false;
-    read_metadata(data["messageMetadata"], sink);
+    read_metadata(data["messageMetadata"], counted_, sink);
   } else if (type == "finish" || type == "message-metadata") {
-    read_metadata(data["messageMetadata"], sink);
+    read_metadata(data["messageMetadata"], counted_, sink);
     if (type == "finish") decode_finish(data, sink);
   } else if (type == "start-step") {
     sink.emit(StepStarted{});
@@ -113,6 +115,7 @@ void AiSdk::decode(std::string_view /*name*/, const Json& data, EventSink& sink)
 
 void AiSdk::close(EventSink& sink) {
   closed_ = true;
+  counted_ = {};
   sink.emit(StreamClosed{});
 }
 

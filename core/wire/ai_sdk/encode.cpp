@@ -33,7 +33,11 @@ Json encode_call(const State& state, const Part& part) {
   if (outcome.kind == Outcome::Kind::declined && asked) {
     const bool news = state.run.due == RequestKind::continuation && is_unanswered_question(call);
     encoded.set("state", news ? "approval-responded" : "output-denied");
-    return std::move(encoded.set("approval", std::move(approval_of(call, false).set("reason", outcome.value))));
+    Json approval = approval_of(call, false);
+    // What the server refused by itself, the user did not decline.
+    approval.set_if_any(
+        "reason", approval["isAutomatic"].is_true() ? std::string_view(call.approval.reason) : outcome.value.string());
+    return std::move(encoded.set("approval", std::move(approval)));
   }
   const bool ran = outcome.kind == Outcome::Kind::result || outcome.kind == Outcome::Kind::failure;
   // A provider takes only its own results, so our words go as an ordinary call's.
@@ -64,7 +68,7 @@ Json encode_part(const State& state, const Part& part) {
 Json encode_parts(const State& state, const Message& message) {
   Json parts = Json::array();
   const Part* previous = nullptr;
-  for (const Part* part : outgoing_parts(message)) {
+  for (const Part* part : outgoing_parts(message, true)) {
     // The SDK pairs calls with results by step, so a step that the stream did not mark is marked here.
     if (previous != nullptr && part->kind != PartKind::step && previous->kind != PartKind::step &&
         begins_step(*previous, *part)) {

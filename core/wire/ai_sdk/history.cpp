@@ -54,7 +54,8 @@ void AiSdk::read_history(const Json& messages, EventSink& sink) const {
     for (const Json& part : message["parts"]) read_part(part, place, sink);
     if (!message["parts"].is_array()) emit_text(sink, PartKind::text, {}, place, message.string("content"));
     if (place.role == Role::assistant) {
-      read_metadata(message["metadata"], sink);
+      Usage counted;
+      read_metadata(message["metadata"], counted, sink);
     } else {
       sink.emit(MetadataMerged{message["metadata"]});
     }

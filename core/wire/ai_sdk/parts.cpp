@@ -11,14 +11,18 @@ constexpr const char* provider_reads[] = {"web_search",    "web_search_preview",
 
 }  // namespace
 
-void read_metadata(const Json& metadata, EventSink& sink) {
+void read_metadata(const Json& metadata, Usage& counted, EventSink& sink) {
   if (!metadata.has_value()) return;
   sink.emit(MetadataMerged{metadata});
   sink.emit(TraceIdentified{metadata.string("traceId")});
   // The SDK has no usage chunk. Its guide puts the totals in the metadata, under one of these names.
   const Json& usage = metadata[metadata["totalUsage"].present() ? "totalUsage" : "usage"];
-  if (usage.is_object())
-    sink.emit(UsageAdded{usage["inputTokens"].number(), usage["outputTokens"].number(), usage["usd"].number()});
+  if (!usage.is_object()) return;
+  const Usage before = counted;
+  counted = {usage["inputTokens"].number(before.input_tokens), usage["outputTokens"].number(before.output_tokens),
+             usage["usd"].number(before.usd)};
+  sink.emit(UsageAdded{counted.input_tokens - before.input_tokens, counted.output_tokens - before.output_tokens,
+                       counted.usd - before.usd});
 }
 
 void read_text_extras(PartKind kind, std::string_view id, const Json& chunk, EventSink& sink) {

@@ -5,7 +5,8 @@
 // What stream chunks and stored parts have in common.
 namespace runglass::ai_sdk {
 
-void read_metadata(const Json& metadata, EventSink& sink);
+// `counted` is the usage that this response has reported so far.
+void read_metadata(const Json& metadata, Usage& counted, EventSink& sink);
 // Its provider metadata and citations.
 void read_text_extras(PartKind kind, std::string_view id, const Json& chunk, EventSink& sink);
 ToolStarted tool_start(const Json& chunk, std::string_view name);

@@ -56,11 +56,11 @@ inline std::string check_claim(const Truth& truth, const std::string& outcome) {
   const bool may_have_run = truth.running || truth.effects > 0;
   if (outcome == "ok")
     return truth.effects > 0 || truth.name == "question" ? "" : "the model hears of a result that never was";
-  if (outcome == "approved" || outcome.starts_with("This call was cut off: outcome unknown")) return {};
+  if (outcome == "approved" || outcome.find("outcome unknown") != std::string::npos) return {};
   if (outcome.ends_with("completed.")) return truth.effects > 0 ? "" : "the model hears that a call completed";
   if (outcome != "The user declined this call." && !outcome.ends_with("never ran."))
     return "a call has no outcome, or two";
-  return may_have_run && truth.name != "search" ? "the model hears that a call that ran did not" : "";
+  return may_have_run ? "the model hears that a call that ran did not" : "";
 }
 
 inline std::string check_request(const Json& body, const Backend& backend) {
