@@ -5,8 +5,6 @@ file(CONFIGURE OUTPUT ${glue}/open.js CONTENT "export default function (Module) 
 file(CONFIGURE OUTPUT ${glue}/hook.js CONTENT "instantiateSync = (_, imports) => [Module['instantiate'](imports)];\n")
 file(CONFIGURE OUTPUT ${glue}/close.js CONTENT "\nreturn Module;\n}\n")
 
-add_custom_target(runglass_modules)
-
 # A module holds only as much of the core as the bindings in its folder reach. Further arguments are link options.
 function(add_module name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -17,17 +15,18 @@ function(add_module name folder)
     -Oz -flto -fno-exceptions -Wno-version-check --no-entry
     --extern-pre-js=${glue}/open.js --extern-post-js=${glue}/close.js
     -sENVIRONMENT=web -sFILESYSTEM=0 -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
-    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    -sDYNAMIC_EXECUTION=0
     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
     -sEXPORTED_RUNTIME_METHODS=HEAPU8
     -sTEXTDECODER=1 # Jest's jsdom has none.
     ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
-  add_dependencies(runglass_modules ${name})
 endfunction()
 
-add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR} --pre-js=${glue}/hook.js)
+set(trim ${CMAKE_CURRENT_SOURCE_DIR}/unused_embind.js)
+add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} --pre-js=${glue}/hook.js)
 # The same, as JavaScript.
-add_module(nowasm ${CMAKE_CURRENT_SOURCE_DIR} -sWASM=0)
+add_module(nowasm ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} -sWASM=0)
+set_target_properties(runglass nowasm PROPERTIES LINK_DEPENDS ${trim})
 # What a chat page never uses.
 add_module(inspect ${CMAKE_CURRENT_SOURCE_DIR}/inspect --pre-js=${glue}/hook.js)

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { progress, root, run } from '../setup/shell.ts';
 import { compilerPath, googleTestSources } from '../setup/system.ts';
 import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
-import { embedModules } from './embed.ts';
+import { embedModules, MODULES } from './embed.ts';
 
 export type Platform = 'native' | 'wasm';
 
@@ -30,8 +30,14 @@ export async function buildTargets(platform: Platform, targets: string[], withTe
   await run('cmake', ['--build', `build/${platform}`, '-j', jobs, '--target', ...targets], { env });
 }
 
-/** Builds the wasm and puts it where web/ imports it from. */
+/**
+ * Builds the modules and puts them where web/ imports them from. Links are slow, so while you work on one module,
+ * `RUNGLASS_MODULES=runglass` leaves the others as they were last built.
+ */
 export async function buildWasm(): Promise<void> {
-  await buildTargets('wasm', ['runglass_modules']);
-  embedModules(join(root, 'build/wasm/modules'), join(root, 'web/wasm/generated'));
+  const built = join(root, 'build/wasm/modules');
+  const wanted = process.env.RUNGLASS_MODULES?.split(',') ?? MODULES;
+  const targets = MODULES.filter((name) => wanted.includes(name) || !existsSync(join(built, `${name}.js`)));
+  await buildTargets('wasm', targets);
+  embedModules(built, join(root, 'web/wasm/generated'));
 }

@@ -4,6 +4,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LEADS } from '../../web/wasm/unpack.ts';
 
+/** As in wasm/CMakeLists.txt. */
+export const MODULES = ['runglass', 'inspect', 'nowasm'];
+
 // Printable ASCII that means nothing in a string, a template or an HTML script.
 const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
   (character) => !"'<\\`".includes(character),
@@ -35,7 +38,7 @@ export function embedModules(built: string, generated: string): void {
   };
   const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
 
-  for (const name of ['runglass', 'inspect', 'nowasm']) write(name, read(`${name}.js`), "import('../glue.ts').Glue");
+  for (const name of MODULES) write(name, read(`${name}.js`), "import('../glue.ts').Glue");
   for (const name of ['runglass', 'inspect']) writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
 
   const wasm = read('runglass.wasm');

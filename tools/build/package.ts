@@ -1,5 +1,5 @@
 // Bundles web/ into dist/: each file in web/entries as an ES module and as CommonJS, with types, and the command.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { progress, root, run } from '../setup/shell.ts';
@@ -48,10 +48,14 @@ async function buildTypes(): Promise<void> {
   await run('tsc', ['-p', 'web']);
   mkdirSync(join(dist, 'cjs'), { recursive: true });
   cpSync(join(dist, 'types'), join(dist, 'cjs/types'), { recursive: true });
-  for (const { name, ext } of entries.map((file) => parse(file))) {
-    const types = ext === '.css' ? 'export {};\n' : `export * from './types/entries/${name}.js';\n`;
-    writeFileSync(join(dist, `${name}.d.ts`), types);
-    writeFileSync(join(dist, `cjs/${moduleName(name)}.d.ts`), types);
+  for (const folder of [dist, join(dist, 'cjs')]) {
+    // For the stylesheets and the wasm file, whose imports TypeScript would otherwise refuse.
+    writeFileSync(join(folder, 'asset.d.ts'), 'export {};\n');
+    for (const { name } of entries.map((file) => parse(file)).filter(({ ext }) => ext === '.ts')) {
+      for (const file of new Set([name, moduleName(name)])) {
+        writeFileSync(join(folder, `${file}.d.ts`), `export * from './types/entries/${name}.js';\n`);
+      }
+    }
   }
 }
 
@@ -59,7 +63,7 @@ export async function buildPackage(): Promise<void> {
   progress('Bundling the package');
   rmSync(dist, { recursive: true, force: true });
   const single = (source: string, outfile: string, options: BuildOptions) =>
-    existsSync(join(root, source)) && build({ ...common, entryPoints: [source], outfile, ...options });
+    build({ ...common, entryPoints: [source], outfile, ...options });
   await Promise.all([
     buildModules().then(buildCommonJs),
     buildTypes(),
