@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "markdown/stream.hpp"
+#include "trust/sentence_gate.hpp"
 
 namespace {
 
 using runglass::markdown::Dialect;
 using runglass::markdown::Stream;
+using runglass::trust::SentenceGate;
 
 // As in web/markdown/parser.ts.
 enum Then : std::uint8_t { more, end, stop };
@@ -24,11 +26,20 @@ std::string step(Stream& stream, const std::string& text, unsigned then, unsigne
   if (!text.empty() && !stream.push(text)) return "!";
   if (then == end) stream.end();
   if (then == stop) stream.stop();
-  return output == html ? stream.html() : output == patches ? stream.patches() : std::string();
+  return std::string(output == html ? stream.html() : output == patches ? stream.patches() : "");
 }
+
+unsigned state_of(const SentenceGate& gate) { return static_cast<unsigned>(gate.state()); }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(markdown) {
   emscripten::class_<Stream>("MarkdownStream").constructor(&create).function("step", &step);
+  emscripten::class_<SentenceGate>("SentenceGate")
+      .constructor<bool>()
+      .function("push", &SentenceGate::push)
+      .function("end", &SentenceGate::end)
+      .function("nextCheck", &SentenceGate::next_check)
+      .function("settle", &SentenceGate::settle)
+      .function("state", &state_of);
 }

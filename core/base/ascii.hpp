@@ -23,6 +23,19 @@ constexpr bool is_one_of(char c, const char* set) {
   return *set != 0;
 }
 
+// For loops over every byte of a text.
+class Set {
+ public:
+  consteval explicit Set(std::string_view members) {
+    for (const char c : members) table_[static_cast<unsigned char>(c)] = true;
+  }
+
+  constexpr bool has(char c) const { return table_[static_cast<unsigned char>(c)]; }
+
+ private:
+  bool table_[256] = {};
+};
+
 constexpr bool starts_ignoring_case(std::string_view text, std::string_view start) {
   if (text.size() < start.size()) return false;
   for (std::size_t index = 0; index < start.size(); ++index) {

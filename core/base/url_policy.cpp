@@ -7,6 +7,8 @@
 namespace runglass {
 namespace {
 
+constexpr ascii::Set kept_punctuation("/.:-_?=&#%~+,;@!$'()*");
+
 // A browser skips controls and spaces at either end, and tabs and newlines anywhere.
 std::string encoded(std::string_view url) {
   while (!url.empty() && ascii::is_control_or_space(url.front())) url.remove_prefix(1);
@@ -15,7 +17,7 @@ std::string encoded(std::string_view url) {
   bool in_address = false;  // The brackets round an IPv6 address must stay.
   for (const char c : url) {
     const bool opens_address = c == '[' && text.size() <= sizeof "https:/" && text.ends_with("//");
-    if (ascii::is_alphanumeric(c) || ascii::is_one_of(c, "/.:-_?=&#%~+,;@!$'()*") || opens_address ||
+    if (ascii::is_alphanumeric(c) || kept_punctuation.has(c) || opens_address ||
         (c == ']' && in_address)) {
       text += c;
       in_address = opens_address || (in_address && c != ']');

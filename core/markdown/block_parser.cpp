@@ -4,11 +4,12 @@ namespace runglass::markdown {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\uFEFF";
+constexpr ascii::Set line_stops({"\n\r\0", 3});
 
 Offset line_size(std::string_view text) {
   Offset size = 0;
   for (const char c : text) {
-    if (static_cast<unsigned char>(c) <= '\r' && (c == '\n' || c == '\r' || c == 0)) break;
+    if (line_stops.has(c)) break;
     ++size;
   }
   return size;

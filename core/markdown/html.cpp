@@ -1,7 +1,5 @@
 #include "markdown/html.hpp"
 
-#include <vector>
-
 #include "markdown/inline_parser.hpp"
 #include "markdown/markup.hpp"
 
@@ -10,12 +8,11 @@ namespace {
 
 class HtmlWriter {
  public:
-  explicit HtmlWriter(const Document& document) : document_(document), parser_(document) {}
+  HtmlWriter(Buffer& out, const Document& document) : document_(document), parser_(document), out_(out) {}
 
-  std::string write() {
-    out_.reserve(document_.text.size() * 2);
+  void write() {
+    out_.reserve(std::size_t{2} * document_.source_size);
     for (Offset block = 1; block < document_.blocks.size();) block = write_block(block);
-    return std::move(out_);
   }
 
  private:
@@ -110,16 +107,17 @@ class HtmlWriter {
   }
 
   void start_line() {
-    if (!out_.empty() && out_.back() != '\n') out_ += '\n';
+    const std::string_view written = out_;
+    if (!written.empty() && written.back() != '\n') out_ += '\n';
   }
 
   const Document& document_;
   InlineParser parser_;
-  std::string out_;
+  Buffer& out_;
 };
 
 }  // namespace
 
-std::string to_html(const Document& document) { return HtmlWriter(document).write(); }
+void append_html(Buffer& out, const Document& document) { HtmlWriter(out, document).write(); }
 
 }  // namespace runglass::markdown

@@ -77,10 +77,7 @@ void InlineParser::apply(const Mark& mark) {
     case Role::literal: return;
     case Role::open: return open(mark);
     case Role::close: return close(mark);
-    case Role::escape:
-      scratch_.clear();
-      append_unescaped(scratch_, written);
-      return add_text(scratch_, mark.at);
+    case Role::escape: return add_text(unescaped(written), mark.at);
     case Role::newline: return add_text("\n", mark.at);
     case Role::line_break: return add_break(mark);
     case Role::code: return add_code(mark);
@@ -108,12 +105,8 @@ void InlineParser::open(const Mark& mark) {
   node.kind = mark.kind;
   node.pending = mark.pending;
   if (mark.kind == Kind::image || (is_link && !mark.pending)) {
-    scratch_.clear();
-    append_unescaped(scratch_, mark.target.url.of(document_.text));
-    if (!admit_url(node)) return open_.push_back(opened_nothing);
-    node.title.begin = size_of(result_.text);
-    append_unescaped(result_.text, mark.target.title.of(document_.text));
-    node.title.end = size_of(result_.text);
+    if (!admit_url(node, unescaped(mark.target.url.of(document_.text)))) return open_.push_back(opened_nothing);
+    node.title = store(unescaped(mark.target.title.of(document_.text)));
   }
   open_.push_back(static_cast<Offset>(result_.nodes.size()));
   add_node(node, mark.at);
@@ -159,9 +152,9 @@ void InlineParser::add_autolink(const Mark& mark) {
   Node link;
   link.kind = Kind::link;
   link.pending = mark.pending;
-  scratch_ = mark.role == Role::www ? "http://" : mark.role == Role::email ? "mailto:" : "";
-  scratch_ += address;
-  const bool is_node = link_level_ + image_level_ == 0 && (link.pending || admit_url(link));
+  std::string url = mark.role == Role::www ? "http://" : mark.role == Role::email ? "mailto:" : "";
+  url += address;
+  const bool is_node = link_level_ + image_level_ == 0 && (link.pending || admit_url(link, url));
   if (is_node) add_node(link, mark.at);
   depth_ += is_node ? 1 : 0;
   add_text(address, mark.inside);
@@ -169,13 +162,13 @@ void InlineParser::add_autolink(const Mark& mark) {
 }
 
 void InlineParser::add_footnote(const Mark& mark) {
-  scratch_.clear();
-  append_number(scratch_, mark.number);
+  Buffer digits;
+  append_number(digits, mark.number);
   add_node(Kind::superscript, mark.at);
   ++depth_;
   add_node(Kind::link, mark.at).number = mark.number;
   ++depth_;
-  add_text(scratch_, mark.at);
+  add_text(digits, mark.at);
   depth_ -= 2;
 }
 
@@ -219,13 +212,20 @@ Span InlineParser::store(std::string_view text) {
   return {begin, size_of(result_.text)};
 }
 
-bool InlineParser::admit_url(Node& node) {
-  const std::optional<SafeUrl> url = SafeUrl::admit(scratch_);
+bool InlineParser::admit_url(Node& node, std::string_view written) {
+  const std::optional<SafeUrl> url = SafeUrl::admit(written);
   if (!url || (node.kind == Kind::image && !url->is_fetchable())) return false;
   node.url = store(url->text());
   node.host = store(url->host());
   node.blocked = node.kind == Kind::image && !url->is_within(document_.options.image_origins);
   return true;
+}
+
+std::string_view InlineParser::unescaped(std::string_view text) {
+  if (text.find_first_of("\\&") == std::string_view::npos) return text;
+  scratch_.clear();
+  append_unescaped(scratch_, text);
+  return scratch_;
 }
 
 bool InlineParser::ends_with_text() const {

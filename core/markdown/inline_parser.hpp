@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "markdown/buffer.hpp"
 #include "markdown/document.hpp"
 #include "markdown/inline_scanner.hpp"
 
@@ -19,7 +20,7 @@ struct Inlines {
   };
 
   std::vector<Node> nodes;
-  std::string text;
+  Buffer text;
   Checkpoint checkpoint;
   Offset held = 0;  // Bytes at the end that do not show yet.
   bool missed_definition = false;
@@ -49,8 +50,9 @@ class InlineParser {
   Node& add_node(const Node& model, Span source);
   void add_text(std::string_view text, Span source);
   Span store(std::string_view text);
-  // Sets the node's URL from `scratch_`, if the policy admits it.
-  bool admit_url(Node& node);
+  // Sets the node's URL, if the policy admits it.
+  bool admit_url(Node& node, std::string_view written);
+  std::string_view unescaped(std::string_view text);
   bool ends_with_text() const;
 
   const Document& document_;

@@ -1,7 +1,6 @@
 #include "markdown/inline_scanner.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "markdown/characters.hpp"
 
@@ -18,11 +17,7 @@ constexpr std::size_t crowd = 4;
 
 constexpr const char* paired_tags[] = {"sub>", "sup>", "kbd>", "u>", "mark>"};
 
-constexpr auto may_start_mark = [] {
-  std::array<bool, 256> table{};
-  for (const char c : std::string_view("\\&\n`*_~<[]$:.@")) table[static_cast<unsigned char>(c)] = true;
-  return table;
-}();
+constexpr ascii::Set mark_starts("\\&\n`*_~<[]$:.@");
 
 // As in 640*480, x**2 and *.txt.
 bool is_likely_literal(char before, char after, Offset size) {
@@ -46,7 +41,7 @@ void InlineScanner::scan(std::string_view text, Offset from, bool finished) {
 
   for (Offset at = from; marks_.size() < nodes_max;) {
     const Offset end = end_;
-    while (at < end && !may_start_mark[static_cast<unsigned char>(text[at])]) ++at;
+    while (at < end && !mark_starts.has(text[at])) ++at;
     if (at >= end) break;
     reader_.starved = false;
     at = scan_at(at);
@@ -112,7 +107,7 @@ Offset InlineScanner::scan_code(Offset at) {
   if (!may_close) return inside;
 
   Offset shown_end = size();
-  std::size_t other_runs = 0;
+  std::size_t other_backticks = 0;
   for (Offset index = inside; index < size(); ++index) {
     if (reader_.text[index] != '`') continue;
     const Offset end = reader_.after_run(index);
@@ -124,10 +119,10 @@ Offset InlineScanner::scan_code(Offset at) {
     while (last_backticks_.size() <= end - index) last_backticks_.push_back(0);
     last_backticks_[end - index] = std::max(last_backticks_[end - index], index);
     if (reader_.starved) shown_end = index;
-    ++other_runs;
+    other_backticks += end - index;
     index = end;
   }
-  if (!may_wait(at, other_runs)) {
+  if (!may_wait(at, other_backticks / 2)) {
     saw_all_backticks_ = true;
     return inside;
   }

@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "base/ascii.hpp"
 #include "base/json.hpp"
 
 namespace runglass::markdown {
@@ -14,29 +15,26 @@ constexpr std::string_view tags[] = {
     "a", "sub",        "sup", "kbd", "u",   "mark", "#text",   "br",    "input", "img",    "span", "span"};
 static_assert(std::size(tags) == static_cast<std::size_t>(Kind::citation) + 1);
 
+constexpr ascii::Set html_specials("&<>\"");
 constexpr const char* alignments[] = {"", "left", "right", "center"};
 
 class Attributes {
  public:
-  Attributes(std::string& out, Syntax syntax) : out_(out), syntax_(syntax) {}
+  Attributes(Buffer& out, Syntax syntax) : out_(out), syntax_(syntax) {}
 
+  // The name and the prefix need no escaping.
   void add(const char* name, const char* prefix, std::string_view rest = {}) {
-    std::string value(prefix);
-    value += rest;
-    if (syntax_ == Syntax::json) {
-      for (const std::string_view string : {std::string_view(name), std::string_view(value)}) {
-        out_ += ',';
-        write_json_string(out_, string);
-      }
-      return;
-    }
-    out_.append(" ").append(name).append("=\"");
-    append_html_text(out_, value);
+    const bool is_json = syntax_ == Syntax::json;
+    out_ += is_json ? ",\"" : " ";
+    out_ += name;
+    out_ += is_json ? "\",\"" : "=\"";
+    out_ += prefix;
+    (is_json ? append_json_text : append_html_text)(out_, rest);
     out_ += '"';
   }
 
   void add(const char* name, const char* prefix, Offset number) {
-    std::string digits;
+    Buffer digits;
     append_number(digits, number);
     add(name, prefix, digits);
   }
@@ -46,7 +44,7 @@ class Attributes {
   }
 
  private:
-  std::string& out_;
+  Buffer& out_;
   Syntax syntax_;
 };
 
@@ -66,7 +64,7 @@ std::string_view tag_of(const Node& node) {
   return tags[static_cast<std::size_t>(node.kind)];
 }
 
-void append_attributes(std::string& out, Syntax syntax, const Node& node, std::string_view text, Dialect dialect) {
+void append_attributes(Buffer& out, Syntax syntax, const Node& node, std::string_view text, Dialect dialect) {
   Attributes attributes(out, syntax);
   const bool is_patch = syntax == Syntax::json;
   if (node.turns) attributes.add("dir", node.direction == Direction::right_to_left ? "rtl" : "ltr");
@@ -110,17 +108,24 @@ void append_attributes(std::string& out, Syntax syntax, const Node& node, std::s
   }
 }
 
-void append_html_text(std::string& out, std::string_view text) {
+void append_html_text(Buffer& out, std::string_view text) {
   const char* copied = text.data();
   for (const char& c : text) {
-    if (static_cast<unsigned char>(c) > '>' || (c != '&' && c != '<' && c != '>' && c != '"')) continue;
-    out.append(copied, &c - copied).append(c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;");
+    if (!html_specials.has(c)) continue;
+    out += std::string_view(copied, &c - copied);
+    out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;";
     copied = &c + 1;
   }
-  out.append(copied, text.data() + text.size() - copied);
+  out += std::string_view(copied, text.data() + text.size() - copied);
 }
 
-void append_number(std::string& out, Offset number) {
+void append_json_text(Buffer& out, std::string_view text) {
+  std::string quoted;
+  write_json_string(quoted, text);
+  out += std::string_view(quoted.data() + 1, quoted.size() - 2);
+}
+
+void append_number(Buffer& out, Offset number) {
   if (number >= 10) append_number(out, number / 10);
   out += static_cast<char>('0' + number % 10);
 }

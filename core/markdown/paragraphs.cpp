@@ -7,6 +7,7 @@ namespace {
 
 // A line that starts with a pipe is taken for prose once it has run this far without another.
 constexpr Offset heading_cell_max = 80;
+constexpr ascii::Set formula_marks("`$\\");
 
 }  // namespace
 
@@ -39,8 +40,9 @@ void BlockParser::track_formula() {
   bool in_code = false;
   for (Offset index = last_line_; index < line.text.size(); ++index) {
     const char c = line.text[index];
+    if (!formula_marks.has(c)) continue;
     if (c == '`') in_code = !in_code;
-    if (in_code || (c != '$' && c != '\\')) continue;
+    if (in_code || c == '`') continue;
     const Offset begin = index;
     index = c == '$' ? line.after_run(begin) - 1 : begin + 1;
     const char symbol = line.at(index);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/json.hpp"
 #include "base/utf8.hpp"
 #include "markdown/markup.hpp"
 
@@ -18,8 +17,9 @@ Offset utf16_units(char byte) {
 
 }  // namespace
 
-std::string Patcher::take(bool thorough) {
-  out_ = "[";
+std::string_view Patcher::take(bool thorough) {
+  out_.clear();
+  out_ += '[';
   const auto known = static_cast<Offset>(block_ids_.size());
   for (; changes_seen_ < document_.changes.size(); ++changes_seen_) {
     if (document_.changes[changes_seen_] < known) update_block(document_.changes[changes_seen_]);
@@ -32,15 +32,14 @@ std::string Patcher::take(bool thorough) {
   }
   if (current_.block != 0) update_growing_leaf(thorough);
   out_ += ']';
-  return std::move(out_);
+  return out_;
 }
 
 void Patcher::update_block(Offset block) {
   const Node& node = document_.blocks[block];
   if (block_ids_[block] == 0) return;
   if (node.kind == Kind::dropped) {
-    begin_patch("remove", std::exchange(block_ids_[block], 0));
-    out_ += ']';
+    remove(std::exchange(block_ids_[block], 0));
     current_ = {};
     return;
   }
@@ -69,9 +68,7 @@ void Patcher::update_code(Offset block) {
   if (added.empty()) return;
   code_sent_ = added.end;
   begin_patch("code", block_ids_[block]);
-  out_ += ',';
-  write_json_string(out_, added.of(document_.text));
-  out_ += ']';
+  end_with_text(added.of(document_.text));
 }
 
 // Only what follows the checkpoint is read, so a frame's work does not grow with the block.
@@ -126,8 +123,7 @@ void Patcher::reconcile(Leaf& leaf, const Inlines& inlines, const Inlines::Check
     for (std::size_t index = from; index < shown.size(); ++index) {
       if (shown[index].depth > depth) continue;
       depth = shown[index].depth;
-      begin_patch("remove", shown[index].id);
-      out_ += ']';
+      remove(shown[index].id);
     }
     while (shown.size() > from) shown.pop_back();
   };
@@ -156,7 +152,7 @@ void Patcher::reconcile(Leaf& leaf, const Inlines& inlines, const Inlines::Check
       out_ += description_;
     } else if (is_text) {
       edit_text(shown[place], 0, text);
-    } else if (shown[place].value != description_) {
+    } else if (shown[place].value != std::string_view(description_)) {
       shown[place].value = description_;
       begin_patch("set", shown[place].id);
       out_ += description_;
@@ -181,26 +177,37 @@ void Patcher::edit_text(Shown& shown, Offset kept, std::string_view text) {
   shown.value += text;
   begin_patch("text", shown.id);
   add_number(removed_units);
-  out_ += ',';
-  write_json_string(out_, text);
-  out_ += ']';
+  end_with_text(text);
 }
 
 void Patcher::describe(const Node& node, std::string_view text) {
   const bool has_own_text = node.kind == Kind::text || node.kind >= Kind::math || node.kind == Kind::alert_title;
-  description_ = ",\"";
+  description_.clear();
+  description_ += ",\"";
   description_ += tag_of(node);
-  description_ += "\",";
-  write_json_string(description_, has_own_text ? node.text.of(text) : std::string_view());
+  description_ += "\",\"";
+  if (has_own_text) append_json_text(description_, node.text.of(text));
+  description_ += '"';
   append_attributes(description_, Syntax::json, node, text, document_.options.dialect);
   description_ += ']';
 }
 
 void Patcher::begin_patch(const char* name, Offset id) {
-  out_ += out_.size() > 1 ? ",[\"" : "[\"";
+  out_ += size_of(out_) > 1 ? ",[\"" : "[\"";
   out_ += name;
   out_ += '"';
   add_number(id);
+}
+
+void Patcher::end_with_text(std::string_view text) {
+  out_ += ",\"";
+  append_json_text(out_, text);
+  out_ += "\"]";
+}
+
+void Patcher::remove(Offset id) {
+  begin_patch("remove", id);
+  out_ += ']';
 }
 
 void Patcher::add_number(Offset number) {

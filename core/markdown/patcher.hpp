@@ -16,7 +16,7 @@ class Patcher {
   explicit Patcher(const Document& document) : document_(document), parser_(document) {}
 
   // A JSON array of patches. Unless `thorough`, costly work that a little more text could not repay is put off.
-  std::string take(bool thorough);
+  std::string_view take(bool thorough);
 
  private:
   // A node as the view has it.
@@ -44,11 +44,13 @@ class Patcher {
   void describe(const Node& node, std::string_view text);
   void begin_patch(const char* name, Offset id);
   void add_number(Offset number);
+  void end_with_text(std::string_view text);
+  void remove(Offset id);
 
   const Document& document_;
   InlineParser parser_;
-  std::string out_;
-  std::string description_;  // Of the node last described: its tag, its text and its attributes.
+  Buffer out_;
+  Buffer description_;  // Of the node last described: its tag, its text and its attributes.
   Offset next_id_ = 1;
   std::vector<Offset> block_ids_{0};
   std::vector<Offset> ancestors_;

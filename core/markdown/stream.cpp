@@ -38,6 +38,10 @@ const Document& Stream::document() {
   return document_;
 }
 
-std::string Stream::html() { return to_html(document()); }
+std::string_view Stream::html() {
+  html_.clear();
+  append_html(html_, document());
+  return html_;
+}
 
 }  // namespace runglass::markdown

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "markdown/block_parser.hpp"
@@ -24,13 +23,15 @@ class Stream {
   void stop();
 
   const Document& document();
-  std::string html();
-  std::string patches() { return patcher_.take(ended_); }
+  // Each result lasts until the next call.
+  std::string_view html();
+  std::string_view patches() { return patcher_.take(ended_); }
 
  private:
   Document document_;
   BlockParser parser_;
   Patcher patcher_;
+  Buffer html_;
   bool ended_ = false;
 };
 

@@ -9,6 +9,7 @@ const DIALECTS = ['commonmark', 'gfm', 'chat'];
 const THEN = { more: 0, end: 1, stop: 2 };
 const OUTPUT = { nothing: 0, html: 1, patches: 2 };
 const REFUSED = '!';
+const SHORT_TEXT = 2048;
 
 export type Then = keyof typeof THEN;
 
@@ -19,12 +20,17 @@ interface Bindings {
     imageOrigins: string,
     depthMax: number,
     bytesMax: number,
-  ) => Handle & { step(text: string, then: number, output: number): string };
+  ) => Handle & { step(text: string | Uint8Array, then: number, output: number): string };
 }
 
 export interface Parser {
   step(text: string, then: Then, output: keyof typeof OUTPUT): string;
   free(): void;
+}
+
+/** The bindings encode a string themselves, which is quicker for a short one and works in Jest's jsdom. */
+function encoded(text: string): string | Uint8Array {
+  return text.length > SHORT_TEXT && typeof TextEncoder === 'function' ? new TextEncoder().encode(text) : text;
 }
 
 export function createParser({ dialect = 'chat', imageOrigins = [], citations, limits }: MarkdownOptions = {}): Parser {
@@ -42,7 +48,7 @@ export function createParser({ dialect = 'chat', imageOrigins = [], citations, l
   const wholeCharacters = createJoiner();
   const parser = {
     step(text: string, then: Then, output: keyof typeof OUTPUT) {
-      const result = handle.step(wholeCharacters(text, then === 'end'), THEN[then], OUTPUT[output]);
+      const result = handle.step(encoded(wholeCharacters(text, then === 'end')), THEN[then], OUTPUT[output]);
       if (result !== REFUSED) return result;
       const error = new RangeError(`The Markdown text is longer than limits.textBytes (${textBytes}).`);
       throw Object.assign(error, { code: 'text_too_long' });

@@ -15,7 +15,7 @@ namespace runglass::markdown {
 // A plain twin of the DOM view. It throws on a patch that names a node it does not have.
 class PatchedTree {
  public:
-  void apply(const std::string& patches) {
+  void apply(std::string_view patches) {
     for (const Json& patch : parse_json(patches)) {
       const std::string_view name = patch.at(0).string();
       const std::uint32_t id = patch.at(1).count();
@@ -88,7 +88,7 @@ inline Rendered stream_in_pieces(std::string_view text, std::size_t piece_size, 
   }
   stream.end();
   tree.apply(stream.patches());
-  return {stream.html(), tree.print()};
+  return {std::string(stream.html()), tree.print()};
 }
 
 }  // namespace runglass::markdown

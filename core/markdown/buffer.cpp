@@ -1,0 +1,44 @@
+#include "markdown/buffer.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace runglass::markdown {
+namespace {
+
+// Below this a loop is quicker than wasm's memory.copy.
+constexpr std::size_t long_copy = 16;
+
+}  // namespace
+
+Buffer& Buffer::operator+=(std::string_view text) {
+  if (size_ + text.size() > capacity_) reserve(2 * (size_ + text.size()));
+  char* to = end();
+  size_ += text.size();
+  if (text.size() >= long_copy) {
+    std::memcpy(to, text.data(), text.size());
+  } else {
+    for (const char c : text) *to++ = c;
+  }
+  return *this;
+}
+
+Buffer& Buffer::operator+=(const char* text) {
+  for (; *text != 0; ++text) *this += *text;
+  return *this;
+}
+
+Buffer& Buffer::operator+=(char c) {
+  if (size_ == capacity_) reserve(2 * size_ + long_copy);
+  data_[size_++] = c;
+  return *this;
+}
+
+[[gnu::noinline]] void Buffer::reserve(std::size_t capacity) {
+  if (capacity <= capacity_) return;
+  const auto old = std::exchange(data_, std::unique_ptr<char[]>(new char[capacity]));
+  if (size_ > 0) std::memcpy(data_.get(), old.get(), size_);
+  capacity_ = capacity;
+}
+
+}  // namespace runglass::markdown

@@ -1,0 +1,1 @@
+export { type SentenceGateOptions, sentenceGate } from '../markdown/extras/gate.ts';

@@ -1,0 +1,1 @@
+export { type HighlightOptions, highlight } from '../markdown/extras/highlight.ts';

@@ -1,0 +1,1 @@
+export { math } from '../markdown/extras/math.ts';

@@ -1,0 +1,1 @@
+export { mermaid } from '../markdown/extras/mermaid.ts';

@@ -1,0 +1,1 @@
+export { type SmoothRevealOptions, smoothReveal } from '../markdown/extras/reveal.ts';

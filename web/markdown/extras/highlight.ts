@@ -1,0 +1,101 @@
+import type { GrammarState, HighlighterCore, LanguageInput, ThemedToken } from 'shiki/core';
+import { make } from '../elements.ts';
+import type { MarkdownCodeBlock, MarkdownExtra } from '../view-options.ts';
+
+export interface HighlightOptions {
+  /** Grammars by the name that a fence gives, over those that come with Shiki. */
+  languages?: Record<string, LanguageInput>;
+}
+
+const THEME = 'runglass';
+const PLAIN = 'var(--rg-code-foreground)';
+const SLICE_MS = 6;
+const LINE_LENGTH_MAX = 1000;
+
+interface Progress {
+  /** The first group of lines that may hold plain text. */
+  group?: Element | undefined;
+  state?: GrammarState | undefined;
+  isRunning: boolean;
+}
+
+/** Colours code a line at a time, with Shiki. The library and each grammar load when they are first needed. */
+export function highlight({ languages }: HighlightOptions = {}): MarkdownExtra {
+  let loading: Promise<HighlighterCore> | undefined;
+  const grammars = new Map<string, Promise<HighlighterCore | undefined>>();
+  const progresses = new WeakMap<MarkdownCodeBlock, Progress>();
+
+  async function load(language: string): Promise<HighlighterCore | undefined> {
+    const known: Record<string, LanguageInput> = { ...(await import('shiki/langs')).bundledLanguages, ...languages };
+    if (!Object.hasOwn(known, language)) return undefined;
+    loading ??= createHighlighter();
+    const highlighter = await loading;
+    await highlighter.loadLanguage(known[language] as LanguageInput);
+    return highlighter;
+  }
+
+  async function run(block: MarkdownCodeBlock, language: string, progress: Progress): Promise<void> {
+    if (!grammars.has(language)) grammars.set(language, load(language));
+    const highlighter = await grammars.get(language);
+    if (!highlighter) return;
+    let deadline = performance.now() + SLICE_MS;
+    while (colourNextLine(block, progress, highlighter, language)) {
+      if (performance.now() < deadline) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      deadline = performance.now() + SLICE_MS;
+    }
+    progress.isRunning = false;
+  }
+
+  return {
+    code(block) {
+      const progress = progresses.get(block) ?? { isRunning: false };
+      if (!block.language || progress.isRunning) return;
+      progress.isRunning = true;
+      progresses.set(block, progress);
+      run(block, block.language.toLowerCase(), progress).catch(console.error);
+    },
+  };
+}
+
+async function createHighlighter(): Promise<HighlighterCore> {
+  const [shiki, engine] = await Promise.all([import('shiki/core'), import('shiki/engine/javascript')]);
+  return shiki.createHighlighterCore({
+    themes: [shiki.createCssVariablesTheme({ name: THEME, variablePrefix: '--rg-code-' })],
+    engine: engine.createJavaScriptRegexEngine({ forgiving: true }),
+  });
+}
+
+/** The text at the end of a group is plain, and all before it is done. */
+function colourNextLine(block: MarkdownCodeBlock, progress: Progress, shiki: HighlighterCore, lang: string): boolean {
+  let group = progress.group ?? block.code.firstElementChild;
+  while (group?.nextElementSibling && !(group.lastChild as Text).length) group = group.nextElementSibling;
+  const plain = group?.lastChild as Text | undefined;
+  const end = plain?.data.indexOf('\n') ?? -1;
+  if (!group || !plain || end < 0) return false;
+  const { tokens, grammarState } = shiki.codeToTokens(plain.data.slice(0, end), {
+    lang,
+    theme: THEME,
+    tokenizeMaxLineLength: LINE_LENGTH_MAX,
+    ...(progress.state && { grammarState: progress.state }),
+  });
+  progress.group = group;
+  progress.state = grammarState;
+  replaceStart(plain, [...(tokens[0] ?? []), { content: '\n', offset: end }]);
+  return true;
+}
+
+/** Moves the tokens' text out of `plain` into nodes before it, and any end of the selection with it. */
+function replaceStart(plain: Text, tokens: ThemedToken[]): void {
+  const selection = plain.ownerDocument.getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+  for (const { content, color } of tokens) {
+    const text = plain.ownerDocument.createTextNode(content);
+    const span = color && color !== PLAIN ? make(plain.parentElement as Element, 'span', '', text) : undefined;
+    span?.style.setProperty('color', color as string);
+    plain.before(span ?? text);
+    if (range?.startContainer === plain && range.startOffset < text.length) range.setStart(text, range.startOffset);
+    if (range?.endContainer === plain && range.endOffset < text.length) range.setEnd(text, range.endOffset);
+    plain.deleteData(0, text.length);
+  }
+}
