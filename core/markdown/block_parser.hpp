@@ -84,6 +84,7 @@ class BlockParser {
   void take_cells(Reader& row, Offset source_begin);
   void open_cell(Offset source_begin);
   void end_row();
+  bool in_table_head() const { return document_.blocks[document_.blocks[row_].parent].kind == Kind::table_head; }
 
   Document& document_;
   std::vector<Container> open_;
@@ -116,6 +117,7 @@ class BlockParser {
   Offset row_ = 0;          // The row that is being read, or 0.
   Offset cell_count_ = 0;
   Offset padded_cells_ = 0;
+  Offset enclosed_until_ = 0;  // In the line: the cell's start, or the end of its last code or math with a pipe.
 };
 
 // A heading's text less the run of # that may close it.

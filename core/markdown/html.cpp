@@ -33,7 +33,7 @@ class HtmlWriter {
     }
     open("<", block, document_.text, block.kind == Kind::rule ? " />\n" : ">");
     if (block.kind == Kind::rule) return index + 1;
-    if (block.kind == Kind::alert_title) out_ += block.text.of(document_.text);
+    if (block.kind == Kind::alert_title) write_capitalized(block.text.of(document_.text));
     for (++index; index < document_.blocks.size() && document_.blocks[index].depth > block.depth;) {
       index = write_block(index);
     }
@@ -104,6 +104,11 @@ class HtmlWriter {
     out_ += '/';
     out_ += tag_of(node);
     out_ += '>';
+  }
+
+  void write_capitalized(std::string_view word) {
+    out_ += static_cast<char>(word.front() - 'a' + 'A');
+    out_ += Span{1, size_of(word)}.of(word);
   }
 
   void start_line() {

@@ -24,6 +24,17 @@ bool is_citation(Reader label) {
   return label.peek() == 0;
 }
 
+// The number in "^12", or 0.
+Offset note_number(std::string_view label) {
+  if (!label.starts_with('^') || label.size() > 4) return 0;
+  Offset number = 0;
+  for (const char c : Span{1, size_of(label)}.of(label)) {
+    if (!ascii::is_digit(c)) return 0;
+    number = number * 10 + (c - '0');
+  }
+  return number;
+}
+
 }  // namespace
 
 Offset InlineScanner::open_bracket(Offset at, bool is_image) {
@@ -53,6 +64,10 @@ Offset InlineScanner::close_bracket(Offset at) {
 
   const Definition* own = bracket.holds_bracket ? nullptr : look_up(text);
   if (own != nullptr && own->footnote != 0) return replace_brackets(bracket, at + 1, Role::footnote, own->footnote);
+  // Notes are defined at the end, and [^1] is surely one, so it does not show as it was written until then.
+  if (const Offset number = own == nullptr && is_chat() && !document_.finished ? note_number(text.of(reader_.text)) : 0) {
+    return replace_brackets(bracket, at + 1, Role::footnote, number);
+  }
   Span label;
   reader_.position = at + 1;
   const bool has_label = read_label(reader_, label);
@@ -108,7 +123,8 @@ bool InlineScanner::show_pending_link(const Bracket& bracket, Offset label_end) 
   Mark& opener = marks_[bracket.mark];
   const Span label{opener.at.end, std::max(opener.at.end, label_end)};
   const bool has_target = label_end + 1 < size() && reader_.text[label_end + 1] == '(';
-  const bool is_index = !bracket.is_image && ascii::is_alphanumeric(before(opener.at.begin));  // As in items[0].
+  const char previous = before(opener.at.begin);
+  const bool is_index = !bracket.is_image && (ascii::is_alphanumeric(previous) || previous == ']');  // items[i][j]
   if (is_index && !has_target) return false;
   note_pending(opener.at.begin);
 

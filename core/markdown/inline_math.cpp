@@ -4,6 +4,7 @@ namespace runglass::markdown {
 namespace {
 
 constexpr Offset pending_dollar_max = 160;
+constexpr Offset undecided_size = 3;
 
 // \[1\] and \[optional\] are brackets that their writer escaped.
 bool is_bracketed_prose(std::string_view inside) {
@@ -79,9 +80,12 @@ Offset InlineScanner::scan_enclosed_math(Offset at, char closer) {
     return 0;
   }
   note_pending(at);
-  const bool may_be_prose = closer == ']' && before(at) != '\n' && is_bracketed_prose(inside.of(reader_.text));
-  if (may_be_prose) return 0;
-  return inside.empty() ? hold(at) : add_math({at, size()}, inside, display);
+  if (inside.size() <= undecided_size) return hold(at);
+  // Within a line, as in "\[see below" or "$$ for lunch".
+  const Span words{closer == '$' && reader_.text[inside.begin] == ' ' ? inside.begin + 1 : inside.begin, inside.end};
+  const bool may_be_prose = before(at) != '\n' && (closer == ']' || words.begin > inside.begin);
+  if (may_be_prose && is_bracketed_prose(words.of(reader_.text))) return 0;
+  return add_math({at, size()}, inside, display);
 }
 
 Offset InlineScanner::add_math(Span at, Span inside, bool display) {

@@ -46,6 +46,8 @@ void InlineScanner::scan(std::string_view text, Offset from, bool finished) {
     reader_.starved = false;
     at = scan_at(at);
   }
+  // After a space or a bracket, this is hardly the end of a sentence, and may start an image.
+  if (!finished && text.ends_with('!') && ascii::is_one_of(before(size() - 1), " \n[")) hold(size() - 1);
   if (!finished) show_unclosed_bracket();
   resolve_openers(0);
 }

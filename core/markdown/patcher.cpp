@@ -106,12 +106,13 @@ void Patcher::finish_leaf() {
 }
 
 void Patcher::apply_new_definitions(bool thorough) {
-  if (definitions_seen_ == document_.definitions.size()) return;
+  if (definitions_seen_ == document_.definitions.size() && !document_.finished) return;
   if (!thorough && !definitions_backoff_.is_due(document_.source_size)) return;
   definitions_seen_ = static_cast<Offset>(document_.definitions.size());
   parser_.renew_expansion_budget();
   for (Leaf& leaf : unresolved_) reconcile(leaf, parser_.parse(leaf.block), {});
   definitions_backoff_.wait(document_.source_size, unresolved_size_);
+  if (document_.finished) unresolved_.clear();
 }
 
 // Nodes keep their ids for as long as the two lists have the same shape. From there on the old ones give way.

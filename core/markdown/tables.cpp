@@ -32,6 +32,28 @@ Offset cell_text_end(Reader& row) {
   return end;
 }
 
+// The end of the code or formula that the pipe at `pipe` lies in, or 0. None is open at `from`.
+Offset enclosure_end(Reader& row, Offset from, Offset pipe) {
+  Span opener;
+  for (Offset index = from; index < size_of(row.text) && (index < pipe || !opener.empty());) {
+    const char c = row.text[index];
+    const Span run{index, c == '`' || c == '$' ? row.after_run(index) : index + 1};
+    const char before = index == 0 ? ' ' : row.text[index - 1];
+    index = run.end;
+    if (c != '`' && c != '$') continue;
+    const char after = row.at(run.end);
+    if (opener.empty()) {
+      const bool is_currency = c == '$' && (ascii::is_digit(after) || ascii::is_alphanumeric(before));
+      if (!ascii::is_blank(after) && !is_currency) opener = run;
+    } else if (run.of(row.text) == opener.of(row.text)) {
+      if (run.begin > pipe) return ascii::is_blank(before) || ascii::is_alphanumeric(after) ? 0 : run.end;
+      opener = {};
+    }
+  }
+  if (!opener.empty()) row.at(size_of(row.text));  // Its closer may still come.
+  return 0;
+}
+
 std::size_t count_cells(Reader row) {
   std::size_t count = 0;
   for (row.take('|'); row.at(row.after_blanks(row.position)) != 0; row.take('|')) {
@@ -79,12 +101,14 @@ void BlockParser::start_row(Offset source_begin) {
 
 void BlockParser::take_cells(Reader& row, Offset source_begin) {
   document_.blocks[row_].source.end = source_begin + size_of(row.text);
+  const bool keeps_code_whole = document_.options.is_chat() && !in_table_head();
   while (true) {
     if (document_.open_leaf == 0) {
       row.position = row.after_blanks(row.position);
       if (cell_count_ == alignments_.size()) row.position = size_of(row.text);
       if (row.peek() == 0) return;
       open_cell(source_begin + row.position);
+      enclosed_until_ = row.position;
     }
     const Span piece{row.position, cell_text_end(row)};
     document_.append(piece.of(row.text), source_begin + piece.begin);
@@ -92,7 +116,13 @@ void BlockParser::take_cells(Reader& row, Offset source_begin) {
     leaf().source.end = source_begin + piece.end;
     row.position = piece.end;
     if (row.starved || row.peek() == 0) return;
-    if (row.take('\\')) {
+    // Models seldom escape a pipe in code or math, and splitting there would drop the row's last cell.
+    if (row.peek() == '|' && keeps_code_whole && row.position >= enclosed_until_) {
+      const Offset end = enclosure_end(row, enclosed_until_, row.position);
+      if (row.starved) return;
+      if (end != 0) enclosed_until_ = end;
+    }
+    if (row.take('\\') || row.position < enclosed_until_) {
       document_.append("|", source_begin + row.position);
     } else {
       close_leaf();
@@ -102,8 +132,7 @@ void BlockParser::take_cells(Reader& row, Offset source_begin) {
 }
 
 void BlockParser::open_cell(Offset source_begin) {
-  const bool in_head = document_.blocks[document_.blocks[row_].parent].kind == Kind::table_head;
-  document_.open_leaf = document_.add_block(in_head ? Kind::head_cell : Kind::cell, row_, source_begin);
+  document_.open_leaf = document_.add_block(in_table_head() ? Kind::head_cell : Kind::cell, row_, source_begin);
   leaf().number = static_cast<unsigned char>(alignments_[cell_count_++]);
 }
 

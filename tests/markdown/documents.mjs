@@ -6,7 +6,28 @@ const SPANS = [
   ...['[a]', '[b][a]', '[b][]', '](/u)', '](/u "t")', '](<a b>)', '<https://example.com/a>', '<me@example.com>'],
 ];
 const STARTS = [
-  ...['', '', '', '', '', ' ', '  ', '   ', '    ', '\t', '> ', '>', '- ', '* ', '+ ', '1. ', '1) ', '-   ', '# ', '## '],
+  ...[
+    '',
+    '',
+    '',
+    '',
+    '',
+    ' ',
+    '  ',
+    '   ',
+    '    ',
+    '\t',
+    '> ',
+    '>',
+    '- ',
+    '* ',
+    '+ ',
+    '1. ',
+    '1) ',
+    '-   ',
+    '# ',
+    '## ',
+  ],
 ];
 const LINES = ['', '', '', '---', '===', '***', '```', '```js', '~~~', '[a]: /a', '[B]: /b "t"'];
 
@@ -17,7 +38,17 @@ const CHAT_SPANS = [
   ...['</summary>', '</details>', '\ud83d', 'x'.repeat(90), '](javascript:alert(1))', '](//example.com/i.png)'],
   ...['<img src=x onerror=alert(1)>', '](java&#x09;script:x)', '](/a "\\" onclick=\\"x")', '<script>'],
 ];
-const CHAT_LINES = [...LINES, '| a | b |', '|-|:-:|', 'a | b\n-|-', '$$', '<details>', '[^n]: note', '> [!TIP]', '```"><i>'];
+const CHAT_LINES = [
+  ...LINES,
+  '| a | b |',
+  '|-|:-:|',
+  'a | b\n-|-',
+  '$$',
+  '<details>',
+  '[^n]: note',
+  '> [!TIP]',
+  '```"><i>',
+];
 
 const VOCABULARIES = {
   commonmark: { spans: SPANS, starts: STARTS, lines: LINES },

@@ -55,9 +55,24 @@ const GROWING: Record<string, (size: number) => string> = {
   table: (size) => `| a | b |\n|---|---|\n${repeatTo(size, '| one | **two** |\n')}`,
   fence: (size) => `\`\`\`js\n${repeatTo(size, 'const value = compute(1);\n')}`,
   ...Object.fromEntries(
-    ['[', '[a ', '[a](', ']', '![a', '*', '*a ', '**a _b ', '* ', '`', 'a`` b``` ', '$', '$1 ', '\\(a ', '<a ', '> '].map(
-      (unit) => [`run of ${JSON.stringify(unit)}`, (size: number) => repeatTo(size, unit)],
-    ),
+    [
+      '[',
+      '[a ',
+      '[a](',
+      ']',
+      '![a',
+      '*',
+      '*a ',
+      '**a _b ',
+      '* ',
+      '`',
+      'a`` b``` ',
+      '$',
+      '$1 ',
+      '\\(a ',
+      '<a ',
+      '> ',
+    ].map((unit) => [`run of ${JSON.stringify(unit)}`, (size: number) => repeatTo(size, unit)]),
   ),
   'unclosed backtick': (size) => `\`${repeatTo(size, 'word ')}`,
   'longer and longer backticks': (size) =>

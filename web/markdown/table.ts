@@ -1,36 +1,56 @@
 import { addGroup, make } from './elements.ts';
 
-const ROWS_IN_GROUP = 12;
-const ROWS_BEFORE_FIXING = 24;
+const ROWS_IN_GROUP = 8;
+const ROWS_BEFORE_FIXING = 16;
 const UNBROKEN_CHARACTERS_MAX = 16;
+/** For a cell's padding, and for letters that are wider than a digit. */
+const SPARE_CHARACTERS = 4;
 
 /**
- * Gives the section that takes a table's next row.
+ * Places the rows of a table's body.
  *
- * A browser sizes a table's columns from all of its rows, again for each frame. So a long table's columns are fixed
- * from the text of its first rows, and the rest go into further sections that are laid out one by one.
+ * A browser sizes a table's columns from all of its rows, again for each frame. So a long table's columns are sized
+ * from the lengths of its texts, and its later rows go into further sections that are laid out one by one.
  */
-export function sectionForRow(body: Element): Element {
-  const table = body.parentElement as HTMLElement;
-  const last = table.lastElementChild as Element;
-  if (last.childElementCount < (last === body ? ROWS_BEFORE_FIXING : ROWS_IN_GROUP)) return last;
-  if (last === body) fixColumns(table);
-  return addGroup(table, make(table, 'tbody'));
-}
+export class TableRows {
+  readonly #table: HTMLElement;
+  readonly #shares: number[] = [];
+  readonly #least: number[] = [];
+  #section: Element;
+  #rowsLeft = ROWS_BEFORE_FIXING;
 
-function fixColumns(table: HTMLElement): void {
-  const widths: number[] = [];
-  for (const row of table.querySelectorAll('tr')) {
-    [...row.children].forEach((cell, column) => {
-      widths[column] = Math.max(widths[column] ?? 0, displayWidth(cell.textContent ?? ''));
-    });
+  constructor(body: Element) {
+    this.#table = body.parentElement as HTMLElement;
+    this.#section = body;
   }
-  // Two characters are spare for longer values in later rows, and three for the padding.
-  const least = widths.map((width) => Math.min(width, UNBROKEN_CHARACTERS_MAX) + 5);
-  const columns = widths.map((width, column) => `minmax(${least[column]}ch,${width + 5}fr)`);
-  table.style.setProperty('--rg-columns', columns.join(' '));
-  table.style.minInlineSize = `${least.reduce((sum, width) => sum + width)}ch`;
-  table.classList.add('rg-long');
+
+  sectionForNext(): Element {
+    if (this.#rowsLeft-- > 0) return this.#section;
+    const isFirst = this.#least.length === 0;
+    this.#fit(isFirst ? this.#table : this.#section, isFirst);
+    this.#rowsLeft = ROWS_IN_GROUP - 1;
+    this.#section = addGroup(this.#table, make(this.#table, 'tbody'));
+    return this.#section;
+  }
+
+  /** The first rows decide how spare room is shared. Later ones only widen a column in which a word would break. */
+  #fit(rows: Element, isFirst: boolean): void {
+    const before = this.#least.join();
+    for (const row of rows.querySelectorAll('tr')) {
+      for (let cell = row.firstChild, column = 0; cell; cell = cell.nextSibling, column++) {
+        if (!isFirst && this.#least[column] === UNBROKEN_CHARACTERS_MAX) continue;
+        const width = displayWidth(cell.textContent as string);
+        if (isFirst) this.#shares[column] = Math.max(this.#shares[column] ?? 1, width);
+        this.#least[column] = Math.max(this.#least[column] ?? 1, Math.min(width, UNBROKEN_CHARACTERS_MAX));
+      }
+    }
+    if (this.#least.join() === before) return;
+    const least = this.#least.map((width) => width + SPARE_CHARACTERS);
+    const columns = least.map((width, column) => `minmax(${width}ch,${this.#shares[column]}fr)`);
+    this.#table.style.setProperty('--rg-columns', columns.join(' '));
+    this.#table.style.minInlineSize = `${least.reduce((sum, width) => sum + width)}ch`;
+    this.#table.className = 'rg-long';
+  }
 }
 
 /** East Asian characters are twice as wide as others. */

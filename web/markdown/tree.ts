@@ -3,17 +3,24 @@ import { CodeBlock } from './code-block.ts';
 import { addGroup, make, stringOf } from './elements.ts';
 import { finishElement, makeImage } from './inlines.ts';
 import type { MarkdownPatch } from './options.ts';
-import { sectionForRow } from './table.ts';
+import { rememberSelection } from './selection.ts';
+import { TableRows } from './table.ts';
 import type { MarkdownViewOptions } from './view-options.ts';
 
 const BLOCKS_IN_GROUP = 8;
 
 type Described = Extract<MarkdownPatch, ['add' | 'set', ...unknown[]]>;
 
+/** Reading the selection can force a layout, so it is read only for these patches, which are rare. */
+function replacesText(patch: MarkdownPatch): boolean {
+  return patch[0] === 'remove' || (patch[0] === 'text' && patch[2] > 0) || (patch[0] === 'set' && patch[2][0] === 'h');
+}
+
 export function createTree(root: HTMLElement, options: MarkdownViewOptions): (patches: MarkdownPatch[]) => void {
   const page = root.ownerDocument;
   const nodes = new Map<number, ChildNode>();
   let openCode: CodeBlock | undefined;
+  let openRows: TableRows | undefined;
   let group: Element = root;
 
   /** A patch's description is its tag at `at`, then its text, then its attributes. */
@@ -36,12 +43,15 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
   }
 
   function parentFor(id: number, tag: string): Element {
-    if (id === 0) {
-      if (group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
-    }
+    if (id === 0 && group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
     let parent = id === 0 ? group : (nodes.get(id) as Element);
-    if (tag === 'tr') parent = sectionForRow(parent);
+    if (tag === 'tr' && parent.localName === 'tbody') {
+      openRows ??= new TableRows(parent);
+      return openRows.sectionForNext();
+    }
+    if (tag === 'input') parent.parentElement?.classList.add('rg-task');
     if (tag === 'table') {
+      openRows = undefined;
       parent = parent.appendChild(make(root, 'div', 'rg-table'));
       parent.setAttribute('tabindex', '0');
       parent.setAttribute('role', 'group');
@@ -65,6 +75,7 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
   }
 
   return (patches) => {
+    const restoreSelection = patches.some(replacesText) ? rememberSelection(root) : undefined;
     for (const patch of patches) {
       const id = patch[1];
       switch (patch[0]) {
@@ -91,5 +102,6 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
           nodes.delete(id);
       }
     }
+    restoreSelection?.();
   };
 }

@@ -125,7 +125,8 @@ class Pass {
       this.#view.stop();
       this.#show(strings?.withheld ?? 'Text that did not pass a check is withheld.');
     } else if (mode === 'whole' && this.hasEnded) this.#show(strings?.checking ?? 'Checking…');
-    else if (mode === 'whole') this.#show(strings?.progress?.(this.#characters) ?? `Writing… ${this.#characters} characters`);
+    else if (mode === 'whole')
+      this.#show(strings?.progress?.(this.#characters) ?? `Writing… ${this.#characters} characters`);
     if (text) void this.#check(text);
   }
 

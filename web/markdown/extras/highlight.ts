@@ -1,5 +1,6 @@
 import type { GrammarState, HighlighterCore, LanguageInput, ThemedToken } from 'shiki/core';
 import { make } from '../elements.ts';
+import { selectedRange } from '../selection.ts';
 import type { MarkdownCodeBlock, MarkdownExtra } from '../view-options.ts';
 
 export interface HighlightOptions {
@@ -38,11 +39,24 @@ export function highlight({ languages }: HighlightOptions = {}): MarkdownExtra {
     if (!grammars.has(language)) grammars.set(language, load(language));
     const highlighter = await grammars.get(language);
     if (!highlighter) return;
-    let deadline = performance.now() + SLICE_MS;
-    while (colourNextLine(block, progress, highlighter, language)) {
-      if (performance.now() < deadline) continue;
+    // In tasks of its own, which keeps the work, and the reading of the selection, out of the frame that drew.
+    while (nextLine(block, progress)) {
       await new Promise((resolve) => setTimeout(resolve));
-      deadline = performance.now() + SLICE_MS;
+      const selected = selectedRange(block.code);
+      const deadline = performance.now() + SLICE_MS;
+      for (let line = nextLine(block, progress); line; line = nextLine(block, progress)) {
+        const { tokens, grammarState } = highlighter.codeToTokens(line.text, {
+          lang: language,
+          theme: THEME,
+          tokenizeMaxLineLength: LINE_LENGTH_MAX,
+          // A slow device would otherwise leave the first line plain, while its patterns compile.
+          tokenizeTimeLimit: 0,
+          ...(progress.state && { grammarState: progress.state }),
+        });
+        progress.state = grammarState ?? progress.state;
+        replaceStart(line.plain, [...(tokens[0] ?? []), { content: '\n', offset: 0 }], selected);
+        if (performance.now() > deadline) break;
+      }
     }
     progress.isRunning = false;
   }
@@ -67,28 +81,18 @@ async function createHighlighter(): Promise<HighlighterCore> {
 }
 
 /** The text at the end of a group is plain, and all before it is done. */
-function colourNextLine(block: MarkdownCodeBlock, progress: Progress, shiki: HighlighterCore, lang: string): boolean {
+function nextLine(block: MarkdownCodeBlock, progress: Progress): { plain: Text; text: string } | undefined {
   let group = progress.group ?? block.code.firstElementChild;
   while (group?.nextElementSibling && !(group.lastChild as Text).length) group = group.nextElementSibling;
-  const plain = group?.lastChild as Text | undefined;
-  const end = plain?.data.indexOf('\n') ?? -1;
-  if (!group || !plain || end < 0) return false;
-  const { tokens, grammarState } = shiki.codeToTokens(plain.data.slice(0, end), {
-    lang,
-    theme: THEME,
-    tokenizeMaxLineLength: LINE_LENGTH_MAX,
-    ...(progress.state && { grammarState: progress.state }),
-  });
+  if (!group) return undefined;
   progress.group = group;
-  progress.state = grammarState;
-  replaceStart(plain, [...(tokens[0] ?? []), { content: '\n', offset: end }]);
-  return true;
+  const plain = group.lastChild as Text;
+  const end = plain.data.indexOf('\n');
+  return end < 0 ? undefined : { plain, text: plain.data.slice(0, end) };
 }
 
 /** Moves the tokens' text out of `plain` into nodes before it, and any end of the selection with it. */
-function replaceStart(plain: Text, tokens: ThemedToken[]): void {
-  const selection = plain.ownerDocument.getSelection();
-  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+function replaceStart(plain: Text, tokens: ThemedToken[], range: Range | undefined): void {
   for (const { content, color } of tokens) {
     const text = plain.ownerDocument.createTextNode(content);
     const span = color && color !== PLAIN ? make(plain.parentElement as Element, 'span', '', text) : undefined;
