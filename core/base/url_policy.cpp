@@ -17,8 +17,7 @@ std::string encoded(std::string_view url) {
   bool in_address = false;  // The brackets round an IPv6 address must stay.
   for (const char c : url) {
     const bool opens_address = c == '[' && text.size() <= sizeof "https:/" && text.ends_with("//");
-    if (ascii::is_alphanumeric(c) || kept_punctuation.has(c) || opens_address ||
-        (c == ']' && in_address)) {
+    if (ascii::is_alphanumeric(c) || kept_punctuation.has(c) || opens_address || (c == ']' && in_address)) {
       text += c;
       in_address = opens_address || (in_address && c != ']');
     } else if (!ascii::is_one_of(c, "\t\n\r")) {

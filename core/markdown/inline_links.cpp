@@ -65,7 +65,8 @@ Offset InlineScanner::close_bracket(Offset at) {
   const Definition* own = bracket.holds_bracket ? nullptr : look_up(text);
   if (own != nullptr && own->footnote != 0) return replace_brackets(bracket, at + 1, Role::footnote, own->footnote);
   // Notes are defined at the end, and [^1] is surely one, so it does not show as it was written until then.
-  if (const Offset number = own == nullptr && is_chat() && !document_.finished ? note_number(text.of(reader_.text)) : 0) {
+  if (const Offset number =
+          own == nullptr && is_chat() && !document_.finished ? note_number(text.of(reader_.text)) : 0) {
     return replace_brackets(bracket, at + 1, Role::footnote, number);
   }
   Span label;

@@ -19,10 +19,41 @@ std::string repeated(std::string_view unit, std::size_t count) {
 }
 
 TEST(Markdown, PatchesAtAnySplitGiveTheTreeOfTheWholeText) {
-  const char* const parts[] = {"word ", "a few plain words, which let the checkpoint move on ", "\n", "\n\n", "*", "**",
-                               "_", "`", "[", "]", "](/a)", "[r]", "\n\n[r]: /r\n", "[^1]", "\n[^1]: ", "$", "$$", "\\",
-                               "\n- ", "\n> ", "\n```\n", "\n===\n", "\n|a|b|\n|-|-|\n", "|", "<u>", "</u>", "&amp;",
-                               "www.a.b", "c@d.e", "中。", "😀", "ש", "![", "\n<details>", "</details>"};
+  const char* const parts[] = {"word ",
+                               "a few plain words, which let the checkpoint move on ",
+                               "\n",
+                               "\n\n",
+                               "*",
+                               "**",
+                               "_",
+                               "`",
+                               "[",
+                               "]",
+                               "](/a)",
+                               "[r]",
+                               "\n\n[r]: /r\n",
+                               "[^1]",
+                               "\n[^1]: ",
+                               "$",
+                               "$$",
+                               "\\",
+                               "\n- ",
+                               "\n> ",
+                               "\n```\n",
+                               "\n===\n",
+                               "\n|a|b|\n|-|-|\n",
+                               "|",
+                               "<u>",
+                               "</u>",
+                               "&amp;",
+                               "www.a.b",
+                               "c@d.e",
+                               "中。",
+                               "😀",
+                               "ש",
+                               "![",
+                               "\n<details>",
+                               "</details>"};
   for (unsigned seed = 0; seed < 300; ++seed) {
     std::minstd_rand random(seed + 1);
     std::string text;
