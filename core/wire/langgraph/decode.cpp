@@ -135,7 +135,6 @@ void LangGraph::read_call(std::string_view message_id, const Json& call, Form fo
   if (place == calls_.size()) {
     // Without both, it is a piece of a call that a later whole message will give.
     if (given_id.empty() || call.string("name").empty()) return;
-    texts_.end(sink, message_id);
     calls_.add(Json::Kind::object, given_id).set("message", message_id).merge(call.pick({"name", "index"}), false);
     calls_.edit(place).set_bool("open", true);
     sink.emit(ToolStarted{given_id, call.string("name"), {message_id}});

@@ -67,21 +67,28 @@ void Prose::end(EventSink& sink) {
 }
 
 void AddressedTexts::write(EventSink& sink, const TextDelta& delta, std::string_view message_id) {
-  if (!open_.member(delta.id).present()) {
-    open_.add(delta.kind == PartKind::text ? Json::Kind::string : Json::Kind::null, delta.id);
+  Json& texts = open_[static_cast<std::size_t>(delta.kind)];
+  const Json& open = texts.member(delta.id);
+  if (!open.present() || (open.is_false() && !delta.replaces)) {
+    texts.put(delta.id, Json::of_bool(true));
     sink.emit(TextStarted{delta.kind, delta.id, {message_id}, true});
   }
   sink.emit(delta);
 }
 
 void AddressedTexts::end(EventSink& sink, std::string_view prefix) {
-  for (const Json& text : std::exchange(open_, Json::object())) {
-    if (text.key().starts_with(prefix)) {
-      sink.emit(TextEnded{text.is_string() ? PartKind::text : PartKind::reasoning, text.key()});
-    } else {
-      open_.add(text.kind(), text.key());
+  for (const PartKind kind : {PartKind::reasoning, PartKind::text}) {
+    Json& texts = open_[static_cast<std::size_t>(kind)];
+    for (const Json& open : texts) {
+      if (!open.is_true() || !open.key().starts_with(prefix)) continue;
+      sink.emit(TextEnded{kind, open.key()});
+      texts.replace(&open - texts.begin(), Json::of_bool(false));
     }
   }
+}
+
+void AddressedTexts::forget() {
+  for (Json& texts : open_) texts = {};
 }
 
 void ModelProtocol::begin_response(RequestKind /*kind*/) {

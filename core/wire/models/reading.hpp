@@ -33,11 +33,10 @@ class AddressedTexts {
   void write(EventSink& sink, const TextDelta& delta, std::string_view message_id = {});
   // Those whose id starts with the prefix.
   void end(EventSink& sink, std::string_view prefix = {});
-  void forget() { open_ = Json::object(); }
-  bool any_open() const { return open_.size() > 0; }
+  void forget();
 
  private:
-  Json open_ = Json::object();  // By id. An id serves one kind, which a null marks as reasoning.
+  Json open_[2];  // For text and for reasoning: whether each that has begun is open, by id.
 };
 
 // A provider's API, where one response is one call of the model.

@@ -44,11 +44,12 @@ export function converse(t, protocol, answers, options = {}) {
 
 /** A response that stays open, for the test to write to. */
 export function openStream(...events) {
-  let controller;
-  const response = streamResponse(new ReadableStream({ start: (given) => void (controller = given) }));
-  const write = (...more) => controller.enqueue(encoder.encode(sse(more)));
+  const { readable, writable } = new TransformStream();
+  const writer = writable.getWriter();
+  // The session may have hung up.
+  const write = (...more) => void writer.write(encoder.encode(sse(more))).catch(() => {});
   write(...events);
-  return { response, write, close: () => controller.close() };
+  return { response: streamResponse(readable), write, close: () => void writer.close().catch(() => {}) };
 }
 
 export function until(store, holds) {
