@@ -187,7 +187,13 @@ for (const [name, keep, fails] of [
 
 test('every choice of stream modes reads as the same answer', async () => {
   for (const modes of [
-'messages-tuple', 'messages', 'values', 'updates', 'messages-tuple values updates', 'values messages updates debug tools']) {
+    'messages-tuple',
+    'messages',
+    'values',
+    'updates',
+    'messages-tuple values updates',
+    'values messages updates debug tools',
+  ]) {
     const input = { messages: [{ type: 'human', content: 'call search' }] };
     const response = await fetch(`${url}/runs/stream`, {
       method: 'POST',

@@ -10,6 +10,7 @@ const skip = !existsSync(folder) && `${folder} is absent`;
 // The official client throws on these, or reads them wrongly.
 const readPlainly =
   /^(anthropic-fallback-tool-call|mistral-|github-copilot|openai-apply-patch|openai-error|duplicate-message|spliced-message)/;
+// These break the order, or begin with a result whose call came in an earlier response.
 const irregular =
   /^(duplicate-message|spliced-message|openai-error|anthropic-tool-search|anthropic-programmatic)|turn2/;
 

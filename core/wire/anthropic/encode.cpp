@@ -64,7 +64,8 @@ class AnthropicWriter final : public HistoryWriter {
     const ToolCall& call = *part.call;
     Json block = part.opaque;
     block.set("input", outgoing_input(call));
-    if (!stays_hosted(state_.tree.find_part(PartKind::tool, block["caller"].string("tool_id")))) block.erase("caller");
+    const std::string_view caller = block["caller"].string("tool_id");
+    if (!caller.empty() && !stays_hosted(state_.tree.find_part(PartKind::tool, caller))) block.erase("caller");
     if (stays_hosted(&part)) {
       resumes_hosted_call = resumes_hosted_call || call.status == ToolStatus::running;
       return block;

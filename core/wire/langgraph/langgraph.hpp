@@ -42,7 +42,7 @@ class LangGraph final : public Protocol {
   std::string run_id_;
   Json offered_;  // The page's tools, by name.
   Json stored_;   // The ids of the messages that the thread is known to hold.
-  Json passing_;  // The ids that this run was sent, or has streamed.
+  Json passing_;  // The ids of those that this run has streamed, which count as held once it succeeds.
   AddressedTexts texts_;
   HashTable seen_;   // Each stream mode tells of the same messages and interrupts again.
   Json calls_;       // The unanswered ones, by id.

@@ -128,7 +128,7 @@ void ModelProtocol::finish(std::string_view reason, EventSink& sink, bool contin
   }
   finished_ = true;
   prose_.end(sink);
-  sink.emit(RunFinished{reason});
+  sink.emit(RunFinished{.reason = reason, .continues = continues});
 }
 
 std::string_view first_string(const Json& object, std::initializer_list<const char*> keys) {

@@ -170,7 +170,7 @@ void Native::read(const Json& event, EventSink& sink) {
       if (!event.is("decision", "approved") && !event.is("decision", "denied")) return sink.malformed(name);
       return sink.emit(ApprovalResolved{text, event.is("decision", "approved")});
     case Type::check_finished: return sink.emit(CheckFinished{text, event.is("outcome", "passed")});
-    case Type::run_queued: return sink.emit(RunQueued{});
+    case Type::run_queued: return sink.emit(RunQueued{run_id_});
     case Type::done:
     case Type::run_completed: prose_.end(sink); return sink.emit(RunFinished{.required_checks = event["checkRefs"]});
     case Type::run_cancelled: return sink.emit(RunCancelled{});

@@ -27,7 +27,8 @@ void OpenAiChat::configure(Config& /*config*/, const Json& options) {
   starts_in_reasoning_ = options["startsInReasoning"].is_true();
 }
 
-void OpenAiChat::decode(std::string_view /*name*/, const Json& data, EventSink& sink) {
+void OpenAiChat::decode(std::string_view name, const Json& data, EventSink& sink) {
+  if (name == "error" && !data["error"].present()) return emit_error(data, sink);
   const Json& choice = first_choice(data["choices"]);
   const Json& delta = choice["delta"].present() ? choice["delta"] : choice["message"];
   const Json* usage = nullptr;
@@ -81,7 +82,7 @@ void OpenAiChat::read_delta(const Json& delta, EventSink& sink) {
   // The part takes the field's name as its id, to go back under that name.
   const char* field = delta.string("reasoning_content").empty() ? "reasoning" : "reasoning_content";
   if (const std::string_view reasoning = delta.string(field); !reasoning.empty()) {
-    tags_.restart(false);
+    tags_.expect_answer();
     prose_.add(sink, PartKind::reasoning, reasoning, field);
   }
   tags_.add(content.string(), prose_, sink);

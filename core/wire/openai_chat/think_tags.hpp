@@ -12,6 +12,8 @@ namespace runglass {
 class ThinkTags {
  public:
   void restart(bool starts_in_reasoning);
+  // The server gives the reasoning apart, so the text does not start with it after all.
+  void expect_answer() { starts_in_reasoning_ = false; }
   void add(std::string_view text, Prose& prose, EventSink& sink);
   // Gives up what was held back as the possible start of a tag.
   void flush(Prose& prose, EventSink& sink);
