@@ -25,6 +25,8 @@ class Bridge {
   }
   std::string dispatch(const std::string& action, double now) { return engine_.dispatch(action, now); }
   std::string pull() { return engine_.pull(view_); }
+  std::string save(bool whole) { return engine_.save(whole); }
+  std::string copy() { return engine_.copy(); }
   std::string transitions() { return engine_.transitions(); }
 
  private:
@@ -43,5 +45,7 @@ EMSCRIPTEN_BINDINGS(engine) {
       .function("feed", &Bridge::feed)
       .function("dispatch", &Bridge::dispatch)
       .function("pull", &Bridge::pull)
+      .function("save", &Bridge::save)
+      .function("copy", &Bridge::copy)
       .function("transitions", &Bridge::transitions);
 }

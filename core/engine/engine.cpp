@@ -6,6 +6,7 @@
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "engine/options.hpp"
+#include "store/recovery.hpp"
 #include "thread/actions.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/progress.hpp"
@@ -33,7 +34,7 @@ std::string write_effects(std::vector<Effect>& effects) {
 
 Engine::Engine(std::string_view options_text) {
   const Json options = parse_json(options_text, json_depth_ceiling);
-  protocol_ = make_protocol(options.string("protocol"));
+  protocol_ = make_protocol(protocol_name_ = options.string("protocol"));
   if (!options.present()) {
     fault_ = "The options are nested too deeply.";
   } else if (protocol_ == nullptr) {
@@ -54,15 +55,49 @@ Engine::Engine(std::string_view options_text) {
 std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
   begin_input(now, "stream");
   connection_->feed(request, bytes);
+  if (keeping_ == Keeping::leading && connection_->is_reading(request)) archive_.tape().record(request, bytes);
   return end_input(false);
 }
 
 std::string Engine::dispatch(std::string_view action_text, Instant now) {
+  if (!fault_.empty()) return {};
   begin_input(now, "connection");
   const Json action = parse_json(action_text, json_depth_ceiling);
+  if (keep(action)) return keeping_ == Keeping::leading ? end_input(false) : std::string();
   if (report(action)) return end_input(action.is("type", "resume"));
   perform(state_, named(action_type_names, action.string("type"), ActionType::unknown), action);
   return end_input(true);
+}
+
+// What the page does about storing. True for that, and for whatever a follower ignores.
+bool Engine::keep(const Json& action) {
+  if (action.is("type", "load")) {
+    keeping_ = Keeping::following;
+    fault_ = archive_.load(state_, protocol_name_, action.string("entry"));
+  } else if (action.is("type", "follow")) {
+    keeping_ = Keeping::following;
+  } else if (action.is("type", "lead")) {
+    keeping_ = Keeping::leading;
+    state_.source = "reload";
+    wake_at_ = never;
+    archive_.mark_saved(state_);
+    if (action["imported"].is_true()) disarm(state_);
+    recover(state_, *connection_, archive_.tape());
+  } else {
+    return keeping_ == Keeping::following;
+  }
+  return true;
+}
+
+// A page that stores the conversation holds these back until it has saved that they happened.
+void Engine::mark_unrepeatable() {
+  const bool posts_approval = std::ranges::any_of(state_.questions, [](const Part* part) {
+    return part->call->approval.delivery == Approval::Delivery::posted;
+  });
+  for (Effect& effect : state_.effects) {
+    const bool posts = effect.type == EffectType::fetch && posts_approval;
+    effect.fields.set_if_true("once", posts || effect.type == EffectType::run_tool);
+  }
 }
 
 // What the page says of its effects and surroundings, as against what the user does.
@@ -71,6 +106,7 @@ bool Engine::report(const Json& action) {
   const EffectId id = action["id"].count();
   if (type == "response") {
     connection_->on_response(id, action["status"].count(), action["headers"]);
+    if (keeping_ == Keeping::leading && connection_->is_reading(id)) archive_.tape().record_headers(id, action["headers"]);
   } else if (type == "end") {
     connection_->end(id, action["error"]);
   } else if (type == "loading") {
@@ -98,7 +134,9 @@ void Engine::begin_input(Instant now, const char* source) {
 // `awaited` inputs always hear `settled`, even if they changed nothing.
 std::string Engine::end_input(bool awaited) {
   proceed(state_);
+  if (keeping_ == Keeping::leading && !state_.run.server_live) archive_.tape().clear();
   connection_->proceed();
+  if (keeping_ == Keeping::leading) mark_unrepeatable();
 
   // The timer is moved only to an earlier time, so a chunk costs none. Waking early does no harm.
   const Instant deadline = std::min(next_deadline(state_), connection_->next_deadline());

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "store/archive.hpp"
 #include "thread/state.hpp"
 #include "view/view.hpp"
 #include "wire/connection.hpp"
@@ -19,18 +21,27 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  // Why the options cannot be used, if they cannot. Nothing else may be called then.
+  // Why the options or a stored entry cannot be used, if so. The engine does nothing more then.
   const std::string& fault() const { return fault_; }
 
   // Both give the effects to carry out, as an array, or nothing if there are none.
   std::string feed(EffectId request, std::string_view bytes, Instant now);
   std::string dispatch(std::string_view action, Instant now);
 
-  std::string pull(View& view) { return view.pull(state_); }
+  std::string pull(View& view) { return fault_.empty() ? view.pull(state_) : std::string(); }
+  // The next stored entry, or nothing if there is no news. The action `load` takes it back.
+  std::string save(bool whole) { return archive_.save(state_, protocol_name_, whole); }
+  // One whole entry that is no part of what `save` gives.
+  std::string copy() { return fault_.empty() ? Archive().save(state_, protocol_name_, true) : std::string(); }
   std::string transitions() const;
   const State& state() const { return state_; }
 
  private:
+  // Of all the pages that show a stored conversation, one leads it, and the others only load what that one saves.
+  enum class Keeping : std::uint8_t { unstored, following, leading };
+
+  bool keep(const Json& action);
+  void mark_unrepeatable();
   void begin_input(Instant now, const char* source);
   bool report(const Json& action);
   std::string end_input(bool awaited);
@@ -38,6 +49,9 @@ class Engine {
   State state_;
   std::unique_ptr<Protocol> protocol_;
   std::unique_ptr<Connection> connection_;
+  std::string protocol_name_;
+  Archive archive_;
+  Keeping keeping_ = Keeping::unstored;
   std::string fault_;
   Instant wake_at_ = never;
   bool settled_ = true;

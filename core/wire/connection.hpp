@@ -27,6 +27,9 @@ class Connection {
   // Looks for a run that is live on the server: one that was lost, or one from before a reload.
   void look_for_live_run(bool only_if_lost);
 
+  // Whether bytes for this request are read as events.
+  bool is_reading(EffectId id) const { return is_mine(id) && phase_ == Phase::reading; }
+
   // Call before and after each input.
   void offer_abilities();
   void proceed();

@@ -7,15 +7,20 @@ import type { Action, Effect, Reducer } from './types.ts';
 
 export interface EffectRunner {
   dispatch(action: Action): void;
+  /** Whether no request or tool is under way. */
+  isIdle(): boolean;
   dispose(): void;
 }
 
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
 
+/** Resolves when a request may be posted or a page tool may start. */
+export type Gate = (effect: EffectOf<'fetch' | 'runTool'>, signal: AbortSignal) => Promise<unknown>;
+
 const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
 const IMPLICIT_FEEDBACK = ['copy', 'regenerate', 'edit'];
 
-const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
+export const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
 
 async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, signal: AbortSignal): Promise<unknown> {
   const pending = tool.input ? tool.input['~standard'].validate(input) : { value: input };
@@ -37,7 +42,7 @@ async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, s
   }
 }
 
-export function createEffectRunner(reducer: Reducer, options: SessionOptions, onSettled: () => void): EffectRunner {
+export function createEffectRunner(reducer: Reducer, options: SessionOptions, onSettled: () => void, gate?: Gate): EffectRunner {
   const backend = createBackend(options);
   const { feedback, url, implicitFeedback = IMPLICIT_FEEDBACK } = options;
   const outboxName = `${typeof feedback === 'string' ? feedback : url}`;
@@ -78,6 +83,7 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
   async function stream(effect: EffectOf<'fetch' | 'resume'>, signal: AbortSignal): Promise<void> {
     const { id } = effect;
     const take = (bytes: Uint8Array) => perform(reducer.feed(bytes, id));
+    if (gate && effect.type === 'fetch') await gate(effect, signal);
     if (options.transport && effect.type === 'fetch') {
       const body = await backend.body(effect);
       signal.throwIfAborted();
@@ -104,7 +110,11 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
       if (IMPLICIT_FEEDBACK.includes(event.type) && !implicitFeedback.some((type) => type === event.type)) return;
       outbox?.add(event, (error) => dispatch({ type: 'reply', id, error: error ? messageOf(error) : undefined }));
     },
-    runTool: (call) => track(call.id, 'reply', (signal) => runTool(options.tools?.[call.name] as Tool, call, signal)),
+    runTool: (call) =>
+      track(call.id, 'reply', async (signal) => {
+        if (gate) await gate(call, signal);
+        return runTool(options.tools?.[call.name] as Tool, call, signal);
+      }),
     data: ({ name, data }) => queueMicrotask(() => options.onData?.(name, data)),
     abort: ({ id }) => running.get(id)?.abort(),
     wake({ after }) {
@@ -116,6 +126,7 @@ export function createEffectRunner(reducer: Reducer, options: SessionOptions, on
 
   return {
     dispatch,
+    isIdle: () => running.size === 0,
     dispose() {
       clearTimeout(timer);
       outbox?.dispose();

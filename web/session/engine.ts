@@ -9,6 +9,8 @@ interface EngineHandle extends Handle {
   feed(request: number, size: number, now: number): string;
   dispatch(action: string, now: number): string;
   pull(): string;
+  save(whole: boolean): string;
+  copy(): string;
   transitions(): string;
 }
 
@@ -23,6 +25,12 @@ export interface Engine {
   feed(bytes: Uint8Array, request: number, now: number): Effect[];
   dispatch(action: unknown, now: number): Effect[];
   pull(): Patch;
+  /** Why a stored entry could not be loaded, if so. */
+  fault(): string | undefined;
+  /** The next stored entry, if there is news. */
+  save(whole: boolean): string | undefined;
+  /** The conversation as one entry, apart from those that `save` gives. */
+  copy(): string | undefined;
   transitions(): Transition[];
   dispose(): void;
 }
@@ -47,6 +55,9 @@ export function createEngine(options: Record<string, unknown>): Engine {
     },
     dispatch: (action, now) => listIn(handle?.dispatch(JSON.stringify(action), now)),
     pull: () => listIn(handle?.pull()),
+    fault: () => handle?.fault(),
+    save: (whole) => handle?.save(whole),
+    copy: () => handle?.copy(),
     transitions: () => listIn(handle?.transitions()),
     dispose() {
       if (handle) free();

@@ -1,10 +1,10 @@
-import { createEngine } from './engine.ts';
+import { createEngine, type Engine } from './engine.ts';
 import type { ReducerOptions, SessionOptions, Tool } from './options.ts';
 import { createStore, type EngineStore } from './store.ts';
 import type { Action, Reducer } from './types.ts';
 
 // Not randomUUID, which pages served over plain http lack.
-function randomId(): string {
+export function randomId(): string {
   const digit = () => ((crypto.getRandomValues(new Uint8Array(1))[0] as number) & 15).toString(16);
   return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit);
 }
@@ -38,8 +38,8 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   };
 }
 
-/** A reducer, with the store behind it. */
-export function openReducer(options: SessionOptions): [Reducer, EngineStore] {
+/** A reducer, with the store and the engine behind it. */
+export function openReducer(options: SessionOptions): [Reducer, EngineStore, Engine] {
   const settings = engineOptions(options);
   const engine = createEngine(settings);
   const store = createStore(engine);
@@ -62,7 +62,7 @@ export function openReducer(options: SessionOptions): [Reducer, EngineStore] {
   }
 
   const end = (id?: number) => dispatch({ type: 'end', id });
-  return [{ subscribe, getSnapshot, getTransitions, dispose, dispatch, feed, end }, store];
+  return [{ subscribe, getSnapshot, getTransitions, dispose, dispatch, feed, end }, store, engine];
 }
 
 /** For a page that owns its fetch. With `cancel`, `lookup`, `resume` or `feedback`, it gets those effects too. */

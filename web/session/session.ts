@@ -1,4 +1,5 @@
-import { createEffectRunner, type EffectRunner } from './effects.ts';
+import { createEffectRunner, type EffectRunner, type Gate } from './effects.ts';
+import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
 import { openReducer } from './reducer.ts';
 import type { Session, UserAction } from './types.ts';
@@ -11,10 +12,26 @@ function watchNetwork(runner: WeakRef<EffectRunner>): () => void {
   return stop;
 }
 
-export function createSession(options: SessionOptions): Session {
+/** What stands between a stored conversation's session and its reducer. */
+export interface Keeper {
+  gate: Gate;
+  /** Gets each user action, to `perform` it here or leave it to another tab. */
+  route(action: UserAction): Promise<void>;
+}
+
+export interface OpenSession {
+  session: Session;
+  runner: EffectRunner;
+  engine: Engine;
+  perform(action: UserAction): Promise<void>;
+}
+
+export const createSession = (options: SessionOptions): Session => openSession(options).session;
+
+export function openSession(options: SessionOptions, keeper?: Keeper): OpenSession {
   if (!options.url && !options.transport)
     throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
-  const [reducer, store] = openReducer(options);
+  const [reducer, store, engine] = openReducer(options);
   const waiting: (() => void)[] = [];
   let disposed = false;
   let stopWatching: (() => void) | undefined;
@@ -23,9 +40,9 @@ export function createSession(options: SessionOptions): Session {
     for (const resolve of waiting.splice(0)) store.whenShown(resolve);
   }
 
-  const runner = createEffectRunner(reducer, options, release);
+  const runner = createEffectRunner(reducer, options, release, keeper?.gate);
 
-  function dispatch(action: UserAction): Promise<void> {
+  function perform(action: UserAction): Promise<void> {
     if (disposed) return Promise.resolve();
     stopWatching ??= watchNetwork(new WeakRef(runner));
     const done = new Promise<void>((resolve) => waiting.push(resolve));
@@ -33,9 +50,10 @@ export function createSession(options: SessionOptions): Session {
     return done;
   }
 
+  const dispatch = keeper?.route ?? perform;
   if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(() => dispatch({ type: 'resume' }));
 
-  return {
+  const session: Session = {
     subscribe: reducer.subscribe,
     getSnapshot: reducer.getSnapshot,
     getTransitions: reducer.getTransitions,
@@ -64,4 +82,5 @@ export function createSession(options: SessionOptions): Session {
       release();
     },
   };
+  return { session, runner, engine, perform };
 }

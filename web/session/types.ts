@@ -48,17 +48,25 @@ export type Report =
   | { type: 'reply'; id: number; value?: unknown; error?: string }
   | { type: 'tick' | 'online' };
 
-export type Action = UserAction | Report;
+/** For a stored conversation, which one page leads while any others follow. `runglass/threads` dispatches these. */
+export type StorageAction = { type: 'load'; entry: string } | { type: 'follow' } | { type: 'lead'; imported?: boolean };
+
+export type Action = UserAction | Report | StorageAction;
+
+interface Unrepeatable {
+  /** In a stored conversation: save first, or a reload could do this a second time. */
+  once?: true;
+}
 
 export type Effect =
   /** Opens a stream. `path` is relative to the session's URL. Report `response`, feed the bytes, report `end`. */
-  | { type: 'fetch'; id: number; path?: string; body: Record<string, unknown>; extra?: Record<string, unknown> }
+  | ({ type: 'fetch'; id: number; path?: string; body: Record<string, unknown>; extra?: Record<string, unknown> } & Unrepeatable)
   | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & RunAddress)
   /** A request that the protocol itself defines. Its JSON answer is the `reply`. */
   | { type: 'call'; id: number; method: string; path: string; body?: unknown }
   | ({ type: 'cancel'; id: number } & RunAddress)
   | ({ type: 'lookup'; id: number } & CallAddress)
-  | { type: 'runTool'; id: number; name: string; toolCallId: string; input: unknown }
+  | ({ type: 'runTool'; id: number; name: string; toolCallId: string; input: unknown } & Unrepeatable)
   | { type: 'feedback'; id: number; event: FeedbackEvent }
   /** Data that the stream sent for the moment only. */
   | { type: 'data'; id: number; name: string; data: unknown }

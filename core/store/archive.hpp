@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/tape.hpp"
+#include "thread/state.hpp"
+
+namespace runglass {
+
+inline constexpr const char* thread_format = "runglass-thread";
+inline constexpr std::uint32_t thread_format_version = 1;
+
+// A conversation as a list of JSON entries: the first holds all of it, and each later one what has changed.
+// docs/thread-format.md describes them.
+class Archive {
+ public:
+  // The next entry, which is empty if nothing has changed. With `whole`, one that begins a new list.
+  std::string save(State& state, std::string_view protocol, bool whole);
+  // Applies an entry to a state that holds the earlier ones and nothing else. Gives the reason why it cannot,
+  // and then the state must not be used.
+  std::string load(State& state, std::string_view protocol, std::string_view text);
+
+  // Call once the loading is over, so that the next entry holds only what changes from here on.
+  void mark_saved(State& state);
+
+  Tape& tape() { return tape_; }
+
+ private:
+  // A node, and how much of it is stored.
+  struct Slot {
+    Node* node = nullptr;
+    std::uint64_t fields_hash = 0;
+    std::size_t text_size = 0;
+    std::uint32_t rewrites = 0;
+    bool due = false;
+  };
+
+  // save.cpp
+  Key mark_changes(const Tree& tree);
+  void mark(const Node& node, Key& first);
+  static Json save_node(const State& state, Slot& slot, bool whole);
+
+  // load.cpp. Each gives the name of a field that is damaged, or null.
+  const char* load_entry(State& state, const Json& entry);
+  const char* make_node(Tree& tree, const Json& record);
+  const char* load_part(State& state, Part& part, const Json& record);
+  const char* load_message(Tree& tree, Message& message, const Json& record);
+  const char* load_run(State& state, const Json& record);
+  Node* node_at(const Json& key) const;
+  Message* message_at(const Json& key) const;
+  Part* part_at(const Json& key) const;
+
+  std::vector<Slot> slots_ = std::vector<Slot>(1);  // By key. The first stands for the run.
+  Revision revision_ = 0;
+  std::uint32_t entries_ = 0;
+  Tape tape_;
+};
+
+}  // namespace runglass

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "base/json.hpp"
+
+namespace runglass {
+
+// Moves values into a stored record or out of one, so that one list of fields serves both ways.
+// A value that is empty, false or zero is left out.
+class Fields {
+ public:
+  Fields() = default;
+  explicit Fields(const Json& source) : source_(&source) {}
+
+  void operator()(const char* name, bool& value);
+  void operator()(const char* name, std::uint32_t& value);
+  void operator()(const char* name, double& value, double usual = 0);
+  void operator()(const char* name, std::string& value);
+  // Of any kind, unless one is given.
+  void operator()(const char* name, Json& value, Json::Kind kind = Json::Kind::absent);
+  // An enumerator is stored as its name.
+  template <typename Enum, std::size_t size>
+  void operator()(const char* name, Enum& value, const char* const (&names)[size]) {
+    value = static_cast<Enum>(choice(name, static_cast<std::size_t>(value), names));
+  }
+
+  Json& written() { return written_; }
+  // A field that held what it cannot, or null.
+  const char* fault() const { return fault_; }
+
+ private:
+  std::size_t choice(const char* name, std::size_t index, std::span<const char* const> names);
+  const Json& read(const char* name, Json::Kind kind);
+
+  const Json* source_ = nullptr;
+  Json written_;
+  const char* fault_ = nullptr;
+};
+
+}  // namespace runglass

@@ -1,0 +1,114 @@
+#include "store/records.hpp"
+
+#include <limits>
+
+namespace runglass {
+namespace {
+
+// In the order of their enumerations. The first is left out of a record.
+constexpr const char* asker_names[] = {"", "page", "server"};
+constexpr const char* decision_names[] = {"", "approved", "rejected", "answered", "withdrawn"};
+constexpr const char* delivery_names[] = {"", "posted", "received"};
+constexpr const char* request_names[] = {"", "message", "edit", "regenerate", "continuation", "retry"};
+
+// Stands for an effect of the page that saved the thread, whose reply will never come here.
+constexpr EffectId foreign_effect = std::numeric_limits<EffectId>::max();
+
+void list_approval(Fields& field, Approval& approval) {
+  field("asker", approval.asker, asker_names);
+  field("decision", approval.decision, decision_names);
+  field("delivery", approval.delivery, delivery_names);
+  field("approvalId", approval.id);
+  field("editable", approval.editable);
+  field("edited", approval.edited);
+  field("expired", approval.expired);
+  field("expiresAt", approval.expires_at, never);
+  field("reason", approval.reason);
+  field("requestedInput", approval.requested_input);
+  field("approvalDetails", approval.details);
+  field("approvalOpaque", approval.opaque);
+}
+
+void list_call(Fields& field, ToolCall& call) {
+  field("shownId", call.shown_id);
+  field("name", call.name);
+  field("runId", call.run_id);
+  field("status", call.status, tool_status_names);
+  field("risk", call.risk, risk_names);
+  field("output", call.output);
+  field("error", call.error);
+  field("inputComplete", call.input_complete);
+  field("inputDamaged", call.input_damaged);
+  field("textInput", call.text_input);
+  field("onPage", call.on_page);
+  field("onServer", call.on_server);
+  field("ready", call.ready);
+  field("preliminary", call.preliminary);
+  field("outcomeUnknown", call.outcome_unknown);
+  field("resolvedByUser", call.resolved_by_user);
+  field("cardOnly", call.card_only);
+  field("repeated", call.repeated);
+  const bool was_at_work = call.on_page && call.effect != 0;
+  bool at_work = was_at_work;
+  field("atWork", at_work);
+  if (at_work != was_at_work) call.effect = at_work ? foreign_effect : 0;
+  list_approval(field, call.approval);
+}
+
+void list_part(Fields& field, Part& part) {
+  field("id", part.id);
+  field("origin", part.origin);
+  field("step", part.step);
+  field("response", part.response);
+  field("fields", part.fields);
+  field("opaque", part.opaque);
+  field("open", part.open);
+  field("cutOff", part.cut_off);
+  if (part.call) list_call(field, *part.call);
+}
+
+void list_message(Fields& field, Message& message) {
+  field("id", message.id);
+  field("serverId", message.server_id);
+  field("role", message.role, role_names);
+  field("status", message.status, message_status_names);
+  field("traceId", message.trace_id);
+  field("finishReason", message.finish_reason);
+  field("metadata", message.metadata);
+  field("inputTokens", message.usage.input_tokens);
+  field("outputTokens", message.usage.output_tokens);
+  field("usd", message.usage.usd);
+  field("steps", message.steps);
+  field("incomplete", message.incomplete);
+  field("feedback", message.feedback);
+}
+
+}  // namespace
+
+void list_fields(Fields& field, Node& node) {
+  if (node.is_message) return list_message(field, static_cast<Message&>(node));
+  list_part(field, static_cast<Part&>(node));
+}
+
+void list_fields(Fields& field, State& state) {
+  Run& run = state.run;
+  field("status", run.status, run_status_names);
+  field("stop", run.stop, stop_status_names);
+  field("id", run.id);
+  field("openedBy", run.opened_by, request_names);
+  field("due", run.due, request_names);
+  field("body", run.extra_body);
+  field("responding", run.responding);
+  field("started", run.started);
+  field("serverLive", run.server_live);
+  field("rejoined", run.rejoined);
+  field("owesReply", run.owes_reply);
+  field("automaticSteps", run.automatic_steps);
+  field("error", run.error, Json::Kind::object);
+  field("details", run.details, Json::Kind::object);
+  field("connection", state.connection, connection_status_names);
+  field("response", state.responses);
+  field("retryAt", state.retry_at);
+}
+
+}  // namespace runglass

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "store/fields.hpp"
+#include "thread/state.hpp"
+
+// The plain fields of each stored record. docs/thread-format.md says what they mean.
+namespace runglass {
+
+void list_fields(Fields& field, Node& node);
+void list_fields(Fields& field, State& state);
+
+}  // namespace runglass

@@ -1,0 +1,64 @@
+#include "store/recovery.hpp"
+
+#include "thread/calls.hpp"
+#include "thread/ending.hpp"
+#include "thread/inquiry.hpp"
+#include "thread/turn.hpp"
+
+namespace runglass {
+namespace {
+
+void recover_calls(State& state) {
+  for (Part* part : open_calls(state)) {
+    ToolCall& call = *part->call;
+    if (call.status == ToolStatus::running && call.effect != 0) {
+      fail_run(state, {"page_closed", "The page was closed while one of its tools was running."});
+    }
+    call.effect = 0;
+  }
+  for (Part* part : open_calls(state)) {
+    if (part->call->status == ToolStatus::cancelling) open_inquiry(state, *part->call);
+  }
+}
+
+}  // namespace
+
+void recover(State& state, Connection& connection, const Tape& tape) {
+  Run& run = state.run;
+  if (run.answer != nullptr) state.tree.sweep(*run.answer);
+  if (run.server_live || run.responding) {
+    tape.play(state, connection);
+    connection.offer_abilities();
+    if (state.connection == ConnectionStatus::lost && state.config.can_resume) rejoin_lost_run(state);
+    cut(connection);
+    connection.look_for_live_run(true);
+  }
+  if (run.stop == StopStatus::requested) {
+    if (!state.config.can_cancel) run.stop = StopStatus::unconfirmed;
+    cancel_if_live(state, true);
+  }
+  recover_calls(state);
+  for (const auto& message : state.tree.messages()) {
+    if (!message->feedback.is("status", "sending")) continue;
+    message->feedback.erase("status");  // The outbox sends it again, and no reply comes here.
+    state.tree.touch_fields(*message);
+  }
+  // At rest, so that a run which another device has begun can be found.
+  if (run.status == RunStatus::done && state.queue.empty()) {
+    run.status = RunStatus::idle;
+    run.id.clear();
+  }
+}
+
+void disarm(State& state) {
+  if (is_active(state.run.status)) stop_run(state);
+  for (Part* part : open_calls(state)) {
+    cut_call(state, *part);
+    part->call->ready = false;
+  }
+  for (QueuedMessage& queued : state.queue) queued.held = true;
+  state.run.due = RequestKind::none;
+  state.run.responding = state.run.server_live = false;
+}
+
+}  // namespace runglass

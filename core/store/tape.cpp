@@ -1,0 +1,73 @@
+#include "store/tape.hpp"
+
+#include <utility>
+
+namespace runglass {
+
+void Tape::record_headers(EffectId request, const Json& headers) {
+  request_ = request;
+  line_.clear();
+  add(headers.is_object() ? headers : Json::object());
+}
+
+void Tape::record(EffectId request, std::string_view bytes) {
+  if (request != request_) record_headers(request, {});
+  const std::size_t whole = bytes.find_last_of("\r\n") + 1;
+  if (whole > 0) {
+    if (saved_ == items_.size() || !items_.back().is_string()) add(Json::of_string({}));
+    items_.edit(items_.size() - 1).append_text(line_.append(bytes.substr(0, whole)));
+    line_.clear();
+  }
+  line_ += bytes.substr(whole);
+}
+
+void Tape::clear() {
+  cleared_ = cleared_ || saved_ > 0;
+  saved_ = 0;
+  items_.reset(Json::Kind::array);
+}
+
+void Tape::add(const Json& item) {
+  if (!item.has_value()) return clear();
+  items_.push(item);
+}
+
+Json Tape::take_news(bool all) {
+  Json news;
+  if (std::exchange(cleared_, false) || all) {
+    news.push(Json(Json::Kind::null));
+    saved_ = 0;
+  }
+  while (saved_ < items_.size()) news.push(items_.at(saved_++));
+  return news;
+}
+
+void Tape::play(State& state, Connection& connection) const {
+  // The records already hold what these events did, so they go into a state that is thrown away.
+  State other;
+  other.config = state.config;
+  other.responses = state.responses + 1;
+  std::swap(state, other);
+  connection.on_response(0, 200, items_.at(0));
+  for (const Json& item : items_) {
+    if (item.is_string()) {
+      connection.feed(0, item.string());
+    } else if (&item != items_.begin()) {
+      cut(connection);
+      connection.on_reply(state.last_effect, Json().set("error", ""));  // A protocol may ask what became of the run.
+      connection.on_response(0, 200, item);
+    }
+  }
+  std::swap(state, other);
+
+  if (state.run.answer != nullptr) {
+    for (Part* part : state.run.answer->parts) {
+      if (part->response == state.responses) part->response = other.responses;
+    }
+  }
+  state.responses = other.responses;
+}
+
+void cut(Connection& connection) { connection.end(0, Json::of_string("reload")); }
+
+}  // namespace runglass

@@ -1,0 +1,141 @@
+// One thread's entries in the store: reading those of other tabs, and writing this tab's in order.
+import { type Gate, messageOf } from '../session/effects.ts';
+import type { Entry, Problem, ThreadInfo, ThreadStore } from './types.ts';
+
+const STREAMING_SAVE_MS = 200;
+const RETRY_MS = 1000;
+/** How long an ordinary request waits for the store, and how long a write may take before it is reported. */
+const REQUEST_PATIENCE_MS = 1000;
+const WRITE_PATIENCE_MS = 5000;
+
+export interface JournalSource {
+  /** Absent while the thread is not worth keeping. */
+  info(): ThreadInfo | undefined;
+  isWorking(): boolean;
+  /** Throws if the entry cannot be used. */
+  load(text: string): void;
+  save(whole: boolean): string | undefined;
+  saved(info: ThreadInfo): void;
+  /** With nothing, the problem is over. */
+  report(problem?: Omit<Problem, 'threadId'>): void;
+}
+
+export interface Journal {
+  /** Loads the entries that are new to this tab. */
+  catchUp(): Promise<void>;
+  /** The thread may have changed. */
+  changed(soon: boolean): void;
+  /** Says whether all is saved. */
+  flush(): Promise<boolean>;
+  isSaved(): boolean;
+  gate: Gate;
+  close(): void;
+}
+
+export function openJournal(id: string, store: ThreadStore, source: JournalSource): Journal {
+  let revision = 0;
+  let wholeSize = 0;
+  let addedSize = 0;
+  let dirty = false;
+  let closed = false;
+  /** The core gives each change once, so an entry is kept until the store has it. */
+  let unwritten: Entry | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  const waitingForSave: (() => void)[] = [];
+
+  function inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
+    const done = queue.then(task);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  function count(entry: Entry): void {
+    revision = entry.revision;
+    if (entry.whole) [wholeSize, addedSize] = [entry.text.length, 0];
+    else addedSize += entry.text.length;
+  }
+
+  function nextEntry(): Entry | undefined {
+    dirty = false;
+    // Beginning anew drops a finished run's stream. As a share of what was added, its cost is bounded.
+    const whole = revision === 0 || (addedSize > wholeSize / 2 && !source.isWorking());
+    const text = source.save(whole);
+    return text ? { revision: revision + 1, text, whole } : undefined;
+  }
+
+  async function write(info: ThreadInfo): Promise<void> {
+    if (!unwritten) return;
+    const slow = setTimeout(source.report, WRITE_PATIENCE_MS, { code: 'not_saved', message: 'The store is silent.' });
+    try {
+      if (!(await store.write(info, unwritten))) throw new DOMException('It was changed elsewhere.', 'ConstraintError');
+    } finally {
+      clearTimeout(slow);
+    }
+    count(unwritten);
+    unwritten = undefined;
+    source.saved(info);
+  }
+
+  function saveAfter(delay: number): void {
+    if (!closed) timer ??= setTimeout(flush, delay);
+  }
+
+  async function save(): Promise<boolean> {
+    clearTimeout(timer);
+    timer = undefined;
+    const info = source.info();
+    if (!info || closed) return true;
+    const waiting = waitingForSave.length;
+    try {
+      await write(info);
+      if (dirty) unwritten = nextEntry();
+      await write(info);
+    } catch (error) {
+      const { name } = Object(error);
+      const code = name === 'QuotaExceededError' ? 'full' : name === 'ConstraintError' ? 'conflict' : 'not_saved';
+      source.report({ code, message: messageOf(error) });
+      // A first entry is made anew, so that the store never gets one from before a tool ran.
+      if (revision === 0) [unwritten, dirty] = [undefined, true];
+      if (code !== 'conflict') saveAfter(RETRY_MS);
+      return false;
+    }
+    source.report();
+    for (const resolve of waitingForSave.splice(0, waiting)) resolve();
+    return true;
+  }
+
+  const flush = () => inTurn(save);
+
+  return {
+    flush,
+    isSaved: () => !source.info() || (!dirty && !unwritten),
+    catchUp: () =>
+      inTurn(async () => {
+        for (const entry of await store.read(id, revision)) {
+          source.load(entry.text);
+          count(entry);
+        }
+      }),
+    changed(soon) {
+      dirty = true;
+      if (soon) void flush();
+      else saveAfter(STREAMING_SAVE_MS);
+    },
+    gate: (effect, signal) =>
+      new Promise<void>((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason));
+        const patience = effect.once ? undefined : setTimeout(resolve, REQUEST_PATIENCE_MS);
+        if (effect.once) waitingForSave.push(resolve);
+        void flush().then(() => {
+          clearTimeout(patience);
+          // With nothing in the store, no reload can bring an older state back.
+          if (!effect.once || revision === 0) resolve();
+        });
+      }),
+    close() {
+      closed = true;
+      clearTimeout(timer);
+    },
+  };
+}

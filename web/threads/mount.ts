@@ -1,0 +1,75 @@
+import { button, el, icon, whenChanged, withAttributes } from '../dom/base/elements.ts';
+import type { View } from '../dom/base/list.ts';
+import { type MountedChat, mountChat } from '../dom/chat/chat.ts';
+import type { ChatOptions } from '../dom/chat/context.ts';
+import type { ChatStrings } from '../dom/chat/strings.ts';
+import type { Mounted } from '../dom/thread/context.ts';
+import type { Session } from '../session/types.ts';
+import { listView, problemsView } from './list-view.ts';
+import { type ThreadListStrings, threadListStrings } from './strings.ts';
+import type { Threads, ThreadsSnapshot } from './types.ts';
+
+const MENU = 'M2.5 4h11M2.5 8h11M2.5 12h11';
+
+export interface ThreadListOptions {
+  strings?: Partial<ThreadListStrings>;
+}
+
+export interface ThreadsViewOptions extends ChatOptions {
+  strings?: Partial<ChatStrings & ThreadListStrings>;
+}
+
+function mount(parent: ParentNode, threads: Threads, element: Element, views: Pick<View<ThreadsSnapshot>, 'update' | 'dispose'>[]): Mounted {
+  function draw(): void {
+    for (const view of views) view.update(threads.getSnapshot());
+  }
+  parent.append(element);
+  draw();
+  const unsubscribe = threads.subscribe(draw);
+  return {
+    dispose() {
+      unsubscribe();
+      for (const view of views) view.dispose?.();
+      element.remove();
+    },
+  };
+}
+
+/** The list alone, with the store's problems, for a page that shows the current session in its own way. */
+export function mountThreadList(parent: ParentNode, threads: Threads, options: ThreadListOptions = {}): Mounted {
+  const strings = { ...threadListStrings, ...options.strings };
+  const list = listView(threads, strings);
+  const problems = problemsView(strings);
+  list.element.append(problems.element);
+  return mount(parent, threads, list.element, [list, problems]);
+}
+
+/** The list beside the current thread's chat. Where there is no room for both, a button swaps them. */
+export function mountThreads(parent: ParentNode, threads: Threads, options: ThreadsViewOptions = {}): Mounted {
+  const strings = { ...threadListStrings, ...options.strings };
+  let chat: MountedChat | undefined;
+
+  const toggle = button('button threads-toggle', icon(MENU), () => expand(toggle.ariaExpanded !== 'true'));
+  toggle.append(strings.threads);
+  const expand = (expanded: boolean) => void withAttributes(toggle, { 'aria-expanded': expanded });
+  expand(false);
+
+  const list = listView(threads, strings, (isNew) => {
+    expand(false);
+    if (isNew) chat?.composer.focus();
+    else toggle.focus(); // It takes the focus only where it shows, which is where the list has just gone.
+  });
+  const problems = problemsView(strings);
+  const stage = el('div', 'threads-stage', problems.element);
+  const show = whenChanged((session?: Session) => {
+    chat?.dispose();
+    chat = session && mountChat(stage, session, options);
+  });
+
+  const element = el('div', 'root threads', el('div', 'threads-layout', toggle, list.element, stage));
+  return mount(parent, threads, element, [
+    list,
+    problems,
+    { update: ({ session }) => show(session), dispose: () => show(undefined) },
+  ]);
+}

@@ -1,0 +1,164 @@
+// A session whose thread is in a store. Of the tabs that have it open, the one with its lock leads: it alone reduces,
+// makes requests and writes. The others show what it saves, and hand it their user's actions or take over its lock.
+import { messageOf } from '../session/effects.ts';
+import { randomId } from '../session/reducer.ts';
+import { openSession } from '../session/session.ts';
+import type { Session, UserAction } from '../session/types.ts';
+import { openJournal } from './journal.ts';
+import type { Notice, Tabs } from './tabs.ts';
+import type { Problem, ThreadInfo, ThreadSessionOptions, ThreadStore } from './types.ts';
+
+export interface Shelf {
+  store: ThreadStore;
+  tabs: Tabs;
+  info(id: string): ThreadInfo | undefined;
+  /** The thread is about to make a request. */
+  used(id: string, session: Session): void;
+  report(id: string, problem?: Omit<Problem, 'threadId'>): void;
+}
+
+export interface StoredSession {
+  readonly session: Session;
+  /** Rejects if the thread cannot be read. */
+  readonly loaded: Promise<void>;
+  hear(notice: Notice): void;
+  copy(): string | undefined;
+  flush(): Promise<unknown>;
+  /** With `stop`, a run that this tab leads is stopped first. */
+  close(stop?: boolean): void;
+}
+
+interface Errand {
+  action: UserAction;
+  taken: boolean;
+  finish(): void;
+}
+
+export function openStoredSession(id: string, options: ThreadSessionOptions, shelf: Shelf, isNew: boolean): StoredSession {
+  const { tabs } = shelf;
+  const closing = new AbortController();
+  const errands = new Map<string, Errand>();
+  const ticketsTaken = new Set<string>();
+  let leading = false;
+  let unlock: (() => void) | undefined;
+
+  const { session, runner, engine, perform } = openSession(
+    {
+      ...options,
+      threadId: id,
+      messages: undefined,
+      onInput(input) {
+        options.onInput?.(input);
+        if (leading) journal.changed('action' in input);
+      },
+    },
+    {
+      route: (action) => (leading || closing.signal.aborted ? perform(action) : delegate(action)),
+      gate(effect, signal) {
+        shelf.used(id, session);
+        return journal.gate(effect, signal);
+      },
+    },
+  );
+
+  const journal = openJournal(id, shelf.store, {
+    info: () => shelf.info(id),
+    isWorking: () => session.getSnapshot().run.working,
+    load(entry) {
+      runner.dispatch({ type: 'load', entry });
+      if (engine.fault()) throw new Error(engine.fault());
+    },
+    save: engine.save,
+    saved: ({ updatedAt }) => tabs.tell({ type: 'saved', id, updatedAt }),
+    report: (problem) => shelf.report(id, problem),
+  });
+
+  const catchUp = () =>
+    journal.catchUp().catch((error) => shelf.report(id, { code: 'unreadable', message: messageOf(error) }));
+
+  function delegate(action: UserAction): Promise<void> {
+    return new Promise((finish) => {
+      const ticket = randomId();
+      errands.set(ticket, { action, taken: false, finish });
+      tabs.tell({ type: 'action', id, ticket, action });
+    });
+  }
+
+  function lead(): void {
+    leading = true;
+    runner.dispatch({ type: 'lead' });
+    tabs.tell({ type: 'leading', id });
+    for (const { action, taken, finish } of errands.values()) {
+      if (taken) finish();
+      else void perform(action).then(finish);
+    }
+    const looksForRun = errands.size === 0 && options.resumeOnLoad !== false;
+    errands.clear();
+    if (looksForRun && session.getSnapshot().messages.length > 0) void perform({ type: 'resume' });
+  }
+
+  async function awaitLock(): Promise<void> {
+    unlock = await tabs.lock(id, closing.signal);
+    if (leading) return;
+    await catchUp();
+    if (engine.fault()) unlock();
+    else if (!closing.signal.aborted) lead();
+  }
+
+  function follow(): void {
+    leading = false;
+    runner.dispatch({ type: 'follow' });
+  }
+
+  /** A thread at rest goes to the tab where the user is, since that is where its page tools should run. */
+  async function serve(ticket: string, action: UserAction): Promise<void> {
+    if (ticketsTaken.has(ticket)) return;
+    if (unlock && runner.isIdle() && journal.isSaved() && !session.getSnapshot().run.working) {
+      follow();
+      unlock();
+      unlock = undefined;
+      return awaitLock();
+    }
+    ticketsTaken.add(ticket);
+    tabs.tell({ type: 'taken', id, ticket });
+    await perform(action);
+    await journal.flush();
+    tabs.tell({ type: 'done', id, ticket });
+  }
+
+  function hearAsFollower(notice: Notice): void {
+    const errand = 'ticket' in notice ? errands.get(notice.ticket) : undefined;
+    if (notice.type === 'saved') void catchUp();
+    if (notice.type === 'taken' && errand) errand.taken = true;
+    if (notice.type === 'done' && errands.delete(notice.ticket)) void catchUp().then(errand?.finish);
+    if (notice.type !== 'leading') return;
+    for (const [ticket, { action, taken, finish }] of errands) {
+      if (!taken) tabs.tell({ type: 'action', id, ticket, action });
+      else if (errands.delete(ticket)) finish();
+    }
+  }
+
+  // No other tab knows a new thread's id.
+  if (isNew) lead();
+  else follow();
+  const loaded = isNew ? Promise.resolve() : journal.catchUp();
+  loaded.then(awaitLock, () => {});
+
+  return {
+    session,
+    loaded,
+    hear(notice) {
+      if (!leading) hearAsFollower(notice);
+      else if (notice.type === 'action') void serve(notice.ticket, notice.action);
+    },
+    copy: engine.copy,
+    flush: journal.flush,
+    close(stop) {
+      journal.close();
+      if (stop && leading) session.stop();
+      session.dispose();
+      closing.abort();
+      for (const { finish } of errands.values()) finish();
+    },
+  };
+}
