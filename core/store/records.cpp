@@ -45,6 +45,7 @@ void list_call(Fields& field, ToolCall& call) {
   field("ready", call.ready);
   field("preliminary", call.preliminary);
   field("outcomeUnknown", call.outcome_unknown);
+  field("abandoned", call.abandoned);
   field("resolvedByUser", call.resolved_by_user);
   field("cardOnly", call.card_only);
   field("repeated", call.repeated);

@@ -31,8 +31,10 @@ export async function readIterable(
   let framed = false;
   for await (const item of items) {
     if (signal.aborted) return;
-    if (item instanceof ArrayBuffer || ArrayBuffer.isView(item)) {
-      take(new Uint8Array(item as ArrayBuffer));
+    if (item instanceof ArrayBuffer) {
+      take(new Uint8Array(item));
+    } else if (ArrayBuffer.isView(item)) {
+      take(new Uint8Array(item.buffer, item.byteOffset, item.byteLength));
     } else if (typeof item !== 'string') {
       take(encoder.encode(`${JSON.stringify(item)}\n`));
     } else {

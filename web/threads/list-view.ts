@@ -1,12 +1,9 @@
-import { button, el, icon, iconButton, withAttributes } from '../dom/base/elements.ts';
-import { PLUS } from '../dom/base/icons.ts';
+import { button, el, iconButton, withAttributes } from '../dom/base/elements.ts';
 import { createList, type View } from '../dom/base/list.ts';
 import { messageOf } from '../session/effects.ts';
 import { type Row, type RowContext, rowView } from './row-view.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { Threads, ThreadsSnapshot } from './types.ts';
-
-const UP = 'M8 13V3M4 7l4-4 4 4';
 
 /** `chosen` hears that the user has picked a thread, and whether it is a new one. */
 export function listView(
@@ -22,11 +19,11 @@ export function listView(
     });
   }
 
-  const create = button('button new-thread', icon(PLUS), () => {
+  const create = button('button new-thread', strings.newThread, () => {
     threads.create();
     chosen?.(true);
   });
-  create.append(strings.newThread);
+  create.dataset.icon = 'attach';
 
   const picker = withAttributes(el('input'), { type: 'file', accept: '.json,application/json', hidden: '' });
   picker.onchange = () => {
@@ -34,7 +31,7 @@ export function listView(
     if (file) attempt(threads.import(file), (reason) => strings.threadImportFailed(file.name, reason));
     picker.value = '';
   };
-  const pick = iconButton('import-thread', UP, strings.importThread, () => picker.click());
+  const pick = iconButton('import', strings.importThread, () => picker.click());
 
   const context: RowContext = {
     threads,

@@ -1,4 +1,4 @@
-import { button, el, icon, whenChanged, withAttributes } from '../dom/base/elements.ts';
+import { button, el, whenChanged, withAttributes } from '../dom/base/elements.ts';
 import type { View } from '../dom/base/list.ts';
 import { type MountedChat, mountChat } from '../dom/chat/chat.ts';
 import type { ChatOptions } from '../dom/chat/context.ts';
@@ -8,8 +8,6 @@ import type { Session } from '../session/types.ts';
 import { listView, problemsView } from './list-view.ts';
 import { type ThreadListStrings, threadListStrings } from './strings.ts';
 import type { Threads, ThreadsSnapshot } from './types.ts';
-
-const MENU = 'M2.5 4h11M2.5 8h11M2.5 12h11';
 
 export interface ThreadListOptions {
   strings?: Partial<ThreadListStrings>;
@@ -49,8 +47,8 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
   const strings = { ...threadListStrings, ...options.strings };
   let chat: MountedChat | undefined;
 
-  const toggle = button('button threads-toggle', icon(MENU), () => expand(toggle.ariaExpanded !== 'true'));
-  toggle.append(strings.threads);
+  const toggle = button('button threads-toggle', strings.threads, () => expand(toggle.ariaExpanded !== 'true'));
+  toggle.dataset.icon = 'threads';
   const expand = (expanded: boolean) => void withAttributes(toggle, { 'aria-expanded': expanded });
   expand(false);
 

@@ -1,12 +1,10 @@
 // One thread in the list, and the small forms that rename and delete it.
 import { button, el, fill, group, iconButton, whenChanged, withAttributes } from '../dom/base/elements.ts';
-import { DOWN, PENCIL } from '../dom/base/icons.ts';
 import type { View } from '../dom/base/list.ts';
 import { textEntry } from '../dom/base/text-entry.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { ListedThread, Threads } from './types.ts';
 
-const BIN = 'M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9';
 const DOWNLOAD_MS = 60_000;
 
 export interface Row extends ListedThread {
@@ -83,9 +81,9 @@ export function rowView({ id }: Row, context: RowContext): View<Row> {
     const save = () => attempt(threads.export(id).then((text) => download(`${title}.json`, text)));
     fill(
       actions,
-      iconButton('rename-thread', PENCIL, strings.renameThread(title), () => rename(title)),
-      iconButton('export-thread', DOWN, strings.exportThread(title), save),
-      iconButton('delete-thread', BIN, strings.deleteThread(title), () => askToDelete(title)),
+      iconButton('edit', strings.renameThread(title), () => rename(title)),
+      iconButton('export', strings.exportThread(title), save),
+      iconButton('delete', strings.deleteThread(title), () => askToDelete(title)),
     );
   });
 
