@@ -80,6 +80,7 @@ bool Engine::keep(const Json& action) {
     keeping_ = Keeping::leading;
     state_.source = "reload";
     wake_at_ = never;
+    forget_finished_run(state_);  // Not worth saving, so that opening a thread at rest writes nothing.
     archive_.mark_saved(state_);
     if (action["imported"].is_true()) disarm(state_);
     recover(state_, *connection_, archive_.tape());

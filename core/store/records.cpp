@@ -48,6 +48,7 @@ void list_call(Fields& field, ToolCall& call) {
   field("abandoned", call.abandoned);
   field("resolvedByUser", call.resolved_by_user);
   field("cardOnly", call.card_only);
+  field("unannounced", call.unannounced);
   field("repeated", call.repeated);
   const bool was_at_work = call.on_page && call.effect != 0;
   bool at_work = was_at_work;

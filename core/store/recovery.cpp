@@ -30,7 +30,10 @@ void recover(State& state, Connection& connection, const Tape& tape) {
     tape.play(state, connection);
     connection.offer_abilities();
     if (state.connection == ConnectionStatus::lost && state.config.can_resume) rejoin_lost_run(state);
-    cut(connection);
+    // A question that is answered by a request of its own stays open, as if the server had closed the stream at it.
+    const bool at_question =
+        state.config.live_approvals && !state.config.can_resume && run.status == RunStatus::awaiting_approval;
+    connection.end(0, at_question ? Json() : Json::of_string("reload"));
     connection.look_for_live_run(true);
   }
   if (run.stop == StopStatus::requested) {
@@ -43,11 +46,12 @@ void recover(State& state, Connection& connection, const Tape& tape) {
     message->feedback.erase("status");  // The outbox sends it again, and no reply comes here.
     state.tree.touch_fields(*message);
   }
-  // At rest, so that a run which another device has begun can be found.
-  if (run.status == RunStatus::done && state.queue.empty()) {
-    run.status = RunStatus::idle;
-    run.id.clear();
-  }
+}
+
+void forget_finished_run(State& state) {
+  if (state.run.status != RunStatus::done || !state.queue.empty()) return;
+  state.run.status = RunStatus::idle;
+  state.run.id.clear();
 }
 
 void disarm(State& state) {

@@ -53,8 +53,7 @@ void Tape::play(State& state, Connection& connection) const {
     if (item.is_string()) {
       connection.feed(0, item.string());
     } else if (&item != items_.begin()) {
-      cut(connection);
-      connection.on_reply(state.last_effect, Json().set("error", ""));  // A protocol may ask what became of the run.
+      connection.end(0, Json::of_string("cut"));
       connection.on_response(0, 200, item);
     }
   }
@@ -67,7 +66,5 @@ void Tape::play(State& state, Connection& connection) const {
   }
   state.responses = other.responses;
 }
-
-void cut(Connection& connection) { connection.end(0, Json::of_string("reload")); }
 
 }  // namespace runglass

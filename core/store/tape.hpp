@@ -33,7 +33,4 @@ class Tape {
   std::string line_;  // It may end inside a character, so it waits for its end.
 };
 
-// Tells the connection that its body broke off.
-void cut(Connection& connection);
-
 }  // namespace runglass

@@ -39,10 +39,6 @@ const threads = createThreads({ store, session: pageTool ? withPageTool : backen
 const current = () => threads.getSnapshot().session;
 
 const main = document.querySelector('main');
-const header = document.createElement('header');
-header.append(Object.assign(document.createElement('h1'), { textContent: 'Threads' }));
-main.before(header);
-
 if (view) mountThreadList(main, threads);
 else mountThreads(main, threads);
 if (view === 'element') {

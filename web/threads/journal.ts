@@ -58,10 +58,11 @@ export function openJournal(id: string, store: ThreadStore, source: JournalSourc
 
   function nextEntry(): Entry | undefined {
     dirty = false;
+    const news = source.save(revision === 0);
+    if (!news) return;
     // Beginning anew drops a finished run's stream. As a share of what was added, its cost is bounded.
-    const whole = revision === 0 || (addedSize > wholeSize / 2 && !source.isWorking());
-    const text = source.save(whole);
-    return text ? { revision: revision + 1, text, whole } : undefined;
+    const anew = revision > 0 && addedSize + news.length > wholeSize / 2 && !source.isWorking();
+    return { revision: revision + 1, text: (anew && source.save(true)) || news, whole: anew || revision === 0 };
   }
 
   async function write(info: ThreadInfo): Promise<void> {
