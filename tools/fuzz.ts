@@ -1,5 +1,6 @@
 // npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan.
-// tests/fuzz/TARGET.dict is its dictionary, if there is one. The corpus and any findings go to build/fuzz/TARGET.
+// tests/fuzz/TARGET.dict is its dictionary and tests/fuzz/TARGET/ its seeds, where they exist.
+// The corpus and any findings go to build/fuzz/TARGET.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { condaPrefix } from './setup/conda.ts';
@@ -42,5 +43,6 @@ await main(async () => {
     `-artifact_prefix=${folder}/`,
     ...(existsSync(join(root, dictionary)) ? [`-dict=${dictionary}`] : []),
     join(folder, 'corpus'),
+    ...(existsSync(join(root, 'tests/fuzz', target)) ? [`tests/fuzz/${target}`] : []),
   ]);
 });
