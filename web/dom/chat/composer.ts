@@ -50,7 +50,7 @@ export function composerView(
   field.oninput = onEdit;
   // One button, so that it keeps the focus. The second click of a double click would undo the first.
   const primary = button('button primary', strings.send, (event) => {
-    if (event.detail > 1) return;
+    if (event.detail === 2) return;
     if (canStop) dispatch({ type: 'stop' });
     else submit();
   });

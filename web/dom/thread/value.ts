@@ -10,6 +10,10 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '');
 
+/** These reorder the text round them, so that an address could read as another. */
+const spellOutOverrides = (text: string) =>
+  text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+
 /** An object's fields by name, or else the value itself. `clipped` says whether it had more than `limit` characters. */
 export function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
   let room = limit;
@@ -17,7 +21,7 @@ export function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
     const whole = valueText(field);
     const shown = whole.length > room ? `${whole.slice(0, room)}…` : whole;
     room -= whole.length + 1;
-    return withAttributes(el('div', typeof field === 'object' ? 'value json' : 'value', shown), { dir: 'auto' });
+    return withAttributes(el('div', typeof field === 'object' ? 'value json' : 'value', spellOutOverrides(shown)), { dir: 'auto' });
   };
   const fields = isRecord(value) ? Object.entries(value) : [];
   const element = fields.length > 0 ? el('dl', 'fields') : text(value);
