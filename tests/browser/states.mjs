@@ -81,7 +81,12 @@ export const states = [
   ],
   [asking({ decision: 'approved' }), 'Approved', 'Goes out with your other answers.'],
   [asking({ scope: ['mail:send'] }), 'Needs approval', 'Covers mail:send', 'Cannot be undone', 'Launch update'],
-  [snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', input: { to: '\u202emoc.elpmaxe' } })]), '\\u202emoc'],
+  [
+    snapshot({ status: 'awaiting_approval' }, [
+      call({ status: 'awaiting_approval', input: { to: '\u202emoc.elpmaxe' } }),
+    ]),
+    '\\u202emoc',
+  ],
   [asking({ expired: true }), 'Expired', 'This request has expired.'],
   [
     snapshot({ status: 'awaiting_input' }, [

@@ -128,8 +128,9 @@ export class Agent {
       if (step.subagent && report) yield* words(report, joined(step.subagent.text));
       for (const { name, value } of step.data ?? []) yield* voice.data(name, value);
     }
-    // Only the first try is cut off. The history holds the start of its text.
-    const isRetry = !isFromStart || turn.said.includes(wordsOf(text).slice(0, step.dropAfterWords).join(''));
+    // Only the first try is cut off. The history holds the start of its text, though a browser may lose the last words.
+    const start = wordsOf(text).slice(0, Math.min(step.dropAfterWords ?? 0, WORDS_IN_DELTA));
+    const isRetry = !isFromStart || turn.said.includes(start.join(''));
     if (text) yield* words(voice.text(), text, isRetry ? undefined : step.dropAfterWords);
     for (const source of step.sources ?? []) yield* voice.source(source);
   }

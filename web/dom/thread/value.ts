@@ -21,7 +21,9 @@ export function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
     const whole = valueText(field);
     const shown = whole.length > room ? `${whole.slice(0, room)}…` : whole;
     room -= whole.length + 1;
-    return withAttributes(el('div', typeof field === 'object' ? 'value json' : 'value', spellOutOverrides(shown)), { dir: 'auto' });
+    return withAttributes(el('div', typeof field === 'object' ? 'value json' : 'value', spellOutOverrides(shown)), {
+      dir: 'auto',
+    });
   };
   const fields = isRecord(value) ? Object.entries(value) : [];
   const element = fields.length > 0 ? el('dl', 'fields') : text(value);

@@ -49,13 +49,13 @@ function newChat(): Session {
 }
 
 function scriptItem({ title, description = '', prompt }: Script): HTMLElement {
-  const button = create('button', '', create('strong', '', title), create('span', '', description));
+  const button = create('button', '', create('strong', '', title));
   button.onclick = () => {
     byId('sidebar').hidePopover();
     void newChat().send(prompt);
     button.ariaCurrent = 'true';
   };
-  return create('li', '', button);
+  return create('li', '', button, create('p', '', description));
 }
 
 byId('scripts').append(...scripts.map(scriptItem));
