@@ -7,11 +7,6 @@
 namespace runglass {
 namespace {
 
-Message& revised_answer(State& state) {
-  state.tree.touch_fields(answer(state));
-  return answer(state);
-}
-
 // Sources and sub-agents belong to one answer, while a later turn may update an activity by its id.
 Part* earlier_version(State& state, const PartAdded& event) {
   Part* const part = event.id.empty() ? nullptr : state.tree.find_part(event.kind, event.id);

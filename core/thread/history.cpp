@@ -172,6 +172,16 @@ class Merger {
   Message* cursor_;  // The last local message that has been dealt with.
 };
 
+// After Stop nothing more shows, but a result is still evidence.
+void take_outcomes(State& state, const State& snapshot) {
+  for (Part* part : open_calls(state)) {
+    const Part* const told = snapshot.tree.find_part(PartKind::tool, part->id);
+    if (told == nullptr || told->origin != part->origin || is_open(told->call->status)) continue;
+    part->opaque.merge(told->opaque, false);
+    settle_call(state, *part, told->call->status, told->call->output, told->call->error);
+  }
+}
+
 }  // namespace
 
 void begin_import(State& state) {
@@ -206,7 +216,7 @@ void end_import(State& state) {
 }
 
 void merge_snapshot(State& state, const State& snapshot, bool prune) {
-  if (is_frozen(state)) return;
+  if (is_frozen(state)) return take_outcomes(state, snapshot);
   Merger(state, snapshot, prune).run();
   if (state.tree.leaf().role == Role::assistant) return;
   close_answer(state, MessageStatus::done);

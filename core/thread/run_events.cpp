@@ -81,7 +81,7 @@ void apply(State& state, const RunFinished& event) {
     if (state.run.status == RunStatus::error) diagnose(state, "out_of_order", "The run finished after it had failed.");
     return;
   }
-  if (!event.reason.empty()) answer(state).finish_reason = event.reason;
+  if (!event.reason.empty()) revised_answer(state).finish_reason = event.reason;
   if (const std::string unmet = unmet_checks(state, event.required_checks); !unmet.empty()) {
     return fail_run(state, {"checks_unmet", concat({"The run is not done: ", unmet, "."})});
   }
@@ -130,8 +130,7 @@ void apply(State& state, const Irregularity& event) {
   diagnose(state, event.code, event.message);
   if (event.kind == Irregularity::Kind::note || state.importing) return;
   if (event.kind == Irregularity::Kind::lost_content) {
-    answer(state).incomplete = true;
-    state.tree.touch_fields(answer(state));
+    revised_answer(state).incomplete = true;
     state.tree.touch_branch();
     if (state.count(ToolStatus::input_streaming) > 0) {
       for (Part* part : open_calls(state)) part->call->input_damaged |= !part->call->input_complete;

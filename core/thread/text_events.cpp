@@ -79,7 +79,8 @@ void apply(State& state, const TextDelta& event) {
   Part* part = current_part(state, event.kind, event.id);
   if (part == nullptr) {
     part = adopt_delta(state, event);
-  } else if (!part->open && !event.replaces && !tolerate(state, "Text came after its end", event.id)) {
+  } else if (!part->open && !event.replaces && !event.text.empty() &&
+             !tolerate(state, "Text came after its end", event.id)) {
     return;
   }
   if (part == nullptr) return;

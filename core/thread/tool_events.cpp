@@ -71,7 +71,7 @@ void apply(State& state, const ToolInputDelta& event) {
   if (part == nullptr || part->call->repeated) return;
   ToolCall& call = *part->call;
   if (call.input_complete && !event.replaces) {
-    tolerate(state, "Arguments came after their end, and were skipped", event.id);
+    if (!event.text.empty()) tolerate(state, "Arguments came after their end, and were skipped", event.id);
     return;
   }
   std::string_view text = event.text;

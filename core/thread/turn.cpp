@@ -191,6 +191,11 @@ Message& answer(State& state) {
   return state.run.answer != nullptr ? *state.run.answer : add_answer(state, state.tree.leaf());
 }
 
+Message& revised_answer(State& state) {
+  state.tree.touch_fields(answer(state));
+  return answer(state);
+}
+
 void identify_answer(State& state, std::string_view message_id) {
   if (std::exchange(state.run.rejoined, false)) take_over_last_answer(state, message_id);
   state.tree.name_message(answer(state), message_id);

@@ -27,6 +27,8 @@ void name_request(State& state);
 void request_sent(State& state);
 
 Message& answer(State& state);
+// The same, for a change that views must hear of.
+Message& revised_answer(State& state);
 // Tells which message the server is writing. An empty id is content that does not say.
 void identify_answer(State& state, std::string_view message_id);
 Part& add_part(State& state, PartKind kind, std::string_view id, const Place& place);
