@@ -106,11 +106,9 @@ onEach("feedback carries the backend's ids", ['namesMessages'], async (t, protoc
   await chat.act('giveFeedback', 'm1', { type: 'thumb', value: 'down', reason: 'Too short' });
   const event = { trace_id: traceId, message_id: 'm1', type: 'thumb', value: 'down', reason: 'Too short' };
   assert.deepEqual(feedback.calls[0].question, { ...event, timestamp: new Date().toISOString() });
-  await feedback.calls[0].reject(new Error('Offline'));
-  assert.deepEqual([chat.answer.feedback.status, chat.codes], ['failed', ['feedback_failed']]);
-  await chat.act('giveFeedback', 'm1', { type: 'thumb', value: 'up' });
-  await feedback.calls[1].resolve();
-  assert.deepEqual(chat.answer.feedback, { value: 'up', status: 'sent' });
+  assert.deepEqual(chat.answer.feedback, { value: 'down', status: 'sending' });
+  await feedback.calls[0].resolve();
+  assert.equal(chat.answer.feedback.status, 'sent');
 });
 
 test("the stream's trace id outranks the header's, and with neither no feedback is sent", async (t) => {

@@ -191,7 +191,7 @@ onEach('a replay may cut its deltas differently', [], async (t, protocol) => {
 
 onEach(
   'the replay of a response after an approval keeps what came before it',
-  ['ask', 'result'],
+  ['ask', 'result', 'batchesDecisions'],
   async (t, protocol) => {
     const chat = await startChat(t, protocol, { resume: '/resume' });
     const { say } = chat;

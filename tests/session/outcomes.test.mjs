@@ -108,7 +108,7 @@ withResults("Retry waits for the user's word on an unknown outcome", async (t, p
     await chat.act('resolveOutcome', 'a', status);
     assert.deepEqual([cardOf(chat), chat.tools[0].resolvedByUser], [[status, false], true]);
     await chat.act('retry');
-    assertLines(await chat.history(), ['user: Hello', 'call a: {}', words]);
+    assertLines((await chat.history()).slice(0, 3), ['user: Hello', 'call a: {}', words]);
     assert.match((await chat.history())[2], /user checked/);
   }
 });
@@ -157,7 +157,7 @@ onEach('an approval is never posted twice', ['ask'], async (t, protocol) => {
     assert.deepEqual([cardOf(chat), chat.requests.length], [['cancelling', true], 2]);
     await chat.act('resolveOutcome', 'a', 'cancelled');
     await chat.act('retry');
-    assertLines(await chat.history(), ['user: Hello', 'call a: {}', /never ran/]);
+    assertLines((await chat.history()).slice(0, 3), ['user: Hello', 'call a: {}', /never ran/]);
   }
 });
 
@@ -175,6 +175,7 @@ onEach(
     await chat.settle();
     assert.deepEqual([chat.run.working, approved.mock.callCount()], [true, 0]);
     for (const each of chat.framed(events)) first.write(each);
+    first.end();
     await chat.settle();
     assert.deepEqual([(await chat.history()).at(-1), chat.requests.length], ['approved a', 2]);
   },

@@ -51,13 +51,17 @@ withPageCalls('a tool that returns nothing still has a result', async (t, protoc
   assert.match((await chat.history()).at(-1), /^result a/);
 });
 
-withPageCalls('a tool with no declared risk asks first, and takes edited arguments', async (t, protocol) => {
-  const run = t.mock.fn(({ n }) => n);
-  const chat = await calling(t, protocol, { run }, { n: 1 });
-  assert.deepEqual([chat.run.status, run.mock.callCount()], ['awaiting_approval', 0]);
-  await chat.act('approve', 'a', { input: { n: 2 } });
-  assert.deepEqual(await chat.history(), ['user: Hello', 'call a: {"n":2}', 'result a: 2']);
-});
+onEach(
+  'a tool with no declared risk asks first, and takes edited arguments',
+  ['pageCalls', 'sendsHistory'],
+  async (t, protocol) => {
+    const run = t.mock.fn(({ n }) => n);
+    const chat = await calling(t, protocol, { run }, { n: 1 });
+    assert.deepEqual([chat.run.status, run.mock.callCount()], ['awaiting_approval', 0]);
+    await chat.act('approve', 'a', { input: { n: 2 } });
+    assert.deepEqual(await chat.history(), ['user: Hello', 'call a: {"n":2}', 'result a: 2']);
+  },
+);
 
 withPageCalls('a rejected page tool never runs', async (t, protocol) => {
   const chat = await calling(t, protocol, { run: assert.fail });
@@ -80,7 +84,7 @@ withPageCalls('Stop starts no new tool', async (t, protocol) => {
   const chat = await startChat(t, protocol, { tools, cancel: byHand() });
   await chat.play(chat.say.start(), chat.say.wholeCall('a', 'act'));
   await chat.act('stop');
-  await chat.reply(chat.say.wholeCall('b', 'act'), chat.say.finish());
+  await chat.reply(chat.say.step(), chat.say.wholeCall('b', 'act'), chat.say.finish());
   await chat.wait(5000);
   assert.deepEqual([chat.statuses, chat.run.status], [['cancelled', 'cancelled'], 'interrupted']);
   assert.deepEqual([tools.act.run.mock.callCount(), chat.requests.length], [0, 1]);

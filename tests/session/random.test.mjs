@@ -67,7 +67,7 @@ class World {
     }
     script.push(say.wholeText('Text.'));
     const ids = Array.from({ length: this.random(3) }, nextId);
-    if (say.ask && ids.length > 0 && this.random(2)) script.push(say.propose(ids, 'send_email', {}));
+    if (say.ask && say.result && ids.length > 0 && this.random(2)) script.push(say.propose(ids, 'send_email', {}));
     else
       script.push(
         ids.map((id) => say.wholeCall(id, this.pick(['save', 'erase', 'pick']))),
@@ -129,14 +129,18 @@ class World {
   }
 }
 
-onEach('no order of events and actions makes the screen or a request untrue', ['pageCalls'], async (t, protocol) => {
-  for (let seed = 0; seed < SEEDS; seed++) {
-    const world = new World(t, protocol, seed);
-    try {
-      for (let step = 0; step < 40; step++) await world.step();
-    } catch (cause) {
-      assert.fail(`Seed ${seed}: ${cause.message}\n${world.log.slice(-25).join('\n')}`);
+onEach(
+  'no order of events and actions makes the screen or a request untrue',
+  ['pageCalls', 'sendsHistory'],
+  async (t, protocol) => {
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const world = new World(t, protocol, seed);
+      try {
+        for (let step = 0; step < 40; step++) await world.step();
+      } catch (cause) {
+        assert.fail(`Seed ${seed}: ${cause.message}\n${world.log.slice(-25).join('\n')}`);
+      }
+      world.chat.session.dispose();
     }
-    world.chat.session.dispose();
-  }
-});
+  },
+);

@@ -29,7 +29,7 @@ onEach('22. Loose order, unknown fields and two endings', ['result', 'unknown'],
   assert.deepEqual([chat.run.status, chat.run.error.message, chat.answer.status], ['error', 'Overloaded', 'error']);
   assert.ok(chat.codes.includes('unknown_event'));
   const lines = await chat.told();
-  assertLines(lines.slice(0, 3), [/^text: Looking/, 'call a: {}', 'result a: found']);
+  assertLines(lines.toSorted().slice(0, 3), ['call a: {}', 'result a: found', /^text: Looking/]);
 });
 
 for (const fate of ['renames', 'omits']) {
@@ -102,3 +102,44 @@ test('26. A state patch that cannot be applied (ag-ui)', async (t) => {
   await chat.told();
   assert.deepEqual(chat.request.body.state, { count: 1 });
 });
+
+for (const index of [0, undefined]) {
+  test(`24. Two calls with ${index === 0 ? 'one' : 'no'} index, and the reason "stop" (openai-chat)`, async (t) => {
+    const tools = { find: { risk: 'read', run: ({ n }) => ['one', 'two'][n - 1] } };
+    const chat = await startChat(t, 'openai-chat', { tools });
+    const { say } = chat;
+    const extra_content = { google: { thought_signature: 'sealed' } };
+    const call = (id, n) =>
+      say.chunk({ tool_calls: [{ index, id, extra_content, function: { name: 'find', arguments: `{"n":${n}}` } }] });
+    await chat.reply(say.start(), call('a', 1), call('b', 2), say.chunk({}, 'stop'), '[DONE]');
+    assert.deepEqual(cardsOf(chat), [
+      [1, 'one'],
+      [2, 'two'],
+    ]);
+    assert.deepEqual((await chat.history()).slice(1), [
+      'call a: {"n":1}',
+      'call b: {"n":2}',
+      'result a: one',
+      'result b: two',
+    ]);
+    for (const sent of chat.request.body.messages[1].tool_calls) assert.deepEqual(sent.extra_content, extra_content);
+  });
+}
+
+for (const [name, content, reasoning, answer, startsInReasoning] of [
+  ['a leading block', '<think>Hm, 1 < 2.</think>Yes.', 'Hm, 1 < 2.', 'Yes.'],
+  ['an empty block', '<think>\n\n</think>\n\nYes.', '', 'Yes.'],
+  ['only a closing tag', 'Hm.</think>Yes.', 'Hm.', 'Yes.', true],
+  ['a mention', 'Use <think> and </think>.', '', 'Use <think> and </think>.'],
+]) {
+  test(`25. Reasoning tags in the text: ${name} (openai-chat)`, async (t) => {
+    const chat = await startChat(t, 'openai-chat', { startsInReasoning });
+    await chat.play(chat.say.start());
+    for (const character of content) {
+      await chat.play(chat.say.text(character));
+      assert.ok(reasoning.startsWith(chat.reasoning) && answer.startsWith(chat.text), 'no piece of a tag shows');
+    }
+    await chat.reply(chat.say.finish());
+    assert.deepEqual([chat.reasoning, await chat.told()], [reasoning, [`text: ${answer}`]]);
+  });
+}

@@ -64,7 +64,7 @@ onEach('8. A resume that replays from the start', [], async (t, protocol) => {
     if (count < 5) await chat.cut().then(() => chat.wait(2000));
   }
   await chat.reply(say.endText(), say.finish());
-  assert.deepEqual([chat.text, chat.run.status, chat.codes], ['It is very very good.', 'done', []]);
+  assert.deepEqual([chat.text, chat.run.status, chat.snapshot.diagnostics], ['It is very very good.', 'done', []]);
   assert.equal(chat.reasoning, say.reasoning ? 'Hm.' : '');
   assert.deepEqual(chat.statuses, say.result ? ['completed'] : []);
   const lines = (await chat.told()).filter((line) => !line.startsWith('reasoning'));
@@ -86,7 +86,7 @@ onEach('9. A resume that starts inside a part, with an overlap', [], async (t, p
   assert.deepEqual(await chat.told(), ['text: abcdefghij']);
 });
 
-onEach('9. A reload goes on inside the saved paragraph', ['rejoins'], async (t, protocol) => {
+onEach('9. A reload goes on inside the saved paragraph', ['rejoinsMidPart'], async (t, protocol) => {
   const messages = await saved(t, protocol, (say) => [say.start(), say.openText(), say.text('First half')]);
   const chat = openChat(t, protocol, { resume, messages });
   const { say } = chat;

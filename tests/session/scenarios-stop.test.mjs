@@ -1,7 +1,7 @@
 // Scenarios 1 to 6: Stop.
 import assert from 'node:assert/strict';
 import { byHand, openChat, pending, startChat } from '../support/chat.mjs';
-import { assertLines, onEach } from '../support/dialects.mjs';
+import { assertLines, has, onEach } from '../support/dialects.mjs';
 
 async function stopInArguments(t, protocol, options) {
   const chat = await startChat(t, protocol, options);
@@ -58,7 +58,7 @@ onEach('3. Stop during reasoning', ['reasoning'], async (t, protocol) => {
   assert.equal(chat.parts.at(-1).status, 'interrupted');
   assert.equal((await chat.told()).at(-1), 'user: Again');
   assert.doesNotMatch(JSON.stringify(chat.request.body), /Unsigned/);
-  if (say.endReasoning.length > 0) assert.match(JSON.stringify(chat.request.body), /"sealed=="/);
+  if (has(protocol, 'signsReasoning')) assert.match(JSON.stringify(chat.request.body), /"sealed=="/);
 });
 
 async function stopResumable(t, protocol) {

@@ -35,7 +35,11 @@ class Exchange {
 
   head(status = 200, headers = { 'content-type': 'text/event-stream' }) {
     if (this.#body) return;
-    const body = new ReadableStream({ start: (controller) => void (this.#body = controller) });
+    const body = new ReadableStream({
+      start: (controller) => {
+        this.#body = controller;
+      },
+    });
     this.response.resolve(new Response(status === 204 ? null : body, { status, headers }));
   }
 
@@ -72,9 +76,8 @@ class Chat {
   }
 
   #fetch = async (url, init) => {
-    const known = this.#dialect.answers?.(url, init);
-    if (known) return known;
     this.requests.push(new Exchange(url, init));
+    this.say.hear?.(this.request.body ?? {});
     return this.request.response;
   };
 
@@ -177,13 +180,13 @@ class Chat {
 
   /** What the latest request tells the model, as `kind: text` lines. Throws if the request is not valid. */
   history() {
-    return this.#dialect.history(this.request.body);
+    return this.#dialect.history(this.request.body, this.say);
   }
 
   /** The latest request's history, in the protocol's own format. */
   sentMessages() {
-    const { messages, input, history } = this.request.body;
-    return messages ?? history ?? input.messages ?? input;
+    const { messages, input, history, message } = this.request.body;
+    return messages ?? input ?? [...history, message];
   }
 
   /** Sends a message, and gives what the model then learns of all that lies between the first message and this one. */

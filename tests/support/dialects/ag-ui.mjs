@@ -44,7 +44,6 @@ class AgUi extends Speaker {
     toolCallId,
     content: spelled(output),
   });
-  failure = (toolCallId, error) => ({ ...this.result(toolCallId, error), metadata: { error } });
   ask = (ids, more) =>
     this.#end({
       type: 'interrupt',
@@ -78,10 +77,14 @@ export default {
   speaker: () => new AgUi(),
   frame: (event, id) => frame(event, { id }),
   history,
-  argsByDeltas: true,
-  sendsHistory: true,
-  namesMessages: true,
-  pageCalls: true,
-  rejoins: true,
-  batchesDecisions: true,
+  traits: [
+    'sendsHistory',
+    'namesMessages',
+    'pageCalls',
+    'rejoins',
+    'rejoinsMidPart',
+    'batchesDecisions',
+    'signsReasoning',
+    'argsByDeltas',
+  ],
 };

@@ -19,7 +19,6 @@ class AiSdk extends Speaker {
   }
   progress = (toolCallId, output) => ({ ...this.result(toolCallId, output), preliminary: true });
   result = (toolCallId, output) => ({ type: 'tool-output-available', toolCallId, output });
-  failure = (toolCallId, errorText) => ({ type: 'tool-output-error', toolCallId, errorText });
   ask = (ids) => [
     ids.map((id) => ({ type: 'tool-approval-request', approvalId: `a-${id}`, toolCallId: id, signature: `sig-${id}` })),
     this.finish(),
@@ -52,9 +51,13 @@ export default {
   speaker: () => new AiSdk(),
   frame: (event, id) => frame(event, { id }),
   history,
-  sendsHistory: true,
-  namesMessages: true,
-  pageCalls: true,
-  rejoins: true,
-  batchesDecisions: true,
+  traits: [
+    'sendsHistory',
+    'namesMessages',
+    'pageCalls',
+    'rejoins',
+    'rejoinsMidPart',
+    'batchesDecisions',
+    'signsReasoning',
+  ],
 };

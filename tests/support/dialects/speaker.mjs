@@ -15,12 +15,32 @@ export class Speaker {
 
   call(id, name) {
     this.calls[id] = { name, text: '' };
-    return this.beginCall(id, name);
+    return this.beginCall?.(id, name) ?? [];
   }
 
   args(id, delta) {
     this.calls[id].text += delta;
-    return this.addArgs(id, delta);
+    return this.addArgs?.(id, delta) ?? [];
+  }
+
+  // Many protocols mark none of these.
+  openText() {
+    return [];
+  }
+  endText() {
+    return [];
+  }
+  openReasoning() {
+    return [];
+  }
+  endReasoning() {
+    return [];
+  }
+  endCall() {
+    return [];
+  }
+  step() {
+    return [];
   }
 
   wholeText(text) {
