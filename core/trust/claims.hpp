@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/json.hpp"
+#include "markdown/node.hpp"
+
+namespace runglass::trust {
+
+// A sentence or a table's row that states something. Headings, code, questions and lead-ins do not.
+struct Claim {
+  markdown::Span shown;  // As Prose::Place counts.
+  bool supported = false;
+};
+
+// Where a provider's ranged citation gets its marker.
+struct Anchor {
+  std::size_t citation;
+  markdown::Offset shown;
+};
+
+struct Claims {
+  std::vector<Claim> claims;
+  std::vector<Anchor> anchors;
+  markdown::Offset shown_size = 0;
+};
+
+// `part` is a text part as the snapshot has it.
+Claims find_claims(const Json& part, const Json& sources, markdown::Options options = {});
+
+}  // namespace runglass::trust
