@@ -1,0 +1,10 @@
+export {
+  type ClickThrough,
+  createNotifications,
+  type Notice,
+  type Notifications,
+  type NotificationsOptions,
+  type NotificationsSnapshot,
+  type SentNotice,
+} from '../notifications/notifications.ts';
+export { mountNotifications, type NotificationStrings, type NotificationViewOptions } from '../notifications/view.ts';

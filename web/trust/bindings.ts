@@ -1,0 +1,31 @@
+// core/trust, as wasm/inspect/trust_bindings.cpp exposes it. Structured values cross as JSON.
+import type { Handle } from '../wasm/glue.ts';
+import { inspector } from '../wasm/inspect.ts';
+
+export interface ReviewHandle extends Handle {
+  addRuns(log: string): string;
+  addFeedback(log: string): string;
+  addLabels(log: string): string;
+  list(query: string): string;
+  summary(): string;
+}
+
+interface Bindings {
+  assess(answer: string): string;
+  bindMarker(marker: string, sources: string): string;
+  passageUrl(url: string, passage: string): string;
+  findPassage(document: string, quote: string, claim: string): string;
+  /** Below 0 past the limit. */
+  editRatio(original: string, edited: string): number;
+  calibrate(goldenSet: string): string;
+  reduceMemory(state: string, action: string): string;
+  reduceNotifications(state: string, action: string): string;
+  Review: new () => ReviewHandle;
+}
+
+export interface Faults {
+  count: number;
+  first: { line: number; message: string }[];
+}
+
+export const trustCore = () => inspector<Bindings>();
