@@ -25,7 +25,7 @@ const Json* JsonLines::next() {
     if (text.find_first_not_of(" \t") == std::string_view::npos) continue;
     parse_json(text, record_, json_depth_ceiling);
     if (record_.is_object()) return &record_;
-    refuse(is_ended || !text.starts_with('{') ? "It is not a JSON object on one line." : "It is cut off.");
+    refuse(is_ended || !text.starts_with('{') ? "It is not a JSON object on one line of UTF-8." : "It is cut off.");
   }
   return nullptr;
 }

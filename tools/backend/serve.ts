@@ -5,13 +5,15 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { toNodeListener } from '../../web/server/node.ts';
+import { fileStore } from '../../web/server/stores/files.ts';
 import { createScriptedBackend } from '../../web/testing/backend.ts';
+import { sampleMemory } from '../../web/testing/memory.ts';
 import type { BackendOptions, ScriptedBackend } from '../../web/testing/types.ts';
 
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
   /** Any free port by default. */
   port?: number;
-  /** The folder of feedback.jsonl. Without one, feedback is only in `backend.feedback`. */
+  /** The folder of feedback.jsonl, and of the traces in .runglass. Without one, feedback is only in `backend.feedback`. */
   feedbackFolder?: string;
   /** Serves what is not under /api/. */
   fallback?: RequestListener;
@@ -33,6 +35,7 @@ const notFound: RequestListener = (_request, response) => {
 export async function serveBackend(options: ServeOptions = {}): Promise<RunningBackend> {
   const { port = 0, feedbackFolder, fallback = notFound } = options;
   const backend = createScriptedBackend({
+    traces: feedbackFolder !== undefined && fileStore(join(feedbackFolder, '.runglass')),
     ...options,
     async onFeedback(event) {
       if (feedbackFolder === undefined) return;
@@ -40,9 +43,11 @@ export async function serveBackend(options: ServeOptions = {}): Promise<RunningB
       await appendFile(join(feedbackFolder, 'feedback.jsonl'), `${JSON.stringify(event)}\n`);
     },
   });
-  const api = toNodeListener(async (request) =>
-    new URL(request.url).pathname === '/api/scripts' ? Response.json(backend.scripts) : backend.handle(request),
-  );
+  const routes = new Map([
+    ['/api/scripts', async () => Response.json(backend.scripts)],
+    ['/api/memory', sampleMemory()],
+  ]);
+  const api = toNodeListener((request) => (routes.get(new URL(request.url).pathname) ?? backend.handle)(request));
 
   const server = createServer((request, response) => {
     if (!request.url?.startsWith('/api/')) return fallback(request, response);

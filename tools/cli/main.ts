@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 // The `runglass` command.
 import manifest from '../../package.json' with { type: 'json' };
+import { calibrate } from './calibrate.ts';
 import { type Command, CommandError, EXIT, usageError } from './command.ts';
 import { replay } from './replay.ts';
+import { review } from './review.ts';
 import { serve } from './serve.ts';
 import { complain, print } from './terminal.ts';
 
-const commands = new Map<string, Command>(Object.entries({ serve, replay }));
+const commands = new Map<string, Command>(Object.entries({ serve, replay, review, calibrate }));
 
 const HELP = `Usage: runglass COMMAND [options]
 

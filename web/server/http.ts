@@ -30,6 +30,14 @@ export const isObject = (value: unknown): value is Json =>
 /** The objects in what should be an array of them. */
 export const objectsIn = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
+/** A message's content, which is a string or a list of parts. */
+export const textOf = (content: unknown): string =>
+  typeof content === 'string'
+    ? content
+    : objectsIn(content)
+        .flatMap((part) => (part.type === 'text' ? part.text : []))
+        .join('\n\n');
+
 export function randomId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(16).padStart(8, '0')).join('');
 }

@@ -34,6 +34,8 @@ export interface AgentServerOptions {
   run(context: RunContext): Events | Promise<Events>;
   /** Files in `.runglass/` by default. */
   store?: Store;
+  /** Where conversations that name a trace are kept for `runglass review`: in `store` by default, or nowhere. */
+  traces?: Store | false;
   /** By default a run goes on if its request had a `runId`, as its page can then cancel or resume it. */
   onDisconnect?: 'cancel' | 'continue';
   /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
@@ -55,6 +57,8 @@ export interface ServerLimits {
   keepEventsMs: number;
   /** How long a thread's operations are remembered after its last run. */
   keepLedgerMs: number;
+  /** How long a trace can be reviewed. */
+  keepTracesMs: number;
   /** How long a server may be silent before its runs count as crashed. */
   leaseMs: number;
 }

@@ -15,7 +15,7 @@ const UNWRITTEN_EVENTS_MAX = 1024;
 
 export interface RunHooks {
   describe(error: unknown): string;
-  onEnd(end: RunEnd): void;
+  onEnd(end: RunEnd): Promise<void>;
 }
 
 export class Run implements GuardHost {

@@ -10,6 +10,7 @@ import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
 import { type Storage, Thread } from './thread.ts';
+import { Traces } from './traces.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const MIB = 1024 * 1024;
@@ -22,6 +23,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   controlBytes: MIB,
   keepEventsMs: DAY_MS,
   keepLedgerMs: 30 * DAY_MS,
+  keepTracesMs: 7 * DAY_MS,
   leaseMs: 10_000,
 };
 
@@ -42,6 +44,7 @@ export class Server implements AgentServer {
   readonly #storage: Storage;
   readonly #feedback: Logs;
   readonly #feedbackClaims: Logs;
+  readonly #traces: Traces | undefined;
 
   constructor(options: AgentServerOptions, store: Store) {
     if (typeof options.owner !== 'function') {
@@ -51,7 +54,7 @@ export class Server implements AgentServer {
     if (typeof options.protocol === 'string') dialectOf(options.protocol);
     this.#options = options;
     this.#limits = withDefaults(options.limits);
-    const { keepEventsMs, keepLedgerMs, leaseMs } = this.#limits;
+    const { keepEventsMs, keepLedgerMs, keepTracesMs, leaseMs } = this.#limits;
     this.#storage = {
       ledgers: store.open('ledgers', { keepMs: keepLedgerMs, flush: true }),
       events: store.open('events', { keepMs: keepEventsMs }),
@@ -60,6 +63,7 @@ export class Server implements AgentServer {
     };
     this.#feedback = store.open('feedback', { keepMs: Infinity, flush: true });
     this.#feedbackClaims = store.open('claims', { keepMs: keepLedgerMs });
+    this.#traces = options.traces === false ? undefined : new Traces(options.traces ?? store, keepTracesMs);
   }
 
   readonly fetch = async (request: Request): Promise<Response> => {
@@ -122,9 +126,14 @@ export class Server implements AgentServer {
 
     const thread = new Thread(this.#storage, owner, threadId);
     await thread.ledger.refresh();
-    const run = new Run(thread, runId, protocol, opening, {
+    const startedAt = new Date();
+    const run: Run = new Run(thread, runId, protocol, opening, {
       describe: this.#describe,
-      onEnd: (end) => this.#options.onRunEnd?.(end),
+      onEnd: async (end) => {
+        this.#options.onRunEnd?.(end);
+        const { records } = await run.stored.read(0);
+        await this.#traces?.record({ ...end, protocol, body, startedAt, records });
+      },
     });
     if (!(await run.begin())) {
       // The same request came before, or else its cancel did.

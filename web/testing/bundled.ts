@@ -1,4 +1,7 @@
 import type { Script } from './script.ts';
+import abstains from './scripts/abstains.json' with { type: 'json' };
+import citations from './scripts/citations.json' with { type: 'json' };
+import remembers from './scripts/remembers.json' with { type: 'json' };
 import connectionDrops from './scripts/connection-drops.json' with { type: 'json' };
 import declined from './scripts/declined.json' with { type: 'json' };
 import fullFlow from './scripts/full-flow.json' with { type: 'json' };
@@ -20,4 +23,7 @@ export const bundledScripts = [
   connectionDrops,
   noResults,
   research,
+  citations,
+  abstains,
+  remembers,
 ] as readonly Script[];

@@ -1,7 +1,7 @@
 // What a request's history says of the turn in progress. Invalid history is refused, as a model's provider would.
 import { toolNameOf } from '../server/dialects/ai-sdk.ts';
 import { decoded } from '../server/dialects/dialect.ts';
-import { HttpError, isObject, type Json, objectsIn } from '../server/http.ts';
+import { HttpError, isObject, type Json, objectsIn, textOf } from '../server/http.ts';
 
 export interface Attempt {
   id: string;
@@ -27,13 +27,6 @@ const EDIT = 'The user declined these arguments, and asks for the same call with
 export const approvalIdOf = (toolCallId: string) => `approval_${toolCallId}`;
 
 const invalid = (message: string) => new HttpError(400, 'invalid_history', message);
-
-const textOf = (content: unknown): string =>
-  typeof content === 'string'
-    ? content
-    : objectsIn(content)
-        .flatMap((part) => (part.type === 'text' ? part.text : []))
-        .join('\n\n');
 
 function editIn(reason: unknown): Json | undefined {
   const [, json] = String(reason).split(EDIT);

@@ -33,7 +33,8 @@ export interface ScriptStep {
   data?: { name: string; value: Record<string, unknown> }[];
   /** `{{field}}` is that field of the last call's input. */
   text?: Text;
-  sources?: { url: string; title?: string }[];
+  /** A marker such as `[2]` in the text counts these. A passage is AG-UI only. */
+  sources?: { url: string; title?: string; passage?: string }[];
   calls?: ScriptCall[];
   /** Cuts the connection after this many words of the text. A retry gets through. */
   dropAfterWords?: number;
@@ -125,7 +126,7 @@ const step: Check = (value, path) => {
       subagent: shape({ name: words, text }, { description: words }),
       data: listOf(shape({ name: words, value: object }, {})),
       text,
-      sources: listOf(shape({ url: words }, { title: words })),
+      sources: listOf(shape({ url: words }, { title: words, passage: words })),
       calls: listOf(call),
       dropAfterWords: count,
     },

@@ -1,5 +1,6 @@
 import type { Json } from '../server/http.ts';
 import type { Route } from '../server/routes.ts';
+import type { Store } from '../server/store.ts';
 import type { FeedbackEvent, Operation, SessionOptions } from '../session/options.ts';
 import type { Script } from './script.ts';
 
@@ -12,6 +13,8 @@ export interface BackendOptions {
   pace?: number;
   /** Runs go on after a disconnect. By default they stop. */
   resumable?: boolean;
+  /** Where to keep traces for `runglass review`. Nowhere by default. */
+  traces?: Store | false;
   onLog?(line: string): void;
   onFeedback?(event: FeedbackEvent): unknown;
 }

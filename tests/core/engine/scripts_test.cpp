@@ -25,6 +25,9 @@ constexpr Script scripts[] = {
     {"no-results", "done, search_notes completed"},
     {"full-flow", "done, search_notes completed, save_draft completed, send_email completed"},
     {"research", "done, search_notes completed"},
+    {"citations", "done, search_notes completed"},
+    {"abstains", "done, search_notes completed"},
+    {"remembers", "done"},
 };
 
 std::vector<Json> read_recording(const std::string& name) {

@@ -20,7 +20,7 @@ export function aiSdkVoice({ traceId, tag, messageId = `msg_${tag}` }: RunIds): 
     text: () => span('text'),
     subagent: () => undefined,
     data: (name, data) => [{ type: `data-${name}`, id: name, data }],
-    source: (source) => [{ type: 'source-url', sourceId: source.url, ...source }],
+    source: ({ url, title }) => [{ type: 'source-url', sourceId: url, url, title }],
     call: ({ id: toolCallId, name: toolName, input }) => ({
       open: [{ type: 'tool-input-start', toolCallId, toolName }],
       delta: (inputTextDelta) => ({ type: 'tool-input-delta', toolCallId, inputTextDelta }),

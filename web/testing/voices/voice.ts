@@ -32,7 +32,7 @@ export interface Voice {
   text(): Span;
   subagent(agent: NonNullable<ScriptStep['subagent']>): Span | undefined;
   data(name: string, value: Json): Json[];
-  source(source: { url: string; title?: string }): Json[];
+  source(source: NonNullable<ScriptStep['sources']>[number]): Json[];
   call(call: ProposedCall): Span;
   askApproval(call: ProposedCall): Json[];
   preliminary(toolCallId: string, output: unknown): Json[];

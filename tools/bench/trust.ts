@@ -1,0 +1,69 @@
+// tsx tools/bench/trust.ts: how long the reviewer takes to open a large log, and an edit ratio to compute.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { editRatio } from '../../web/trust/edits.ts';
+import { ReviewLogs } from '../review/logs.ts';
+
+const EVENTS = 100_000;
+const TRACES = 40_000;
+const WORDS = 10_000;
+
+function cpuMs(work: () => unknown): number {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+function writeLogs(folder: string): void {
+  const write = (kind: string, length: number, record: (index: number, traceId: string, at: Date) => object) => {
+    const lines = Array.from({ length }, (_, index) => {
+      const traceId = (Math.imul(index % TRACES, 2654435761) >>> 0).toString(16).padStart(8, '0').repeat(4);
+      return `\x1e${JSON.stringify(record(index, traceId, new Date(1.8e12 + index * 1000)))}\n`;
+    });
+    mkdirSync(join(folder, kind));
+    writeFileSync(join(folder, kind, 'sample.log'), lines.join(''));
+  };
+  const owner = 'sample-user';
+  write('runs', TRACES, (index, traceId, at) => {
+    return { traceId, owner, threadId: `t${index}`, prompt: `Sample question ${index}`, startedAt: at, endedAt: at };
+  });
+  const kinds = [
+    { type: 'thumb', value: 'down', reason: 'The figure in the second sentence is out of date.' },
+    { type: 'copy', value: true },
+    { type: 'edit', value: 0.2 },
+  ];
+  write('feedback', EVENTS, (index, trace_id, timestamp) => {
+    return { owner, event: { trace_id, message_id: 'm1', ...kinds[index % kinds.length], timestamp } };
+  });
+}
+
+function openingMs(): number {
+  const folder = mkdtempSync(join(tmpdir(), 'runglass-'));
+  writeLogs(folder);
+  try {
+    return cpuMs(() => {
+      const logs = new ReviewLogs(folder, []);
+      if (logs.summary().events !== EVENTS) throw new Error('The reviewer lost events.');
+      logs.list({ filter: 'negative', limit: 100 });
+    });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function editRatioMs(): number {
+  // Unlike from the first word to the last, so that no common start or end shortens the work.
+  const draft = (step: number) => Array.from({ length: WORDS }, (_, index) => `word${((index + 1) * step) % 2999}`).join(' ');
+  const [original, edited] = [draft(7), draft(11)];
+  const times = Array.from({ length: 5 }, () => cpuMs(() => editRatio(original, edited)));
+  return times.sort((a, b) => a - b)[2] as number;
+}
+
+const results = {
+  'open 100,000 feedback events': { 'CPU ms': Math.round(openingMs()), 'goal (ms)': 2000 },
+  'edit ratio of two 10,000-word drafts': { 'CPU ms': Math.round(editRatioMs()), 'goal (ms)': 50 },
+};
+console.table(results);
+if (Object.values(results).some((row) => row['CPU ms'] >= row['goal (ms)'])) process.exitCode = 1;

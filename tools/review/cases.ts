@@ -1,0 +1,53 @@
+// A labelled trace as a test case for promptfoo, and as a line of the golden set.
+import { messageText } from '../../web/dom/thread/message-actions.ts';
+import { replayTrace } from '../../web/review/replay.ts';
+import type { Label, TraceRow } from '../../web/review/types.ts';
+import type { RecordedRun } from '../../web/server/traces.ts';
+import { supportOf } from '../../web/trust/assess.ts';
+
+/** How much of a passed answer's wording a new one must share, where the reviewer named no words. */
+const LIKENESS_MIN = 0.5;
+const WORD_JOINER = '\u2060';
+
+function conversationOf(runs: RecordedRun[]) {
+  const reducer = replayTrace(runs);
+  const { messages } = reducer.getSnapshot();
+  reducer.dispose();
+  const asked = messages.findLastIndex(({ role }) => role === 'user');
+  const [question, answers] = [messages[asked], messages.slice(asked + 1)];
+  return {
+    history: messages.slice(0, Math.max(asked, 0)).map((message) => ({ role: message.role, content: messageText(message) })),
+    input: question ? messageText(question) : '',
+    output: answers.map(messageText).filter(Boolean).join('\n\n'),
+    level: answers.map((answer) => supportOf(answer).level).at(-1),
+  };
+}
+
+/** promptfoo runs the templates in a string, and loads or runs what `file://` and `package:` name. */
+const inert = (text: string) => text.replace(/{(?=[{%#])|^\s*(file|package)(?=:)/gi, `$&${WORD_JOINER}`);
+
+function assertionsFor({ verdict, expected }: Label, output: string): object[] {
+  const asExpected = expected ? [{ type: 'icontains', value: expected }] : [];
+  if (verdict === 'fail') return [...asExpected, { type: 'not-equals', value: output }];
+  if (expected) return asExpected;
+  return [output ? { type: 'rouge-n', value: output, threshold: LIKENESS_MIN } : { type: 'equals', value: '' }];
+}
+
+export function evalCase({ traceId, task, signals }: TraceRow, label: Label, runs: RecordedRun[]) {
+  const { history, input, output } = conversationOf(runs);
+  const { verdict, tags, labelledBy } = label;
+  const reasons = signals.flatMap(({ reason }) => reason ?? []);
+  const test = {
+    description: `Trace ${traceId}`,
+    vars: { input, history: JSON.stringify(history) },
+    assert: assertionsFor(label, output),
+    metadata: { trace_id: traceId, verdict, tags, task, reasons, output, labelled_by: labelledBy },
+  };
+  return JSON.parse(JSON.stringify(test, (_, value) => (typeof value === 'string' ? inert(value) : value)));
+}
+
+/** Nothing for an answer that has no level. */
+export function goldenCase({ traceId, verdict, labelledBy }: Label, runs: RecordedRun[]) {
+  const { input, output, level } = conversationOf(runs);
+  return level && { level, correct: verdict === 'pass', trace_id: traceId, input, output, labelled_by: labelledBy };
+}

@@ -1,0 +1,1 @@
+export { mountReviewer } from '../review/reviewer.ts';

@@ -1,0 +1,49 @@
+// What the reviewer's server gives its page.
+export type Filter = 'negative' | 'task' | 'labelled' | 'all';
+
+export interface Label {
+  traceId: string;
+  verdict: 'pass' | 'fail';
+  tags: string[];
+  /** Words that a right answer must contain. */
+  expected?: string;
+  labelledBy?: string;
+}
+
+export interface Signal {
+  type: string;
+  value: string;
+  reason?: string;
+  at: number;
+  negative: boolean;
+}
+
+export interface TraceRow {
+  traceId: string;
+  /** False for feedback whose run is not in the logs. */
+  recorded: boolean;
+  at: number;
+  prompt?: string;
+  task?: string;
+  label?: Label;
+  /** The latest first. */
+  signals: Signal[];
+}
+
+export interface Task {
+  task: string;
+  attempts: number;
+  completed: number;
+  failed: number;
+  medianMs?: number;
+}
+
+export interface Summary {
+  counts: Record<Filter, number>;
+  events: number;
+  /** Events whose trace is not in the logs. */
+  unmatched: number;
+  tasks: Task[];
+  /** Lines that could not be read. */
+  problems: string[];
+}
