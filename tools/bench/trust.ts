@@ -55,7 +55,8 @@ function openingMs(): number {
 
 function editRatioMs(): number {
   // Unlike from the first word to the last, so that no common start or end shortens the work.
-  const draft = (step: number) => Array.from({ length: WORDS }, (_, index) => `word${((index + 1) * step) % 2999}`).join(' ');
+  const draft = (step: number) =>
+    Array.from({ length: WORDS }, (_, index) => `word${((index + 1) * step) % 2999}`).join(' ');
   const [original, edited] = [draft(7), draft(11)];
   const times = Array.from({ length: 5 }, () => cpuMs(() => editRatio(original, edited)));
   return times.sort((a, b) => a - b)[2] as number;

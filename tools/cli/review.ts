@@ -61,7 +61,10 @@ async function run(args: string[]): Promise<void> {
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
   const { counts, events } = summary;
-  print([`Traces: ${counts.all}. With negative signals: ${counts.negative}. Feedback events: ${events}.`, `Open ${url}/`]);
+  print([
+    `Traces: ${counts.all}. With negative signals: ${counts.negative}. Feedback events: ${events}.`,
+    `Open ${url}/`,
+  ]);
 }
 
 export const review: Command = { summary: 'Review feedback, and export it as test cases', help, run };

@@ -16,7 +16,9 @@ function conversationOf(runs: RecordedRun[]) {
   const asked = messages.findLastIndex(({ role }) => role === 'user');
   const [question, answers] = [messages[asked], messages.slice(asked + 1)];
   return {
-    history: messages.slice(0, Math.max(asked, 0)).map((message) => ({ role: message.role, content: messageText(message) })),
+    history: messages
+      .slice(0, Math.max(asked, 0))
+      .map((message) => ({ role: message.role, content: messageText(message) })),
     input: question ? messageText(question) : '',
     output: answers.map(messageText).filter(Boolean).join('\n\n'),
     level: answers.map((answer) => supportOf(answer).level).at(-1),

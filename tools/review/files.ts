@@ -26,7 +26,10 @@ function recordIn(line: string): Json | undefined {
 export function mergeInto(file: string, records: Json[], keyOf: (record: Json) => unknown): number {
   const exists = existsSync(file);
   const bytes = exists ? readFileSync(file) : Buffer.of();
-  const before = new TextDecoder().decode(bytes).split(/\r\n?|\n/).filter((line) => line.trim());
+  const before = new TextDecoder()
+    .decode(bytes)
+    .split(/\r\n?|\n/)
+    .filter((line) => line.trim());
   if (!isUtf8(bytes) || (before.length > 0 && !before.some(recordIn)) || before[0]?.trim() === '[') {
     throw new HttpError(409, 'not_json_lines', `${file} is not JSON Lines in UTF-8, so it was left as it is.`);
   }

@@ -28,7 +28,8 @@ const HEADERS = {
 };
 
 const notFound = () => new HttpError(404, 'not_found', 'There is no such page.');
-const text = (body: string, type: string) => new Response(body, { headers: { 'content-type': `text/${type}; charset=utf-8` } });
+const text = (body: string, type: string) =>
+  new Response(body, { headers: { 'content-type': `text/${type}; charset=utf-8` } });
 
 /** Another site's name may resolve to this machine, and then only `Host` gives it away. */
 function isOwn({ headers }: Request): boolean {

@@ -2,8 +2,10 @@ import base from '../styles/base.css' with { type: 'text' };
 import cards from '../styles/cards.css' with { type: 'text' };
 import chat from '../styles/chat.css' with { type: 'text' };
 import icons from '../styles/icons.css' with { type: 'text' };
+import items from '../styles/items.css' with { type: 'text' };
 import markdown from '../styles/markdown.css' with { type: 'text' };
 import thread from '../styles/thread.css' with { type: 'text' };
+import trust from '../styles/trust.css' with { type: 'text' };
 
 const host = ':host { display: block; height: 100%; } :host([hidden]) { display: none; }';
 
@@ -13,7 +15,7 @@ let sheet: CSSStyleSheet | undefined;
 export function sharedSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([host, base, icons, markdown, thread, cards, chat].join('\n'));
+    sheet.replaceSync([host, base, icons, markdown, thread, cards, chat, trust, items].join('\n'));
   }
   return sheet;
 }

@@ -14,9 +14,7 @@ export interface MemoryItem {
 }
 
 export type MemoryRequest =
-  | { action: 'list' }
-  | { action: 'edit'; id: string; text: string }
-  | { action: 'delete'; id: string };
+  { action: 'list' } | { action: 'edit'; id: string; text: string } | { action: 'delete'; id: string };
 
 /** A reply with an `error` is a refusal, and its message is shown. */
 export interface MemoryReply {

@@ -64,7 +64,14 @@ export function createNotifications(options: NotificationsOptions = {}): Notific
     throw new TypeError('Runglass: `budget` must be a whole number from 0.');
   }
   const two = '2-digit';
-  const clock = new Intl.DateTimeFormat('en', { timeZone, year: 'numeric', month: two, day: two, hour: two, hourCycle: 'h23' });
+  const clock = new Intl.DateTimeFormat('en', {
+    timeZone,
+    year: 'numeric',
+    month: two,
+    day: two,
+    hour: two,
+    hourCycle: 'h23',
+  });
   const [store, publish] = observable<NotificationsSnapshot>({ shown: [], digest: [], muted: [], clickThrough: [] });
   let state = '{}';
   let keepsState = options.storage !== false;
@@ -80,7 +87,9 @@ export function createNotifications(options: NotificationsOptions = {}): Notific
   }
 
   function dispatch(action: object) {
-    const { year, month, day, hour } = Object.fromEntries(clock.formatToParts(now()).map(({ type, value }) => [type, value]));
+    const { year, month, day, hour } = Object.fromEntries(
+      clock.formatToParts(now()).map(({ type, value }) => [type, value]),
+    );
     const timed = { ...action, budget, day: `${year}-${month}-${day}`, hour: Number(hour) };
     // Read each time, as another tab may have spent the budget.
     const before = stored((storage) => storage.getItem(storageKey)) ?? state;
@@ -96,7 +105,8 @@ export function createNotifications(options: NotificationsOptions = {}): Notific
     ...store,
     offer(notification) {
       const outcome = dispatch({ type: 'offer', notification });
-      if (outcome === 'invalid') throw new TypeError('Runglass: a notification needs `id`, `type` and `title`, as text.');
+      if (outcome === 'invalid')
+        throw new TypeError('Runglass: a notification needs `id`, `type` and `title`, as text.');
       return outcome;
     },
     click: (id) => void dispatch({ type: 'click', id }),

@@ -45,7 +45,9 @@ export function mountNotifications(
     };
     const opener = url ? link('button', url, strings.open) : control(strings.open, open);
     if (url) opener.onclick = leaving(open);
-    const text = withAttributes(el('div', 'item-body', el('strong', '', title), body && el('p', '', body)), { dir: 'auto' });
+    const text = withAttributes(el('div', 'item-body', el('strong', '', title), body && el('p', '', body)), {
+      dir: 'auto',
+    });
     const dismiss = control(strings.dismiss, () => notifications.dismiss(id));
     const mute = control(strings.mute(category), () => notifications.mute(category));
     return { element: el('li', 'item', text, el('div', 'item-actions', opener, dismiss, mute)), update() {} };

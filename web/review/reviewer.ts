@@ -112,7 +112,9 @@ export function mountReviewer(parent: ParentNode): void {
   const reload = button('button', 'Reload', () => show(true));
   const header = el('header', 'review-header', el('h1', '', 'Runglass review'), totals, status, reload, exportAll);
   const choices = group('review-row', 'Filter', ...filters.map(({ element }) => element));
-  const side = withAttributes(el('nav', 'review-side', choices, problems, tasks, list, more), { 'aria-label': 'Traces' });
+  const side = withAttributes(el('nav', 'review-side', choices, problems, tasks, list, more), {
+    'aria-label': 'Traces',
+  });
   parent.append(el('div', 'root review', header, side, detail));
   void show(true);
 }

@@ -30,7 +30,13 @@ export function traceSummary({ traceId, prompt, recorded, task, label, signals, 
 
 export function signalList({ traceId, signals }: TraceRow): HTMLElement {
   const items = signals.map((signal) =>
-    el('li', '', signalTag(signal), el('bdi', 'review-reason', signal.reason), el('span', 'review-time', timeOf(signal.at))),
+    el(
+      'li',
+      '',
+      signalTag(signal),
+      el('bdi', 'review-reason', signal.reason),
+      el('span', 'review-time', timeOf(signal.at)),
+    ),
   );
   return el('div', 'review-signals', el('h2', 'section-title', `Trace ${traceId}`), el('ul', '', ...items));
 }

@@ -57,7 +57,13 @@ class Backend implements ScriptedBackend {
   readonly #work = new Set<Promise<unknown>>();
   readonly #server: Server;
 
-  constructor({ scripts = bundledScripts, pace = DEFAULT_PACE_MS, resumable = false, traces = false, ...hooks }: BackendOptions) {
+  constructor({
+    scripts = bundledScripts,
+    pace = DEFAULT_PACE_MS,
+    resumable = false,
+    traces = false,
+    ...hooks
+  }: BackendOptions) {
     this.scripts = scripts.map((script, index) => parseScript(script, `scripts[${index}]`));
     checkDistinct(this.scripts);
     this.pace = pace;

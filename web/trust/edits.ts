@@ -15,7 +15,9 @@ export function editRatio(original: string, edited: string): number {
 
 /** A call's draft is its longest text argument. */
 function draftIn(input: unknown): [field: string, text: string] | undefined {
-  const texts = Object.entries(Object(input)).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
+  const texts = Object.entries(Object(input)).filter(
+    (entry): entry is [string, string] => typeof entry[1] === 'string',
+  );
   return texts.sort(([, a], [, b]) => b.length - a.length)[0];
 }
 
@@ -33,7 +35,11 @@ export function watchEdits({ dispatch }: SlotContext): (message: Message) => voi
         if (!feedback || original === undefined || typeof edited !== 'string' || edited === original) continue;
         // Outside the frame that is being drawn.
         queueMicrotask(() =>
-          dispatch({ type: 'giveFeedback', messageId: id, feedback: { type: 'edit', value: editRatio(original, edited) } }),
+          dispatch({
+            type: 'giveFeedback',
+            messageId: id,
+            feedback: { type: 'edit', value: editRatio(original, edited) },
+          }),
         );
       }
     }

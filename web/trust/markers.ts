@@ -28,7 +28,10 @@ export function drawMarker(element: Element, cited: [label: string, source?: Sou
 
 /** While an answer has no source at all, its `[1]` may be anything, and stays as it was written. */
 export function bindMarker(element: Element, text: string, sources: readonly SourcePart[], settings: Settings): void {
-  if (sources.length === 0) return fill(element, text);
+  if (sources.length === 0) {
+    fill(element, text);
+    return;
+  }
   const ids = JSON.stringify(sources.map(({ id }) => ({ id })));
   const bindings: { label: string; source?: number }[] = JSON.parse(trustCore().bindMarker(text, ids));
   drawMarker(

@@ -50,7 +50,11 @@ function keepingSelection(root: Element, move: () => void): void {
   const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0 } = selection ?? {};
   move();
   const ends = [anchorNode, focusNode];
-  if (anchorNode?.isConnected && focusNode?.isConnected && ends.some((node) => node instanceof Text && root.contains(node))) {
+  if (
+    anchorNode?.isConnected &&
+    focusNode?.isConnected &&
+    ends.some((node) => node instanceof Text && root.contains(node))
+  ) {
     selection?.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
   }
 }

@@ -31,7 +31,14 @@ async function showSource(opener: Element, source: Source, reading: string | Pro
   const body = withAttributes(el('div', 'source-text'), { dir: 'auto', tabindex: 0 });
   const close = button('button', strings.close, () => dialog.close());
   const original = source.url && link('chip', urlOf(source), strings.openOriginal);
-  const dialog = el('dialog', 'source-dialog', el('div', 'source-head', el('h2', '', title), close), remark, body, original);
+  const dialog = el(
+    'dialog',
+    'source-dialog',
+    el('div', 'source-head', el('h2', '', title), close),
+    remark,
+    body,
+    original,
+  );
   dialog.onclose = () => dialog.remove();
   opener.closest('.rg-root')?.append(withAttributes(dialog, { 'aria-label': title, closedby: 'any' }));
   dialog.showModal();

@@ -92,7 +92,13 @@ function answerView(context: Context, settings: Settings): AnswerView {
     for (const [index, source] of sources.entries()) chips.get(source.key)?.(source, labelOf(source, index));
 
     // Growing text is not among these, so a frame that only adds words does no more.
-    const facts = [message.status, hasSources, all.length, signalOf(message, 'support'), signalOf(message, 'abstention')];
+    const facts = [
+      message.status,
+      hasSources,
+      all.length,
+      signalOf(message, 'support'),
+      signalOf(message, 'abstention'),
+    ];
     const shown = judged.flatMap((part) => [part, texts.get(part.key)?.drawn]);
     if (hasChanged([...facts, ...sources, ...shown])) drawVerdict(message, judged, hasSources, isWhole);
   }
@@ -104,7 +110,10 @@ function answerView(context: Context, settings: Settings): AnswerView {
       if (isSignal(part)) return { element: el('span'), update() {} };
       if (part.type === 'source') {
         const chip = el('span', 'source');
-        chips.set(part.key, whenChanged((source, label) => fill(chip, sourceChip(source, label, settings))));
+        chips.set(
+          part.key,
+          whenChanged((source, label) => fill(chip, sourceChip(source, label, settings))),
+        );
         return { element: chip, update() {}, dispose: () => chips.delete(part.key) };
       }
       if (!isText(part)) return usual();

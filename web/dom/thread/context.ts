@@ -82,7 +82,11 @@ export function createContext(store: Store, options: ThreadOptions, root: HTMLEl
 }
 
 /** Appends the view to `parent`, and draws it whenever the store has news. */
-export function mount(parent: ParentNode, store: Store, view: View<Snapshot>): Mounted {
+export function mount<Value = Snapshot>(
+  parent: ParentNode,
+  store: Pick<Store, 'subscribe'> & { getSnapshot(): Value },
+  view: View<Value>,
+): Mounted {
   const draw = () => view.update(store.getSnapshot());
   draw();
   parent.append(view.element);

@@ -7,13 +7,16 @@ import { speech } from 'runglass/speech';
 import type { Script } from 'runglass/testing';
 import { type Note, noteCards } from './note-cards.ts';
 import { byId, create } from './page.ts';
+import { setUpTrust } from './trust/index.ts';
 
 const scripts: Script[] = await (await fetch('/api/scripts')).json();
 const query = new URLSearchParams(location.search);
 const protocol = byId<HTMLSelectElement>('protocol');
 const theme = byId<HTMLSelectElement>('theme');
 
+const trust = setUpTrust(scripts);
 const chatOptions: ChatOptions = {
+  data: trust.data,
   tools: {
     search_notes: noteCards(({ notes }: { notes: Note[] }) => notes),
     read_note: noteCards((note: Note) => [note]),
@@ -23,7 +26,7 @@ const chatOptions: ChatOptions = {
     willNot: ['Change or delete a note', 'Look anything up on the web', 'Say that something happened without knowing'],
   },
   suggestions: scripts.slice(0, 3).map((script) => script.prompt),
-  plugins: query.has('speech') ? [speech()] : [],
+  plugins: query.has('speech') ? [trust.plugin, speech()] : [trust.plugin],
 };
 
 let chat: MountedChat | undefined;

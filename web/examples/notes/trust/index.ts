@@ -18,7 +18,12 @@ function button(label: string, onclick: () => void): HTMLButtonElement {
 function addPanel(title: string, mount: (body: HTMLElement) => () => void): HTMLButtonElement {
   return button(title, () => {
     const body = create('div', '');
-    const head = create('div', 'panel-head', create('h2', '', title), button('Close', () => dialog.close()));
+    const head = create(
+      'div',
+      'panel-head',
+      create('h2', '', title),
+      button('Close', () => dialog.close()),
+    );
     const dialog = Object.assign(create('dialog', 'panel', head, body), { ariaLabel: title });
     const unmount = mount(body);
     dialog.setAttribute('closedby', 'any');
@@ -42,7 +47,10 @@ function notificationsPanel(body: HTMLElement): () => void {
   notifications.subscribe(showRates);
   showRates();
   const { dispose } = mountNotifications(body, notifications);
-  body.append(rates, button('Send a sample', () => notifications.offer(sampleNotice())));
+  body.append(
+    rates,
+    button('Send a sample', () => notifications.offer(sampleNotice())),
+  );
   return dispose;
 }
 
@@ -56,8 +64,13 @@ function noteBodies(scripts: Script[]): Map<string | undefined, string> {
 /** Adds the panels to the page, and gives what the chat needs. `?unsourced=hide` or `note` tries the other ways. */
 export function setUpTrust(scripts: Script[]): { plugin: ChatPlugin; data: ChatOptions['data'] } {
   const memory = createMemory({ backend: '/api/memory' });
-  const panels = [addPanel('Memory', (body) => mountMemory(body, memory).dispose), addPanel('Notifications', notificationsPanel)];
-  byId('sidebar').querySelector('.settings')?.prepend(create('div', 'panel-buttons', ...panels));
+  const panels = [
+    addPanel('Memory', (body) => mountMemory(body, memory).dispose),
+    addPanel('Notifications', notificationsPanel),
+  ];
+  byId('sidebar')
+    .querySelector('.settings')
+    ?.prepend(create('div', 'panel-buttons', ...panels));
 
   const bodies = noteBodies(scripts);
   const query = new URLSearchParams(location.search);

@@ -8,4 +8,5 @@ const samples = [
 
 let sent = 0;
 
-export const sampleNotice = (): Notice => ({ ...samples[sent++ % samples.length], id: `${Date.now()}-${sent}` }) as Notice;
+export const sampleNotice = (): Notice =>
+  ({ ...samples[sent++ % samples.length], id: `${Date.now()}-${sent}` }) as Notice;
