@@ -53,7 +53,8 @@ void add_claims(const Prose& prose, const std::vector<Span>& sentences, std::vec
     while (++index < sentences.size() && (next_words = words_of(prose, sentences[index])).empty()) continue;
     if (words.empty()) continue;
     const auto first_citation = citation;
-    while (citation != prose.citations.end() && (index == sentences.size() || *citation <= next_words.begin)) ++citation;
+    while (citation != prose.citations.end() && (index == sentences.size() || *citation <= next_words.begin))
+      ++citation;
 
     const std::string_view ending = Span{words.end, sentence.end}.of(prose.text);
     const bool has_stop = has_any(ending, {".", "!", "。", "！"});
@@ -118,9 +119,11 @@ std::vector<Anchor> apply_ranges(const Json& part, std::vector<Located>& found) 
     const Offset end = citation["end"].count(citation["start"].count(units));
     if (citation.pick({"url", "title", "citedText"}).size() == 0 || start > units || end < start) continue;
     const Span range{bytes[start], bytes[std::min(end, units)]};
-    const auto past = std::ranges::partition_point(found, [&](const Located& at) { return at.source.begin < range.end; });
+    const auto past =
+        std::ranges::partition_point(found, [&](const Located& at) { return at.source.begin < range.end; });
     if (past == found.begin()) continue;
-    auto first = std::partition_point(found.begin(), past, [&](const Located& at) { return at.source.end <= range.begin; });
+    auto first =
+        std::partition_point(found.begin(), past, [&](const Located& at) { return at.source.end <= range.begin; });
     if (first == past) {
       const std::string_view between = Span{(--first)->source.end, range.begin}.of(part.string("text"));
       if (has_any(between, {"\n"})) continue;

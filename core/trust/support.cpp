@@ -20,7 +20,7 @@ std::optional<Level> signalled_level(const Json& signal, const Json& thresholds)
   if (score < 0 || score > 1) return std::nullopt;
   if (score >= thresholds["supported"].number(supported_score)) return Level::supported;
   return score >= thresholds["partlySupported"].number(partly_supported_score) ? Level::partly_supported
-                                                                                : Level::no_source;
+                                                                               : Level::no_source;
 }
 
 std::optional<Level> covered_level(std::uint32_t claims, std::uint32_t supported) {

@@ -49,6 +49,9 @@ const endings = {
   'tool-fails': { cards: ['search_notes failed', 'read_note completed'], shows: 'The search index is being rebuilt.' },
   'no-results': { cards: ['search_notes empty'], shows: 'Try a broader search' },
   research: { cards: ['search_notes completed'], shows: 'Memory then stays flat' },
+  citations: { cards: ['search_notes completed'], shows: 'Partly supported' },
+  abstains: { cards: ['search_notes empty'], shows: 'ask the finance team' },
+  remembers: { cards: [], shows: 'Remembered for this answer' },
   'stop-sent': {
     holdsAt: isRunning,
     act: stopEmail,

@@ -12,7 +12,11 @@ const promptOf = (name) => bundledScripts.find((script) => script.name === name)
 /** Each marked sentence, put together from its pieces. */
 const marked = (page) =>
   page.locator('.rg-unsourced').evaluateAll((pieces) =>
-    pieces.map((piece) => piece.textContent + (piece.dataset.label ? '\n' : '')).join('').split('\n').slice(0, -1),
+    pieces
+      .map((piece) => piece.textContent + (piece.dataset.label ? '\n' : ''))
+      .join('')
+      .split('\n')
+      .slice(0, -1),
   );
 
 test('a thumbs-down goes through the reviewer to a dataset and the golden set', async (t) => {
@@ -86,7 +90,10 @@ test('in the notes assistant, markers open their passage, and what has no source
   ]);
   await assertAccessible(page);
   await screenshot(page, 'citations');
-  await page.getByRole('link', { name: /^Source 1/ }).first().click();
+  await page
+    .getByRole('link', { name: /^Source 1/ })
+    .first()
+    .click();
   assert.equal(await page.locator('dialog mark').textContent(), 'Crashes fell from 2.1% to 0.3% of sessions.');
   await screenshot(page, 'citations-source');
   await page.keyboard.press('Escape');
@@ -116,14 +123,19 @@ test('markers bind as sources come, marks keep the selection, and every view has
 
   await page.evaluate(() => mountElsewhere());
   await until(async () => (await marked(page)).length === 3);
-  const lines = await page.locator('.rg-unsourced').evaluateAll((all) => all.map((one) => getComputedStyle(one).textDecorationStyle));
+  const lines = await page
+    .locator('.rg-unsourced')
+    .evaluateAll((all) => all.map((one) => getComputedStyle(one).textDecorationStyle));
   assert.deepEqual(new Set(lines), new Set(['dotted']));
 });
 
 test('unsourced sentences can be hidden without ever showing, or noted once', async (t) => {
   const page = await suite.open(t);
   const text = 'Kept [1]. Dropped.\n\n- Gone [7]\n- Stays [1]';
-  await page.evaluate((text) => begin({ unsourced: 'hide' }, '').then(() => wire.push(source('a')) ?? wire.text(text)), text);
+  await page.evaluate(
+    (text) => begin({ unsourced: 'hide' }, '').then(() => wire.push(source('a')) ?? wire.text(text)),
+    text,
+  );
   await page.getByText('once it has been checked').waitFor();
   await frames(page);
   assert.doesNotMatch(await page.locator('.rg-assistant').innerText(), /Dropped/);
@@ -142,10 +154,15 @@ test('unsourced sentences can be hidden without ever showing, or noted once', as
 
 test("a provider's ranged citation gets a marker that scrolls a web page to its passage", async (t) => {
   const page = await suite.open(t);
-  suite.files.set('/long', ['text/html', `<link rel="icon" href="data:,">${'<p>Filler.'.repeat(300)}<p>A well-known fact, and more.`]);
+  suite.files.set('/long', [
+    'text/html',
+    `<link rel="icon" href="data:,">${'<p>Filler.'.repeat(300)}<p>A well-known fact, and more.`,
+  ]);
   await page.evaluate(async (url) => {
     await begin({}, '😀 First. **Second** one. Third.');
-    const citations = [{ source: { url, title: 'Long' }, startIndex: 10, endIndex: 25, citedText: 'A well-known fact, and more.' }];
+    const citations = [
+      { source: { url, title: 'Long' }, startIndex: 10, endIndex: 25, citedText: 'A well-known fact, and more.' },
+    ];
     wire.push({ type: 'text-end', id: 't', citations }, { type: 'finish' });
     wire.close();
   }, `${suite.url}/long`);
@@ -182,9 +199,9 @@ test('a copy and an edited draft are reported, and a failed event goes after a r
   const body = page.getByRole('textbox', { name: 'body' });
   const words = (await body.inputValue()).split(/\s+/);
   await body.fill(words.slice(3).join(' '));
-  await page.getByRole('button', { name: /^Approve/ }).click();
+  await button(page.locator('.rg-approval'), 'Send').click();
   await until(() => events().length === 1);
-  await page.getByRole('button', { name: /^Approve/ }).click();
+  await button(page.locator('.rg-approval'), 'Send').click();
   await runIs(page, 'done');
   await page.locator('.rg-assistant .rg-copy').click();
   await until(() => events().length === 2);
@@ -196,7 +213,11 @@ test('a copy and an edited draft are reported, and a failed event goes after a r
   await page.unrouteAll();
   await page.goto('/');
   await until(() => events().length === 3);
-  assert.deepEqual(events(), [['edit', 3 / words.length], ['copy', true], ['thumb', 'up']]);
+  assert.deepEqual(events(), [
+    ['edit', 3 / words.length],
+    ['copy', true],
+    ['thumb', 'up'],
+  ]);
   await until(() => page.evaluate(() => !Object.keys(localStorage).join().includes('feedback')));
 });
 

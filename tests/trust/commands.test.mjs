@@ -5,7 +5,10 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
-import { createAgentServer, fileStore } from 'runglass/server';
+import { createAgentServer, fileStore, memoryStore } from 'runglass/server';
+import { createScriptedBackend } from 'runglass/testing';
+import { replayTrace } from '../../web/review/replay.ts';
+import { Traces } from '../../web/server/traces.ts';
 import { scratchFolder, until } from '../server/support/http.mjs';
 import { recordsIn, runglass, startReviewer } from './support.mjs';
 
@@ -57,9 +60,17 @@ async function reviewedFolder(prompt, options) {
   return folder;
 }
 
-const onlyLog = (...path) => join(...path, readdirSync(join(...path)).find((name) => name.endsWith('.log')));
+const onlyLog = (...path) =>
+  join(
+    ...path,
+    readdirSync(join(...path)).find((name) => name.endsWith('.log')),
+  );
 const post = (url, route, body = {}) =>
-  fetch(`${url}/api/${route}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+  fetch(`${url}/api/${route}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
 
 test('a torn last line is reported, and the rest opens', async () => {
   const cwd = await reviewedFolder('Which colour?');
@@ -113,9 +124,43 @@ test('the reviewer is on loopback, and answers no other origin or name', async (
       request(url, options, (response) => resolve(response.resume().statusCode)).end(method === 'POST' ? '{}' : '');
     });
   assert.equal(await statusOf('/api/list', 'POST', { origin: url }), 200);
-  for (const headers of [{ origin: 'https://example.com' }, { origin: 'http://127.0.0.1:1' }, { origin: 'null' }, { host: 'example.com' }]) {
+  for (const headers of [
+    { origin: 'https://example.com' },
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+    { host: 'example.com' },
+  ]) {
     assert.deepEqual([await statusOf('/api/list', 'POST', headers), await statusOf('/', 'GET', headers)], [403, 403]);
   }
   assert.equal(await statusOf('/api/list', 'POST', { 'content-type': 'text/plain' }), 415);
   assert.equal(await statusOf('/dist/../package.json', 'GET'), 404);
+});
+
+test('a trace replays as its user saw it, through approvals, regenerations and later turns', async () => {
+  const looks = ({ messages }) =>
+    messages.map(({ status, parts }) => [status, parts.map((part) => part.text ?? `${part.name} ${part.status}`)]);
+  const steps = {
+    'full-flow': (session, { blocker }) => session.approve(blocker.toolCallId),
+    declined: (session, { blocker }) => session.reject(blocker.toolCallId),
+    'no-results': (session) => session.regenerate(),
+    'two-tools': (session) => session.send('research'),
+  };
+  for (const protocol of ['ai-sdk', 'ag-ui']) {
+    for (const [name, step] of Object.entries(steps)) {
+      const traces = memoryStore();
+      const opened = new Map();
+      const shared = {
+        open: (kind, options) => opened.get(kind) ?? opened.set(kind, traces.open(kind, options)).get(kind),
+      };
+      const backend = createScriptedBackend({ pace: 0, traces: shared });
+      const session = createSession(backend.sessionOptions(protocol));
+      await session.send(name);
+      await step(session, session.getSnapshot().run);
+      await backend.idle();
+      const seen = session.getSnapshot();
+      const replayed = replayTrace(await new Traces(shared, Infinity).read(seen.messages.at(-1).traceId));
+      assert.deepEqual(looks(replayed.getSnapshot()), looks(seen), `${name} on ${protocol}`);
+      session.dispose();
+    }
+  }
 });

@@ -62,5 +62,8 @@ test('an event that the server calls invalid is not sent again', async (t) => {
   await backend.idle();
   session.giveFeedback(answer().id, { type: 'thumb', value: 'up' });
   await until(() => answer().feedback.status === 'sent');
-  assert.deepEqual(backend.requests.slice(1).map(({ status }) => status), [400, 200]);
+  assert.deepEqual(
+    backend.requests.slice(1).map(({ status }) => status),
+    [400, 200],
+  );
 });

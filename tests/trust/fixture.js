@@ -1,36 +1,50 @@
-import '../browser/fixture.js';
+import 'runglass/styles.css';
+import 'runglass/element';
 import 'runglass/trust.css';
 import { createElement } from 'react';
 import { createRoot } from 'react-dom/client';
+import { createSession } from 'runglass';
+import { mountThread } from 'runglass/dom';
 import { Thread } from 'runglass/react';
 import { trust } from 'runglass/trust';
+import { createWire } from '../browser/wire.js';
 
-const source = (sourceId, url = `https://example.com/${sourceId}`) => ({ type: 'source-url', sourceId, url, title: sourceId });
+const main = document.querySelector('main');
+const wire = createWire();
+let session;
+let view;
+let turn;
+
+const source = (sourceId, url = `https://example.com/${sourceId}`) => ({
+  type: 'source-url',
+  sourceId,
+  url,
+  title: sourceId,
+});
 
 /** Starts an answer that the test goes on with through `wire`. */
-async function begin(options, text, markdown) {
-  window.view?.dispose();
-  window.chat({ plugins: [trust(options)], markdown });
-  const { session, wire } = window;
+async function begin(options, text) {
+  view?.dispose();
+  session = createSession({ url: '/chat', fetch: wire.fetch });
+  view = mountThread(main, session, { plugins: [trust(options)] });
   const number = wire.requests.length + 1;
-  window.turn = session.send('Hello');
+  turn = session.send('Hello');
   await wire.request(number);
   wire.begin(text);
 }
 
 async function finish(...events) {
-  window.wire.push(...events);
-  window.wire.finish();
-  await window.turn;
+  wire.push(...events);
+  wire.finish();
+  await turn;
   await new Promise(requestAnimationFrame);
 }
 
 function mountElsewhere() {
-  const { session, main } = window;
   const plugins = [trust()];
   const element = Object.assign(document.createElement('runglass-chat'), { session, options: { plugins } });
   main.append(element);
   createRoot(main.appendChild(document.createElement('div'))).render(createElement(Thread, { session, plugins }));
 }
 
-Object.assign(window, { source, begin, finish, mountElsewhere });
+Object.assign(window, { wire, source, begin, finish, mountElsewhere });

@@ -65,10 +65,16 @@ function notifier(options) {
 test("three show in the user's day, over all tabs, and the rest go to the digest", () => {
   const { clock, open, offer } = notifier({ timeZone: 'Asia/Tokyo' });
   const tabs = [open(), open()];
-  assert.deepEqual([0, 1, 0, 1].map((tab) => offer(tabs[tab])), ['shown', 'shown', 'shown', 'digest']);
+  assert.deepEqual(
+    [0, 1, 0, 1].map((tab) => offer(tabs[tab])),
+    ['shown', 'shown', 'shown', 'digest'],
+  );
   assert.equal(tabs[0].offer({ id: 'n1', type: 'tips', title: 'Again' }), 'duplicate');
   clock.time = '2030-03-01T15:00:00Z';
-  assert.deepEqual([0, 0, 0].map(() => offer(tabs[0])), ['shown', 'shown', 'shown']);
+  assert.deepEqual(
+    [0, 0, 0].map(() => offer(tabs[0])),
+    ['shown', 'shown', 'shown'],
+  );
   assert.equal(offer(open({ timeZone: 'America/New_York' })), 'digest');
   assert.equal(open().getSnapshot().digest.length, 2);
 });
@@ -87,7 +93,10 @@ test('a muted category spends no budget, and clicks count once, by type and send
   notifications.unmute('news');
   assert.equal(notifications.offer({ id: 'x', type: 'news', title: 'T', url: 'javascript:void 0' }), 'shown');
   const { shown, clickThrough } = notifications.getSnapshot();
-  assert.deepEqual(shown.map(({ id, url }) => url ?? id), ['n2', 'x']);
+  assert.deepEqual(
+    shown.map(({ id, url }) => url ?? id),
+    ['n2', 'x'],
+  );
   assert.deepEqual(clickThrough, [
     { type: 'tips', hour: 14, sent: 2, clicked: 1, rate: 0.5 },
     { type: 'news', hour: 14, sent: 1, clicked: 0, rate: 0 },
@@ -99,7 +108,8 @@ test('the budget holds when storage is damaged or full, and bad input is named',
   const { kept, open, offer } = notifier({ budget: 1 });
   const full = open({ storage: { getItem: () => '{}', setItem: () => assert.fail('Full.') } });
   kept.set('runglass-notifications', '{"shown":7');
-  for (const notifications of [open(), full]) assert.deepEqual([offer(notifications), offer(notifications)], ['shown', 'digest']);
+  for (const notifications of [open(), full])
+    assert.deepEqual([offer(notifications), offer(notifications)], ['shown', 'digest']);
   assert.throws(() => full.offer({ id: 1, type: 't', title: 'T' }), /needs `id`/);
   assert.throws(() => open({ timeZone: 'Nowhere' }), RangeError);
 });

@@ -7,9 +7,14 @@ import { root } from '../../tools/setup/shell.ts';
 
 const cli = join(root, 'dist/cli.js');
 
-export const runglass = (args, options) => spawnSync(process.execPath, [cli, ...args], { encoding: 'utf8', ...options });
+export const runglass = (args, options) =>
+  spawnSync(process.execPath, [cli, ...args], { encoding: 'utf8', ...options });
 
-export const recordsIn = (...path) => readFileSync(join(...path), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+export const recordsIn = (...path) =>
+  readFileSync(join(...path), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** Runs `runglass review` in `cwd` until the test ends, and gives its origin. */
 export async function startReviewer(t, cwd, ...args) {

@@ -7,6 +7,7 @@ import type { Transition } from '../../web/session/types.ts';
 import { createScriptedBackend } from '../../web/testing/backend.ts';
 import type { Script } from '../../web/testing/script.ts';
 import type { ScriptedProtocol } from '../../web/testing/types.ts';
+import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
 
 export interface Recording {
   /** With `text` in place of `bytes`. */
@@ -20,6 +21,7 @@ const callsIn = (snapshot: Snapshot): ToolPart[] =>
   snapshot.messages.flatMap((message) => message.parts).filter((part) => part.type === 'tool');
 
 export async function playScript(script: Script, protocol: ScriptedProtocol): Promise<Recording> {
+  fallBackToInlinedCore();
   const stops = script.name.startsWith('stop-');
   const backend = createScriptedBackend({ pace: stops ? 5 : 0 });
   const inputs: object[] = [];

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Filter, Label, Summary, TraceRow } from '../../web/review/types.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
-import { type RecordedRun, RUNS, TRANSCRIPTS } from '../../web/server/traces.ts';
+import { type RecordedRun, RUNS, Traces } from '../../web/server/traces.ts';
 import { type ReviewHandle, trustCore } from '../../web/trust/bindings.ts';
 import { describeFaults, mergeInto, readLog } from './files.ts';
 
@@ -36,9 +36,8 @@ export class ReviewLogs {
     return JSON.parse(this.#review.list(JSON.stringify(query)));
   }
 
-  async runsOf(traceId: string): Promise<RecordedRun[]> {
-    const { records } = await fileStore(this.#folder).open(TRANSCRIPTS, { keepMs: Infinity }).read(traceId, 0);
-    return records.map((record) => JSON.parse(record));
+  runsOf(traceId: string): Promise<RecordedRun[]> {
+    return new Traces(fileStore(this.#folder), Infinity).read(traceId);
   }
 
   label(label: Label): void {

@@ -6,13 +6,12 @@ import type { RunEnd } from './options.ts';
 import type { Logs, Store } from './store.ts';
 
 export const RUNS = 'runs';
-export const TRANSCRIPTS = 'transcripts';
 const EXCERPT_SIZE = 200;
 
 export interface RecordedRun {
   protocol: Protocol;
-  /** The conversation alone, as the rest of a body may hold secrets. */
-  request: { messages?: Json[]; history?: Json[]; message?: unknown };
+  /** Of the run that opens a turn. It has the conversation alone, as the rest of a body may hold secrets. */
+  request?: { messages?: Json[]; history?: Json[]; message?: unknown };
   events: Json[];
 }
 
@@ -33,27 +32,50 @@ const excerpt = (text: unknown) => (typeof text === 'string' ? text.slice(0, EXC
 
 export class Traces {
   readonly #runs: Logs;
+  /** The runs that answered one question. A turn may span several, each with a trace of its own. */
   readonly #transcripts: Logs;
+  /** The id of each trace's transcript. */
+  readonly #traces: Logs;
 
   constructor(store: Store, keepMs: number) {
     this.#runs = store.open(RUNS, { keepMs });
-    this.#transcripts = store.open(TRANSCRIPTS, { keepMs });
+    this.#transcripts = store.open('transcripts', { keepMs });
+    this.#traces = store.open('traces', { keepMs });
   }
 
-  async record({ protocol, body, records, startedAt, owner, threadId }: FinishedRun): Promise<void> {
-    if (!records.some((record) => record.includes('"traceId"'))) return;
+  async record({ protocol, body, records, startedAt, owner, threadId, runId }: FinishedRun): Promise<void> {
     const endedAt = new Date().toISOString();
     const { messages, history, message } = body;
-    const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const run: RecordedRun = { protocol, request: { messages, history, message }, events };
     const question = objectsIn(messages).findLast(({ role }) => role === 'user');
+    const opensTurn = message !== undefined || (question !== undefined && question === messages.at(-1));
+    if (opensTurn && !records.some((record) => record.includes('"traceId"'))) return;
+
+    const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
+    const transcript = JSON.stringify([owner, threadId, question?.id ?? runId]);
+    if (!opensTurn && (await this.#transcripts.read(transcript, 0)).records.length === 0) return;
+    const run: RecordedRun = { protocol, request: opensTurn ? { messages, history, message } : undefined, events };
+    await this.#transcripts.append(transcript, [JSON.stringify(run)]);
+
     const prompt = excerpt(textOf(question?.parts ?? question?.content ?? message));
     const task = excerpt(body.task ?? body.forwardedProps?.task);
     for (const traceId of traceIdsIn(events)) {
-      await this.#transcripts.append(traceId, [JSON.stringify(run)]);
+      await this.#traces.append(traceId, [transcript]);
       // A log for each day, since a log expires only once nothing is added to it.
       const line = JSON.stringify({ traceId, owner, threadId, prompt, task, startedAt, endedAt });
       await this.#runs.append(endedAt.slice(0, 10), [line]);
     }
+  }
+
+  /** The runs of the turn that the trace is part of, or none. */
+  async read(traceId: string): Promise<RecordedRun[]> {
+    const transcript = (await this.#traces.read(traceId, 0)).records.at(-1);
+    const { records } = transcript ? await this.#transcripts.read(transcript, 0) : { records: [] };
+    // Each regeneration answers the question anew.
+    const turns: RecordedRun[][] = [];
+    for (const run of records.map((record): RecordedRun => JSON.parse(record))) {
+      if (run.request) turns.push([]);
+      turns.at(-1)?.push(run);
+    }
+    return turns.findLast((runs) => runs.some(({ events }) => traceIdsIn(events).has(traceId))) ?? [];
   }
 }

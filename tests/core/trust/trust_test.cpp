@@ -54,15 +54,18 @@ TEST(Claims, TakeRangedCitationsInUtf16Units) {
 }
 
 TEST(Claims, StayInOrderWithinAnyText) {
-  const char* const pieces[] = {"a", "B", ". ", "\n", "\n\n", "[1]", "(", ")", "`", "**", "|", "|-|\n", "- ", "。",
-                                "😀", "$", "?",  ":",  "&amp;", "[^1]", " ", "[x](https://example.com/a)", "<br>", "# "};
+  const char* const pieces[] = {
+      "a",     "B",  ". ", "\n", "\n\n", "[1]", "(", ")",     "`",    "**", "|",
+      "|-|\n", "- ", "。", "😀", "$",    "?",   ":", "&amp;", "[^1]", " ",  "[x](https://example.com/a)",
+      "<br>",  "# "};
   std::minstd_rand random(1);
   for (int round = 0; round < 3000; ++round) {
     std::string text;
     for (std::size_t left = random() % 24; left > 0; --left) text += pieces[random() % std::size(pieces)];
     Json part = Json().set("text", text).set("status", round % 2 == 0 ? "done" : "interrupted");
     Json& citation = part.ensure("citations", Json::Kind::array).add(Json::Kind::object).set("title", "t");
-    citation.set_number("start", static_cast<double>(random() % 30)).set_number("end", static_cast<double>(random() % 40));
+    citation.set_number("start", static_cast<double>(random() % 30))
+        .set_number("end", static_cast<double>(random() % 40));
     const Claims found = find_claims(part, parse_json(two_sources));
     markdown::Offset end = 0;
     for (const Claim& claim : found.claims) {
@@ -93,7 +96,8 @@ TEST(Citations, BindByIdAndThenByPlace) {
 TEST(Citations, MakeTextFragments) {
   const std::string url = "https://example.com/a";
   EXPECT_EQ(passage_url(url, " Well-known, A&B. "), url + "#:~:text=Well%2Dknown%2C%20A%26B");
-  EXPECT_EQ(passage_url(url + "#top", "a b c d e f g h i j k l"), url + "#top:~:text=a%20b%20c%20d%20e,h%20i%20j%20k%20l");
+  EXPECT_EQ(passage_url(url + "#top", "a b c d e f g h i j k l"),
+            url + "#top:~:text=a%20b%20c%20d%20e,h%20i%20j%20k%20l");
   EXPECT_EQ(passage_url(url, "Title\nTwo words cu..."), url + "#:~:text=Title,Two%20words");
   EXPECT_EQ(passage_url(url, ""), url);
   EXPECT_EQ(passage_url("mailto:a@example.com", "text"), "mailto:a@example.com");
@@ -196,9 +200,9 @@ TEST(Review, ListsNegativeTracesNewestFirst) {
   Review review;
   const Json faults = review.add_feedback(
       event("taken back", "thumb", R"("up")", 12) + event("taken back", "thumb", R"("down")", 11) +
-      event("down", "thumb", R"("down")", 13) + event("down", "thumb", R"("down")", 13) + event("touch", "edit", "0.1", 14) +
-      event("rewrite", "edit", "0.6", 15) + event("copy", "copy", "true", 16) + "\x1e{\"trace_id\":\"to\x1e" +
-      event("again", "regenerate", "true", 17));
+      event("down", "thumb", R"("down")", 13) + event("down", "thumb", R"("down")", 13) +
+      event("touch", "edit", "0.1", 14) + event("rewrite", "edit", "0.6", 15) + event("copy", "copy", "true", 16) +
+      "\x1e{\"trace_id\":\"to\x1e" + event("again", "regenerate", "true", 17));
   EXPECT_EQ(faults.dump(), R"({"count":1,"first":[{"line":8,"message":"It is cut off."}]})");
   std::string listed;
   for (const Json& row : review.list(parse_json(R"({"filter":"negative"})"))) listed += row["traceId"].text() + " ";
@@ -210,8 +214,11 @@ TEST(Review, TimesEachThreadsAttemptAtATask) {
   Review review;
   review.add_runs(run("a1", "a", 10) + run("a2", "a", 20) + run("b", "b", 10) + run("c", "c", 10) + run("d", "d", 10));
   review.add_feedback(event("b", "task", R"("completed")", 30) + event("c", "task", R"("abandoned")", 30));
-  review.add_labels(R"({"traceId":"a1","verdict":"fail"})" "\n" R"({"traceId":"a2","verdict":"pass"})");
-  EXPECT_EQ(review.summary()["tasks"].dump(), R"([{"task":"t","attempts":4,"completed":2,"failed":1,"medianMs":16000}])");
+  review.add_labels(R"({"traceId":"a1","verdict":"fail"})"
+                    "\n"
+                    R"({"traceId":"a2","verdict":"pass"})");
+  EXPECT_EQ(review.summary()["tasks"].dump(),
+            R"([{"task":"t","attempts":4,"completed":2,"failed":1,"medianMs":16000}])");
 }
 
 }  // namespace
