@@ -63,7 +63,7 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   await button(page, 'Export dataset').click();
   await page.getByText('Exported 11 cases to evals.jsonl.').waitFor();
   await screenshot(page, 'review');
-  await button(page, 'Tasks 10').click();
+  await button(page, 'Tasks 12').click();
   await page.getByRole('row', { name: /^research 2 of 2 0 \d+\.\d s$/ }).waitFor();
   await assertAccessible(page);
   await screenshot(page, 'review-tasks');
