@@ -1,1 +1,3 @@
+'use client';
+
 export { type RuntimeOptions, useRunglassRuntime } from '../adapters/assistant-ui/runtime.ts';

@@ -4,7 +4,7 @@ import glue from './generated/runglass.js';
 import stamp from './generated/stamp.js';
 
 /** Takes `runglass/runglass.wasm`, as bytes or compiled. Call it once, before anything else. */
-export function init(wasm: BufferSource | WebAssembly.Module): void {
+export function init(wasm: BufferSource | (WebAssembly.Module & object)): void {
   // By tag, as a test runner's realm has classes of its own.
   const kind = Object.prototype.toString.call(wasm).slice('[object '.length, -1);
   const isBytes = ArrayBuffer.isView(wasm) || kind === 'ArrayBuffer';

@@ -83,13 +83,13 @@ export async function openPage(who: Contender) {
       await run();
     },
     /** Streams the answer of the job that was mounted last. */
-    async stream(): Promise<Streamed> {
+    async stream(traced: boolean): Promise<Streamed> {
       await collectGarbage();
-      await chromium.startTracing(page, { categories: TRACE_CATEGORIES });
+      if (traced) await chromium.startTracing(page, { categories: TRACE_CATEGORIES });
       const [start, threadStart] = [await cpuClock(), await metric('ThreadTime')];
       const finished = await Promise.race([run(), delay(RUN_LIMIT_MS + 2000, 'blocked' as const, { ref: false })]);
       if (finished !== 'blocked') {
-        return { cpu: (await cpuClock()) - start, finished, ...breakDown(await chromium.stopTracing()) };
+        return { cpu: (await cpuClock()) - start, finished, ...(traced && breakDown(await chromium.stopTracing())) };
       }
       // A task that has not ended is in no task's duration, and keeps its page from closing.
       const cpu = ((await metric('ThreadTime')) - threadStart) * 1000;
@@ -112,11 +112,16 @@ export async function openPage(who: Contender) {
   };
 }
 
-/** Mounts and streams a job in a page that is warmed up. */
-export async function measure(who: Contender, job: Job, screenshot?: string): Promise<Streamed & { mount: number }> {
+/** Mounts and streams a job in a page that is warmed up. A trace adds work that grows with the DOM to each frame. */
+export async function measure(
+  who: Contender,
+  job: Job,
+  traced: boolean,
+  screenshot?: string,
+): Promise<Streamed & { mount: number }> {
   const page = await openPage(who);
   await page.warmUp();
-  const result = { mount: await page.mount(job), ...(await page.stream()) };
+  const result = { mount: await page.mount(job), ...(await page.stream(traced)) };
   await page.close(screenshot);
   return result;
 }

@@ -28,14 +28,16 @@ async function mounting(selection: Selection): Promise<void> {
 async function streaming(selection: Selection): Promise<void> {
   const [empty, long] = [jobAfter(0), jobAfter(5000)];
   const runs = await medianRuns(chooseContenders(selection, [...views], ['dom']), selection.repeats, async (who) => ({
-    alone: (await measure(who, empty)).cpu,
-    ...(await measure(who, long, selection.screenshots ? 'history' : undefined)),
+    alone: (await measure(who, empty, false)).cpu,
+    ...(await measure(who, long, false, selection.screenshots ? 'history' : undefined)),
   }));
   printTable(
     '4 KB answer below 5,000 messages',
-    [...runs].map(([Contender, { cpu, alone, mount, script, layout, paint }]) => ({
-      ...{ Contender, CPU: cpu, 'In an empty thread': alone },
-      ...{ Script: script, Layout: layout, Paint: paint, 'To mount': mount },
+    [...runs].map(([Contender, { cpu, alone, mount }]) => ({
+      Contender,
+      CPU: cpu,
+      'In an empty thread': alone,
+      'To mount': mount,
     })),
   );
   for (const [who, { cpu, alone }] of runs) goal(`Below 5,000 messages: ${who} x empty`, cpu / alone, 'at most', 1.2);

@@ -11,7 +11,7 @@ async function longAnswer(selection: Selection): Promise<void> {
   for (const who of chooseContenders(selection, ['floor', ...views, 'streamdown'], ['floor', 'dom'])) {
     const page = await openPage(who);
     await page.mount(workloads.burst.job());
-    await page.stream();
+    await page.stream(false);
     const { heap, wasm } = await page.megabytes();
     await page.close();
     rows.push({ Contender: who, Total: heap + wasm, Heap: heap, Wasm: wasm });

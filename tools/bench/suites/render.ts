@@ -49,7 +49,7 @@ export async function render(selection: Selection): Promise<void> {
     const contenders = chooseContenders(selection, able, ['floor', 'streaming-markdown', 'dom']);
     const repeats = selection.repeats * (job.eventsPerFrame ? 1 : 3);
     const runs = await medianRuns(contenders, repeats, (who) =>
-      measure(who, job, selection.screenshots ? work : undefined),
+      measure(who, job, true, selection.screenshots ? work : undefined),
     );
     const floor = runs.get('floor')?.cpu;
     printTable(

@@ -8,26 +8,27 @@ import { bundle, chooseContenders, heavyPeers } from '../browser/contenders.ts';
 import { goal, printTable, type Selection } from '../suite.ts';
 
 interface Page {
+  /** By entry, as in an import statement. */
   imports: Record<string, string>;
   /** What it loads besides its bundle. */
   files?: string[];
   kilobytesMax?: number;
 }
 
-const thread = { 'runglass/dom': 'mountThread' };
+const thread = { 'runglass/dom': '{ mountThread }' };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': { imports: { runglass: 'createSession', ...thread }, kilobytesMax: 150 },
+  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 150 },
   'The same on /slim, with its wasm file': {
-    imports: { 'runglass/slim': 'createSession, init', ...thread },
+    imports: { 'runglass/slim': '{ createSession, init }', ...thread },
     files: ['dist/runglass.wasm'],
     kilobytesMax: 110,
   },
-  'The same on /nowasm': { imports: { 'runglass/nowasm': 'createSession', ...thread } },
-  'Session and whole chat': { imports: { runglass: 'createSession', 'runglass/dom': 'mountChat' } },
-  'useSession and <Chat>, without React': { imports: { 'runglass/react': 'useSession, Chat' } },
+  'The same on /nowasm': { imports: { 'runglass/nowasm': '{ createSession }', ...thread } },
+  'Session and whole chat': { imports: { runglass: '{ createSession }', 'runglass/dom': '{ mountChat }' } },
+  'useSession and <Chat>, without React': { imports: { 'runglass/react': '{ useSession, Chat }' } },
   'The element, with its styles': { imports: {}, files: ['dist/element.js'] },
-  'Markdown alone': { imports: { 'runglass/dom': 'mountMarkdown' } },
+  'Markdown alone': { imports: { 'runglass/dom': '{ mountMarkdown }' } },
   'The wasm file': { imports: {}, files: ['dist/runglass.wasm'] },
   'The styles': { imports: {}, files: ['dist/styles.css'] },
 };
@@ -35,14 +36,14 @@ export const pages: Record<string, Page> = {
 const gzipped = (contents: (string | Buffer)[]) =>
   contents.reduce((sum, content) => sum + gzipSync(content, { level: 9 }).length, 0) / 1000;
 
-export async function minifiedBundle(imports: Page['imports']): Promise<string> {
-  const contents = Object.entries(imports).map(([entry, names]) => `export { ${names} } from '${entry}';`);
+export async function minifiedBundle(imports: Page['imports'], external = ['react', 'react-dom']): Promise<string> {
+  const contents = Object.entries(imports).map(([entry, names]) => `export ${names} from '${entry}';`);
   const { outputFiles } = await build({
     stdin: { contents: contents.join('\n'), resolveDir: root },
     bundle: true,
     minify: true,
     format: 'esm',
-    external: ['react', 'react-dom'],
+    external,
     write: false,
     logLevel: 'error',
   });
