@@ -110,6 +110,25 @@ test("a page tool's result, as a message and as the answer to an interrupt", asy
   assert.equal(cards(session).length, 2);
 });
 
+test('the thread gets the arguments that a page tool really ran with', async (t) => {
+  const session = connect(t, { tools: { post: { run: ({ to }) => to } } });
+  await session.send('call post');
+  await session.approve(cards(session)[0].id, { input: { to: 'bob@example.com' } });
+  const { values } = await (await fetch(`${url}/threads/${session.getSnapshot().threadId}/state`)).json();
+  assert.deepEqual(values.messages[1].tool_calls[0].args, { to: 'bob@example.com' });
+  assert.equal(heard(session), 'call post | One moment. | bob@example.com');
+});
+
+test('a breakpoint before the tools is an approval', async (t) => {
+  const session = connect(t, { body: { assistant_id: 'agent', interrupt_before: ['tools'] } });
+  await session.send('call search');
+  await session.approve(cards(session)[0].id);
+  assert.equal(heard(session), 'call search | One moment. | Two results.');
+  await session.send('call search');
+  await session.reject(cards(session)[1].id);
+  assert.match(heard(session), /One moment. \| The user declined this call.$/);
+});
+
 test('Stop mid-tool is confirmed, says nothing of the tool, and the next turn is accepted', async (t) => {
   const session = connect(t);
   session.send('call slow');

@@ -132,6 +132,29 @@ test('a message in place of a decision denies it first', async (t) => {
   assert.equal(textOf(session.getSnapshot()), 'Fine.');
 });
 
+test('the response to a decision may be replayed', async (t) => {
+  const answers = [[token('May I?'), ask('a1')], [token('Sent')], [token('Sent'), token('.'), done]];
+  const { session, requests } = converse(t, 'native', answers, {
+    resume: 'http://localhost/resume',
+    limits: { reconnects: 1 },
+  });
+  await session.send('Mail Ada');
+  await until(session, ({ connection }) => connection.status === 'idle');
+  await session.approve('a1');
+  await session.send('Thanks');
+  assert.equal(requests[3].body.history[1].content, 'May I?\n\nSent.');
+});
+
+test('after a reload, a stream may start in the middle of its sequence', async (t) => {
+  const messages = [
+    { role: 'user', content: 'Tell me' },
+    { role: 'assistant', content: 'First half' },
+  ];
+  const options = { messages, resume: 'http://localhost/resume' };
+  const { session } = converse(t, 'native', [numbered([token(', second half'), done], 9)], options);
+  assert.equal(textOf(await reaches(session, 'done')), 'First half, second half');
+});
+
 function withKit(t, run, fetchThrough = (response) => response) {
   const server = createAgentServer({ protocol: 'native', owner: () => 'ada', store: memoryStore(), run });
   const url = 'http://localhost/api/chat';

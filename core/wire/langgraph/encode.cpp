@@ -14,6 +14,8 @@ class ThreadWriter final : public HistoryWriter {
  public:
   using HistoryWriter::HistoryWriter;
 
+  Json edited;  // The messages with a call whose arguments the user changed, by id.
+
  private:
   void write_prompt(std::string_view id, const char* role, Json content) override {
     const char* type = std::string_view(role) == "user" ? "human" : role;
@@ -30,8 +32,10 @@ class ThreadWriter final : public HistoryWriter {
     for (const Part* part : step) {
       if (part->opaque["message"].present()) as_stored = &part->opaque["message"];
       if (part->call) message.ensure("tool_calls", Json::Kind::array).push(write_call(id, *part));
+      if (part->call && part->call->approval.edited) edited.put(id, Json::of_bool(true));
     }
-    messages_.push(Json(as_stored == nullptr ? message : *as_stored).set("id", id));
+    Json sent = as_stored == nullptr ? message : *as_stored;
+    messages_.push(sent.set("id", id).set("tool_calls", message["tool_calls"]));
   }
 
   Json write_call(std::string_view message_id, const Part& part) {
@@ -62,6 +66,7 @@ Json thread_changes(const State& state, const Json& stored_ids) {
       news.push(message);
     } else if (!message["tool_call_id"].present()) {
       news = {};  // The graph itself dropped whatever is missing before a message that it holds.
+      if (writer.edited.member(message.string("id")).present()) news.push(message);
     }
   }
 

@@ -123,7 +123,7 @@ const Part* HistoryWriter::hosted_result(const Part& call) const {
 std::string joined_text(HistoryWriter::Step step, PartKind kind) {
   std::string text;
   for (const Part* part : step) {
-    if (part->kind == kind) text += outgoing_text(*part);
+    if (part->kind == kind) text.append(text.empty() ? "" : "\n\n").append(outgoing_text(*part));
   }
   return text;
 }

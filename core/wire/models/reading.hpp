@@ -16,6 +16,8 @@ class Prose {
   void add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id = {});
   void end(EventSink& sink);
   void forget() { open_ = false; }
+  // For a text whose start came before a reload.
+  void assume_open() { open_ = true; }
   bool is_open(PartKind kind) const { return open_ && kind == kind_; }
 
   bool from_history = false;  // A text may then end in the mark of an interruption.

@@ -63,8 +63,11 @@ void Native::configure(Config& config, const Json& options) {
 
 void Native::begin_response(RequestKind kind) {
   continues_ = kind == RequestKind::continuation || (kind == RequestKind::none && continues_);
+  unrequested_ = kind == RequestKind::none;
   started_ = false;
-  opening_ = true;
+  opening_ = Opening::response;
+  response_start_ = 0;
+  calls_before_ = calls_;
   prose_.forget();
   if (continues_) return;
   past_runs_.clear();
@@ -72,14 +75,16 @@ void Native::begin_response(RequestKind kind) {
   restart();
 }
 
-void Native::begin_body(bool /*sent_cursor*/) { opening_ = true; }
+void Native::begin_body(bool /*sent_cursor*/) {
+  opening_ = run_start_ == 0 && unrequested_ ? Opening::reloaded : Opening::reconnect;
+}
 
 void Native::restart() {
   ordering_.restart();
   seen_.clear();
   context_ = {};
   last_event_id_.clear();
-  first_event_ = 0;
+  run_start_ = 0;
   started_ = false;
 }
 
@@ -92,7 +97,7 @@ std::string_view Native::cursor(std::string_view last_event_id) const {
 void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
   const std::size_t held = ordering_.held();
   if (!follow_run(data.string("runId")) || ordering_.held() > held_max_) return;
-  if (std::exchange(opening_, false)) read_opening(data);
+  if (opening_ != Opening::none) read_opening(data);
   if (!name.empty() && !data["type"].present()) return decode({}, Json(data).set("type", name), sink);
   if (ordering_.admit(data)) read(data, sink);
   for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
@@ -115,16 +120,23 @@ bool Native::follow_run(std::string_view run_id) {
 // A body may go on where the last one ended, replay the run, or number its own events from 1.
 void Native::read_opening(const Json& event) {
   const std::uint64_t hash = hash_of(event.dump());
-  const bool identified = event["sequence"].present() || event["eventId"].present();
-  if (first_event_ != 0 && !started_ && hash != first_event_ && event["sequence"].count() == 1 &&
-      seen_[hash_of(event["eventId"].text())] == 0) {
-    restart();
-  } else if (hash == first_event_ && !identified) {
-    restart();
+  const std::uint32_t sequence = event["sequence"].count();
+  if (opening_ == Opening::reloaded && sequence > 1) {
+    // The server goes on from where the saved conversation ends.
+    ordering_.restart(sequence);
+    context_ = event.pick({"messageId"});
+    started_ = true;
+    if (event.is("type", "token")) prose_.assume_open();
+  } else if (opening_ == Opening::response) {
+    if (sequence == 1 && hash != run_start_ && seen_[hash_of(event["eventId"].text())] == 0) restart();
+  } else if (hash == response_start_ && sequence == 0 && !event["eventId"].present()) {
+    started_ = false;
     prose_.forget();
-    calls_ = 0;
+    calls_ = calls_before_;
   }
-  if (first_event_ == 0) first_event_ = hash;
+  if (run_start_ == 0) run_start_ = hash;
+  if (response_start_ == 0) response_start_ = hash;
+  opening_ = Opening::none;
 }
 
 void Native::read(const Json& event, EventSink& sink) {

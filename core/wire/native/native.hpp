@@ -17,6 +17,9 @@ class Native final : public Protocol {
   Request encode(const State& state) const override;
 
  private:
+  // What the next event is the first of.
+  enum class Opening : std::uint8_t { none, response, reconnect, reloaded };
+
   void restart();
   bool follow_run(std::string_view run_id);
   void read_opening(const Json& event);
@@ -35,11 +38,14 @@ class Native final : public Protocol {
   std::string run_id_;
   std::string last_event_id_;
   std::string last_call_id_;
-  std::uint64_t first_event_ = 0;
-  std::uint32_t calls_ = 0;
+  std::uint64_t run_start_ = 0;  // The hash of its first event.
+  std::uint64_t response_start_ = 0;
+  std::uint32_t calls_ = 0;  // Those that came with no id.
+  std::uint32_t calls_before_ = 0;
+  Opening opening_ = Opening::response;
+  bool unrequested_ = false;
   bool started_ = false;
   bool continues_ = false;  // The response may go on with a run that asked for an approval.
-  bool opening_ = true;     // The next event is the first of a body.
 };
 
 }  // namespace runglass

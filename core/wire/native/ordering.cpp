@@ -20,8 +20,8 @@ Json Ordering::release() {
   return event;
 }
 
-void Ordering::restart() {
-  next_ = 1;
+void Ordering::restart(std::uint32_t next) {
+  next_ = next;
   held_count_ = 0;
   held_ = {};
   places_.clear();

@@ -14,7 +14,7 @@ class Ordering {
   bool admit(const Json& event);
   // A held event that is now next, or an absent value.
   Json release();
-  void restart();
+  void restart(std::uint32_t next = 1);
   std::size_t held() const { return held_count_; }
 
  private:
