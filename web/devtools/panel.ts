@@ -3,9 +3,6 @@ import { button, el, fill, group, iconButton, whenChanged, withAttributes } from
 import type { ScriptedProtocol } from '../testing/types.ts';
 import type { Devtools } from './types.ts';
 
-const PAUSE = 'M5.5 3.5v9M10.5 3.5v9';
-const RESUME = 'M5 3l8 5-8 5z';
-const STEP = 'M4 3.5l6 4.5-6 4.5zM12.5 3.5v9';
 const SPEEDS = [0.25, 0.5, 1, 2, 8, Infinity];
 
 function select(label: string, choices: [value: string, text: string][]): HTMLSelectElement {
@@ -73,9 +70,9 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
   const play = command('Play', () => devtools.play(script.value, { protocol: protocol.value as ScriptedProtocol }));
   const now = () => devtools.position().events;
 
-  const pause = iconButton('devtools-pause', PAUSE, 'Pause', attempt(devtools.pause));
-  const resume = iconButton('devtools-resume', RESUME, 'Resume', attempt(devtools.resume));
-  const step = iconButton('devtools-step', STEP, 'Step one event', attempt(devtools.step));
+  const pause = iconButton('devtools-pause', 'Pause', attempt(devtools.pause));
+  const resume = iconButton('devtools-resume', 'Resume', attempt(devtools.resume));
+  const step = iconButton('devtools-step', 'Step one event', attempt(devtools.step));
   const stop = command('Stop here', () => devtools.stopAt(now()));
   const drop = command('Drop here', () => devtools.dropAt(now()));
 
