@@ -29,6 +29,7 @@ Config read_config(const Json& options) {
   config.tools = options["tools"];
   config.limits = read_limits(options["limits"]);
   config.strict = options["strict"].is_true();
+  config.wire_fields = options["wireFields"].is_true();
   config.can_cancel = options["cancel"].is_true();
   config.can_look_up = options["lookup"].is_true();
   config.can_resume = options["resume"].is_true();

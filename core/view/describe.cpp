@@ -67,6 +67,24 @@ Json describe_blocker(const State& state) {
   return blocker;
 }
 
+Json wire_fields(const Part& part) {
+  Json wire;
+  wire.set_number("key", part.key).set("type", name_of(part.kind)).set("id", part.id).set("fields", part.opaque);
+  if (part.call && part.call->approval.asker == Approval::Asker::server) wire.set("approval", part.call->approval.opaque);
+  return wire;
+}
+
+// With the parts that no snapshot shows just before it or, for no part, at the end of the message.
+Json describe_wire(const Message& message, const Part* part) {
+  auto end = message.parts.end();
+  while (part != nullptr && end != message.parts.begin() && *--end != part) {}
+  auto first = end;
+  while (first != message.parts.begin() && !is_shown(*first[-1])) --first;
+  Json wire = part != nullptr ? wire_fields(*part) : Json().set("id", message.wire_id());
+  for (; first != end; ++first) wire.ensure("unshown", Json::Kind::array).push(wire_fields(**first));
+  return wire;
+}
+
 }  // namespace
 
 Json describe_run(const State& state) {
@@ -94,6 +112,8 @@ Json describe_message(const State& state, const Message& message) {
   described.set_if_any("finishReason", message.finish_reason).set_if_true("incomplete", message.incomplete);
   if (takes_feedback(state, message)) described.ensure("feedback", Json::Kind::object).merge(message.feedback, false);
 
+  if (state.config.wire_fields) described.set("wire", describe_wire(message, nullptr));
+
   const Usage& usage = message.usage;
   if (usage.input_tokens + usage.output_tokens > 0) {
     described.ensure("usage", Json::Kind::object)
@@ -112,8 +132,9 @@ Json describe_message(const State& state, const Message& message) {
   return described;
 }
 
-Json describe_part(const Part& part) {
+Json describe_part(const State& state, const Part& part) {
   Json described = part.fields;
+  if (state.config.wire_fields) described.set("wire", describe_wire(*part.message, &part));
   described.set("type", name_of(part.kind));
   if (part.call) {
     describe_call(*part.call, described);

@@ -88,7 +88,7 @@ void View::write_node(const State& state, const Node& node) {
   if (node.fields_revised > revision_) {
     begin("node", node.key);
     (node.is_message ? describe_message(state, static_cast<const Message&>(node))
-                     : describe_part(static_cast<const Part&>(node)))
+                     : describe_part(state, static_cast<const Part&>(node)))
         .write(out_);
   }
   if (node.is_message) return;

@@ -1,9 +1,9 @@
 // The AI SDK's actions, as a session's.
 import { type ChatRequestOptions, convertFileListToFileUIParts, generateId, type UIMessage } from 'ai';
-import type { Session } from '../../session/types.ts';
+import type { Session, UserAction } from '../../session/types.ts';
 import { redo } from '../redo.ts';
 import { Conversation, callsOf } from './conversation.ts';
-import { wireOf } from './messages.ts';
+import { idOf, wireOf } from './messages.ts';
 import type { ChatActions, ChatState, UseChatOptions } from './types.ts';
 
 export interface Chat<UI extends UIMessage> {
@@ -74,6 +74,12 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
     changed();
   }
 
+  function startOver(action: Extract<UserAction, { type: 'edit' | 'regenerate' }>, request?: ChatRequestOptions) {
+    halt();
+    const named = conversation.session.getSnapshot().messages.find((message) => idOf(message) === action.messageId);
+    return act(request, (session) => redo(session, named ? { ...action, messageId: named.id } : action, options().onConfirm));
+  }
+
   /** As in the SDK, the promise does not wait for the response, and an answer to a call that has ended is dropped. */
   function answer(
     isCall: (id: string, approvalId?: string) => boolean,
@@ -116,13 +122,9 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
       }
       const { messageId, metadata } = message;
       if (messageId === undefined) return act(request, (session) => session.send(text, { files, metadata }));
-      halt();
-      return act(request, (session) => redo(session, { type: 'edit', messageId, text }, options().onConfirm));
+      return startOver({ type: 'edit', messageId, text }, request);
     },
-    regenerate({ messageId, ...request } = {}) {
-      halt();
-      return act(request, (session) => redo(session, { type: 'regenerate', messageId }, options().onConfirm));
-    },
+    regenerate: ({ messageId, ...request } = {}) => startOver({ type: 'regenerate', messageId }, request),
     stop: async () => halt(),
     async resumeStream(request) {
       if (conversation.session.getSnapshot().run.working) return;

@@ -22,6 +22,9 @@ interface Wire extends Partial<Pick<Unshown, 'id' | 'fields'>> {
 
 export const wireOf = (node: Message | Part): Wire => (node as { wire?: Wire }).wire ?? {};
 
+/** In the SDK, an edited message keeps its id. In a session, it is a branch with one of its own. */
+export const idOf = (message: Message) => (message.role === 'user' && wireOf(message).id) || message.id;
+
 function toolState(part: ToolPart): Fields {
   const { status, output, error, preliminary, outcomeUnknown, approval } = part;
   if (status === 'input_streaming') return { state: 'input-streaming' };
@@ -86,14 +89,14 @@ export class MessageConverter<UI extends UIMessage> {
 
   convert(message: Message): UI {
     return this.#once(message, () => {
-      const { id, role, metadata } = message;
+      const { role, metadata } = message;
       const shownKeys = new Set(message.parts.map((part) => part.key));
       const unshown = (node: Message | Part) =>
         (wireOf(node).unshown ?? [])
           .filter((part) => !shownKeys.has(part.key))
           .map((part) => this.#once(part, () => unshownPart(part, role)));
       const parts = message.parts.flatMap((part) => [...unshown(part), this.#once(part, () => shownPart(part, role))]);
-      return { id, role, metadata, parts: [...parts, ...unshown(message)] } as UI;
+      return { id: idOf(message), role, metadata, parts: [...parts, ...unshown(message)] } as UI;
     });
   }
 

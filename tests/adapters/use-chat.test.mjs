@@ -1,0 +1,336 @@
+// Runs each story through the AI SDK's own hook and through ours.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { useChat as useTheirs } from '@ai-sdk/react';
+import {
+  DefaultChatTransport,
+  lastAssistantMessageIsCompleteWithApprovalResponses,
+  lastAssistantMessageIsCompleteWithToolCalls,
+  validateUIMessages,
+} from 'ai';
+import { parseHTML } from 'linkedom';
+import { createElement as h, StrictMode, useEffect } from 'react';
+import { renderToString } from 'react-dom/server';
+import { createScriptedBackend } from 'runglass/testing';
+import { useChat as useOurs } from 'runglass/use-chat';
+import { mockRoute } from '../server/support/mock-route.mjs';
+
+const { window, document } = parseHTML('<html><body></body></html>', { location: new URL('http://localhost') });
+Object.assign(globalThis, { window, document, navigator: globalThis.navigator ?? window.navigator });
+const { createRoot } = await import('react-dom/client');
+
+async function until(condition) {
+  for (const deadline = Date.now() + 20_000; !condition(); await new Promise((wake) => setTimeout(wake, 2))) {
+    assert.ok(Date.now() < deadline, `Never held: ${condition}`);
+  }
+}
+
+function App({ useChat, options, app }) {
+  app.chat = useChat(options);
+  useEffect(() => {
+    app.options = options;
+  });
+  if (app.statuses.at(-1) !== app.chat.status) app.statuses.push(app.chat.status);
+  return app.chat.messages.map((message) => message.parts.map((part) => part.text).join('')).join('|');
+}
+
+async function mount(useChat, fetch, { transport, ...given } = {}) {
+  const app = { statuses: [], requests: [], data: [], finishes: [], errors: [] };
+  const record = (url, init) => {
+    app.requests.push({ url, headers: init.headers, body: init.body && JSON.parse(init.body) });
+    return fetch(new URL(url, 'http://localhost'), init);
+  };
+  const options = {
+    id: 'chat',
+    transport: new DefaultChatTransport({ fetch: record, ...transport }),
+    onData: (part) => app.data.push(structuredClone(part)),
+    onFinish: (finish) => app.finishes.push(structuredClone(finish)),
+    onError: (error) => app.errors.push(error.message),
+    ...given,
+  };
+  const root = createRoot(document.createElement('div'));
+  app.render = (more) => {
+    const props = { useChat, options: { ...options, ...more }, app };
+    root.render(h(StrictMode, null, h(App, props)));
+    return until(() => app.options === props.options);
+  };
+  app.unmount = () => root.unmount();
+  app.rested = (finishes) => until(() => app.finishes.length >= finishes && /ready|error/.test(app.chat.status));
+  app.part = (state) => app.chat.messages.at(-1)?.parts.find((part) => part.state === state);
+  await app.render();
+  return app;
+}
+
+/** Without the ids that each side makes up. */
+const comparable = (value) =>
+  JSON.parse(
+    JSON.stringify(value, (_, item) => (item?.role && !item.id.startsWith('server') ? { ...item, id: undefined } : item)),
+  );
+
+async function sameInBoth(story) {
+  const outcomes = [];
+  for (const useChat of [useTheirs, useOurs]) {
+    const app = await story((...args) => mount(useChat, ...args));
+    const { chat, requests, data, finishes, errors } = app;
+    const { messages, status, error } = chat;
+    outcomes.push(comparable({ messages, status, error: error?.message, requests, data, finishes, errors }));
+    app.unmount();
+  }
+  assert.deepEqual(outcomes[1], outcomes[0]);
+  return outcomes[1];
+}
+
+const frame = (chunk) => new TextEncoder().encode(`data: ${chunk === '[DONE]' ? chunk : JSON.stringify(chunk)}\n\n`);
+const respond = (chunks) => new Response(ReadableStream.from([...chunks, '[DONE]'].map(frame)));
+const inTurn = (...answers) => async () => respond(answers.shift());
+const text = (id, delta) => ['start', 'delta', 'end'].map((step) => ({ type: `text-${step}`, id, ...(step === 'delta' && { delta }) }));
+const answer = (number, ...chunks) => [
+  { type: 'start', messageId: `server-${number}` },
+  { type: 'start-step' },
+  ...chunks,
+  { type: 'finish-step' },
+  { type: 'finish', finishReason: 'stop' },
+];
+const call = (toolCallId, toolName, more) => ({ type: 'tool-input-available', toolCallId, toolName, input: { city: 'Sampletown' }, ...more });
+const stored = [
+  { id: 'server-u', role: 'user', parts: [{ type: 'text', text: 'Hi' }] },
+  { id: 'server-0', role: 'assistant', parts: [{ type: 'step-start' }, { type: 'text', text: 'Hello', state: 'done' }] },
+];
+
+/** A response that stays open until the test, or an abort, ends it. */
+function openResponse() {
+  const wire = {};
+  wire.fetch = async (_, { signal }) => {
+    const start = (controller) => {
+      wire.send = (...chunks) => chunks.map((chunk) => controller.enqueue(frame(chunk)));
+      wire.close = () => controller.close();
+      signal.addEventListener('abort', () => controller.error(signal.reason));
+    };
+    wire.signal = signal;
+    return new Response(new ReadableStream({ start }));
+  };
+  return wire;
+}
+
+test('every kind of part, the callbacks and the next request are the same', async () => {
+  const providerMetadata = { sample: { signature: 'abc' } };
+  const rich = answer(
+    1,
+    { type: 'message-metadata', messageMetadata: { model: 'sample' } },
+    { type: 'reasoning-start', id: 'sealed', providerMetadata },
+    { type: 'reasoning-end', id: 'sealed' },
+    { type: 'reasoning-start', id: 'r' },
+    { type: 'reasoning-delta', id: 'r', delta: 'Hm' },
+    { type: 'reasoning-end', id: 'r', providerMetadata },
+    call('c1', 'weather', { providerMetadata, title: 'Weather' }),
+    call('c2', 'plugin', { dynamic: true }),
+    { type: 'tool-output-available', toolCallId: 'c1', output: { dry: true } },
+    { type: 'tool-output-error', toolCallId: 'c2', errorText: 'Broken', dynamic: true },
+    { type: 'finish-step' },
+    { type: 'start-step' },
+    { type: 'data-progress', id: 'p', data: 1 },
+    { type: 'data-progress', id: 'p', data: 2 },
+    { type: 'data-toast', data: 'Saved', transient: true },
+    { type: 'source-url', sourceId: 's1', url: 'https://example.com/a', title: 'A' },
+    { type: 'source-document', sourceId: 's2', mediaType: 'text/plain', title: 'B' },
+    { type: 'file', mediaType: 'image/png', url: 'data:image/png;base64,AAAA' },
+    ...text('t', 'Dry today.'),
+    { type: 'custom', kind: 'sample.compaction', providerMetadata },
+  );
+  const { messages, requests } = await sameInBoth(async (mount) => {
+    const transport = { api: '/v1/talk', headers: () => ({ 'x-team': 'a' }), body: { model: 'small' } };
+    const app = await mount(inTurn(rich, answer(2, ...text('t', 'Bye'))), { transport, messages: stored });
+    await app.chat.sendMessage({ text: 'Rain?', metadata: { at: 1 } }, { headers: { 'x-once': 'b' }, body: { top: 3 } });
+    await app.chat.sendMessage({ role: 'user', parts: [{ type: 'text', text: 'Thanks' }] });
+    await until(() => app.chat.messages.length === 6 && app.chat.status === 'ready');
+    return app;
+  });
+  assert.equal(messages[3].parts.length, 12);
+  assert.equal(requests[0].url, '/v1/talk');
+});
+
+test('the statuses, and a stop, are the same', async () => {
+  for (const useChat of [useTheirs, useOurs]) {
+    const wire = openResponse();
+    const app = await mount(useChat, wire.fetch, { messages: stored });
+    const sent = app.chat.sendMessage({ text: 'Go' });
+    await until(() => wire.send && app.chat.status === 'submitted');
+    wire.send(...answer(1, ...text('t', 'Half')).slice(0, 4));
+    await until(() => app.part('streaming')?.text === 'Half');
+    assert.equal(app.chat.messages[1], stored[1]);
+    await app.chat.stop();
+    await sent;
+    await app.rested(1);
+    assert.deepEqual(app.statuses, ['ready', 'submitted', 'streaming', 'ready']);
+    assert.deepEqual([wire.signal.aborted, app.errors, app.finishes.map(({ isAbort }) => isAbort)], [true, [], [true]]);
+    assert.equal(app.chat.messages.at(-1).parts[1].text, 'Half');
+    app.unmount();
+  }
+});
+
+test('onToolCall and addToolOutput are the same', async () => {
+  const { messages } = await sameInBoth(async (mount) => {
+    const calls = [];
+    const app = await mount(inTurn(answer(1, call('c1', 'locate'), call('c2', 'measure')), answer(1, ...text('t', 'Done'))), {
+      sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
+      onToolCall({ toolCall: { toolCallId, toolName: tool, input } }) {
+        calls.push(tool);
+        const result = tool === 'locate' ? { output: input.city } : { state: 'output-error', errorText: 'No ruler' };
+        app.chat.addToolOutput({ tool, toolCallId, ...result });
+      },
+    });
+    await app.chat.sendMessage({ text: 'Go' });
+    await until(() => app.part('done') && app.chat.status === 'ready');
+    assert.deepEqual(calls, ['locate', 'measure']);
+    // Whether the first `onFinish` has the outputs is a race in the SDK.
+    return { ...app, finishes: app.finishes.length };
+  });
+  assert.deepEqual(messages[1].parts.map(({ state }) => state).filter(Boolean), ['output-available', 'output-error', 'done']);
+});
+
+for (const approved of [true, false]) {
+  test(`a signed approval on a real route, answered ${approved}, gives the same parts`, async () => {
+    const outcomes = [];
+    for (const useChat of [useTheirs, useOurs]) {
+      let runs = 0;
+      const route = mockRoute({ approval: true, execute: () => ++runs });
+      const sendAutomaticallyWhen = lastAssistantMessageIsCompleteWithApprovalResponses;
+      const app = await mount(useChat, (...args) => route.fetch(new Request(...args)), { sendAutomaticallyWhen });
+      await app.chat.sendMessage({ text: 'Go' });
+      await until(() => app.part('approval-requested'));
+      const { approval } = app.part('approval-requested');
+      await app.chat.addToolApprovalResponse({ id: approval.id, approved, reason: approved ? undefined : 'Not now' });
+      await until(() => app.part('done') && app.chat.status === 'ready');
+      const { messages } = app.chat;
+      await validateUIMessages({ messages });
+      const parts = JSON.stringify(messages[1].parts).replace(approval.id, 'id').replace(approval.signature, 'signed');
+      outcomes.push([runs, JSON.parse(parts)]);
+      app.unmount();
+    }
+    assert.deepEqual(outcomes[1], outcomes[0]);
+    assert.equal(outcomes[1][0], Number(approved));
+  });
+}
+
+test('regenerate, an edit and setMessages are the same', async () => {
+  const { messages } = await sameInBoth(async (mount) => {
+    const app = await mount(inTurn(...[1, 2, 3].map((n) => answer(n, ...text('t', `Take ${n}`)))), { messages: stored });
+    await app.chat.regenerate({ messageId: 'server-0' });
+    await app.chat.sendMessage({ text: 'Hey', messageId: 'server-u' });
+    await until(() => app.chat.messages.at(-1).id === 'server-2');
+    app.chat.setMessages((messages) => [{ id: 'server-s', role: 'system', parts: [{ type: 'text', text: 'Be brief' }] }, messages[1]]);
+    await app.chat.sendMessage({ text: 'More' });
+    await until(() => app.chat.messages.at(-1).id === 'server-3' && app.chat.status === 'ready');
+    return app;
+  });
+  assert.deepEqual(messages.map(({ role }) => role), ['system', 'assistant', 'user', 'assistant']);
+});
+
+test('errors are the same, and clearError clears them', async () => {
+  for (const [response, message] of [
+    [() => new Response('Too many requests', { status: 429 }), 'Too many requests'],
+    [() => respond([...answer(1, ...text('t', 'Half')).slice(0, 5), { type: 'error', errorText: 'Overloaded' }]), 'Overloaded'],
+    [() => Promise.reject(new TypeError('fetch failed')), 'fetch failed'],
+  ]) {
+    await sameInBoth(async (mount) => {
+      const app = await mount(async () => response());
+      await app.chat.sendMessage({ text: 'Go' });
+      await until(() => app.chat.status === 'error');
+      assert.deepEqual([app.chat.error.message, app.errors], [message, [message]]);
+      app.chat.clearError();
+      await until(() => app.chat.status === 'ready');
+      return app;
+    });
+  }
+});
+
+test('resume finds a live run once, or nothing', async () => {
+  for (const live of [true, false]) {
+    const fetch = async () => (live ? respond(answer(1, ...text('t', 'Still here'))) : new Response(null, { status: 204 }));
+    const app = await mount(useOurs, fetch, { resume: true, messages: stored.slice(0, 1) });
+    await until(() => app.requests.length > 0);
+    await app.rested(Number(live));
+    await app.chat.session.dispatch({ type: 'dismiss' });
+    assert.deepEqual(app.requests.map(({ url }) => url), ['/api/chat/chat/stream']);
+    assert.deepEqual([app.chat.messages[1]?.parts[1].text, app.errors], [live ? 'Still here' : undefined, []]);
+    app.unmount();
+  }
+});
+
+test("an app's own transport, and a prepared request, are used", async () => {
+  const transport = { prepareSendMessagesRequest: ({ messages }) => ({ body: { last: messages.at(-1) } }) };
+  await sameInBoth(async (mount) => {
+    const app = await mount(inTurn(answer(1, ...text('t', 'One'))), { transport });
+    await app.chat.sendMessage({ text: 'Go' });
+    await app.render({ transport: { sendMessages: async () => ReadableStream.from(answer(2, { type: 'data-x', data: 1 })) } });
+    await app.chat.sendMessage({ text: 'Again' });
+    await until(() => app.chat.messages.length === 4 && app.chat.status === 'ready');
+    return app;
+  });
+});
+
+test('a stream that is cut off is an error', async () => {
+  const wire = openResponse();
+  const app = await mount(useOurs, wire.fetch);
+  void app.chat.sendMessage({ text: 'Go' });
+  await until(() => wire.send);
+  wire.send(...answer(1, ...text('t', 'Whole')).slice(0, 5));
+  wire.close();
+  await app.rested(1);
+  assert.deepEqual([app.chat.status, app.finishes[0].isDisconnect], ['error', true]);
+  app.unmount();
+});
+
+test('an unknown outcome is said, bars regenerate, and outlives setMessages', async () => {
+  const wire = openResponse();
+  const app = await mount(useOurs, wire.fetch, { onToolCall: assert.fail });
+  void app.chat.sendMessage({ text: 'Go' });
+  await until(() => wire.send);
+  wire.send(...answer(1, call('c1', 'send_email')).slice(0, 3));
+  await until(() => app.part('input-available'));
+  await app.chat.stop();
+  await until(() => app.part('output-error'));
+  app.chat.setMessages((messages) => structuredClone(messages));
+  await app.chat.regenerate();
+  await until(() => app.chat.error);
+  assert.equal(app.chat.session.getSnapshot().messages[1].parts[0].outcomeUnknown, true);
+  assert.equal(app.requests.length, 1);
+  app.unmount();
+});
+
+test('regenerate asks before it repeats an irreversible call', async () => {
+  const backend = createScriptedBackend({ pace: 0 });
+  const answers = [false, true];
+  const app = await mount(useOurs, backend.fetch, { onConfirm: () => answers.shift() });
+  await app.chat.sendMessage({ text: 'stop-sent' });
+  for (const emails of [1, 2]) {
+    await app.chat.regenerate();
+    assert.equal(backend.effects.filter(({ name }) => name === 'send_email').length, emails);
+  }
+  app.unmount();
+});
+
+test('a new id or an unmount ends the stream, and the session is collected', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const wire = openResponse();
+  const app = await mount(useOurs, wire.fetch);
+  const sessions = [];
+  for (const leave of [() => app.render({ id: 'other' }), app.unmount]) {
+    wire.signal = undefined;
+    await until(() => app.chat.messages.length === 0);
+    void app.chat.sendMessage({ text: 'Go' });
+    await until(() => wire.signal);
+    sessions.push(new WeakRef(app.chat.session));
+    leave();
+    await until(() => wire.signal.aborted);
+  }
+  app.chat = wire.signal = wire.send = wire.close = undefined;
+  await until(() => collect() ?? sessions.map((session) => session.deref()).every((session) => !session));
+});
+
+test('stored messages render on the server', () => {
+  assert.equal(renderToString(h(App, { useChat: useOurs, options: { messages: stored }, app: { statuses: [] } })), 'Hi|Hello');
+});
