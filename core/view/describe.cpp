@@ -70,14 +70,16 @@ Json describe_blocker(const State& state) {
 Json wire_fields(const Part& part) {
   Json wire;
   wire.set_number("key", part.key).set("type", name_of(part.kind)).set("id", part.id).set("fields", part.opaque);
-  if (part.call && part.call->approval.asker == Approval::Asker::server) wire.set("approval", part.call->approval.opaque);
+  if (part.call && part.call->approval.asker == Approval::Asker::server)
+    wire.set("approval", part.call->approval.opaque);
   return wire;
 }
 
 // With the parts that no snapshot shows just before it or, for no part, at the end of the message.
 Json describe_wire(const Message& message, const Part* part) {
   auto end = message.parts.end();
-  while (part != nullptr && end != message.parts.begin() && *--end != part) {}
+  while (part != nullptr && end != message.parts.begin() && *--end != part) {
+  }
   auto first = end;
   while (first != message.parts.begin() && !is_shown(*first[-1])) --first;
   Json wire = part != nullptr ? wire_fields(*part) : Json().set("id", message.wire_id());

@@ -66,7 +66,9 @@ async function mount(useChat, fetch, { transport, ...given } = {}) {
 /** Without the ids that each side makes up. */
 const comparable = (value) =>
   JSON.parse(
-    JSON.stringify(value, (_, item) => (item?.role && !item.id.startsWith('server') ? { ...item, id: undefined } : item)),
+    JSON.stringify(value, (_, item) =>
+      item?.role && !item.id.startsWith('server') ? { ...item, id: undefined } : item,
+    ),
   );
 
 async function sameInBoth(story) {
@@ -84,8 +86,12 @@ async function sameInBoth(story) {
 
 const frame = (chunk) => new TextEncoder().encode(`data: ${chunk === '[DONE]' ? chunk : JSON.stringify(chunk)}\n\n`);
 const respond = (chunks) => new Response(ReadableStream.from([...chunks, '[DONE]'].map(frame)));
-const inTurn = (...answers) => async () => respond(answers.shift());
-const text = (id, delta) => ['start', 'delta', 'end'].map((step) => ({ type: `text-${step}`, id, ...(step === 'delta' && { delta }) }));
+const inTurn =
+  (...answers) =>
+  async () =>
+    respond(answers.shift());
+const text = (id, delta) =>
+  ['start', 'delta', 'end'].map((step) => ({ type: `text-${step}`, id, ...(step === 'delta' && { delta }) }));
 const answer = (number, ...chunks) => [
   { type: 'start', messageId: `server-${number}` },
   { type: 'start-step' },
@@ -93,10 +99,20 @@ const answer = (number, ...chunks) => [
   { type: 'finish-step' },
   { type: 'finish', finishReason: 'stop' },
 ];
-const call = (toolCallId, toolName, more) => ({ type: 'tool-input-available', toolCallId, toolName, input: { city: 'Sampletown' }, ...more });
+const call = (toolCallId, toolName, more) => ({
+  type: 'tool-input-available',
+  toolCallId,
+  toolName,
+  input: { city: 'Sampletown' },
+  ...more,
+});
 const stored = [
   { id: 'server-u', role: 'user', parts: [{ type: 'text', text: 'Hi' }] },
-  { id: 'server-0', role: 'assistant', parts: [{ type: 'step-start' }, { type: 'text', text: 'Hello', state: 'done' }] },
+  {
+    id: 'server-0',
+    role: 'assistant',
+    parts: [{ type: 'step-start' }, { type: 'text', text: 'Hello', state: 'done' }],
+  },
 ];
 
 /** A response that stays open until the test, or an abort, ends it. */
@@ -142,7 +158,10 @@ test('every kind of part, the callbacks and the next request are the same', asyn
   const { messages, requests } = await sameInBoth(async (mount) => {
     const transport = { api: '/v1/talk', headers: () => ({ 'x-team': 'a' }), body: { model: 'small' } };
     const app = await mount(inTurn(rich, answer(2, ...text('t', 'Bye'))), { transport, messages: stored });
-    await app.chat.sendMessage({ text: 'Rain?', metadata: { at: 1 } }, { headers: { 'x-once': 'b' }, body: { top: 3 } });
+    await app.chat.sendMessage(
+      { text: 'Rain?', metadata: { at: 1 } },
+      { headers: { 'x-once': 'b' }, body: { top: 3 } },
+    );
     await app.chat.sendMessage({ role: 'user', parts: [{ type: 'text', text: 'Thanks' }] });
     await until(() => app.chat.messages.length === 6 && app.chat.status === 'ready');
     return app;
@@ -173,21 +192,28 @@ test('the statuses, and a stop, are the same', async () => {
 test('onToolCall and addToolOutput are the same', async () => {
   const { messages } = await sameInBoth(async (mount) => {
     const calls = [];
-    const app = await mount(inTurn(answer(1, call('c1', 'locate'), call('c2', 'measure')), answer(1, ...text('t', 'Done'))), {
-      sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
-      onToolCall({ toolCall: { toolCallId, toolName: tool, input } }) {
-        calls.push(tool);
-        const result = tool === 'locate' ? { output: input.city } : { state: 'output-error', errorText: 'No ruler' };
-        app.chat.addToolOutput({ tool, toolCallId, ...result });
+    const app = await mount(
+      inTurn(answer(1, call('c1', 'locate'), call('c2', 'measure')), answer(1, ...text('t', 'Done'))),
+      {
+        sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
+        onToolCall({ toolCall: { toolCallId, toolName: tool, input } }) {
+          calls.push(tool);
+          const result = tool === 'locate' ? { output: input.city } : { state: 'output-error', errorText: 'No ruler' };
+          app.chat.addToolOutput({ tool, toolCallId, ...result });
+        },
       },
-    });
+    );
     await app.chat.sendMessage({ text: 'Go' });
     await until(() => app.part('done') && app.chat.status === 'ready');
     assert.deepEqual(calls, ['locate', 'measure']);
     // Whether the first `onFinish` has the outputs is a race in the SDK.
     return { ...app, finishes: app.finishes.length };
   });
-  assert.deepEqual(messages[1].parts.map(({ state }) => state).filter(Boolean), ['output-available', 'output-error', 'done']);
+  assert.deepEqual(messages[1].parts.map(({ state }) => state).filter(Boolean), [
+    'output-available',
+    'output-error',
+    'done',
+  ]);
 });
 
 for (const approved of [true, false]) {
@@ -216,22 +242,33 @@ for (const approved of [true, false]) {
 
 test('regenerate, an edit and setMessages are the same', async () => {
   const { messages } = await sameInBoth(async (mount) => {
-    const app = await mount(inTurn(...[1, 2, 3].map((n) => answer(n, ...text('t', `Take ${n}`)))), { messages: stored });
+    const app = await mount(inTurn(...[1, 2, 3].map((n) => answer(n, ...text('t', `Take ${n}`)))), {
+      messages: stored,
+    });
     await app.chat.regenerate({ messageId: 'server-0' });
     await app.chat.sendMessage({ text: 'Hey', messageId: 'server-u' });
     await until(() => app.chat.messages.at(-1).id === 'server-2');
-    app.chat.setMessages((messages) => [{ id: 'server-s', role: 'system', parts: [{ type: 'text', text: 'Be brief' }] }, messages[1]]);
+    app.chat.setMessages((messages) => [
+      { id: 'server-s', role: 'system', parts: [{ type: 'text', text: 'Be brief' }] },
+      messages[1],
+    ]);
     await app.chat.sendMessage({ text: 'More' });
     await until(() => app.chat.messages.at(-1).id === 'server-3' && app.chat.status === 'ready');
     return app;
   });
-  assert.deepEqual(messages.map(({ role }) => role), ['system', 'assistant', 'user', 'assistant']);
+  assert.deepEqual(
+    messages.map(({ role }) => role),
+    ['system', 'assistant', 'user', 'assistant'],
+  );
 });
 
 test('errors are the same, and clearError clears them', async () => {
   for (const [response, message] of [
     [() => new Response('Too many requests', { status: 429 }), 'Too many requests'],
-    [() => respond([...answer(1, ...text('t', 'Half')).slice(0, 5), { type: 'error', errorText: 'Overloaded' }]), 'Overloaded'],
+    [
+      () => respond([...answer(1, ...text('t', 'Half')).slice(0, 5), { type: 'error', errorText: 'Overloaded' }]),
+      'Overloaded',
+    ],
     [() => Promise.reject(new TypeError('fetch failed')), 'fetch failed'],
   ]) {
     await sameInBoth(async (mount) => {
@@ -248,12 +285,16 @@ test('errors are the same, and clearError clears them', async () => {
 
 test('resume finds a live run once, or nothing', async () => {
   for (const live of [true, false]) {
-    const fetch = async () => (live ? respond(answer(1, ...text('t', 'Still here'))) : new Response(null, { status: 204 }));
+    const fetch = async () =>
+      live ? respond(answer(1, ...text('t', 'Still here'))) : new Response(null, { status: 204 });
     const app = await mount(useOurs, fetch, { resume: true, messages: stored.slice(0, 1) });
     await until(() => app.requests.length > 0);
     await app.rested(Number(live));
     await app.chat.session.dispatch({ type: 'dismiss' });
-    assert.deepEqual(app.requests.map(({ url }) => url), ['/api/chat/chat/stream']);
+    assert.deepEqual(
+      app.requests.map(({ url }) => url),
+      ['/api/chat/chat/stream'],
+    );
     assert.deepEqual([app.chat.messages[1]?.parts[1].text, app.errors], [live ? 'Still here' : undefined, []]);
     app.unmount();
   }
@@ -264,7 +305,9 @@ test("an app's own transport, and a prepared request, are used", async () => {
   await sameInBoth(async (mount) => {
     const app = await mount(inTurn(answer(1, ...text('t', 'One'))), { transport });
     await app.chat.sendMessage({ text: 'Go' });
-    await app.render({ transport: { sendMessages: async () => ReadableStream.from(answer(2, { type: 'data-x', data: 1 })) } });
+    await app.render({
+      transport: { sendMessages: async () => ReadableStream.from(answer(2, { type: 'data-x', data: 1 })) },
+    });
     await app.chat.sendMessage({ text: 'Again' });
     await until(() => app.chat.messages.length === 4 && app.chat.status === 'ready');
     return app;
@@ -332,5 +375,8 @@ test('a new id or an unmount ends the stream, and the session is collected', asy
 });
 
 test('stored messages render on the server', () => {
-  assert.equal(renderToString(h(App, { useChat: useOurs, options: { messages: stored }, app: { statuses: [] } })), 'Hi|Hello');
+  assert.equal(
+    renderToString(h(App, { useChat: useOurs, options: { messages: stored }, app: { statuses: [] } })),
+    'Hi|Hello',
+  );
 });

@@ -135,6 +135,35 @@ for (const protocol of Object.keys(dialects)) {
   });
 }
 
+test('a secret goes when the other protocols split it', async () => {
+  const pieces = cut(`Key: sk-${SECRET}`, 2);
+  const chat = (delta, finish_reason) => ({ id: 'a', choices: [{ index: 0, delta, finish_reason }] });
+  const tokens = pieces.map((text, at) => ({ type: 'token', text, sequence: at + 1 }));
+  const streams = {
+    native: sse([...tokens.toReversed(), tokens[3], { type: 'done', sequence: tokens.length + 1 }]),
+    'openai-chat': sse([...pieces.map((content) => chat({ content })), chat({}, 'stop')]),
+    'openai-responses': sse([
+      { type: 'response.created', response: { id: 'a' } },
+      ...pieces.map((delta) => ({ type: 'response.output_text.delta', item_id: 'i', output_index: 0, delta })),
+    ]),
+    anthropic: sse([
+      { type: 'message_start', message: { id: 'a' } },
+      { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+      ...pieces.map((text) => ({ type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } })),
+    ]),
+    langgraph: pieces.map((content) => `event: messages\n${sse([[{ type: 'ai', id: 'a', content }, {}]])}`).join(''),
+  };
+  for (const [protocol, stream] of Object.entries(streams)) {
+    const devtools = createDevtools();
+    devtools.feed(stream);
+    const log = devtools.exportLog();
+    devtools.feed(log);
+    assert.equal(JSON.parse(log.split('\n')[0]).options.protocol, protocol);
+    assert.equal(devtools.snapshot().messages[0].parts[0].text, `Key: sk-${'*'.repeat(24)}`, protocol);
+    devtools.dispose();
+  }
+});
+
 test('a secret goes when it is split over a resumed stream that repeats an event', async () => {
   const events = dialects['ai-sdk'](['Key: s', 'k', `-${SECRET.slice(0, 6)}`, SECRET.slice(6)], [], {});
   const framed = events.map((event, at) => `id: ${at + 1}\n${sse([event])}`);

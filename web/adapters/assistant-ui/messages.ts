@@ -1,16 +1,17 @@
 // A snapshot's messages in assistant-ui's shapes.
 import type { MessageStatus, ThreadMessageLike } from '@assistant-ui/react';
 import type { Message, Part, Run, ToolPart } from '../../session/snapshot.ts';
-import { NEVER_RAN, OUTCOME_UNKNOWN } from '../outcomes.ts';
+import { cutOffWords } from '../outcomes.ts';
 
 type Content = Exclude<ThreadMessageLike['content'], string>[number];
 
-function resultOf({ status, output = null, error, preliminary, outcomeUnknown, approval }: ToolPart): object {
+function resultOf(part: ToolPart): object {
+  const { status, output = null, error, preliminary, approval } = part;
   if (status === 'completed') return { result: output };
   if (status === 'failed') return { result: error ?? '', isError: true };
-  if (status === 'cancelled') return { result: NEVER_RAN, isError: true };
+  const cutOff = cutOffWords(part);
+  if (cutOff) return { result: cutOff, isError: true };
   if (status === 'rejected') return { result: approval?.reason ?? 'The user declined this call.', isError: true };
-  if (outcomeUnknown) return { result: OUTCOME_UNKNOWN, isError: true };
   return preliminary ? { result: output, isPreliminary: true } : {};
 }
 

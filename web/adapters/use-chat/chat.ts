@@ -77,7 +77,9 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
   function startOver(action: Extract<UserAction, { type: 'edit' | 'regenerate' }>, request?: ChatRequestOptions) {
     halt();
     const named = conversation.session.getSnapshot().messages.find((message) => idOf(message) === action.messageId);
-    return act(request, (session) => redo(session, named ? { ...action, messageId: named.id } : action, options().onConfirm));
+    return act(request, (session) =>
+      redo(session, named ? { ...action, messageId: named.id } : action, options().onConfirm),
+    );
   }
 
   /** As in the SDK, the promise does not wait for the response, and an answer to a call that has ended is dropped. */

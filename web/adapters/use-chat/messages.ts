@@ -1,7 +1,7 @@
 // A snapshot's messages in the AI SDK's shapes.
 import type { UIMessage } from 'ai';
 import type { Message, Part, ToolPart } from '../../session/snapshot.ts';
-import { NEVER_RAN, OUTCOME_UNKNOWN } from '../outcomes.ts';
+import { cutOffWords } from '../outcomes.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -26,12 +26,12 @@ export const wireOf = (node: Message | Part): Wire => (node as { wire?: Wire }).
 export const idOf = (message: Message) => (message.role === 'user' && wireOf(message).id) || message.id;
 
 function toolState(part: ToolPart): Fields {
-  const { status, output, error, preliminary, outcomeUnknown, approval } = part;
+  const { status, output, error, preliminary, approval } = part;
   if (status === 'input_streaming') return { state: 'input-streaming' };
   if (status === 'completed') return { state: 'output-available', output };
   if (status === 'failed') return { state: 'output-error', errorText: error ?? '' };
-  if (status === 'cancelled') return { state: 'output-error', errorText: NEVER_RAN };
-  if (outcomeUnknown) return { state: 'output-error', errorText: OUTCOME_UNKNOWN };
+  const cutOff = cutOffWords(part);
+  if (cutOff) return { state: 'output-error', errorText: cutOff };
   if (status === 'rejected') return { state: 'output-denied' };
   if (preliminary) return { state: 'output-available', output, preliminary };
   if (approval?.decision) return { state: 'approval-responded' };
