@@ -1,7 +1,9 @@
 // A notes assistant: a session, the chat, and two tools with a view of their own.
 import 'runglass/styles.css';
+import 'runglass/devtools.css';
 import './notes.css';
-import { createSession, type Protocol, type Session } from 'runglass';
+import type { Protocol, Session } from 'runglass';
+import { createDevtools, mountDevtoolsPanel } from 'runglass/devtools';
 import { type ChatOptions, type MountedChat, mountChat } from 'runglass/dom';
 import { speech } from 'runglass/speech';
 import type { Script } from 'runglass/testing';
@@ -31,8 +33,20 @@ const chatOptions: ChatOptions = {
 
 let chat: MountedChat | undefined;
 
+const devtools = createDevtools({
+  scripts,
+  show(store) {
+    byId('scripts').querySelector('[aria-current]')?.removeAttribute('aria-current');
+    chat?.dispose();
+    chat = mountChat(byId('chat'), store, chatOptions);
+  },
+});
+mountDevtoolsPanel(byId('devtools'), devtools);
+Object.assign(window, { runglass: devtools });
+console.info('Type runglass.help() to play a conversation by hand.');
+
 function newChat(): Session {
-  const session = createSession({
+  return devtools.createSession({
     protocol: protocol.value as Protocol,
     url: '/api/chat',
     cancel: '/api/chat/cancel',
@@ -45,10 +59,6 @@ function newChat(): Session {
       send_email: { risk: 'irreversible' },
     },
   });
-  byId('scripts').querySelector('[aria-current]')?.removeAttribute('aria-current');
-  chat?.dispose();
-  chat = mountChat(byId('chat'), session, chatOptions);
-  return session;
 }
 
 function scriptItem({ title, description = '', prompt }: Script): HTMLElement {
