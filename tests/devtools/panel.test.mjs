@@ -25,7 +25,7 @@ test('the panel plays, scrubs, explains, exports, and takes its log back', async
   await output.getByText('No tool has been called').waitFor();
   assert.equal(await page.locator('.rg-thread').getByText('send_email').count(), 0);
   await page.getByRole('slider').press('End');
-  await button(page, 'Approve').click();
+  await button(page, 'Send').click();
   await runIs(page, 'done');
   const finished = await page.evaluate(() => runglass.snapshot().messages);
 
