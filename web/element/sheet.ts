@@ -15,7 +15,8 @@ let sheet: CSSStyleSheet | undefined;
 export function sharedSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([host, base, icons, markdown, thread, cards, chat, trust, items].join('\n'));
+    // jsdom's sheets cannot be filled.
+    sheet.replaceSync?.([host, base, icons, markdown, thread, cards, chat, trust, items].join('\n'));
   }
   return sheet;
 }

@@ -21,7 +21,7 @@ function useValidInput<Input>(schema: Schema<Input>, { input, status }: ToolPart
   );
   const [awaited, setAwaited] = useState<{ of: unknown; result: Awaited<typeof verdict> }>();
   useEffect(() => {
-    if (verdict instanceof Promise) verdict.then((result) => setAwaited({ of: verdict, result }), reportError);
+    if (verdict instanceof Promise) void verdict.then((result) => setAwaited({ of: verdict, result }));
   }, [verdict]);
   const settled = awaited?.of === verdict ? awaited?.result : undefined;
   const result = verdict instanceof Promise ? settled : verdict;

@@ -10,6 +10,7 @@ export interface View<Value> {
 export type Placement = (index: number) => [parent: Element, index: number];
 
 export interface List<Item> {
+  readonly views: readonly View<Item>[];
   update(items: readonly Item[]): void;
   dispose(): void;
 }
@@ -56,5 +57,5 @@ export function createList<Item extends { readonly key: unknown }>(
     shown = items;
   }
 
-  return { update, dispose: () => update([]) };
+  return { views, update, dispose: () => update([]) };
 }

@@ -27,7 +27,7 @@ export function slotView<Value, Context>(slot: Slot<Value, Context>, context: Co
         view.update?.(value);
       } catch (error) {
         element.replaceChildren();
-        reportError(error);
+        (globalThis.reportError ?? console.error)(error);
       }
     },
     dispose: () => view?.dispose?.(),

@@ -5,12 +5,23 @@ import type { View } from '../base/list.ts';
 import { spokenText } from '../base/spoken-text.ts';
 import { callsIn } from '../thread/prompts.ts';
 import { errorTitle } from '../thread/run-status.ts';
+import type { ThreadView } from '../thread/thread.ts';
 import type { ChatContext } from './context.ts';
 
 /** Long enough to be picked up. Left in place, the text would be met twice in browsing and in find-in-page. */
 const LINGER_MS = 3000;
 
-export function announcerView({ strings }: ChatContext, thread: HTMLElement): View<Snapshot> {
+/** The index of an answer that has just finished. A queued turn may have begun below it in the same frame. */
+function newlyFinished(before: Snapshot, { messages }: Snapshot): number | undefined {
+  for (let index = messages.length - 1; index >= Math.max(0, before.messages.length - 1); index--) {
+    const { role, status, key } = messages[index] as Message;
+    const old = before.messages[index];
+    if (role === 'assistant' && status === 'done' && (old?.key !== key || old.status !== 'done')) return index;
+  }
+  return undefined;
+}
+
+export function announcerView({ strings }: ChatContext, thread: ThreadView): View<Snapshot> {
   const element = withAttributes(el('div', 'announcer'), { 'aria-live': 'polite' });
   let previous: Snapshot | undefined;
 
@@ -25,30 +36,20 @@ export function announcerView({ strings }: ChatContext, thread: HTMLElement): Vi
     if (status === 'error') say(`${errorTitle(snapshot, strings)}. ${error ? strings.errorDetail(error) : ''}`);
   }
 
-  function sayAnswer({ id }: Message): void {
-    const article = thread.querySelector(`.rg-assistant[data-id="${CSS.escape(id)}"]`);
-    say(strings.announceAnswer(article ? spokenText(article) : ''));
-  }
-
   const unknownCalls = ({ messages }: Snapshot) =>
     callsIn(messages.at(-1)?.parts).filter((call) => call.outcomeUnknown);
 
   function sayChanges(before: Snapshot, now: Snapshot): void {
     const { run } = now;
-    const last = before.messages.at(-1);
-    // A queued message can start the next turn in the very frame in which this one ends.
-    const overtaken = before.run.working && last?.role === 'assistant' && now.messages.length > before.messages.length;
-    const hasEnded = !run.working && (run.status !== before.run.status || run.id !== before.run.id);
-    const answer = overtaken
-      ? now.messages[before.messages.length - 1]
-      : hasEnded && run.status === 'done' && now.messages.at(-1);
-    if (answer && answer.role === 'assistant' && answer.status === 'done') sayAnswer(answer);
-    if (run.working && (overtaken || (!before.run.working && !before.run.blocker))) say(strings.announceStart);
+    const answer = before.run.working || run.id !== before.run.id ? newlyFinished(before, now) : undefined;
+    if (answer !== undefined) say(strings.announceAnswer(spokenText(thread.messageAt(answer))));
+    const wasAtRest = !before.run.working && !before.run.blocker;
+    if (run.working && (wasAtRest || answer !== undefined)) say(strings.announceStart);
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {
       say((run.blocker.type === 'approval' ? strings.announceApproval : strings.announceInput)(run.blocker.name));
     }
-    if (hasEnded) sayEnd(now);
     if (run.working) return;
+    if (run.status !== before.run.status || run.id !== before.run.id) sayEnd(now);
     const known = new Set(unknownCalls(before).map((call) => call.key));
     for (const call of unknownCalls(now)) if (!known.has(call.key)) say(strings.announceUnknown(call.name));
   }

@@ -27,12 +27,12 @@ export function mountChat(parent: ParentNode, store: Store, options: ChatOptions
 
   const prompts = promptsView(context);
   const composer = composerView(store, context, element, follower.jump);
-  const announcer = announcerView(context, thread.element);
+  const announcer = announcerView(context, thread);
   const dock = el('div', 'dock', follower.element, prompts.element, context.interactive && composer.element);
   element.append(scroller, dock, announcer.element);
 
   // On a touch screen, the composer's focus would bring up a keyboard that nobody asked for.
-  context.refocus = () => (matchMedia('(pointer: coarse)').matches ? scroller : composer.controls).focus();
+  context.refocus = () => (globalThis.matchMedia?.('(pointer: coarse)').matches ? scroller : composer.controls).focus();
   const views = [welcome, thread, prompts, composer, announcer];
   const mounted = mount(parent, store, {
     element,

@@ -42,9 +42,10 @@ export function follow(scroller: HTMLElement, content: HTMLElement, context: Cha
     if ((event.target as Element).closest('summary')) following = false;
   };
 
-  // Observers run once layout is done, so measuring here forces none.
-  const observer = new ResizeObserver(() => (following ? jump() : setFollowing(distanceToEnd() < 2)));
-  observer.observe(content);
-  observer.observe(scroller);
-  return { element, jump, dispose: () => observer.disconnect() };
+  const onResize = () => (following ? jump() : setFollowing(distanceToEnd() < 2));
+  // Observers run once layout is done, so measuring there forces none. jsdom has neither.
+  const observer = typeof ResizeObserver === 'function' ? new ResizeObserver(onResize) : undefined;
+  observer?.observe(content);
+  observer?.observe(scroller);
+  return { element, jump, dispose: () => observer?.disconnect() };
 }

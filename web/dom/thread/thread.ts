@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../session/snapshot.ts';
+import type { Message, Snapshot } from '../../session/snapshot.ts';
 import type { Store } from '../../session/types.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
 import { createList, type Placement, type View } from '../base/list.ts';
@@ -27,12 +27,14 @@ function dropEmptyBatches(holder: Element): void {
   }
 }
 
+export interface ThreadView extends View<Snapshot> {
+  messageAt(index: number): HTMLElement;
+}
+
 /** Draws the messages and the run's status into `element`. */
-export function threadView(element: HTMLElement, context: Context): View<Snapshot> {
+export function threadView(element: HTMLElement, context: Context): ThreadView {
   const holder = el('div', 'messages');
-  const messages = createList(inBatches(holder), (message: Snapshot['messages'][number]) =>
-    messageView(message, context),
-  );
+  const messages = createList(inBatches(holder), (message: Message) => messageView(message, context));
   const state = stateView(context);
   const status = runStatusView(context);
   element.append(holder, state.element, status.element);
@@ -45,6 +47,7 @@ export function threadView(element: HTMLElement, context: Context): View<Snapsho
   );
   return {
     element,
+    messageAt: (index) => (messages.views[index] as View<Message>).element,
     update(snapshot) {
       messages.update(snapshot.messages);
       trim(snapshot.messages.length);
