@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { root } from '../../tools/setup/shell.ts';
 import { browserSuite, button, composer, hasFocus, runIs, say } from './harness.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
@@ -50,6 +53,21 @@ test('properties set before the upgrade count, and a run outlasts a move', async
   });
   await page.getByText('Question 0?').waitFor();
   assert.equal(await page.getByText('Still here').count(), 0);
+});
+
+test('the single file shows a session from another copy of the package', async (t) => {
+  const [type, shell] = suite.files.get('/fixture');
+  suite.files.set('/element.js', ['text/javascript', readFileSync(join(root, 'dist/element.js'), 'utf8')]);
+  suite.files.set('/single', [
+    type,
+    shell.replace('<script', '<script type="module" src="/element.js"></script><script'),
+  ]);
+  const page = await suite.open(t, '/single');
+  await page.evaluate(() => {
+    const session = createSession({ url: '/chat', messages: earlier(2) });
+    main.append(Object.assign(document.createElement('runglass-chat'), { session }));
+  });
+  await page.getByText('Answer 1 of many.').waitFor();
 });
 
 test('the entry loads on a server', async () => {

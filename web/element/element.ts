@@ -50,6 +50,8 @@ export function defineChatElement(name = 'runglass-chat'): void {
 
     constructor() {
       super();
+      // Also for a given session: the single-file build has a core of its own, which its Markdown needs.
+      fallBackToInlinedCore();
       this.#root.adoptedStyleSheets = [sharedSheet()];
       // A property that was set before the element was defined hides its accessor.
       for (const property of properties.filter((key) => Object.hasOwn(this, key))) {
@@ -105,9 +107,7 @@ export function defineChatElement(name = 'runglass-chat'): void {
         .filter(([attribute]) => this.hasAttribute(attribute))
         .map(([attribute, option]) => [option, this.getAttribute(attribute)]);
       const options: SessionOptions = { ...Object.fromEntries(attributes), ...this.#sessionOptions };
-      if (!options.url && !options.transport) return undefined;
-      fallBackToInlinedCore();
-      return createSession(options);
+      return options.url || options.transport ? createSession(options) : undefined;
     }
 
     /** It is not disposed, since leaving a conversation does not cancel its run. */

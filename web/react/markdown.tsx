@@ -40,13 +40,18 @@ function LiveMarkdown({ text, status = 'done', className, style, ...options }: M
   return <div ref={host} className={className} style={style} />;
 }
 
-/** Safe Markdown. When the text grows, only what was added is parsed and drawn. */
-export function Markdown(props: MarkdownProps) {
-  fallBackToInlinedCore();
+/** Uses the core that a session has loaded, so that a page on `runglass/slim` does not get the inlined one too. */
+export function SessionMarkdown(props: MarkdownProps) {
   const className = `rg-markdown ${props.className ?? ''}`;
   if (!useIsServerHtml()) return <LiveMarkdown {...props} className={className} />;
   const html = { __html: renderMarkdown(props.text, props) };
   // React's check for a mismatch would parse this HTML again, which Trusted Types forbid.
   // biome-ignore lint/security/noDangerouslySetInnerHtml: the core writes this HTML, from a closed set of nodes.
   return <div className={className} style={props.style} suppressHydrationWarning dangerouslySetInnerHTML={html} />;
+}
+
+/** Safe Markdown. When the text grows, only what was added is parsed and drawn. */
+export function Markdown(props: MarkdownProps) {
+  fallBackToInlinedCore();
+  return <SessionMarkdown {...props} />;
 }

@@ -4,14 +4,14 @@ import { type ThreadStrings, threadStrings } from '../dom/thread/strings.ts';
 import { lookOf, toolStatusText } from '../dom/thread/tool.ts';
 import type { Message, Part } from '../session/snapshot.ts';
 import { useSelector } from './hooks.ts';
-import { Markdown } from './markdown.tsx';
+import { SessionMarkdown } from './markdown.tsx';
 import type { ThreadProps } from './views.tsx';
 
 type Settings = { strings: ThreadStrings; markdown: ThreadProps['markdown'] };
 
 function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Part; isAnswer: boolean }) {
   if (part.type === 'text') {
-    if (isAnswer) return <Markdown {...markdown} className="rg-text" text={part.text} />;
+    if (isAnswer) return <SessionMarkdown {...markdown} className="rg-text" text={part.text} />;
     return (
       <p className="rg-bubble" dir="auto">
         {part.text}
