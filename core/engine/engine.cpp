@@ -92,9 +92,8 @@ bool Engine::keep(const Json& action) {
 
 // A page that stores the conversation holds these back until it has saved that they happened.
 void Engine::mark_unrepeatable() {
-  const bool posts_approval = std::ranges::any_of(state_.questions, [](const Part* part) {
-    return part->call->approval.delivery == Approval::Delivery::posted;
-  });
+  const bool posts_approval = std::ranges::any_of(
+      state_.questions, [](const Part* part) { return part->call->approval.delivery == Approval::Delivery::posted; });
   for (Effect& effect : state_.effects) {
     const bool posts = effect.type == EffectType::fetch && posts_approval;
     effect.fields.set_if_true("once", posts || effect.type == EffectType::run_tool);
@@ -107,7 +106,8 @@ bool Engine::report(const Json& action) {
   const EffectId id = action["id"].count();
   if (type == "response") {
     connection_->on_response(id, action["status"].count(), action["headers"]);
-    if (keeping_ == Keeping::leading && connection_->is_reading(id)) archive_.tape().record_headers(id, action["headers"]);
+    if (keeping_ == Keeping::leading && connection_->is_reading(id))
+      archive_.tape().record_headers(id, action["headers"]);
   } else if (type == "end") {
     connection_->end(id, action["error"]);
   } else if (type == "loading") {

@@ -46,6 +46,7 @@ class Archive {
 
   // load.cpp. Each gives the name of a field that is damaged, or null.
   const char* load_entry(State& state, const Json& entry);
+  const char* load_nodes(State& state, const Json& records);
   const char* make_node(Tree& tree, const Json& record);
   const char* load_part(State& state, Part& part, const Json& record);
   const char* load_message(Tree& tree, Message& message, const Json& record);

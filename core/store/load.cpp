@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t record_depth = 8;  // How far below the top of an entry a conversation's own JSON can lie.
 
+std::string damaged(const char* field) { return concat({"Its field \"", field, "\" is damaged."}); }
+
 template <typename Subject>
 const char* read_fields(const Json& record, Subject& subject) {
   Fields fields(record);
@@ -39,10 +41,10 @@ bool move_below(Message& parent, Message& message) {
   return true;
 }
 
-bool load_text(Part& part, const Json& record) {
+bool load_text(Part& part, const Json& record, bool whole) {
   const bool rewritten = record["text"].present();
   const Json& text = record[rewritten ? "text" : "more"];
-  if (text.present() && !text.is_string()) return false;
+  if (!text.is_string() && (text.present() || (whole && (is_prose(part.kind) || part.call)))) return false;
   if (!part.call) {
     if (rewritten) {
       part.text.clear();
@@ -74,7 +76,9 @@ void count_calls(State& state) {
 
 }  // namespace
 
-Node* Archive::node_at(const Json& key) const { return key.count() < slots_.size() ? slots_[key.count()].node : nullptr; }
+Node* Archive::node_at(const Json& key) const {
+  return key.count() < slots_.size() ? slots_[key.count()].node : nullptr;
+}
 
 Message* Archive::message_at(const Json& key) const {
   Node* const node = node_at(key);
@@ -122,7 +126,7 @@ const char* Archive::load_part(State& state, Part& part, const Json& record) {
     state.tree.rename_part(part, std::string(part.id));
     state.tree.touch_fields(part);
   }
-  if (!load_text(part, record)) return "text";
+  if (!load_text(part, record, entries_ == 0)) return "text";
   state.tree.touch_content(part);
   if (part.message != nullptr) state.tree.touch_place(part);
   return nullptr;
@@ -159,29 +163,39 @@ const char* Archive::load_message(Tree& tree, Message& message, const Json& reco
 const char* Archive::load_run(State& state, const Json& record) {
   if (const char* fault = read_fields(record, state)) return fault;
   state.run.answer = message_at(record["answer"]);
-  if (state.run.answer == nullptr && (record["answer"].present() || state.run.due != RequestKind::none)) return "answer";
+  if (state.run.answer == nullptr && (record["answer"].present() || state.run.due != RequestKind::none))
+    return "answer";
   Message* const leaf = message_at(record["leaf"]);
   if (leaf == nullptr) return record["leaf"].present() ? "leaf" : nullptr;
   state.tree.show(*leaf);
   return nullptr;
 }
 
+// Messages come last, as they name their parts and may name a parent with a higher key.
+const char* Archive::load_nodes(State& state, const Json& records) {
+  const char* fault = nullptr;
+  for (const Json& record : records) {
+    if (node_at(record["key"]) == nullptr) fault = make_node(state.tree, record);
+    if (Part* part = part_at(record["key"])) fault = load_part(state, *part, record);
+    if (fault != nullptr) return fault;
+  }
+  for (const Json& record : records) {
+    if (Message* message = message_at(record["key"])) fault = load_message(state.tree, *message, record);
+    if (fault != nullptr) break;
+  }
+  return fault;
+}
+
 const char* Archive::load_entry(State& state, const Json& entry) {
   Tree& tree = state.tree;
   Message& leaf = tree.leaf();
-  if (entry["entry"].number(-1) != entries_++) return "entry";
-  for (const Json& record : entry["nodes"]) {
-    if (const char* fault = node_at(record["key"]) == nullptr ? make_node(tree, record) : nullptr) return fault;
-    Part* const part = part_at(record["key"]);
-    if (const char* fault = part != nullptr ? load_part(state, *part, record) : nullptr) return fault;
-  }
-  for (const Json& record : entry["nodes"]) {
-    Message* const message = message_at(record["key"]);
-    if (const char* fault = message != nullptr ? load_message(tree, *message, record) : nullptr) return fault;
-  }
+  if (entry["entry"].number(-1) != entries_) return "entry";
+  if (const char* fault = load_nodes(state, entry["nodes"])) return fault;
   tree.show(tree.root());
   tree.show(leaf);
-  if (const char* fault = entry["run"].present() || entries_ == 1 ? load_run(state, entry["run"]) : nullptr) return fault;
+  if (entry["run"].present() || entries_ == 0) {
+    if (const char* fault = load_run(state, entry["run"])) return fault;
+  }
   count_calls(state);
   state.last_streamed = nullptr;
 
@@ -197,6 +211,7 @@ const char* Archive::load_entry(State& state, const Json& entry) {
     state.queue.push_back({std::string(queued.string("id")), queued["action"], queued["held"].is_true()});
   }
   for (const Json& item : entry["stream"]) tape_.add(item);
+  ++entries_;
   return nullptr;
 }
 
@@ -205,14 +220,15 @@ std::string Archive::load(State& state, std::string_view protocol, std::string_v
   if (!entry.present()) return "It is not whole, valid JSON.";
   if (entries_ == 0 || entry["format"].present()) {
     if (!entry.is("format", thread_format)) return "It is not a Runglass thread.";
-    if (entry["version"].count() != thread_format_version) {
+    if (entry["version"].count() > thread_format_version) {
       return concat({"Its format is version ", entry["version"].dump(), ", which needs a newer Runglass."});
     }
     if (entry.string("protocol") != protocol) return concat({"It is for the protocol ", entry["protocol"].dump(), "."});
+    if (entry["version"].count() == 0) return damaged("version");
     entries_ = 0;
   }
   const char* const fault = load_entry(state, entry);
-  return fault == nullptr ? std::string() : concat({"Its field \"", fault, "\" is damaged."});
+  return fault == nullptr ? std::string() : damaged(fault);
 }
 
 }  // namespace runglass

@@ -34,8 +34,11 @@ const withPageTool = {
 
 // `gate` may hold a write back or fail it, before it reaches the real database.
 const database = indexedDbStore(name);
-const store = { ...database, write: async (...entry) => (await window.gate?.(), database.write(...entry)) };
-const threads = createThreads({ store, session: pageTool ? withPageTool : backend });
+async function write(thread, entry) {
+  await window.gate?.();
+  return database.write(thread, entry);
+}
+const threads = createThreads({ store: { ...database, write }, session: pageTool ? withPageTool : backend });
 const current = () => threads.getSnapshot().session;
 
 const main = document.querySelector('main');

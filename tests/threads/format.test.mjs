@@ -12,7 +12,7 @@ const kept = ({ messages, queue, state, run }) => ({ messages, queue, state, run
 
 // These files stand for what is in users' browsers. Never change them: add a file with each new version.
 const VERSION_1 = lines('fixtures/version-1.jsonl');
-const EXPORTED = read('fixtures/version-1-export.json');
+const EXPORTED = read('fixtures/version-1-export.jsonl');
 
 test('version 1 opens with all that it held, and goes on', () => {
   const thread = conversation(ways, VERSION_1);
@@ -110,7 +110,11 @@ for (const file of readdirSync(new URL('../recordings', import.meta.url)).filter
 test('a run that is found after a reload goes below the stored answer (10a)', () => {
   const before = conversation(ways);
   const answer = (messageId) =>
-    sse({ type: 'start', messageId }, { type: 'text-start', id: 't' }, { type: 'text-delta', id: 't', delta: messageId });
+    sse(
+      { type: 'start', messageId },
+      { type: 'text-start', id: 't' },
+      { type: 'text-delta', id: 't', delta: messageId },
+    );
   before.lead();
   before.dispatch({ type: 'send', text: 'Go' });
   before.feed(Buffer.concat([answer('M1'), sse({ type: 'finish' })]));
@@ -149,7 +153,11 @@ test('an approval that expired while the page was closed cannot be given (17)', 
 });
 
 test('an entry holds what changed, however long the thread and its text', () => {
-  const messages = Array.from({ length: 500 }, (_, id) => ({ id: `m${id}`, role: 'user', parts: [{ type: 'text', text: 'Hi' }] }));
+  const messages = Array.from({ length: 500 }, (_, id) => ({
+    id: `m${id}`,
+    role: 'user',
+    parts: [{ type: 'text', text: 'Hi' }],
+  }));
   const thread = conversation({ messages });
   const delta = (text) => thread.feed(sse({ type: 'text-delta', id: 't', delta: text }));
   thread.lead();
@@ -204,16 +212,18 @@ test('a damaged file is refused with its cause, and nothing is stored', async (t
     ['', /not whole, valid JSON/],
     [EXPORTED.slice(0, -50), /not whole, valid JSON/],
     ['[]', /not a Runglass thread/],
-    [changed((file) => (file.version = 2)), /version 2, which needs a newer/],
-    [changed((file) => (file.protocol = 'ag-ui')), /for the protocol "ag-ui"/],
+    [changed((file) => Object.assign(file, { version: 2 })), /version 2, which needs a newer/],
+    [changed((file) => Object.assign(file, { protocol: 'ag-ui' })), /for the protocol "ag-ui"/],
     [changed((file) => delete file.threadId), /no "threadId"/],
     [changed((file) => delete file.nodes), /"answer" is damaged/],
-    [changed((file) => (file.run.leaf = 2)), /"leaf" is damaged/],
-    [changed((file) => (file.nodes[0].parent = file.run.leaf)), /"parent" is damaged/],
-    [changed((file) => (file.nodes[0].key = 4e9)), /"key" is damaged/],
+    [changed((file) => Object.assign(file.run, { leaf: 2 })), /"leaf" is damaged/],
+    [changed((file) => Object.assign(file.nodes[0], { parent: file.run.leaf })), /"parent" is damaged/],
+    [changed((file) => Object.assign(file.nodes[0], { key: 4e9 })), /"key" is damaged/],
     [changed((file) => file.nodes[0].parts.push(2)), /"parts" is damaged/],
-    [changed((_, node) => (node('tool').status = 'paused')), /"status" is damaged/],
-    [changed((_, node) => (node('text').text = 7)), /"text" is damaged/],
+    [changed((_, node) => Object.assign(node('tool'), { status: 'paused' })), /"status" is damaged/],
+    [changed((_, node) => Object.assign(node('text'), { text: 7 })), /"text" is damaged/],
+    [changed((_, node) => delete node('text').text), /"text" is damaged/],
+    [changed((file) => Object.assign(file, { version: '1' })), /"version" is damaged/],
   ]) {
     await assert.rejects(threads.import(file), cause);
   }

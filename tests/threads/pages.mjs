@@ -1,7 +1,10 @@
 // Tabs on the fixture, with real IndexedDB and the scripted backend over HTTP.
 import { browserSuite, until } from '../browser/harness.mjs';
 
-const stream = (...events) => ['text/event-stream', events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')];
+const stream = (...events) => [
+  'text/event-stream',
+  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''),
+];
 
 export function threadsSuite() {
   const suite = browserSuite('tests/threads/fixture.js', { define: { 'process.env.NODE_ENV': '"production"' } });
@@ -32,7 +35,8 @@ export function threadsSuite() {
 }
 
 export const snapshot = (page) => page.evaluate('current().getSnapshot()');
-export const partsOf = ({ messages }, type) => messages.flatMap(({ parts }) => parts).filter((part) => part.type === type);
+export const partsOf = ({ messages }, type) =>
+  messages.flatMap(({ parts }) => parts).filter((part) => part.type === type);
 export const lastCall = async (page) => partsOf(await snapshot(page), 'tool').at(-1);
 export const send = (page, text) => page.evaluate((text) => void current().send(text), text);
 export const statusIs = (page, status) => until(async () => (await snapshot(page)).run.status === status);

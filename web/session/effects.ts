@@ -42,7 +42,12 @@ async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, s
   }
 }
 
-export function createEffectRunner(reducer: Reducer, options: SessionOptions, onSettled: () => void, gate?: Gate): EffectRunner {
+export function createEffectRunner(
+  reducer: Reducer,
+  options: SessionOptions,
+  onSettled: () => void,
+  gate?: Gate,
+): EffectRunner {
   const backend = createBackend(options);
   const { feedback, url, implicitFeedback = IMPLICIT_FEEDBACK } = options;
   const outboxName = `${typeof feedback === 'string' ? feedback : url}`;

@@ -60,7 +60,13 @@ interface Unrepeatable {
 
 export type Effect =
   /** Opens a stream. `path` is relative to the session's URL. Report `response`, feed the bytes, report `end`. */
-  | ({ type: 'fetch'; id: number; path?: string; body: Record<string, unknown>; extra?: Record<string, unknown> } & Unrepeatable)
+  | ({
+      type: 'fetch';
+      id: number;
+      path?: string;
+      body: Record<string, unknown>;
+      extra?: Record<string, unknown>;
+    } & Unrepeatable)
   | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & RunAddress)
   /** A request that the protocol itself defines. Its JSON answer is the `reply`. */
   | { type: 'call'; id: number; method: string; path: string; body?: unknown }

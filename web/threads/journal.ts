@@ -9,7 +9,7 @@ const REQUEST_PATIENCE_MS = 1000;
 const WRITE_PATIENCE_MS = 5000;
 
 export interface JournalSource {
-  /** Absent while the thread is not worth keeping. */
+  /** Absent while the thread is empty, or another tab's to write. */
   info(): ThreadInfo | undefined;
   isWorking(): boolean;
   /** Throws if the entry cannot be used. */

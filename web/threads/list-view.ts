@@ -46,7 +46,14 @@ export function listView(
   const rows = el('ul', 'thread-rows');
   const list = createList<Row>(rows, (row) => rowView(row, context));
   const empty = el('p', 'threads-empty', strings.noThreads);
-  const element = el('nav', 'root thread-list', el('div', 'threads-header', create, pick, picker), failure, rows, empty);
+  const element = el(
+    'nav',
+    'root thread-list',
+    el('div', 'threads-header', create, pick, picker),
+    failure,
+    rows,
+    empty,
+  );
 
   return {
     element: withAttributes(element, { 'aria-label': strings.threads }),

@@ -17,7 +17,12 @@ export interface ThreadsViewOptions extends ChatOptions {
   strings?: Partial<ChatStrings & ThreadListStrings>;
 }
 
-function mount(parent: ParentNode, threads: Threads, element: Element, views: Pick<View<ThreadsSnapshot>, 'update' | 'dispose'>[]): Mounted {
+function mount(
+  parent: ParentNode,
+  threads: Threads,
+  element: Element,
+  views: Pick<View<ThreadsSnapshot>, 'update' | 'dispose'>[],
+): Mounted {
   function draw(): void {
     for (const view of views) view.update(threads.getSnapshot());
   }

@@ -34,7 +34,12 @@ interface Errand {
   finish(): void;
 }
 
-export function openStoredSession(id: string, options: ThreadSessionOptions, shelf: Shelf, isNew: boolean): StoredSession {
+export function openStoredSession(
+  id: string,
+  options: ThreadSessionOptions,
+  shelf: Shelf,
+  isNew: boolean,
+): StoredSession {
   const { tabs } = shelf;
   const closing = new AbortController();
   const errands = new Map<string, Errand>();
@@ -62,7 +67,7 @@ export function openStoredSession(id: string, options: ThreadSessionOptions, she
   );
 
   const journal = openJournal(id, shelf.store, {
-    info: () => shelf.info(id),
+    info: () => (leading ? shelf.info(id) : undefined),
     isWorking: () => session.getSnapshot().run.working,
     load(entry) {
       runner.dispatch({ type: 'load', entry });
