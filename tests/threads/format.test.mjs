@@ -229,3 +229,30 @@ test('a damaged file is refused with its cause, and nothing is stored', async (t
   }
   assert.deepEqual(await store.list(), []);
 });
+
+test('whatever one field is changed to, the thread is refused or can be used and saved again', () => {
+  const others = [undefined, true, 1, 3, 15, 'cancelling', 'edit', [2], { citations: { a: 1 } }];
+  const file = JSON.parse(EXPORTED);
+  let used = 0;
+  for (const record of [file, file.run, ...file.nodes]) {
+    for (const [name, original] of Object.entries(record)) {
+      for (const other of others) {
+        record[name] = other;
+        const thread = conversation(ways, [JSON.stringify(file)]);
+        if (!thread.engine.fault()) {
+          used++;
+          thread.lead();
+          for (const type of ['stop', 'retry', 'regenerate', 'confirm', 'send']) thread.dispatch({ type, text: 'Go' });
+          thread.getSnapshot();
+          thread.keep();
+          const again = conversation(ways, thread.entries);
+          assert.equal(again.engine.fault(), '', `${name}: ${JSON.stringify(other)}`);
+          again.dispose();
+        }
+        thread.dispose();
+      }
+      record[name] = original;
+    }
+  }
+  assert.ok(used > 100);
+});
