@@ -47,7 +47,8 @@ export function runStatusView({ strings, interactive, dispatch }: Context): View
           error?.retryAt !== undefined && el('span', 'status-detail', strings.retryAt(new Date(error.retryAt))),
         ),
       progress !== undefined && withAttributes(el('progress', 'progress'), { value: progress, 'aria-label': text }),
-      canRetry && button('button retry', strings.retry, () => dispatch({ type: 'retry' })),
+      // After a stop, "Retry" below a sent email would read as sending it again.
+      canRetry && button('button retry', error ? strings.retry : strings.continue, () => dispatch({ type: 'retry' })),
     );
   });
   const canRetry = (run: Run) => interactive && run.allowed.includes('retry');

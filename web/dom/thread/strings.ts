@@ -23,6 +23,7 @@ export const threadStrings = {
   edit: 'Edit',
   cancel: 'Cancel',
   retry: 'Retry',
+  continue: 'Continue',
   copy: 'Copy',
   copied: 'Copied',
   copyFailed: 'Could not copy',
