@@ -306,6 +306,14 @@ describe('the list', () => {
     await hasFocus(composer(page));
   });
 
+  test('the example keeps its thread', async (t) => {
+    const page = await suite.open(t, '/threads/');
+    await say(page, 'full-flow');
+    await runIs(page, 'awaiting_approval');
+    await page.reload();
+    await runIs(page, 'awaiting_approval');
+  });
+
   for (const view of ['react', 'element']) {
     test(`the ${view} view shows the current thread`, async (t) => {
       const page = await suite.tab(t, { view });

@@ -1,13 +1,12 @@
 import { button, el, whenChanged, withAttributes } from '../dom/base/elements.ts';
-import type { View } from '../dom/base/list.ts';
 import { type MountedChat, mountChat } from '../dom/chat/chat.ts';
 import type { ChatOptions } from '../dom/chat/context.ts';
 import type { ChatStrings } from '../dom/chat/strings.ts';
-import type { Mounted } from '../dom/thread/context.ts';
+import { type Mounted, mount } from '../dom/thread/context.ts';
 import type { Session } from '../session/types.ts';
 import { listView, problemsView } from './list-view.ts';
 import { type ThreadListStrings, threadListStrings } from './strings.ts';
-import type { Threads, ThreadsSnapshot } from './types.ts';
+import type { Threads } from './types.ts';
 
 export interface ThreadListOptions {
   strings?: Partial<ThreadListStrings>;
@@ -17,34 +16,19 @@ export interface ThreadsViewOptions extends ChatOptions {
   strings?: Partial<ChatStrings & ThreadListStrings>;
 }
 
-function mount(
-  parent: ParentNode,
-  threads: Threads,
-  element: Element,
-  views: Pick<View<ThreadsSnapshot>, 'update' | 'dispose'>[],
-): Mounted {
-  function draw(): void {
-    for (const view of views) view.update(threads.getSnapshot());
-  }
-  parent.append(element);
-  draw();
-  const unsubscribe = threads.subscribe(draw);
-  return {
-    dispose() {
-      unsubscribe();
-      for (const view of views) view.dispose?.();
-      element.remove();
-    },
-  };
-}
-
 /** The list alone, with the store's problems, for a page that shows the current session in its own way. */
 export function mountThreadList(parent: ParentNode, threads: Threads, options: ThreadListOptions = {}): Mounted {
   const strings = { ...threadListStrings, ...options.strings };
   const list = listView(threads, strings);
   const problems = problemsView(strings);
   list.element.append(problems.element);
-  return mount(parent, threads, list.element, [list, problems]);
+  return mount(parent, threads, {
+    element: list.element,
+    update(snapshot) {
+      list.update(snapshot);
+      problems.update(snapshot);
+    },
+  });
 }
 
 /** The list beside the current thread's chat. Where there is no room for both, a button swaps them. */
@@ -69,10 +53,13 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
     chat = session && mountChat(stage, session, options);
   });
 
-  const element = el('div', 'root threads', el('div', 'threads-layout', toggle, list.element, stage));
-  return mount(parent, threads, element, [
-    list,
-    problems,
-    { update: ({ session }) => show(session), dispose: () => show(undefined) },
-  ]);
+  return mount(parent, threads, {
+    element: el('div', 'root threads', el('div', 'threads-layout', toggle, list.element, stage)),
+    update(snapshot) {
+      list.update(snapshot);
+      problems.update(snapshot);
+      show(snapshot.session);
+    },
+    dispose: () => show(undefined),
+  });
 }
