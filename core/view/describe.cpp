@@ -78,8 +78,8 @@ Json wire_fields(const Part& part) {
 // With the parts that no snapshot shows just before it or, for no part, at the end of the message.
 Json describe_wire(const Message& message, const Part* part) {
   auto end = message.parts.end();
-  while (part != nullptr && end != message.parts.begin() && *--end != part) {
-  }
+  // From the back, where a part that changes usually is.
+  if (part != nullptr) end = std::find(message.parts.rbegin(), message.parts.rend(), part).base() - 1;
   auto first = end;
   while (first != message.parts.begin() && !is_shown(*first[-1])) --first;
   Json wire = part != nullptr ? wire_fields(*part) : Json().set("id", message.wire_id());
