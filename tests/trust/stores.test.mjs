@@ -31,7 +31,12 @@ test('a memory changes at once, and a refusal takes back that change alone', asy
   await reply({ error: { message: 'Locked.' } });
   assert.equal(await changes[0], false);
   assert.deepEqual(texts(), ['one', 'second?']);
-  assert.deepEqual(memory.getSnapshot().problem, { action: 'delete', id: 'one', message: 'Locked.' });
+  assert.deepEqual(memory.getSnapshot().problem, {
+    action: 'delete',
+    id: 'one',
+    message: 'Locked.',
+    unconfirmed: false,
+  });
   await reply({});
   await reply({ error: {} });
   assert.deepEqual(await Promise.all(changes), [false, true, false]);
@@ -50,6 +55,7 @@ test('a change whose reply is lost is checked against the server', async () => {
   await memory.load();
   assert.equal(await memory.delete('a'), false);
   await until(() => memory.getSnapshot().memories.length === 0);
+  assert.equal(memory.getSnapshot().problem.unconfirmed, true);
 });
 
 function notifier(options) {

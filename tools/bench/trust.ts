@@ -4,17 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { editRatio } from '../../web/trust/edits.ts';
 import { ReviewLogs } from '../review/logs.ts';
+import { cpuTime } from './suite.ts';
 
 const EVENTS = 100_000;
 const TRACES = 40_000;
 const WORDS = 10_000;
-
-function cpuMs(work: () => unknown): number {
-  const before = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
-}
 
 function writeLogs(folder: string): void {
   const write = (kind: string, length: number, record: (index: number, traceId: string, at: Date) => object) => {
@@ -39,32 +33,32 @@ function writeLogs(folder: string): void {
   });
 }
 
-function openingMs(): number {
+async function openingMs(): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), 'runglass-'));
   writeLogs(folder);
   try {
-    return cpuMs(() => {
+    // One round, as a user opens it cold.
+    return await cpuTime(() => {
       const logs = new ReviewLogs(folder, []);
       if (logs.summary().events !== EVENTS) throw new Error('The reviewer lost events.');
       logs.list({ filter: 'negative', limit: 100 });
-    });
+    }, 1);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-function editRatioMs(): number {
+function editRatioMs(): Promise<number> {
   // Unlike from the first word to the last, so that no common start or end shortens the work.
   const draft = (step: number) =>
     Array.from({ length: WORDS }, (_, index) => `word${((index + 1) * step) % 2999}`).join(' ');
   const [original, edited] = [draft(7), draft(11)];
-  const times = Array.from({ length: 5 }, () => cpuMs(() => editRatio(original, edited)));
-  return times.sort((a, b) => a - b)[2] as number;
+  return cpuTime(() => editRatio(original, edited), 3);
 }
 
 const results = {
-  'open 100,000 feedback events': { 'CPU ms': Math.round(openingMs()), 'goal (ms)': 2000 },
-  'edit ratio of two 10,000-word drafts': { 'CPU ms': Math.round(editRatioMs()), 'goal (ms)': 50 },
+  'open 100,000 feedback events': { 'CPU ms': Math.round(await openingMs()), 'goal (ms)': 2000 },
+  'edit ratio of two 10,000-word drafts': { 'CPU ms': Math.round(await editRatioMs()), 'goal (ms)': 50 },
 };
 console.table(results);
 if (Object.values(results).some((row) => row['CPU ms'] >= row['goal (ms)'])) process.exitCode = 1;

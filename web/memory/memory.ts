@@ -31,7 +31,7 @@ export interface MemorySnapshot {
   /** Undefined until the list has loaded. */
   readonly memories?: readonly MemoryItem[];
   /** The last request that failed, until the user's next change. */
-  readonly problem?: MemoryRequest & { readonly message: string };
+  readonly problem?: MemoryRequest & { readonly message: string; readonly unconfirmed: boolean };
 }
 
 /** No promise rejects. Each says whether the server accepted. */
@@ -55,21 +55,21 @@ export function createMemory(options: MemoryOptions): Memory {
   }
 
   async function perform(request: MemoryRequest): Promise<boolean> {
-    let isAnswered = true;
+    let unconfirmed = false;
     const reply: MemoryReply = Object(
       await ask(options.backend, request).catch((error) => {
-        isAnswered = false;
+        unconfirmed = request.action !== 'list';
         return { error: error || {} };
       }),
     );
     const isList = request.action === 'list';
     const accepted = !reply.error && (!isList || Array.isArray(reply.memories));
     const before = store.getSnapshot().problem;
-    const problem = accepted ? before : { ...request, message: String(reply.error?.message ?? '') };
+    const problem = accepted ? before : { ...request, message: String(reply.error?.message ?? ''), unconfirmed };
     if (!isList) {
       dispatch({ type: 'settled', accepted }, problem);
       // With no answer, the change may have been made all the same.
-      if (!isAnswered) void enqueue({ action: 'list' });
+      if (unconfirmed) void enqueue({ action: 'list' });
     } else if (accepted) {
       isLoaded = true;
       dispatch({ type: 'loaded', memories: reply.memories }, before?.action === 'list' ? undefined : before);

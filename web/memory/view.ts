@@ -24,6 +24,7 @@ const memoryStrings = {
   retry: 'Try again',
   listFailed: 'The memories could not be loaded.',
   editFailed: 'Your change was not saved.',
+  unconfirmed: 'Your change could not be confirmed.',
   deleteFailed: 'That memory was not deleted.',
 };
 
@@ -90,7 +91,14 @@ function listView(memory: Memory, strings: MemoryStrings, element: HTMLElement) 
   const drawProblem = whenChanged((problem: MemorySnapshot['problem']) =>
     fill(
       alert,
-      problem && el('span', '', strings[`${problem.action}Failed`], ' ', problem.message),
+      problem &&
+        el(
+          'span',
+          '',
+          strings[problem.unconfirmed ? 'unconfirmed' : (`${problem.action}Failed` as const)],
+          ' ',
+          problem.message,
+        ),
       problem?.action === 'list' && button('button', strings.retry, memory.load),
     ),
   );

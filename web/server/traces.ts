@@ -48,11 +48,13 @@ export class Traces {
     const { messages, history, message } = body;
     const question = objectsIn(messages).findLast(({ role }) => role === 'user');
     const opensTurn = message !== undefined || (question !== undefined && question === messages.at(-1));
-    if (opensTurn && !records.some((record) => record.includes('"traceId"'))) return;
+    const transcript = JSON.stringify([owner, threadId, question?.id ?? runId]);
+    const isTraced = opensTurn
+      ? records.some((record) => record.includes('"traceId"'))
+      : (await this.#transcripts.read(transcript, 0)).records.length > 0;
+    if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const transcript = JSON.stringify([owner, threadId, question?.id ?? runId]);
-    if (!opensTurn && (await this.#transcripts.read(transcript, 0)).records.length === 0) return;
     const run: RecordedRun = { protocol, request: opensTurn ? { messages, history, message } : undefined, events };
     await this.#transcripts.append(transcript, [JSON.stringify(run)]);
 

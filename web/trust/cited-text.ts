@@ -4,7 +4,7 @@ import type { View } from '../dom/base/list.ts';
 import type { MarkdownFilter, MarkdownRenderers, MarkdownViewOptions } from '../markdown/view-options.ts';
 import type { Citation, Part, SourcePart } from '../session/snapshot.ts';
 import type { AssessedText, TextMarks } from './assess.ts';
-import { bindMarker, drawMarker } from './markers.ts';
+import { type Binder, binderFor, drawMarker, markerView } from './markers.ts';
 import { drawMarks } from './marks.ts';
 import type { Settings } from './options.ts';
 
@@ -24,8 +24,8 @@ export function citedText(
   onDrawn: () => void,
 ): CitedText {
   const rendered = new WeakSet<Node>();
-  const markers = new Map<Element, string>();
-  let sources: readonly SourcePart[] = [];
+  const markers = new Set<View<Binder>>();
+  let binder = binderFor([]);
   let text = '';
   let drawn: CitedText['drawn'];
   let marked: { key: string; undo?: () => void } | undefined;
@@ -39,10 +39,10 @@ export function citedText(
   }
 
   function marker(written: string): Element {
-    const element = el('span');
-    markers.set(element, written);
-    bindMarker(element, written, sources, settings);
-    return element;
+    const made = markerView(written, settings);
+    markers.add(made);
+    made.update(binder);
+    return made.element;
   }
 
   const own = markdown.renderers ?? {};
@@ -95,11 +95,11 @@ export function citedText(
     get drawn() {
       return drawn;
     },
-    bind: whenChanged((...next) => {
-      sources = next;
-      for (const [element, written] of markers) {
-        if (view.element.contains(element)) bindMarker(element, written, sources, settings);
-        else markers.delete(element);
+    bind: whenChanged((...sources) => {
+      binder = binderFor(sources);
+      for (const made of markers) {
+        if (view.element.contains(made.element)) made.update(binder);
+        else markers.delete(made);
       }
     }),
     mark(marks, citations, labelFor) {

@@ -1,5 +1,6 @@
 // Citation markers, and the chips of the sources that they name.
-import { el, fill, withAttributes } from '../dom/base/elements.ts';
+import { el, fill, whenChanged, withAttributes } from '../dom/base/elements.ts';
+import type { View } from '../dom/base/list.ts';
 import type { SourcePart } from '../session/snapshot.ts';
 import { trustCore } from './bindings.ts';
 import type { Settings, Source } from './options.ts';
@@ -20,25 +21,45 @@ function markerLink(label: string, source: Source | undefined, settings: Setting
   return withAttributes(opener, { title: name, 'aria-label': name });
 }
 
-export function drawMarker(element: Element, cited: [label: string, source?: Source][], settings: Settings): void {
+type Cited = [label: string, source?: Source];
+export type Binder = (written: string) => Cited[];
+
+export function drawMarker(element: Element, cited: Cited[], settings: Settings): void {
   const links = cited.flatMap(([label, source]) => [', ', markerLink(label, source, settings)]);
   element.className = 'citation rg-citation';
   fill(element, '[', ...links.slice(1), ']');
 }
 
-/** While an answer has no source at all, its `[1]` may be anything, and stays as it was written. */
-export function bindMarker(element: Element, text: string, sources: readonly SourcePart[], settings: Settings): void {
-  if (sources.length === 0) {
-    fill(element, text);
-    return;
-  }
+/** While an answer has no source at all, its `[1]` may be anything, and cites nothing. */
+export function binderFor(sources: readonly SourcePart[]): Binder {
   const ids = JSON.stringify(sources.map(({ id }) => ({ id })));
-  const bindings: { label: string; source?: number }[] = JSON.parse(trustCore().bindMarker(text, ids));
-  drawMarker(
-    element,
-    bindings.map(({ label, source = -1 }) => [label, sources[source]]),
-    settings,
+  const known = new Map<string, Cited[]>();
+  return (written) => {
+    if (sources.length > 0 && !known.has(written)) {
+      const bindings: { label: string; source?: number }[] = JSON.parse(trustCore().bindMarker(written, ids));
+      known.set(
+        written,
+        bindings.map(({ label, source = -1 }) => [label, sources[source]]),
+      );
+    }
+    return known.get(written) ?? [];
+  };
+}
+
+/** It is drawn again only when a source that it names has changed. */
+export function markerView(written: string, settings: Settings): View<Binder> {
+  const element = el('span');
+  let cited: Cited[] = [];
+  const draw = whenChanged((..._sources: unknown[]) =>
+    cited.length > 0 ? drawMarker(element, cited, settings) : fill(element, written),
   );
+  return {
+    element,
+    update(binder) {
+      cited = binder(written);
+      draw(...cited.flat());
+    },
+  };
 }
 
 export function sourceChip(source: SourcePart, label: string, settings: Settings): HTMLElement {
