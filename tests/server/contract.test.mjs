@@ -174,7 +174,7 @@ test('each protocol gets its own framing', async () => {
     ['native', { type: 'done' }, 'id: 1\ndata: {"type":"done"}\n\n'],
     ['openai-chat', { choices: [] }, 'id: 1\ndata: {"choices":[]}\n\ndata: [DONE]\n\n'],
     ['anthropic', { type: 'ping' }, 'id: 1\nevent: ping\ndata: {"type":"ping"}\n\n'],
-    ['langgraph', { event: 'a\ndata: b', data: [1] }, 'id: 1\nevent: a data: b\ndata: [1]\n\n'],
+    ['openai-responses', { type: 'a\nb' }, 'id: 1\nevent: a b\ndata: {"type":"a\\nb"}\n\n'],
   ]) {
     const app = kit({ protocol, run: () => ReadableStream.from([event]) });
     assert.equal(await (await app.post('', { threadId: 't' })).text(), expected);

@@ -44,11 +44,9 @@ export function dialectOf(protocol: Protocol): Dialect {
         failed: (_code, message) => ({ type: 'error', error: { type: 'api_error', message } }),
       });
     case 'langgraph':
-      return plain({
-        fields: ({ event, data }) => ({ event, data }),
-        isFinal: ({ event }) => event === 'end',
-        failed: (error, message) => ({ event: 'error', data: { error, message } }),
-      });
+      throw new TypeError(
+        'A LangGraph server has its own routes for runs, cancel and resume. Point the session at it.',
+      );
     default:
       throw new TypeError(`Runglass knows no protocol named ${JSON.stringify(protocol satisfies never)}.`);
   }
