@@ -10,11 +10,17 @@ namespace {
 // escape becomes this noncharacter and its four digits, which is then turned back.
 constexpr std::string_view surrogate_mark = "\xEF\xB7\x90";
 
+// Four hex digits from D000 to DFFF.
+bool spells_surrogate_block(std::string_view digits) {
+  return digits.size() == 4 && (digits[0] | 0x20) == 'd' &&
+         digits.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
 std::string with_surrogates_marked(std::string_view text) {
   std::string marked;
   for (std::size_t index = 0; index < text.size(); ++index) {
     const std::string_view rest = text.substr(index);
-    if (rest.starts_with("\\ud") || rest.starts_with("\\uD")) {
+    if (rest.starts_with("\\u") && spells_surrogate_block(rest.substr(2, 4))) {
       marked += surrogate_mark;
       ++index;
     } else {
@@ -32,7 +38,7 @@ std::string with_surrogates_restored(std::string_view text) {
     text.remove_prefix(mark + surrogate_mark.size());
     const std::string_view digits = text.substr(0, 4);
     std::uint32_t unit = 0xFDD0;
-    if (digits.starts_with('d') || digits.starts_with('D')) {
+    if (spells_surrogate_block(digits)) {
       unit = 0;
       for (const char digit : digits) unit = unit << 4 | ((digit & 0xF) + (digit > '9' ? 9 : 0));
       text.remove_prefix(digits.size());

@@ -47,7 +47,7 @@ TEST(Json, NamesWhatIsWrong) {
 
 TEST(Json, RefusesWhatTheGrammarDoes) {
   for (const char* text :
-       {"", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "{1:2}", "[1 2]", "[1}", "01", "1 2", "nul", "\"\n\""}) {
+       {"", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "{1:2}", "[1 2]", "[1}", "01", "1 2", "nul", R"("\uD83$")", "\"\n\""}) {
     EXPECT_FALSE(parse_json(text).present()) << text;
   }
 }
