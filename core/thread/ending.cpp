@@ -173,7 +173,7 @@ void cancel_if_live(State& state, bool insist) {
 bool on_cancel_reply(State& state, EffectId id, const Json& reply) {
   const auto found = std::ranges::find(state.cancels, id, &PendingCancel::effect);
   if (found == state.cancels.end()) return false;
-  const PendingCancel cancel = *found;
+  const PendingCancel cancel = std::move(*found);
   state.cancels.erase(found);
   const bool news = take_operations(state, cancel, reply["operations"]);
   hasten_inquiries(state, false);
