@@ -15,7 +15,9 @@ import { unpack } from '../../web/wasm/unpack.ts';
 import { run } from './support.mjs';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json')));
-const subpaths = readdirSync(join(root, 'web/entries')).map((file) => `./${file}`.replace(/(\/index)?\.ts$/, ''));
+// The reviewer's page is built for the command to serve, and is no API.
+const files = readdirSync(join(root, 'web/entries')).filter((file) => !file.startsWith('review.'));
+const subpaths = files.map((file) => `./${file}`.replace(/(\/index)?\.ts$/, ''));
 const scripts = subpaths.filter((path) => !path.endsWith('.css')).map((path) => path.replace('.', 'runglass'));
 const wasm = readFileSync(join(root, 'dist/runglass.wasm'));
 
