@@ -13,7 +13,6 @@ namespace runglass::trust {
 namespace {
 
 using markdown::Kind;
-using markdown::Node;
 using markdown::Offset;
 using markdown::Span;
 
@@ -50,7 +49,10 @@ void add_claims(const Prose& prose, const std::vector<Span>& sentences, std::vec
     const Span words = words_of(prose, sentence);
     // A citation belongs to the last word before it, even past a full stop.
     Span next_words;
-    while (++index < sentences.size() && (next_words = words_of(prose, sentences[index])).empty()) continue;
+    for (++index; index < sentences.size(); ++index) {
+      next_words = words_of(prose, sentences[index]);
+      if (!next_words.empty()) break;
+    }
     if (words.empty()) continue;
     const auto first_citation = citation;
     while (citation != prose.citations.end() && (index == sentences.size() || *citation <= next_words.begin))
