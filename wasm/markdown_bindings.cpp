@@ -21,12 +21,13 @@ Stream* create(unsigned dialect, bool citations, std::string image_origins, unsi
   return new Stream({static_cast<Dialect>(dialect), citations, std::move(image_origins), depth_max, bytes_max});
 }
 
-// All that a frame needs, in one crossing. "!" says that the text was refused.
-std::string step(Stream& stream, const std::string& text, unsigned then, unsigned output) {
-  if (!text.empty() && !stream.push(text)) return "!";
+// All that a frame needs, in one crossing. Gives the address of the output, or 0 if the text was refused.
+std::uintptr_t step(Stream& stream, const std::string& text, unsigned then, unsigned output) {
+  if (!text.empty() && !stream.push(text)) return 0;
   if (then == end) stream.end();
   if (then == stop) stream.stop();
-  return std::string(output == html ? stream.html() : output == patches ? stream.patches() : "");
+  const std::string_view result = output == html ? stream.html() : output == patches ? stream.patches() : "";
+  return reinterpret_cast<std::uintptr_t>(result.data());
 }
 
 unsigned state_of(const SentenceGate& gate) { return static_cast<unsigned>(gate.state()); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace runglass::ascii {
@@ -31,6 +32,9 @@ class Set {
   }
 
   constexpr bool has(char c) const { return table_[static_cast<unsigned char>(c)]; }
+
+  // The place of the first member from `from` on, or the text's size.
+  std::uint32_t find_in(std::string_view text, std::uint32_t from = 0) const;
 
  private:
   bool table_[256] = {};

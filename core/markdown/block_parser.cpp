@@ -6,15 +6,6 @@ namespace {
 constexpr std::string_view byte_order_mark = "\uFEFF";
 constexpr ascii::Set line_stops({"\n\r\0", 3});
 
-Offset line_size(std::string_view text) {
-  Offset size = 0;
-  for (const char c : text) {
-    if (line_stops.has(c)) break;
-    ++size;
-  }
-  return size;
-}
-
 }  // namespace
 
 BlockParser::BlockParser(Document& document) : document_(document), open_(1) {}
@@ -25,7 +16,7 @@ void BlockParser::push(std::string_view text) {
     line_source_ = document_.source_size = size_of(byte_order_mark);
   }
   while (!text.empty()) {
-    const Offset size = line_size(text);
+    const Offset size = line_stops.find_in(text);
     line_text_.append(text.data(), size);
     document_.source_size += size;
     after_return_ = after_return_ && size == 0;

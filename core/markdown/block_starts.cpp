@@ -79,7 +79,7 @@ bool BlockParser::underline_heading() {
   if ((marker != '=' && marker != '-') || !interrupts_paragraph()) return false;
   if (line_.at(line_.after_blanks(line_.after_run(line_.first))) != 0 || line_.starved) return false;
   take_definitions(true);
-  if (leaf().text.empty() || leaf().task) return false;
+  if (leaf().text.empty()) return false;
   leaf().kind = Kind::heading;
   leaf().number = marker == '=' ? 1 : 2;
   leaf().source.end = content_end_ = source_at(size_of(line_text_));

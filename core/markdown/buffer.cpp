@@ -34,6 +34,12 @@ Buffer& Buffer::operator+=(char c) {
   return *this;
 }
 
+std::string_view Buffer::terminated() {
+  *this += '\0';
+  --size_;
+  return *this;
+}
+
 [[gnu::noinline]] void Buffer::reserve(std::size_t capacity) {
   if (capacity <= capacity_) return;
   const auto old = std::exchange(data_, std::unique_ptr<char[]>(new char[capacity]));

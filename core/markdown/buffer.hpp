@@ -15,6 +15,9 @@ class Buffer {
   void reserve(std::size_t capacity);
   void clear() { size_ = 0; }
 
+  // Puts a NUL after the text, which does not count as part of it.
+  std::string_view terminated();
+
   char* end() { return data_.get() + size_; }
   operator std::string_view() const { return {data_.get(), size_}; }
 

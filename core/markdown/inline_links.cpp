@@ -126,10 +126,10 @@ bool InlineScanner::show_pending_link(const Bracket& bracket, Offset label_end) 
   const bool has_target = label_end + 1 < size() && reader_.text[label_end + 1] == '(';
   const char previous = before(opener.at.begin);
   const bool is_index = !bracket.is_image && (ascii::is_alphanumeric(previous) || previous == ']');  // items[i][j]
-  if (is_index && !has_target) return false;
+  const char first = label.empty() ? '^' : reader_.text[label.begin];
+  if (is_index && !has_target && first != '^') return false;
   note_pending(opener.at.begin);
 
-  const char first = label.empty() ? '^' : reader_.text[label.begin];
   const bool is_marker = label.size() < marker_label_max && (first == '^' || ascii::is_digit(first));
   if (bracket.is_image || (is_marker && !has_target)) {
     hold(opener.at.begin);

@@ -40,9 +40,8 @@ void InlineScanner::scan(std::string_view text, Offset from, bool finished) {
   missing_math_closers_.clear();
 
   for (Offset at = from; marks_.size() < nodes_max;) {
-    const Offset end = end_;
-    while (at < end && !mark_starts.has(text[at])) ++at;
-    if (at >= end) break;
+    at = mark_starts.find_in(text, at);
+    if (at >= end_) break;
     reader_.starved = false;
     at = scan_at(at);
   }

@@ -109,14 +109,13 @@ void append_attributes(Buffer& out, Syntax syntax, const Node& node, std::string
 }
 
 void append_html_text(Buffer& out, std::string_view text) {
-  const char* copied = text.data();
-  for (const char& c : text) {
-    if (!html_specials.has(c)) continue;
-    out += std::string_view(copied, &c - copied);
+  for (Span plain; true; plain.begin = plain.end + 1) {
+    plain.end = html_specials.find_in(text, plain.begin);
+    out += plain.of(text);
+    if (plain.end == text.size()) return;
+    const char c = text[plain.end];
     out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;";
-    copied = &c + 1;
   }
-  out += std::string_view(copied, text.data() + text.size() - copied);
 }
 
 void append_json_text(Buffer& out, std::string_view text) {

@@ -39,8 +39,9 @@ void BlockParser::track_formula() {
   Reader line{document_.text, last_line_};
   bool in_code = false;
   for (Offset index = last_line_; index < line.text.size(); ++index) {
-    const char c = line.text[index];
-    if (!formula_marks.has(c)) continue;
+    index = formula_marks.find_in(line.text, index);
+    const char c = line.at(index);
+    if (c == 0) break;
     if (c == '`') in_code = !in_code;
     if (in_code || c == '`') continue;
     const Offset begin = index;

@@ -32,7 +32,7 @@ std::string_view Patcher::take(bool thorough) {
   }
   if (current_.block != 0) update_growing_leaf(thorough);
   out_ += ']';
-  return out_;
+  return out_.terminated();
 }
 
 void Patcher::update_block(Offset block) {

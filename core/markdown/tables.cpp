@@ -68,6 +68,7 @@ std::size_t count_cells(Reader row) {
 bool BlockParser::start_table() {
   if (!interrupts_paragraph() || line_.at(line_.after_any(line_.first, "|-: \t")) != 0 || line_.starved) return false;
   if (last_line_ < leaf().text.begin || last_line_ >= leaf().text.end || !can_nest()) return false;
+  if (leaf().task && last_line_ == leaf().text.begin) return false;
   const std::string alignments = read_alignments({line_text_, line_.first});
   if (alignments.empty()) return false;
   const std::string header(Span{last_line_, leaf().text.end - 1}.of(document_.text));

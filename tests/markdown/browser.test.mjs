@@ -146,7 +146,7 @@ test('a selection survives further text, a closing marker and the end', async (t
   }
 });
 
-test('a wide table scrolls, and a long one stays one table', async (t) => {
+test('a wide table scrolls, and a long table or list stays one to a screen reader', async (t) => {
   // As with a screen reader running, where Chromium also exposes the rows that are off screen.
   const browser = await launchChromium(['--force-renderer-accessibility']);
   t.after(() => browser.close());
@@ -155,14 +155,15 @@ test('a wide table scrolls, and a long one stays one table', async (t) => {
   await page.evaluate(() => {
     const row = (cell) => `|${` ${cell} |`.repeat(12)}\n`;
     mountNow();
-    view.end(row('Heading') + row('-') + row('unbreakable').repeat(100));
+    view.end(row('Heading') + row('-') + row('unbreakable').repeat(100) + '\n5. item'.repeat(100));
   });
   assert.ok(await page.locator('.rg-table').evaluate((node) => node.scrollWidth > node.clientWidth));
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   const cdp = await page.context().newCDPSession(page);
   const { nodes } = await cdp.send('Accessibility.getFullAXTree');
   const count = (role) => nodes.filter((node) => node.role?.value === role).length;
-  assert.deepEqual([count('table'), count('columnheader'), count('row')], [1, 12, 101]);
+  assert.deepEqual(['table', 'columnheader', 'row', 'list', 'listitem'].map(count), [1, 12, 101, 1, 100]);
+  assert.ok(nodes.some((node) => node.name?.value === '104. '));
 });
 
 test('the mount draws at most once a frame, and a page can replace renderings', async (t) => {

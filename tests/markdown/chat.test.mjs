@@ -40,7 +40,7 @@ test('what has shown is never taken back', () => {
     'items[0][i], List<String>, a < b, 2 * 3, 2**10, *.txt, ~5, AT&T, $5 and $$ for lunch',
     'Note[^1] and ``a`b`` and \\(x + y\\) and $\\pi$\n\n[^1]: 2\n\n[a]: /b "c"\n',
     '<details>\n<summary>More</summary>\n\n<kbd>a</kbd><br>b\n</details>',
-    `*${'A long aside. '.repeat(60)}* [Signed](https://example.com/${'a'.repeat(6000)}) after`,
+    `*${'A long aside. '.repeat(60)}End.* [Signed](https://example.com/${'a'.repeat(6000)}) after`,
   ]) {
     const { frames, html } = streamed(text.match(text.length > 1000 ? /.{1,20}/gs : /./gs));
     [...frames, html].map(shown).reduce((before, now) => {

@@ -65,7 +65,10 @@ function finishSpan(span: HTMLElement, text: string, options: MarkdownViewOption
 }
 
 /** No `img` is made until it may load, because even one outside the document fetches its source. */
-export function makeImage(root: Element, attributes: Map<string, string>, options: MarkdownViewOptions): Element {
+export function makeImage(root: Element, namesAndValues: string[], options: MarkdownViewOptions): Element {
+  const attributes = new Map<unknown, string | undefined>();
+  for (let index = 0; index < namesAndValues.length; index += 2)
+    attributes.set(namesAndValues[index], namesAndValues[index + 1]);
   const blocked = !attributes.has('src');
   const [src = '', alt = '', title = '', host = ''] = [blocked ? 'data-src' : 'src', 'alt', 'title', 'data-host'].map(
     (name) => attributes.get(name),

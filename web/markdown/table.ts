@@ -1,10 +1,20 @@
-import { addGroup, make } from './elements.ts';
+import { addGroup, make, stringOf } from './elements.ts';
+import type { MarkdownViewOptions } from './view-options.ts';
 
 const ROWS_IN_GROUP = 8;
 const ROWS_BEFORE_FIXING = 16;
 const UNBROKEN_CHARACTERS_MAX = 16;
 /** For a cell's padding, and for letters that are wider than a digit. */
 const SPARE_CHARACTERS = 4;
+
+/** A wide table scrolls within this, by keyboard too. */
+export function makeScroller(table: Element, options: MarkdownViewOptions): Element {
+  const scroller = make(table, 'div', 'rg-table', table);
+  scroller.tabIndex = 0;
+  scroller.setAttribute('role', 'group');
+  scroller.setAttribute('aria-label', stringOf(options, 'table'));
+  return scroller;
+}
 
 /**
  * Places the rows of a table's body.

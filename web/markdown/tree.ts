@@ -1,10 +1,11 @@
 // Applies patches to the DOM. It makes only elements and text nodes, and never reads layout.
 import { CodeBlock } from './code-block.ts';
-import { addGroup, make, stringOf } from './elements.ts';
+import { addGroup, make } from './elements.ts';
 import { finishElement, makeImage } from './inlines.ts';
+import { appendItem } from './list.ts';
 import type { MarkdownPatch } from './options.ts';
 import { rememberSelection } from './selection.ts';
-import { TableRows } from './table.ts';
+import { makeScroller, TableRows } from './table.ts';
 import type { MarkdownViewOptions } from './view-options.ts';
 
 const BLOCKS_IN_GROUP = 8;
@@ -19,6 +20,7 @@ function replacesText(patch: MarkdownPatch): boolean {
 export function createTree(root: HTMLElement, options: MarkdownViewOptions): (patches: MarkdownPatch[]) => void {
   const page = root.ownerDocument;
   const nodes = new Map<number, ChildNode>();
+  const itemCounts = new Map<number, number>();
   let openCode: CodeBlock | undefined;
   let openRows: TableRows | undefined;
   let group: Element = root;
@@ -32,32 +34,31 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
       openCode = new CodeBlock(root, (patch[at + 3] as string | undefined) ?? '', options);
       return openCode.element;
     }
-    const attributes = tag === 'img' ? new Map<string, string>() : undefined;
-    const element = reused ?? (attributes ? root : page.createElement(tag));
+    if (tag === 'img') return makeImage(root, patch.slice(at + 2) as string[], options);
+    const element = reused ?? page.createElement(tag);
     for (let index = at + 2; index < patch.length; index += 2) {
-      if (attributes) attributes.set(patch[index] as string, patch[index + 1] as string);
-      else element.setAttribute(patch[index] as string, patch[index + 1] as string);
+      element.setAttribute(patch[index] as string, patch[index + 1] as string);
     }
-    if (attributes) return makeImage(root, attributes, options);
     return patch.length > at + 2 ? finishElement(element, text, options) : element;
   }
 
-  function parentFor(id: number, tag: string): Element {
-    if (id === 0 && group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
-    let parent = id === 0 ? group : (nodes.get(id) as Element);
-    if (tag === 'tr' && parent.localName === 'tbody') {
-      openRows ??= new TableRows(parent);
-      return openRows.sectionForNext();
-    }
-    if (tag === 'input') parent.parentElement?.classList.add('rg-task');
-    if (tag === 'table') {
+  function append(node: ChildNode, tag: string, parentId: number): void {
+    if (parentId === 0 && group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
+    const parent = parentId === 0 ? group : (nodes.get(parentId) as Element);
+    if (tag === 'li') {
+      const index = itemCounts.get(parentId) ?? 0;
+      itemCounts.set(parentId, index + 1);
+      appendItem(parent, node as Element, index);
+    } else if (tag === 'table') {
       openRows = undefined;
-      parent = parent.appendChild(make(root, 'div', 'rg-table'));
-      parent.setAttribute('tabindex', '0');
-      parent.setAttribute('role', 'group');
-      parent.setAttribute('aria-label', stringOf(options, 'table'));
+      parent.appendChild(makeScroller(node as Element, options));
+    } else if (tag === 'tr' && parent.localName === 'tbody') {
+      openRows ??= new TableRows(parent);
+      openRows.sectionForNext().appendChild(node);
+    } else {
+      parent.appendChild(node);
+      if (tag === 'input') parent.parentElement?.classList.add('rg-task');
     }
-    return parent;
   }
 
   /** The element stays if its tag does, and so does a selection within it. */
@@ -79,9 +80,12 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
     for (const patch of patches) {
       const id = patch[1];
       switch (patch[0]) {
-        case 'add':
-          nodes.set(id, parentFor(patch[2], patch[3]).appendChild(build(patch, 3)));
+        case 'add': {
+          const node = build(patch, 3);
+          nodes.set(id, node);
+          append(node, patch[3], patch[2]);
           break;
+        }
         case 'set':
           update(patch);
           break;

@@ -2,6 +2,8 @@
 export interface Runtime {
   /** Replaced whenever the memory grows, so never keep it. */
   readonly HEAPU8: Uint8Array;
+  /** Reads up to a NUL. */
+  UTF8ToString(address: number): string;
 }
 
 export interface GlueOptions {

@@ -1,6 +1,6 @@
 import { core, freeWith } from '../../wasm/core.ts';
 import type { Handle } from '../../wasm/glue.ts';
-import { createJoiner } from '../characters.ts';
+import { createEncoder } from '../characters.ts';
 import { oncePerFrame } from '../frames.ts';
 import type { MarkdownFilter, MarkdownView } from '../view-options.ts';
 
@@ -18,7 +18,7 @@ export interface SentenceGateOptions {
 const STATES = ['waiting', 'checking', 'passed', 'failed'] as const;
 
 interface Gate extends Handle {
-  push(text: string): void;
+  push(text: string | Uint8Array): void;
   end(): void;
   nextCheck(): string;
   settle(passed: boolean): boolean;
@@ -68,7 +68,7 @@ class Pass {
   readonly #view: MarkdownView;
   readonly #element: HTMLElement;
   readonly #options: SentenceGateOptions;
-  readonly #wholeCharacters = createJoiner();
+  readonly #encode = createEncoder();
   readonly #free: () => void;
   #gate: Gate | undefined;
   #characters = 0;
@@ -87,13 +87,13 @@ class Pass {
   push(text: string): void {
     if (!text) return;
     this.#characters += text.length;
-    this.#gate?.push(this.#wholeCharacters(text, false));
+    this.#gate?.push(this.#encode(text, false));
     this.#advance();
   }
 
   end(): void {
     this.hasEnded = true;
-    this.#gate?.push(this.#wholeCharacters('', true));
+    this.#gate?.push(this.#encode('', true));
     this.#gate?.end();
     this.#advance();
   }
