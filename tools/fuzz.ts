@@ -40,6 +40,7 @@ await main(async () => {
   await run(program, [
     `-max_total_time=${seconds}`,
     '-timeout=10',
+    '-len_control=20',
     `-artifact_prefix=${folder}/`,
     ...(existsSync(join(root, dictionary)) ? [`-dict=${dictionary}`] : []),
     join(folder, 'corpus'),

@@ -17,7 +17,7 @@ void BlockParser::push(std::string_view text) {
   }
   while (!text.empty()) {
     const Offset size = line_stops.find_in(text);
-    line_text_.append(text.data(), size);
+    line_text_ += Span{0, size}.of(text);
     document_.source_size += size;
     after_return_ = after_return_ && size == 0;
     if (size == text.size()) break;

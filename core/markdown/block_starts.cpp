@@ -25,7 +25,7 @@ void BlockParser::start_block() {
   if (may_start && document_.options.is_chat() && take_details_tag()) return;
   if (line_.indent >= Line::tab_width) return in_paragraph() ? start_text() : start_indented_code();
   if (may_start && (start_heading() || start_fence())) return;
-  if (may_start && !(all_matched() && shield_ != Shield::none)) {
+  if (may_start && (!all_matched() || shield_ == Shield::none)) {
     if (start_quote() || underline_heading() || start_rule() || start_item()) return;
     if (document_.options.has_gfm() && start_table()) return;
     if (document_.options.is_chat() && (start_footnote() || start_alert())) return;
@@ -170,13 +170,17 @@ bool BlockParser::take_details_tag() {
   const Offset first = line_.first;
   if (line_.at(first) != '<' || (open_details_ == 0 && line_.indent >= Line::tab_width)) return false;
   Offset end = 0;
-  if (can_nest() && (end = line_.after_word(first, "<details>")) != 0) {
+  const auto is_tag = [&](const char* tag) {
+    end = line_.after_word(first, tag);
+    return end != 0;
+  };
+  if (can_nest() && is_tag("<details>")) {
     open_container(Kind::details);
-  } else if (innermost() == Kind::details && (end = line_.after_word(first, "<summary>")) != 0) {
+  } else if (innermost() == Kind::details && is_tag("<summary>")) {
     open_leaf(Kind::summary);
-  } else if (open_details_ > 0 && (end = line_.after_word(first, "</summary>")) != 0) {
+  } else if (open_details_ > 0 && is_tag("</summary>")) {
     close_leaf();
-  } else if (open_details_ > 0 && (end = line_.after_word(first, "</details>")) != 0) {
+  } else if (open_details_ > 0 && is_tag("</details>")) {
     content_end_ = source_at(end);
     for (const Offset count = open_details_; open_details_ == count;) close_containers(open_.size() - 1);
   } else {
