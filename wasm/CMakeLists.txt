@@ -30,3 +30,5 @@ add_module(nowasm ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} -sWASM=0)
 set_target_properties(runglass nowasm PROPERTIES LINK_DEPENDS ${trim})
 # What a chat page never uses.
 add_module(inspect ${CMAKE_CURRENT_SOURCE_DIR}/inspect --pre-js=${glue}/hook.js)
+# What the optional trust entries use. It is apart, so that their pages do not load a second engine.
+add_module(trust ${CMAKE_CURRENT_SOURCE_DIR}/trust --pre-js=${glue}/hook.js)

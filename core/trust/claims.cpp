@@ -108,7 +108,7 @@ std::vector<Offset> byte_offsets(std::string_view text) {
   return offsets;
 }
 
-// A range supports each claim whose words it touches, or else the claim that it follows. With none, it is the text's.
+// A range supports each claim whose words it touches, or else the claim that it follows.
 std::vector<Anchor> apply_ranges(const Json& part, std::vector<Located>& found) {
   const Json& citations = part["citations"];
   if (citations.size() == 0) return {};
@@ -119,7 +119,10 @@ std::vector<Anchor> apply_ranges(const Json& part, std::vector<Located>& found) 
     const Json& citation = citations.at(index);
     const Offset start = citation["start"].count(citation["end"].count());
     const Offset end = citation["end"].count(citation["start"].count(units));
-    if (citation.pick({"url", "title", "citedText"}).size() == 0 || start > units || end < start) continue;
+    // A quote with no range is about the whole part. A bare URL with none only says that the page was consulted.
+    const bool is_placed = citation.pick({"start", "end", "citedText"}).size() > 0;
+    if (!is_placed || citation.pick({"url", "title", "citedText"}).size() == 0 || start > units || end < start)
+      continue;
     const Span range{bytes[start], bytes[std::min(end, units)]};
     const auto past =
         std::ranges::partition_point(found, [&](const Located& at) { return at.source.begin < range.end; });

@@ -129,6 +129,19 @@ test('markers bind as sources come, marks keep the selection, and every view has
   assert.deepEqual(new Set(lines), new Set(['dotted']));
 });
 
+test('marks follow what a gate lets through, however late', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(async () => {
+    const gate = sentenceGate({ check: (text) => turned.then(() => !text.includes('Secret')) });
+    const { promise: turned, resolve } = Promise.withResolvers();
+    await begin({}, 'Cited [1]. Not cited. Secret here.', { gate, reveal: smoothReveal() });
+    await finish(source('a'));
+    resolve();
+  });
+  await page.locator('.rg-unsourced').waitFor();
+  assert.deepEqual(await marked(page), ['Not cited.']);
+});
+
 test('unsourced sentences can be hidden without ever showing, or noted once', async (t) => {
   const page = await suite.open(t);
   const text = 'Kept [1]. Dropped.\n\n- Gone [7]\n- Stays [1]';

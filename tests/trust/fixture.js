@@ -5,7 +5,9 @@ import { createElement } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createSession } from 'runglass';
 import { mountThread } from 'runglass/dom';
+import { sentenceGate } from 'runglass/gate';
 import { Thread } from 'runglass/react';
+import { smoothReveal } from 'runglass/reveal';
 import { trust } from 'runglass/trust';
 import { createWire } from '../browser/wire.js';
 
@@ -23,10 +25,10 @@ const source = (sourceId, url = `https://example.com/${sourceId}`) => ({
 });
 
 /** Starts an answer that the test goes on with through `wire`. */
-async function begin(options, text) {
+async function begin(options, text, markdown) {
   view?.dispose();
   session = createSession({ url: '/chat', fetch: wire.fetch });
-  view = mountThread(main, session, { plugins: [trust(options)] });
+  view = mountThread(main, session, { plugins: [trust(options)], markdown });
   const number = wire.requests.length + 1;
   turn = session.send('Hello');
   await wire.request(number);
@@ -47,4 +49,4 @@ function mountElsewhere() {
   createRoot(main.appendChild(document.createElement('div'))).render(createElement(Thread, { session, plugins }));
 }
 
-Object.assign(window, { wire, source, begin, finish, mountElsewhere });
+Object.assign(window, { wire, sentenceGate, smoothReveal, source, begin, finish, mountElsewhere });

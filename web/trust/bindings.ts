@@ -1,6 +1,9 @@
-// core/trust, as wasm/inspect/trust_bindings.cpp exposes it. Structured values cross as JSON.
-import type { Handle } from '../wasm/glue.ts';
-import { inspector } from '../wasm/inspect.ts';
+// core/trust, as wasm/trust/trust_bindings.cpp exposes it. Structured values cross as JSON.
+import { compile, instantiate } from '../wasm/compile.ts';
+import glue from '../wasm/generated/trust.js';
+import packed from '../wasm/generated/trust-packed.js';
+import type { Handle, Runtime } from '../wasm/glue.ts';
+import { unpack } from '../wasm/unpack.ts';
 
 export interface ReviewHandle extends Handle {
   addRuns(log: string): string;
@@ -28,4 +31,10 @@ export interface Faults {
   first: { line: number; message: string }[];
 }
 
-export const trustCore = () => inspector<Bindings>();
+let instance: Runtime | undefined;
+
+/** A module of its own, compiled on first use. */
+export function trustCore(): Bindings {
+  instance ??= instantiate(glue, compile(unpack(packed)));
+  return instance as Runtime & Bindings;
+}

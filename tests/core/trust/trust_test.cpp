@@ -48,7 +48,8 @@ TEST(Claims, TakeRangedCitationsInUtf16Units) {
   EXPECT_EQ(signs(text, R"([{"title":"t","start":12,"end":26}])"), "-+-");
   EXPECT_EQ(signs(text, R"([{"title":"t","start":0,"end":17}])"), "++-");
   EXPECT_EQ(signs(text, R"([{"title":"t","start":11,"end":11}])"), "+--");
-  EXPECT_EQ(signs(text, R"([{"title":"t"}])"), "+++");
+  EXPECT_EQ(signs(text, R"([{"citedText":"t"}])"), "+++");
+  EXPECT_EQ(signs(text, R"([{"url":"https://example.com/a"}])"), "---");
   EXPECT_EQ(signs(text, R"([{"title":"t","start":36,"end":40},{"title":"t","start":99,"end":120}])"), "---");
   EXPECT_EQ(signs(text, R"([{"start":0,"end":9},{"title":"t","start":9,"end":2}])"), "---");
 }
