@@ -44,6 +44,27 @@ for (const [protocol, file] of [
   });
 }
 
+test('anthropic: a call from a code container is answered in that container after a reload', () => {
+  const options = { protocol: 'anthropic' };
+  const before = begin(options);
+  const caller = { type: 'code_execution_20250825', tool_id: 's1' };
+  const content = [
+    { type: 'server_tool_use', id: 's1', name: 'code_execution', input: {} },
+    { type: 'tool_use', id: 'c1', name: 'pick', input: {}, caller },
+  ];
+  before.feed(
+    sse(
+      { type: 'message_start', message: { id: 'm', content } },
+      { type: 'message_delta', delta: { stop_reason: 'tool_use', container: { id: 'box' } } },
+      { type: 'message_stop' },
+    ),
+  );
+  before.end();
+  const [after] = reloaded(before, options);
+  const { body } = effect(after.dispatch({ type: 'respond', toolCallId: 'c1', output: 'Monday' }), 'fetch');
+  assert.deepEqual([body.container, body.messages[1].content], ['box', content]);
+});
+
 test('native: the sequence goes on after a reload at an approval', () => {
   const options = { protocol: 'native' };
   const before = begin(options);

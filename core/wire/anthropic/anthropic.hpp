@@ -28,7 +28,6 @@ class Anthropic final : public ModelProtocol {
   Offset block_start_;
   Offset text_end_;
   std::string stop_reason_;
-  std::string container_;
 };
 
 }  // namespace runglass

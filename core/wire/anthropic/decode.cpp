@@ -53,7 +53,7 @@ void Anthropic::decode(std::string_view name, const Json& data, EventSink& sink)
 
 void Anthropic::read_progress(const Json& news, const Json& usage, EventSink& sink) {
   if (news["stop_reason"].is_string()) stop_reason_ = news.string("stop_reason");
-  if (news["container"].is_object()) container_ = news["container"].string("id");
+  if (news["container"].is_object()) sink.emit(MetadataMerged{news.pick({"container"})});
   count_usage(usage["input_tokens"], usage["output_tokens"], sink);
   // A refusal may have no text, and must still show.
   if (!news.is("stop_reason", "refusal")) return;

@@ -108,7 +108,7 @@ Request Anthropic::encode(const State& state) const {
   Request request;
   Json& body = request.body.set("messages", writer.write_branch());
   body.set_number("max_tokens", default_max_tokens).set_bool("stream", true);
-  if (writer.resumes_hosted_call) body.set_if_any("container", container_);
+  if (writer.resumes_hosted_call) body.set("container", state.run.answer->metadata["container"]["id"]);
   for (const Json& tool : offered_tools(state)) {
     Json offered = tool.pick({"name", "description"});
     body.ensure("tools", Json::Kind::array).push(offered.set("input_schema", tool["parameters"]));
