@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_parse.hpp"
 #include "thread/progress.hpp"
 #include "thread/turn.hpp"
 
@@ -37,11 +38,31 @@ void Connection::new_reader(RequestKind kind, bool found_after_reload) {
   attempts_ = 0;
 }
 
+void Connection::read_thread(const Json& answer) {
+  thread_question_ = 0;
+  if (state_.run.due == RequestKind::none) return;
+  state_.run.due_since = 0;
+  StreamReader reader(state_, protocol_, false);
+  // A thread past the limits counts as unread, so that the page's own messages replace what no event could bring.
+  const std::string text = answer.dump();
+  const Limits& limits = state_.config.limits;
+  protocol_.read_status(parse_json(text.size() > limits.event_bytes ? std::string_view() : text, limits.json_depth),
+                        reader);
+}
+
 void Connection::post() {
+  if (thread_question_ != 0 && deadline_ <= state_.now) read_thread({});
   const RequestKind kind = state_.run.due;
   const bool stream_goes_on = state_.run.responding;
   name_request(state_);
   Request request = protocol_.encode(state_);
+  // A protocol that writes no body must first read what is at the path.
+  if (!request.body.present()) {
+    hang_up();
+    thread_question_ = emit(state_, EffectType::call, protocol_request("GET", request.path));
+    state_.run.due_since = deadline_ = state_.now + status_timeout;
+    return;
+  }
   for (const Json& body : request.side_bodies) {
     emit(state_, EffectType::call, protocol_request("POST", request.path).set("body", body));
   }

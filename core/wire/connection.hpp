@@ -38,6 +38,8 @@ class Connection {
   bool is_probing() const { return phase_ != Phase::closed && resumes_ && !is_active(state_.run.status) && !heard_; }
 
  private:
+  static constexpr Duration status_timeout = 5000;
+
   enum class Phase : std::uint8_t { closed, requested, reading, reading_error, ignoring, asking_status, backing_off };
 
   bool is_open() const { return phase_ >= Phase::requested && phase_ <= Phase::reading_error && !aborted_; }
@@ -46,6 +48,7 @@ class Connection {
   void new_reader(RequestKind kind, bool found_after_reload);
   void open_unrequested();
   void post();
+  void read_thread(const Json& answer);
   void resume();
   void accept();
   void hang_up();
@@ -69,6 +72,7 @@ class Connection {
   EffectId effect_ = 0;
   std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
   std::vector<EffectId> own_cancels_;
+  EffectId thread_question_ = 0;  // Asks what the server holds, for a request that cannot be written without that.
   bool resumes_ = false;
   bool aborted_ = false;
   bool earlier_body_open_ = false;

@@ -14,7 +14,6 @@ namespace runglass {
 namespace {
 
 constexpr Duration first_reconnect = 250;
-constexpr Duration status_timeout = 5000;
 
 }  // namespace
 
@@ -110,6 +109,10 @@ bool Connection::on_reply(EffectId id, const Json& reply) {
     Json answer;
     if (!reply["error"].present()) answer.set_bool("stopped", protocol_.confirms_stop(reply["value"]));
     return on_cancel_reply(state_, id, answer);
+  }
+  if (id == thread_question_) {
+    read_thread(reply["value"]);
+    return true;
   }
   if (phase_ != Phase::asking_status || id != effect_) return false;
   phase_ = Phase::closed;

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createSession } from 'runglass';
 import { partsOf, reaches, replay, textOf, until } from './support/streams.mjs';
 
@@ -110,14 +111,19 @@ test("a page tool's result, as a message and as the answer to an interrupt", asy
   assert.equal(cards(session).length, 2);
 });
 
-test('the thread gets the arguments that a page tool really ran with', async (t) => {
-  const session = connect(t, { tools: { post: { run: ({ to }) => to } } });
-  await session.send('call post');
-  await session.approve(cards(session)[0].id, { input: { to: 'bob@example.com' } });
-  const { values } = await (await fetch(`${url}/threads/${session.getSnapshot().threadId}/state`)).json();
-  assert.deepEqual(values.messages[1].tool_calls[0].args, { to: 'bob@example.com' });
-  assert.equal(heard(session), 'call post | One moment. | bob@example.com');
-});
+for (const [name, way, result] of [
+  ['post', 'a message', 'bob@example.com'],
+  ['ask', 'the answer to an interrupt', 'The user said bob@example.com'],
+]) {
+  test(`the thread gets the arguments that a page tool really ran with, when its result is ${way}`, async (t) => {
+    const session = connect(t, { tools: { [name]: { run: ({ to }) => to } } });
+    await session.send(`call ${name}`);
+    await session.approve(cards(session)[0].id, { input: { to: 'bob@example.com' } });
+    const { values } = await (await fetch(`${url}/threads/${session.getSnapshot().threadId}/state`)).json();
+    assert.deepEqual(values.messages[1].tool_calls[0].args, { to: 'bob@example.com' });
+    assert.equal(heard(session), `call ${name} | One moment. | ${result}`);
+  });
+}
 
 test('a breakpoint before the tools is an approval', async (t) => {
   const session = connect(t, { body: { assistant_id: 'agent', interrupt_before: ['tools'] } });
@@ -138,6 +144,69 @@ test('Stop mid-tool is confirmed, says nothing of the tool, and the next turn is
   await session.send('and now?');
   assert.match(heard(session), /^call slow \| One moment. \| [^|]*outcome unknown[^|]* \| and now\?$/);
   assert.equal(cards(session)[0].status, 'cancelling');
+});
+
+async function untilThreadHolds(session, count) {
+  for (let tries = 0; tries < 400; tries++) {
+    const response = await fetch(`${url}/threads/${session.getSnapshot().threadId}/state`);
+    if (response.ok && (await response.json()).values.messages?.length === count) return;
+    await sleep(50);
+  }
+  assert.fail(`The thread never held ${count} messages.`);
+}
+
+/** Stops a run of which nothing arrived, once its thread holds the call. */
+async function stoppedUnseen(t) {
+  let posts = 0;
+  const session = connect(t, {
+    async fetch(target, init) {
+      const response = await fetch(target, init);
+      return posts++ > 0 ? response : new Promise(() => {});
+    },
+  });
+  session.send('call slow');
+  await untilThreadHolds(session, 2);
+  session.stop();
+  return session;
+}
+
+test('a call that the graph stored and the page never saw is closed as unknown, and gets a card', async (t) => {
+  const session = await stoppedUnseen(t);
+  await session.send('and now?');
+  assert.match(heard(session), /^call slow \| One moment. \| [^|]*outcome unknown[^|]* \| and now\?$/);
+  assert.deepEqual([cards(session)[0].name, cards(session)[0].outcomeUnknown], ['slow', true]);
+  await session.send('thanks');
+  assert.match(heard(session), /\| thanks$/);
+});
+
+test('an edit removes what the page never saw of the old branch', async (t) => {
+  const session = await stoppedUnseen(t);
+  await session.edit(session.getSnapshot().messages[0].id, 'hello');
+  assert.equal(heard(session), 'hello');
+});
+
+test('a regeneration removes it too', async (t) => {
+  const session = await stoppedUnseen(t);
+  session.regenerate();
+  await reaches(session, 'running_tool');
+  await untilThreadHolds(session, 2);
+  assert.equal(cards(session).length, 1);
+});
+
+test('a call that finished out of sight keeps its one, real result', async (t) => {
+  async function cutting(target, init) {
+    const response = await fetch(target, init);
+    if (!init.body?.includes('call search')) return response;
+    const frames = (await response.text()).split(/(?<=\n\n)/);
+    const result = frames.findIndex((frame) => frame.includes('Two results.'));
+    return new Response(`${frames.slice(0, result).join('')}event: error\ndata: {"message":"Broken"}\n\n`, response);
+  }
+  const session = connect(t, { fetch: cutting });
+  await session.send('call search');
+  assert.equal(cards(session)[0].status, 'cancelling');
+  await session.send('well?');
+  assert.match(heard(session), /^call search \| One moment. \| Two results. \| Heard: .* \| well\?$/);
+  assert.equal(cards(session)[0].output, 'Two results.');
 });
 
 test('text that Stop cut off reaches the thread, marked as such', async (t) => {

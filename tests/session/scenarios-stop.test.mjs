@@ -1,5 +1,6 @@
 // Scenarios 1 to 6: Stop.
 import assert from 'node:assert/strict';
+import { test } from 'node:test';
 import { byHand, openChat, pending, startChat } from '../support/chat.mjs';
 import { assertLines, has, onEach } from '../support/dialects.mjs';
 
@@ -30,7 +31,9 @@ onEach("1. Stop in the arguments of a server's tool leaves it open", ['addArgs',
   await chat.wait(4000);
   assert.deepEqual(chat.statuses, ['cancelling']);
   assert.equal(chat.tools[0].outcomeUnknown, true);
-  assertLines(await chat.told(), ['text: I will write.', 'call a: {}', /^result a: .*outcome unknown/]);
+  // LangGraph marks no end of a message's text, which may go on after a call.
+  const text = protocol === 'langgraph' ? /^text: I will write\.\s+\[interrupted/ : 'text: I will write.';
+  assertLines(await chat.told(), [text, 'call a: {}', /^result a: .*outcome unknown/]);
 });
 
 onEach('2. Stop with one of two tools finished', ['result'], async (t, protocol) => {
@@ -165,3 +168,18 @@ onEach("6. A stopped run's page tool returns late", ['pageCalls'], async (t, pro
   await chat.reply(say.endText(), say.finish());
   assert.deepEqual([chat.run.status, chat.requests.length], ['done', 2]);
 });
+
+for (const [fate, answer] of [
+  ['is refused', async () => new Response('', { status: 404 })],
+  ['gets no answer', pending],
+]) {
+  test(`5. The next message goes although reading the thread ${fate} (langgraph)`, async (t) => {
+    const chat = await startChat(t, 'langgraph');
+    const read = t.mock.fn(answer);
+    chat.say.serve = (url) => url.endsWith('/state') && read();
+    await chat.act('stop');
+    await chat.send('Again');
+    await chat.wait(5100);
+    assert.deepEqual([read.mock.callCount(), chat.requests.length, chat.history().at(-1)], [1, 2, 'user: Again']);
+  });
+}

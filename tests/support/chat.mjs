@@ -76,6 +76,8 @@ class Chat {
   }
 
   #fetch = async (url, init) => {
+    const served = this.say.serve?.(url);
+    if (served) return served;
     this.requests.push(new Exchange(url, init));
     this.say.hear?.(this.request.body ?? {});
     return this.request.response;

@@ -20,16 +20,17 @@ constexpr std::uint64_t is_final = 4;
 }  // namespace
 
 void LangGraph::configure(Config& config, const Json& options) {
-  thread_path_ = concat({"/threads", path_segment(config.thread_id), "/runs"});
+  thread_path_ = concat({"/threads", path_segment(config.thread_id)});
   for (const Json& tool : config.tools) {
     if (is_offered(tool)) offered_.put(tool.key(), Json::object());
   }
-  note_stored(options["messages"]);
+  read_thread(options["messages"]);
 }
 
 void LangGraph::begin_response(RequestKind /*kind*/) {
   run_id_.clear();
-  started_ = false;
+  started_ = asked_ = false;
+  behind_ = true;
   restart();
 }
 
@@ -50,7 +51,8 @@ void LangGraph::read_headers(const Json& headers) {
 }
 
 Json LangGraph::run_request(const char* method, const char* path) const {
-  return run_id_.empty() ? Json() : protocol_request(method, concat({thread_path_, path_segment(run_id_), path}));
+  return run_id_.empty() ? Json()
+                         : protocol_request(method, concat({thread_path_, "/runs", path_segment(run_id_), path}));
 }
 
 void LangGraph::decode(std::string_view name, const Json& data, EventSink& sink) {
@@ -159,14 +161,7 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
   const Json& interrupts = values["__interrupt__"];
   end_messages(sink);
   if (const Json& messages = values["messages"]; messages.is_array()) {
-    note_stored(messages);
-    calls_ = Json::object();
-    for (const Json& message : messages) {
-      if (message["id"].is_string()) seen_[hash_of(message.string("id"))] |= is_final;
-      calls_.erase(message.string("tool_call_id"));
-      if (!message["tool_call_id"].is_string()) calls_ = Json::object();
-      for (const Json& call : message["tool_calls"]) calls_.put(call.string("id"), call);
-    }
+    read_thread(messages);
     sends_values_ = true;
     at_rest_ = is_from_model(messages.back()) && calls_.size() == 0;
     sink.merge_history(messages, false);
@@ -182,12 +177,25 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
   read_interrupts(interrupts, sink);
 }
 
-void LangGraph::note_stored(const Json& messages) {
+void LangGraph::read_thread(const Json& messages) {
   stored_ = {};
-  for (const Json& message : messages) stored_.push(Json::of_string(id_in_history(messages, message)));
+  calls_ = Json::object();
+  for (const Json& message : messages) {
+    stored_.push(Json::of_string(id_in_history(messages, message)));
+    if (message["id"].is_string()) seen_[hash_of(message.string("id"))] |= is_final;
+    calls_.erase(message.string("tool_call_id"));
+    if (!message["tool_call_id"].is_string()) calls_ = Json::object();
+    for (const Json& call : message["tool_calls"]) calls_.put(call.string("id"), call);
+  }
 }
 
 void LangGraph::read_status(const Json& answer, EventSink& sink) {
+  if (const Json& messages = answer["values"]["messages"]; !answer["status"].present()) {
+    asked_ = true;
+    calls_ = {};
+    if (messages.is_array()) read_thread(messages);
+    return;
+  }
   // A run that succeeded may have said more than arrived, which one try at rejoining it will show.
   if (answer.is("status", "success") && sends_values_ && !std::exchange(at_rest_, true)) return;
   if (!answer.is("status", "pending") && !answer.is("status", "running")) end_run(answer.string("status"), sink);
@@ -199,6 +207,7 @@ void LangGraph::end_run(std::string_view status, EventSink& sink) {
     return sink.emit(RunFailed{{}, concat({"The run ended with the status ", status, "."})});
   }
   if (status != "success") return;
+  behind_ = false;
   for (const Json& id : passing_) stored_.push(id);
   end_messages(sink);
   sink.emit(RunFinished{{}, page_calls_});

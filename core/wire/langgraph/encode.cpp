@@ -9,12 +9,29 @@ namespace {
 
 constexpr std::size_t interrupt_id_size = 32;
 
+// What is known of a message.
+constexpr std::uint64_t is_stored = 1;
+constexpr std::uint64_t is_known = 2;   // The page has it, on some branch.
+constexpr std::uint64_t is_edited = 4;  // One of its calls ran on the page with the user's arguments.
+
+Json tool_message(std::string_view call_id, std::string_view name, std::string_view content, bool succeeded = false) {
+  Json message = Json::typed("tool");
+  message.set("tool_call_id", call_id).set("name", name).set("content", content);
+  message.set("status", succeeded ? "success" : "error");
+  return message;
+}
+
+// Removing a message that is gone fails the run, so it is first put in place.
+void add_removal(Json& changes, const Json& id) {
+  for (const char* type : {"human", "remove"}) changes.push(Json::typed(type).set("id", id).set("content", ""));
+}
+
 // Every message gets an id that stays the same, so that sending it again replaces it.
 class ThreadWriter final : public HistoryWriter {
  public:
   using HistoryWriter::HistoryWriter;
 
-  Json edited;  // The messages with a call whose arguments the user changed, by id.
+  std::uint64_t& facts(const Json& id) { return facts_[hash_of(id.string())]; }
 
  private:
   void write_prompt(std::string_view id, const char* role, Json content) override {
@@ -32,7 +49,7 @@ class ThreadWriter final : public HistoryWriter {
     for (const Part* part : step) {
       if (part->opaque["message"].present()) as_stored = &part->opaque["message"];
       if (part->call) message.ensure("tool_calls", Json::Kind::array).push(write_call(id, *part));
-      if (part->call && part->call->approval.edited) edited.put(id, Json::of_bool(true));
+      if (part->call && part->call->on_page && part->call->approval.edited) facts_[hash_of(id)] |= is_edited;
     }
     Json sent = as_stored == nullptr ? message : *as_stored;
     messages_.push(sent.set("id", id).set("tool_calls", message["tool_calls"]));
@@ -42,43 +59,54 @@ class ThreadWriter final : public HistoryWriter {
     const ToolCall& call = *part.call;
     Json result = part.opaque["result"];
     if (!result.present()) {
-      result.set("type", "tool").set("tool_call_id", part.id).set("name", call.name);
-      result.set("content", result_text(call, true));
-      result.set("status", call.status == ToolStatus::completed ? "success" : "error");
+      result = tool_message(part.id, call.name, result_text(call, true), call.status == ToolStatus::completed);
     }
     if (!result["id"].is_string()) result.set("id", concat({message_id, "-", part.id}));
     results_.push(std::move(result));
     return Json::typed("tool_call").set("id", part.id).set("name", call.name).set("args", outgoing_input(call));
   }
+
+  HashTable facts_;
 };
 
 // What turns the server's thread into the shown branch. As a rule, that is the new message.
-Json thread_changes(const State& state, const Json& stored_ids) {
-  HashTable stored;
-  for (const Json& id : stored_ids) stored[hash_of(id.string())] = 1;
-  const auto is_stored = [&stored](const Json& message) { return stored[hash_of(message.string("id"))] != 0; };
+// `open_calls` are the unanswered ones that the thread ends with, if it has just been read.
+Json thread_changes(const State& state, const Json& stored_ids, Json open_calls) {
   ThreadWriter writer(state);
+  for (const Json& id : stored_ids) writer.facts(id) |= is_stored;
   Json news;
-  HashTable shown;
+  bool step_is_stored = false;
   for (const Json& message : writer.write_branch()) {
-    shown[hash_of(message.string("id"))] = 1;
-    if (!is_stored(message)) {
-      news.push(message);
-    } else if (!message["tool_call_id"].present()) {
-      news = {};  // The graph itself dropped whatever is missing before a message that it holds.
-      if (writer.edited.member(message.string("id")).present()) news.push(message);
+    const std::uint64_t facts = writer.facts(message["id"]) |= is_known;
+    const bool stored = (facts & is_stored) != 0;
+    if (const std::string_view call_id = message.string("tool_call_id"); call_id.empty()) {
+      step_is_stored = stored;
+      if (stored) news = {};  // The graph itself dropped whatever is missing before a message that it holds.
+    } else if (step_is_stored && open_calls.present()) {
+      // A call that was cut off here may have had its result there.
+      if (!open_calls.member(call_id).present()) continue;
+      open_calls.erase(call_id);
     }
+    if (!stored || (facts & is_edited) != 0) news.push(message);
   }
 
   Json changes = Json::array();
   for (const auto& message : state.tree.messages()) writer.write(*message);
   for (const Json& message : writer.take()) {
+    std::uint64_t& facts = writer.facts(message["id"]);
     // After a reload, it is not known what the thread holds.
-    if ((stored_ids.size() > 0 && !is_stored(message)) || shown[hash_of(message.string("id"))]++ != 0) continue;
-    // Removing a message that is gone fails the run, so each is first put in place.
-    for (const char* type : {"human", "remove"}) {
-      changes.push(Json::typed(type).set("id", message["id"]).set("content", ""));
-    }
+    if ((facts & is_known) == 0 && (stored_ids.size() == 0 || (facts & is_stored) != 0))
+      add_removal(changes, message["id"]);
+    facts |= is_known;
+  }
+  // What the graph stored and the page never saw goes or stays with the branch that it follows.
+  const Json* unseen = stored_ids.end();
+  while (unseen != stored_ids.begin() && (writer.facts(unseen[-1]) & is_known) == 0) --unseen;
+  const bool leaves_branch = changes.size() > 0 || request_kind(state) == RequestKind::regenerate;
+  if (open_calls.present() && leaves_branch && unseen != stored_ids.begin()) {
+    while (unseen != stored_ids.end()) add_removal(changes, *unseen++);
+  } else {
+    for (const Json& call : open_calls) changes.push(tool_message(call.key(), call.string("name"), unknown_words));
   }
   for (const Json& message : news) changes.push(message);
   return changes;
@@ -133,15 +161,22 @@ bool passes_breakpoint(const State& state) {
 }  // namespace
 
 Request LangGraph::encode(const State& state) const {
-  Request request{.path = concat({thread_path_, "/stream"})};
-  Json& body = request.body;
   const bool continues = state.run.due == RequestKind::continuation;
+  const Message* const earlier = state.run.answer->parent->parent;
+  const bool follows_cut = behind_ || (earlier != nullptr && earlier->status != MessageStatus::done);
+  const bool reads_first = follows_cut && !continues && !asked_;
+  Request request{.path = concat({thread_path_, reads_first ? "/state" : "/runs/stream"})};
+  if (reads_first) return request;
+  Json& body = request.body;
+  Json changes = thread_changes(state, stored_, asked_ ? calls_ : Json::none());
   if (const Json answers = continues ? interrupt_answers(state) : Json(); answers.present()) {
     // Older servers give an interrupt no id to answer it by.
     const bool keyed = answers.back().key().size() == interrupt_id_size;
-    body.ensure("command", Json::Kind::object).set("resume", keyed ? answers : answers.back());
-  } else if (Json changes = thread_changes(state, stored_);
-             continues ? passes_breakpoint(state) : changes.size() == 0 && state.run.due == RequestKind::retry) {
+    Json& command = body.ensure("command", Json::Kind::object).set("resume", keyed ? answers : answers.back());
+    // The graph writes the results itself, but knows nothing of an edit.
+    if (const Json& edited = changes.at(0); edited["tool_calls"].present())
+      command.ensure("update", Json::Kind::object).ensure("messages", Json::Kind::array).push(edited);
+  } else if (continues ? passes_breakpoint(state) : changes.size() == 0 && state.run.due == RequestKind::retry) {
     body.set("input", Json(Json::Kind::null));  // The graph goes on from its last checkpoint.
   } else {
     Json& input = body.ensure("input", Json::Kind::object).set("messages", std::move(changes));

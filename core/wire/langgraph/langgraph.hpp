@@ -30,7 +30,7 @@ class LangGraph final : public Protocol {
   void read_message(const Json& message, Form form, EventSink& sink);
   void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);
   void read_values(const Json& values, EventSink& sink);
-  void note_stored(const Json& messages);
+  void read_thread(const Json& messages);
   void end_messages(EventSink& sink);
   void end_run(std::string_view status, EventSink& sink);
   // In interrupts.cpp.
@@ -44,9 +44,11 @@ class LangGraph final : public Protocol {
   Json stored_;   // The ids of the messages that the thread is known to hold.
   Json passing_;  // The ids of those that this run has streamed, which count as held once it succeeds.
   AddressedTexts texts_;
-  HashTable seen_;   // Each stream mode tells of the same messages and interrupts again.
-  Json calls_;       // The unanswered ones, by id.
-  Json page_calls_;  // Once the graph is interrupted, the calls whose results will resume it.
+  HashTable seen_;       // Each stream mode tells of the same messages and interrupts again.
+  Json calls_;           // The unanswered ones, by id. Absent if the thread could not be read.
+  Json page_calls_;      // Once the graph is interrupted, the calls whose results will resume it.
+  bool behind_ = false;  // The last run was not seen to succeed, so the thread may hold more than arrived.
+  bool asked_ = false;   // The thread has been asked for since.
   bool started_ = false;
   bool sends_values_ = false;
   bool at_rest_ = false;  // The last that came could be the end of a run.

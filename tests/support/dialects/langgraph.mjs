@@ -21,6 +21,9 @@ class LangGraph extends Speaker {
     return { event: 'values', data: { messages: structuredClone([...this.thread.values()]) } };
   }
 
+  /** The answer to a request that no test plays by hand. */
+  serve = (url) => url.endsWith('/state') && Response.json({ values: { messages: [...this.thread.values()] } });
+
   hear({ input }) {
     for (const message of input?.messages ?? []) {
       if (message.type === 'remove') this.thread.delete(message.id);
