@@ -23,14 +23,18 @@ Part& open_text(State& state, Part& part) {
 
 // A delta with no start: the rest of a part from before a reload, or else a part of its own.
 Part* adopt_delta(State& state, const TextDelta& event) {
-  if (state.run.rejoined) identify_answer(state, {});
+  const bool rejoins = state.run.rejoined;
+  if (rejoins) {
+    state.run.started = false;  // A replay would have started the part.
+    identify_answer(state, {});
+  }
   const std::vector<Part*>& parts = answer(state).parts;
   Part* const last = parts.empty() ? nullptr : parts.back();
   if (last != nullptr && last->kind == event.kind && last->response == state.responses && !state.run.started) {
     state.tree.rename_part(*last, event.id);
     return &open_text(state, *last);
   }
-  if (!tolerate(state, "Text came with no start", event.id)) return nullptr;
+  if ((rejoins && event.text.empty()) || !tolerate(state, "Text came with no start", event.id)) return nullptr;
   return &open_text(state, add_part(state, event.kind, event.id, {}));
 }
 

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createSession } from 'runglass';
-import { createAgentServer, memoryStore } from 'runglass/server';
+import { throughKit } from './support/kit.mjs';
 import { converse, openStream, partsOf, reaches, replay, sse, textOf, until } from './support/streams.mjs';
 
 const token = (text, more) => ({ type: 'token', text, ...more });
@@ -132,18 +131,69 @@ test('a message in place of a decision denies it first', async (t) => {
   assert.equal(textOf(session.getSnapshot()), 'Fine.');
 });
 
-test('the response to a decision may be replayed', async (t) => {
-  const answers = [[token('May I?'), ask('a1')], [token('Sent')], [token('Sent'), token('.'), done]];
-  const { session, requests } = converse(t, 'native', answers, {
-    resume: 'http://localhost/resume',
-    limits: { reconnects: 1 },
+const asking = [token('May I?'), ask('a1')];
+const sending = [token('Sent'), token('.'), done];
+for (const [name, later] of Object.entries({
+  'its answer': () => [[token('Sent')], sending],
+  'the whole run': () => [[token('Sent')], [...asking, ...sending]],
+  'the whole run, after a mere receipt': () => [Response.json({}), [...asking, ...sending]],
+  'the whole run, twice': () => [Response.json({}), [...asking, token('Sent')], [...asking, ...sending]],
+})) {
+  test(`after a decision, a resume with no ids replays ${name}`, async (t) => {
+    const { session, requests } = converse(t, 'native', [asking, ...later(), [done]], { resume: '/resume' });
+    await session.send('Mail Ada');
+    await until(session, ({ connection }) => connection.status === 'idle');
+    await session.approve('a1');
+    await session.send('Thanks');
+    assert.equal(requests.at(-1).body.history[1].content, 'May I?\n\nSent.');
+    assert.deepEqual([partsOf(session.getSnapshot(), 'tool').length, session.getSnapshot().diagnostics], [1, []]);
   });
-  await session.send('Mail Ada');
-  await until(session, ({ connection }) => connection.status === 'idle');
-  await session.approve('a1');
-  await session.send('Thanks');
-  assert.equal(requests[3].body.history[1].content, 'May I?\n\nSent.');
+}
+
+test('passing the reorder limit cancels the run, and hangs up', async (t) => {
+  const cancel = t.mock.fn(async () => ({ stopped: true }));
+  const stream = openStream(token('a', { sequence: 1, runId: 'r1' }), ...numbered([token('c'), token('d')], 3));
+  const options = { cancel, resume: '/resume', threadId: 't', limits: { reorderEvents: 1 } };
+  const { session, requests } = converse(t, 'native', [stream.response], options);
+  await session.send('Go');
+  assert.equal(session.getSnapshot().run.error.code, 'too_many_held_events');
+  assert.deepEqual(
+    cancel.mock.calls.map((call) => call.arguments[0]),
+    [{ threadId: 't', runId: 'r1' }],
+  );
+  assert.ok(requests[0].signal.aborted);
 });
+
+const clock = { type: 'tool', name: 'clock', output: 12 };
+const looking = { type: 'status', text: 'Looking' };
+for (const [name, events, calls = ['clock']] of [
+  ['goes on in the text', [token(', second half')]],
+  ['goes on after a status', [looking, token(', second half')]],
+  [
+    'goes on with a new call',
+    [{ ...clock, name: 'map', correlationId: 'c2' }, token(', second half')],
+    ['clock', 'map'],
+  ],
+  ['replays', [clock, token('First'), token(' half, second half')]],
+  ['replays after a status', [looking, clock, token('First half, second half')]],
+]) {
+  for (const named of [{}, { messageId: 'm1' }]) {
+    test(`after a reload, a stream with no numbers ${name}${named.messageId ? ', under its id' : ''}`, async (t) => {
+      const content = `First half${named.messageId ? '' : '\n\n[interrupted: the answer was cut off here]'}`;
+      const messages = [
+        { role: 'user', content: 'Tell me' },
+        { id: 'm1', role: 'assistant', content, toolCalls: [{ id: 'call-1', name: 'clock', input: {}, output: 12 }] },
+      ];
+      const stream = [...events, done].map((event) => ({ ...event, ...named, runId: 'r1' }));
+      const snapshot = await reaches(converse(t, 'native', [stream], { messages, resume: '/resume' }).session, 'done');
+      assert.deepEqual(
+        [textOf(snapshot), partsOf(snapshot, 'tool').map((call) => call.name), snapshot.messages.length],
+        ['First half, second half', calls, 2],
+      );
+      assert.deepEqual([snapshot.run.id, snapshot.diagnostics], ['r1', []]);
+    });
+  }
+}
 
 test('after a reload, a stream may start in the middle of its sequence', async (t) => {
   const messages = [
@@ -155,26 +205,12 @@ test('after a reload, a stream may start in the middle of its sequence', async (
   assert.equal(textOf(await reaches(session, 'done')), 'First half, second half');
 });
 
-function withKit(t, run, fetchThrough = (response) => response) {
-  const server = createAgentServer({ protocol: 'native', owner: () => 'ada', store: memoryStore(), run });
-  const url = 'http://localhost/api/chat';
-  const session = createSession({
-    protocol: 'native',
-    url,
-    cancel: `${url}/cancel`,
-    lookup: `${url}/lookup`,
-    resume: `${url}/resume?threadId={threadId}&runId={runId}`,
-    fetch: async (target, init) => fetchThrough(await server.fetch(new Request(target, init)), init),
-  });
-  t.after(() => session.dispose());
-  return session;
-}
-
 test('with the server kit, a dropped stream resumes', async (t) => {
   const cut = async (response, { method }) =>
     method === 'POST' ? new Response((await response.text()).split(/(?<=\n\n)/, 2).join(''), response) : response;
-  const session = withKit(
+  const session = throughKit(
     t,
+    'native',
     async function* () {
       yield* [token('ha'), token('ha'), token('ha'), done];
     },
@@ -185,7 +221,7 @@ test('with the server kit, a dropped stream resumes', async (t) => {
 });
 
 test("with the server kit, Stop is confirmed for a run that has the agent's own id", async (t) => {
-  const session = withKit(t, async function* ({ signal }) {
+  const session = throughKit(t, 'native', async function* ({ signal }) {
     yield { type: 'tool_started', operation: 'mail', correlationId: 'c1', runId: 'own' };
     await new Promise((resolve) => signal.addEventListener('abort', resolve));
   });
@@ -196,7 +232,7 @@ test("with the server kit, Stop is confirmed for a run that has the agent's own 
 });
 
 test('with the server kit, a decision reaches the agent', async (t) => {
-  const session = withKit(t, async function* ({ body }) {
+  const session = throughKit(t, 'native', async function* ({ body }) {
     yield* body.decision ? [token(body.decision), done] : [ask('a1', { runId: undefined })];
   });
   await session.send('Mail Ada');

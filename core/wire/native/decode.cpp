@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "wire/incoming.hpp"
 #include "wire/native/native.hpp"
+#include "wire/outgoing.hpp"
 
 namespace runglass {
 namespace {
@@ -59,15 +60,17 @@ void Native::configure(Config& config, const Json& options) {
   config.live_approvals = true;
   event_types_ = options["eventTypes"];
   held_max_ = config.limits.reorder_events;
+  if (const Json& last = options["messages"].back(); last.is("role", "assistant")) saved_ = last;
 }
 
 void Native::begin_response(RequestKind kind) {
   continues_ = kind == RequestKind::continuation || (kind == RequestKind::none && continues_);
   unrequested_ = kind == RequestKind::none;
-  started_ = false;
+  started_ = joining_ = skipping_ = false;
   opening_ = Opening::response;
   response_start_ = 0;
   calls_before_ = calls_;
+  asked_before_ = continues_ ? asked_ : 0;
   prose_.forget();
   if (continues_) return;
   past_runs_.clear();
@@ -96,14 +99,19 @@ std::string_view Native::cursor(std::string_view last_event_id) const {
 
 void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
   const std::size_t held = ordering_.held();
-  if (!follow_run(data.string("runId")) || ordering_.held() > held_max_) return;
+  const bool receipt = continues_ && opening_ == Opening::response && name.empty() && !data["type"].present();
+  if (receipt || !follow_run(data.string("runId"))) return;
   if (opening_ != Opening::none) read_opening(data);
+  if (skipping_) {
+    skipping_ = hash_of(data.string("approvalId")) != asked_before_;
+    return;
+  }
   if (!name.empty() && !data["type"].present()) return decode({}, Json(data).set("type", name), sink);
   if (ordering_.admit(data)) read(data, sink);
   for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
   if ((held > 0) != (ordering_.held() > 0)) sink.emit(GapChanged{held == 0});
   if (ordering_.held() > held_max_) {
-    sink.emit(RunFailed{"too_many_held_events", "More events wait for a missing one than limits.reorderEvents."});
+    sink.emit(RunFailed{too_many_held_events, "More events wait for a missing one than limits.reorderEvents."});
   }
 }
 
@@ -113,7 +121,6 @@ bool Native::follow_run(std::string_view run_id) {
   if (past_runs_[hash_of(run_id)]++ > 0) return false;
   if (!run_id_.empty()) restart();
   run_id_ = run_id;
-  started_ = false;
   return true;
 }
 
@@ -121,21 +128,19 @@ bool Native::follow_run(std::string_view run_id) {
 void Native::read_opening(const Json& event) {
   const std::uint64_t hash = hash_of(event.dump());
   const std::uint32_t sequence = event["sequence"].count();
-  if (opening_ == Opening::reloaded && sequence > 1) {
-    // The server goes on from where the saved conversation ends.
-    ordering_.restart(sequence);
-    context_ = event.pick({"messageId"});
-    started_ = true;
-    if (event.is("type", "token")) prose_.assume_open();
+  if (opening_ == Opening::reloaded) {
+    joining_ = sequence != 1;
+    if (sequence > 1) ordering_.restart(sequence);
   } else if (opening_ == Opening::response) {
     if (sequence == 1 && hash != run_start_ && seen_[hash_of(event["eventId"].text())] == 0) restart();
-  } else if (hash == response_start_ && sequence == 0 && !event["eventId"].present()) {
+  } else if ((hash == response_start_ || hash == run_start_) && sequence == 0 && !event["eventId"].present()) {
+    skipping_ = hash != response_start_ && asked_before_ != 0;
     started_ = false;
     prose_.forget();
     calls_ = calls_before_;
   }
   if (run_start_ == 0) run_start_ = hash;
-  if (response_start_ == 0) response_start_ = hash;
+  if (response_start_ == 0 && !skipping_) response_start_ = hash;
   opening_ = Opening::none;
 }
 
@@ -154,6 +159,7 @@ void Native::read(const Json& event, EventSink& sink) {
       std::ranges::none_of(event_types_, [name](const Json& known) { return known.string() == name; })) {
     return sink.unknown(name);
   }
+  if (joining_ && type != Type::status && type != Type::phase_started) join(type == Type::token, event, sink);
   if (!started_ || event.size() > 2) read_context(type == Type::run_queued, event, sink);
   if (type == Type::token) return prose_.add(sink, PartKind::text, text);
 
@@ -194,6 +200,31 @@ void Native::read(const Json& event, EventSink& sink) {
   }
 }
 
+// With no numbers to go by, a replay is known by beginning as the saved answer does.
+bool Native::repeats_saved(bool token, const Json& event) const {
+  std::string_view saved = saved_.string("content");
+  saved = saved.substr(0, saved.find(interrupted_mark));
+  const std::string_view text = event.string("text");
+  if (token) return !saved.empty() && (saved.starts_with(text) || text.starts_with(saved));
+  const Json& call = saved_["toolCalls"].at(0);
+  const std::string_view name = first_string(event, {"operation", "name"});
+  if (name.empty()) return event.is("type", "run_queued");
+  return name == call.string("name") && (!event["correlationId"].present() || event["correlationId"] == call["id"]);
+}
+
+// The first content after a reload shows whether the stream goes on from where the saved answer ends.
+void Native::join(bool token, const Json& event, EventSink& sink) {
+  joining_ = false;
+  const std::string_view content = saved_.string("content");
+  const std::string_view id = (event["messageId"].present() ? event : context_).string("messageId");
+  const bool same_answer = id.empty() ? content.ends_with(interrupted_mark) : id == saved_.string("id");
+  if (event["sequence"].present() || (same_answer && !repeats_saved(token, event))) {
+    if (token || !content.empty()) prose_.assume_open();
+    sink.emit(TextDelta{});  // Text with no start takes up the saved answer as it stands.
+  }
+  if (started_) sink.emit(RunStarted{run_id_, id, true});
+}
+
 void Native::read_context(bool queued, const Json& event, EventSink& sink) {
   const auto changes = [&](const char* key) {
     const std::string_view value = event.string(key);
@@ -201,8 +232,10 @@ void Native::read_context(bool queued, const Json& event, EventSink& sink) {
   };
   if (changes("traceId") || !started_) sink.emit(TraceIdentified{event.string("traceId")});
   if (queued) return;
-  if (changes("messageId") || !started_) {
-    sink.emit(RunStarted{run_id_, event.string("messageId"), std::exchange(started_, true) || continues_});
+  if (const bool run_named = changes("runId"); changes("messageId") || run_named || !started_) {
+    // Naming the answer would decide between going on with it and replaying it.
+    const std::string_view id = joining_ ? std::string_view() : event.string("messageId");
+    sink.emit(RunStarted{run_id_, id, std::exchange(started_, true) || continues_});
   }
   if (changes("phase")) sink.emit(PhaseChanged{event.string("phase")});
   if (changes("summary")) sink.emit(ActivityChanged{event.string("summary")});
@@ -221,6 +254,7 @@ void Native::read_call(bool whole, const Json& event, EventSink& sink) {
 void Native::read_approval(const Json& event, EventSink& sink) {
   const std::string_view call_id = event.string("correlationId");
   continues_ = true;
+  asked_ = hash_of(event.string("approvalId"));
   prose_.end(sink);
   sink.emit(ApprovalRequested{.id = event.string("approvalId"),
                               .call_id = seen_[call_key(call_id)] == 0 ? std::string_view() : call_id,

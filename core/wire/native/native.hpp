@@ -24,6 +24,8 @@ class Native final : public Protocol {
   bool follow_run(std::string_view run_id);
   void read_opening(const Json& event);
   void read(const Json& event, EventSink& sink);
+  bool repeats_saved(bool token, const Json& event) const;
+  void join(bool token, const Json& event, EventSink& sink);
   void read_context(bool queued, const Json& event, EventSink& sink);
   void read_call(bool whole, const Json& event, EventSink& sink);
   void read_approval(const Json& event, EventSink& sink);
@@ -35,15 +37,20 @@ class Native final : public Protocol {
   HashTable past_runs_;
   Prose prose_;
   Json context_;  // The latest of the fields that any event may carry.
+  Json saved_;    // The answer that `messages` ends with, which a run found after a reload may be writing.
   std::string run_id_;
   std::string last_event_id_;
   std::string last_call_id_;
   std::uint64_t run_start_ = 0;  // The hash of its first event.
   std::uint64_t response_start_ = 0;
+  std::uint64_t asked_ = 0;  // The hash of the latest approval's id.
+  std::uint64_t asked_before_ = 0;
   std::uint32_t calls_ = 0;  // Those that came with no id.
   std::uint32_t calls_before_ = 0;
   Opening opening_ = Opening::response;
   bool unrequested_ = false;
+  bool joining_ = false;   // After a reload, nothing has yet shown whether the stream is a replay.
+  bool skipping_ = false;  // A replay is still in the run's earlier responses.
   bool started_ = false;
   bool continues_ = false;  // The response may go on with a run that asked for an approval.
 };

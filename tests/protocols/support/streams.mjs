@@ -32,8 +32,8 @@ export function replay(protocol, body, { seed = 1, ...options } = {}) {
 /** A session whose requests get these answers in turn: lists of events, or responses. */
 export function converse(t, protocol, answers, options = {}) {
   const requests = [];
-  async function fetch(url, { body, headers }) {
-    requests.push({ url, headers, body: body && JSON.parse(body) });
+  async function fetch(url, { body, headers, signal }) {
+    requests.push({ url, headers, signal, body: body && JSON.parse(body) });
     const answer = answers.shift() ?? [];
     return Array.isArray(answer) ? streamResponse(sse(answer)) : answer;
   }

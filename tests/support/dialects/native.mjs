@@ -33,5 +33,5 @@ export default {
   speaker: () => new Native(),
   frame: (event, id) => frame(event, { id }),
   history,
-  traits: ['sendsHistory', 'namesMessages', 'rejoins'],
+  traits: ['sendsHistory', 'namesMessages', 'rejoins', 'rejoinsMidPart'],
 };
