@@ -15,7 +15,8 @@ function(add_module name folder)
     -Oz -flto -fno-exceptions -Wno-version-check --no-entry
     --extern-pre-js=${glue}/open.js --extern-post-js=${glue}/close.js
     -sENVIRONMENT=web -sFILESYSTEM=0 -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
-    -sDYNAMIC_EXECUTION=0
+    -sDYNAMIC_EXECUTION=0 -sMALLOC=emmalloc
+    -Wl,-mllvm,-inline-threshold=-20 # Even -Oz inlines more across files than gzip can take back.
     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString
     -sTEXTDECODER=1 # Jest's jsdom has none.
@@ -23,7 +24,7 @@ function(add_module name folder)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
 endfunction()
 
-set(trim ${CMAKE_CURRENT_SOURCE_DIR}/unused_embind.js)
+set(trim ${CMAKE_CURRENT_SOURCE_DIR}/unused_runtime.js)
 add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} --pre-js=${glue}/hook.js)
 # The same, as JavaScript.
 add_module(nowasm ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} -sWASM=0)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
+#include "light_class.hpp"
 
 namespace {
 
@@ -34,18 +35,20 @@ class Bridge {
   runglass::View view_;
 };
 
+Bridge* create(const std::string& options) { return new Bridge(options); }
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(engine) {
+  using namespace runglass::light_class;
   emscripten::function("inboxAddress", &inbox_address);
   emscripten::function("inboxSize", &inbox_size);
-  emscripten::class_<Bridge>("Engine")
-      .constructor<const std::string&>()
-      .function("fault", &Bridge::fault)
-      .function("feed", &Bridge::feed)
-      .function("dispatch", &Bridge::dispatch)
-      .function("pull", &Bridge::pull)
-      .function("save", &Bridge::save)
-      .function("copy", &Bridge::copy)
-      .function("transitions", &Bridge::transitions);
+  lifetime<create>("Engine", "Engine.delete");
+  method<&Bridge::fault>("Engine.fault");
+  method<&Bridge::feed>("Engine.feed");
+  method<&Bridge::dispatch>("Engine.dispatch");
+  method<&Bridge::pull>("Engine.pull");
+  method<&Bridge::save>("Engine.save");
+  method<&Bridge::copy>("Engine.copy");
+  method<&Bridge::transitions>("Engine.transitions");
 }

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 
+#include "light_class.hpp"
 #include "markdown/stream.hpp"
 #include "trust/sentence_gate.hpp"
 
@@ -17,8 +17,9 @@ using runglass::trust::SentenceGate;
 enum Then : std::uint8_t { more, end, stop };
 enum Output : std::uint8_t { nothing, html, patches };
 
-Stream* create(unsigned dialect, bool citations, std::string image_origins, unsigned depth_max, unsigned bytes_max) {
-  return new Stream({static_cast<Dialect>(dialect), citations, std::move(image_origins), depth_max, bytes_max});
+Stream* create(unsigned dialect, bool citations, const std::string& image_origins, unsigned depth_max,
+               unsigned bytes_max) {
+  return new Stream({static_cast<Dialect>(dialect), citations, image_origins, depth_max, bytes_max});
 }
 
 // All that a frame needs, in one crossing. Gives the address of the output, or 0 if the text was refused.
@@ -30,17 +31,19 @@ std::uintptr_t step(Stream& stream, const std::string& text, unsigned then, unsi
   return reinterpret_cast<std::uintptr_t>(result.data());
 }
 
+SentenceGate* create_gate(bool whole) { return new SentenceGate(whole); }
 unsigned state_of(const SentenceGate& gate) { return static_cast<unsigned>(gate.state()); }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(markdown) {
-  emscripten::class_<Stream>("MarkdownStream").constructor(&create).function("step", &step);
-  emscripten::class_<SentenceGate>("SentenceGate")
-      .constructor<bool>()
-      .function("push", &SentenceGate::push)
-      .function("end", &SentenceGate::end)
-      .function("nextCheck", &SentenceGate::next_check)
-      .function("settle", &SentenceGate::settle)
-      .function("state", &state_of);
+  using namespace runglass::light_class;
+  lifetime<create>("MarkdownStream", "MarkdownStream.delete");
+  method<step>("MarkdownStream.step");
+  lifetime<create_gate>("SentenceGate", "SentenceGate.delete");
+  method<&SentenceGate::push>("SentenceGate.push");
+  method<&SentenceGate::end>("SentenceGate.end");
+  method<&SentenceGate::next_check>("SentenceGate.nextCheck");
+  method<&SentenceGate::settle>("SentenceGate.settle");
+  method<state_of>("SentenceGate.state");
 }

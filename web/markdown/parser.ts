@@ -1,5 +1,5 @@
 // The handle on one C++ Markdown stream.
-import { core, freeWith } from '../wasm/core.ts';
+import { construct, core, freeWith } from '../wasm/core.ts';
 import type { Handle } from '../wasm/glue.ts';
 import { createEncoder } from './characters.ts';
 import type { MarkdownOptions } from './options.ts';
@@ -11,14 +11,8 @@ const OUTPUT = { nothing: 0, html: 1, patches: 2 };
 
 export type Then = keyof typeof THEN;
 
-interface Bindings {
-  MarkdownStream: new (
-    dialect: number,
-    citations: boolean,
-    imageOrigins: string,
-    depthMax: number,
-    bytesMax: number,
-  ) => Handle & { step(text: string | Uint8Array, then: number, output: number): number };
+interface StreamHandle extends Handle {
+  step(text: string | Uint8Array, then: number, output: number): number;
 }
 
 export interface Parser {
@@ -31,8 +25,9 @@ export function createParser({ dialect = 'chat', imageOrigins = [], citations, l
   if (!DIALECTS.includes(dialect)) {
     throw new TypeError(`The Markdown dialect must be one of ${DIALECTS.join(', ')}, not ${dialect}.`);
   }
-  const wasm = core<Bindings>();
-  const handle = new wasm.MarkdownStream(
+  const wasm = core();
+  const handle = construct<StreamHandle>(
+    'MarkdownStream',
     DIALECTS.indexOf(dialect),
     Boolean(citations),
     imageOrigins.join(' '),

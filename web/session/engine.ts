@@ -1,5 +1,5 @@
 // One conversation in the C++ core, with JSON in place of strings.
-import { core, freeWith } from '../wasm/core.ts';
+import { construct, core, freeWith } from '../wasm/core.ts';
 import type { Handle } from '../wasm/glue.ts';
 import type { Patch } from './patches.ts';
 import type { Effect, Transition } from './types.ts';
@@ -15,7 +15,6 @@ interface EngineHandle extends Handle {
 }
 
 interface Bindings {
-  Engine: new (options: string) => EngineHandle;
   inboxAddress(): number;
   inboxSize(): number;
 }
@@ -41,7 +40,7 @@ export function createEngine(options: Record<string, unknown>): Engine {
   const wasm = core<Bindings>();
   const inbox = wasm.inboxAddress();
   const inboxSize = wasm.inboxSize();
-  let handle: EngineHandle | undefined = new wasm.Engine(JSON.stringify(options));
+  let handle: EngineHandle | undefined = construct<EngineHandle>('Engine', JSON.stringify(options));
 
   const engine: Engine = {
     feed(bytes, request, now) {

@@ -21,6 +21,26 @@ export function core<Bindings>(): Runtime & Bindings {
   return instance as Runtime & Bindings;
 }
 
+type Bound = (...args: unknown[]) => unknown;
+const prototypes = new Map<string, Record<string, Bound>>();
+
+/** An object of a class that wasm/light_class.hpp bound. */
+export function construct<Instance extends Handle>(name: string, ...args: unknown[]): Instance {
+  const functions = core<Record<string, Bound>>();
+  let prototype = prototypes.get(name);
+  if (!prototype) {
+    prototype = {};
+    prototypes.set(name, prototype);
+    for (const [qualified, bound] of Object.entries(functions)) {
+      if (!qualified.startsWith(`${name}.`)) continue;
+      prototype[qualified.slice(name.length + 1)] = function (this: { address: number }, ...rest) {
+        return bound(this.address, ...rest);
+      };
+    }
+  }
+  return Object.assign(Object.create(prototype), { address: functions[name]?.(...args) });
+}
+
 /** Frees the handle once its owner is collected. The result frees it sooner, and must be called at most once. */
 export function freeWith(owner: object, handle: Handle): () => void {
   collector ??= new FinalizationRegistry((held) => held.delete());

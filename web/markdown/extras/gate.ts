@@ -1,4 +1,4 @@
-import { core, freeWith } from '../../wasm/core.ts';
+import { construct, freeWith } from '../../wasm/core.ts';
 import type { Handle } from '../../wasm/glue.ts';
 import { createEncoder } from '../characters.ts';
 import { oncePerFrame } from '../frames.ts';
@@ -80,7 +80,7 @@ class Pass {
     this.#view = view;
     this.#element = element;
     this.#options = options;
-    this.#gate = new (core<{ SentenceGate: new (whole: boolean) => Gate }>().SentenceGate)(options.mode === 'whole');
+    this.#gate = construct<Gate>('SentenceGate', options.mode === 'whole');
     this.#free = freeWith(this, this.#gate);
   }
 
