@@ -11,7 +11,7 @@ target_include_directories(runglass_core SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/incl
 target_compile_options(runglass_core PUBLIC -Wall -Wextra -Wno-missing-field-initializers PRIVATE -fno-exceptions)
 
 if(EMSCRIPTEN)
-  target_compile_options(runglass_core PRIVATE -Oz -flto -DNDEBUG)
+  target_compile_options(runglass_core PRIVATE -Oz -flto -fno-rtti -DNDEBUG)
   # The module is built for size, but for the files that a folder's hot.txt names.
   file(GLOB hot_lists CONFIGURE_DEPENDS */hot.txt)
   foreach(list IN LISTS hot_lists)

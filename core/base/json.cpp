@@ -14,7 +14,10 @@ Json::Json(const Json& other) = default;
 Json::Json(Json&& other) noexcept = default;
 Json::~Json() = default;
 
-Json& Json::operator=(Json other) noexcept {
+Json& Json::operator=(const Json& other) { return *this = Json(other); }
+
+Json& Json::operator=(Json&& source) noexcept {
+  Json other(std::move(source));  // The source may be a part of this value.
   kind_ = other.kind_;
   key_.swap(other.key_);
   text_.swap(other.text_);
@@ -101,9 +104,11 @@ Json& Json::set_number(const char* key, double value) { return put(key, of_numbe
 Json& Json::set_bool(const char* key, bool value) { return put(key, of_bool(value)); }
 Json& Json::set_if_true(const char* key, bool value) { return value ? set_bool(key, true) : *this; }
 
-Json& Json::push(Json value) {
+Json& Json::push(const Json& value) { return push(Json(value)); }
+
+Json& Json::push(Json&& value) {
   if (!is_array()) reset(Kind::array);
-  children_.emplace_back() = std::move(value);
+  children_.push_back(std::move(value));
   return *this;
 }
 

@@ -9,6 +9,9 @@
 
 namespace runglass {
 
+// Decoders compare hundreds of names. This takes the place of the standard's operator, which is inlined at each.
+bool operator==(std::string_view text, const char* word);
+
 // A JSON value that no input can make throw: what is absent, or of another kind, reads as empty.
 // Members keep their order and numbers their digits, so opaque values go back to a server as they came.
 class Json {
@@ -19,7 +22,8 @@ class Json {
   explicit Json(Kind kind, std::string_view text = {});
   Json(const Json& other);
   Json(Json&& other) noexcept;
-  Json& operator=(Json other) noexcept;
+  Json& operator=(const Json& other);
+  Json& operator=(Json&& other) noexcept;
   ~Json();
 
   static Json of_string(std::string_view text);
@@ -73,7 +77,8 @@ class Json {
   Json& set_bool(const char* key, bool value);
   Json& set_if_true(const char* key, bool value);
   Json& put(std::string_view key, Json value);
-  Json& push(Json value);
+  Json& push(const Json& value);
+  Json& push(Json&& value);
   // Appends without looking for the key, and gives the new child.
   Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
   // The member, made empty of that kind if it is missing or of another.

@@ -2,17 +2,14 @@
 #include "base/json.hpp"
 
 namespace runglass {
-namespace {
 
 // Most keys differ at their first letter, long before strlen and memcmp would have been set up.
-bool equals(std::string_view text, const char* word) {
+bool operator==(std::string_view text, const char* word) {
   for (const char c : text) {
     if (c == '\0' || c != *word++) return false;
   }
   return *word == '\0';
 }
-
-}  // namespace
 
 // Both search from the end: of two members with one key the later counts, as in JavaScript.
 
@@ -25,13 +22,13 @@ std::size_t Json::find(std::string_view key) const {
 
 [[gnu::noinline]] const Json& Json::operator[](const char* key) const {
   for (const Json* child = is_object() ? end() : begin(); child != begin();) {
-    if (equals((--child)->key(), key)) return *child;
+    if ((--child)->key() == key) return *child;
   }
   return none();
 }
 
 const Json& Json::member(std::string_view key) const { return at(find(key)); }
 std::string_view Json::string(const char* key) const { return (*this)[key].string(); }
-bool Json::is(const char* key, const char* value) const { return equals(string(key), value); }
+bool Json::is(const char* key, const char* value) const { return string(key) == value; }
 
 }  // namespace runglass

@@ -13,6 +13,11 @@ namespace runglass {
 class EventSink {
  public:
   virtual void emit(const Event& event) = 0;
+  // Makes the variant once for each kind of event, not at each of the many calls.
+  template <typename Kind>
+  [[gnu::noinline]] void emit(const Kind& event) {
+    emit(Event(event));
+  }
   // The server's own view of the conversation, in the format that `read_history` takes.
   virtual void merge_history(const Json& messages, bool prune) = 0;
 
