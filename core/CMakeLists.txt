@@ -12,6 +12,9 @@ target_compile_options(runglass_core PUBLIC -Wall -Wextra -Wno-missing-field-ini
 
 if(EMSCRIPTEN)
   target_compile_options(runglass_core PRIVATE -Oz -flto -fno-rtti -DNDEBUG)
+  # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
+  target_precompile_headers(runglass_core PRIVATE <algorithm> <array> <map> <memory> <optional> <span> <string>
+                            <unordered_map> <variant> <vector>)
   # The module is built for size, but for the files that a folder's hot.txt names.
   file(GLOB hot_lists CONFIGURE_DEPENDS */hot.txt)
   foreach(list IN LISTS hot_lists)
@@ -19,7 +22,7 @@ if(EMSCRIPTEN)
     get_filename_component(folder ${list} DIRECTORY)
     file(STRINGS ${list} names)
     list(TRANSFORM names PREPEND ${folder}/)
-    set_source_files_properties(${names} PROPERTIES COMPILE_OPTIONS -O2)
+    set_source_files_properties(${names} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
   endforeach()
 else()
   target_compile_definitions(runglass_core PUBLIC _GLIBCXX_ASSERTIONS)

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { buildWasm, configure } from './build/cpp.ts';
+import { buildPackage } from './build/package.ts';
 import { condaPrefix } from './setup/conda.ts';
 import { main, outputOf, progress, root, run, TaskError } from './setup/shell.ts';
 
@@ -39,7 +40,9 @@ const checks: Record<string, () => Promise<void>> = {
     run(await clangTool('clang-format'), [...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...cppFiles]),
   biome: () => run('biome', ['check', '--error-on-warnings', ...(fix ? ['--write'] : [])]),
   types: async () => {
+    // The examples import the package by its name.
     await buildWasm();
+    await buildPackage();
     await run('tsc', ['-p', '.']);
   },
   tidy,

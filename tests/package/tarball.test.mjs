@@ -1,4 +1,4 @@
-// `npm pack` on a fresh clone, installed in a project that has no C++ toolchain. RUNGLASS_TARBALL skips the packing.
+// The packed build, installed in a project that has no C++ toolchain. git.test.mjs covers packing a fresh clone.
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +6,7 @@ import { after, before, test } from 'node:test';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { findProgram, root } from '../../tools/setup/shell.ts';
-import { cleanEnv, cloneInto, run, serve, staticFiles, temporaryFolder, watchedPage } from './support.mjs';
+import { cleanEnv, run, serve, staticFiles, temporaryFolder, watchedPage } from './support.mjs';
 
 const STRICT_CSP = "default-src 'self'; img-src 'self' data:; require-trusted-types-for 'script'; script-src 'self'";
 const ANSWER = `A **streamed** answer ${'that goes on and on '.repeat(40)}to its end.`;
@@ -17,22 +17,20 @@ const env = { ...cleanEnv, PATH: join(folder, 'bin'), NEXT_TELEMETRY_DISABLED: '
 const bin = (name, owner = project) => join(owner, 'node_modules/.bin', name);
 const npm = (...args) => run(project, ['npm', ...args, '--no-audit', '--no-fund', '--prefer-offline'], env);
 const node = (...args) => run(project, ['node', ...args], env);
-let tarball = process.env.RUNGLASS_TARBALL;
+let tarball;
 let server;
 let browser;
 
-async function packFreshClone() {
-  const clone = join(folder, 'clone');
-  await cloneInto(clone);
-  const [{ filename }] = JSON.parse(await run(clone, ['npm', 'pack', '--json']));
-  return join(clone, filename);
+async function pack() {
+  const packed = await run(root, ['npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', folder]);
+  return join(folder, JSON.parse(packed)[0].filename);
 }
 
 before(async () => {
   mkdirSync(env.PATH);
   for (const program of ['node', 'npm', 'sh']) symlinkSync(findProgram(program), join(env.PATH, program));
   cpSync(join(root, 'tests/package/consumer'), project, { recursive: true });
-  [tarball] = await Promise.all([tarball ?? packFreshClone(), npm('ci')]);
+  [tarball] = await Promise.all([pack(), npm('ci')]);
   await npm('install', tarball);
 
   const scripts = [{ name: 'long', title: 'Long', prompt: 'long', steps: [{ text: ANSWER }] }];
