@@ -25,10 +25,14 @@ function(add_module name folder)
 endfunction()
 
 set(trim ${CMAKE_CURRENT_SOURCE_DIR}/unused_runtime.js)
-add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} --pre-js=${glue}/hook.js)
+add_module(runglass ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} --pre-js=${glue}/hook.js
+           -sBINARYEN_EXTRA_PASSES=--converge,-Oz,--reorder-functions)
 # The same, as JavaScript.
 add_module(nowasm ${CMAKE_CURRENT_SOURCE_DIR} --js-library=${trim} -sWASM=0)
-set_target_properties(runglass nowasm PROPERTIES LINK_DEPENDS ${trim})
+# The sentence gate is optional. Pages that cannot compile its module have it in the JavaScript build.
+add_module(gate ${CMAKE_CURRENT_SOURCE_DIR}/gate --js-library=${trim} --pre-js=${glue}/hook.js)
+target_sources(nowasm PRIVATE gate/gate_bindings.cpp)
+set_target_properties(runglass nowasm gate PROPERTIES LINK_DEPENDS ${trim})
 # What a chat page never uses.
 add_module(inspect ${CMAKE_CURRENT_SOURCE_DIR}/inspect --pre-js=${glue}/hook.js)
 # What the optional trust entries use. It is apart, so that their pages do not load a second engine.

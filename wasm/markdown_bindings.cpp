@@ -5,13 +5,11 @@
 
 #include "light_class.hpp"
 #include "markdown/stream.hpp"
-#include "trust/sentence_gate.hpp"
 
 namespace {
 
 using runglass::markdown::Dialect;
 using runglass::markdown::Stream;
-using runglass::trust::SentenceGate;
 
 // As in web/markdown/parser.ts.
 enum Then : std::uint8_t { more, end, stop };
@@ -31,19 +29,10 @@ std::uintptr_t step(Stream& stream, const std::string& text, unsigned then, unsi
   return reinterpret_cast<std::uintptr_t>(result.data());
 }
 
-SentenceGate* create_gate(bool whole) { return new SentenceGate(whole); }
-unsigned state_of(const SentenceGate& gate) { return static_cast<unsigned>(gate.state()); }
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(markdown) {
   using namespace runglass::light_class;
   lifetime<create>("MarkdownStream", "MarkdownStream.delete");
   method<step>("MarkdownStream.step");
-  lifetime<create_gate>("SentenceGate", "SentenceGate.delete");
-  method<&SentenceGate::push>("SentenceGate.push");
-  method<&SentenceGate::end>("SentenceGate.end");
-  method<&SentenceGate::next_check>("SentenceGate.nextCheck");
-  method<&SentenceGate::settle>("SentenceGate.settle");
-  method<state_of>("SentenceGate.state");
 }

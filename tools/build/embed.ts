@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { LEADS } from '../../web/wasm/unpack.ts';
 
 /** As in wasm/CMakeLists.txt. */
-export const MODULES = ['runglass', 'inspect', 'trust', 'nowasm'];
+export const MODULES = ['runglass', 'inspect', 'trust', 'gate', 'nowasm'];
 
 // Printable ASCII that means nothing in a string, a template or an HTML script.
 const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
@@ -39,7 +39,8 @@ export function embedModules(built: string, generated: string): void {
   const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
 
   for (const name of MODULES) write(name, read(`${name}.js`), "import('../glue.ts').Glue");
-  for (const name of ['runglass', 'inspect', 'trust']) writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
+  for (const name of MODULES.filter((name) => name !== 'nowasm'))
+    writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
 
   const wasm = read('runglass.wasm');
   const stamp = `runglass-${createHash('sha256').update(wasm).digest('hex').slice(0, 12)}`;

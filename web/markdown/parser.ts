@@ -27,6 +27,7 @@ export function createParser({ dialect = 'chat', imageOrigins = [], citations, l
   }
   const wasm = core();
   const handle = construct<StreamHandle>(
+    wasm,
     'MarkdownStream',
     DIALECTS.indexOf(dialect),
     Boolean(citations),

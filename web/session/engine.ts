@@ -40,7 +40,7 @@ export function createEngine(options: Record<string, unknown>): Engine {
   const wasm = core<Bindings>();
   const inbox = wasm.inboxAddress();
   const inboxSize = wasm.inboxSize();
-  let handle: EngineHandle | undefined = construct<EngineHandle>('Engine', JSON.stringify(options));
+  let handle: EngineHandle | undefined = construct<EngineHandle>(wasm, 'Engine', JSON.stringify(options));
 
   const engine: Engine = {
     feed(bytes, request, now) {

@@ -25,8 +25,8 @@ type Bound = (...args: unknown[]) => unknown;
 const prototypes = new Map<string, Record<string, Bound>>();
 
 /** An object of a class that wasm/light_class.hpp bound. */
-export function construct<Instance extends Handle>(name: string, ...args: unknown[]): Instance {
-  const functions = core<Record<string, Bound>>();
+export function construct<Instance extends Handle>(module: Runtime, name: string, ...args: unknown[]): Instance {
+  const functions = module as unknown as Record<string, Bound>;
   let prototype = prototypes.get(name);
   if (!prototype) {
     prototype = {};

@@ -20,7 +20,11 @@ interface Page {
 const thread = { 'runglass/dom': '{ mountThread }' };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesGoal: 150, kilobytesMax: 150 },
+  'Session and thread view': {
+    imports: { runglass: '{ createSession }', ...thread },
+    kilobytesGoal: 150,
+    kilobytesMax: 150,
+  },
   'The same on /slim, with its wasm file': {
     imports: { 'runglass/slim': '{ createSession, init }', ...thread },
     files: ['dist/runglass.wasm'],

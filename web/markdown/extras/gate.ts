@@ -1,4 +1,5 @@
 import { construct, freeWith } from '../../wasm/core.ts';
+import { gateModule } from '../../wasm/gate.ts';
 import type { Handle } from '../../wasm/glue.ts';
 import { createEncoder } from '../characters.ts';
 import { oncePerFrame } from '../frames.ts';
@@ -80,7 +81,7 @@ class Pass {
     this.#view = view;
     this.#element = element;
     this.#options = options;
-    this.#gate = construct<Gate>('SentenceGate', options.mode === 'whole');
+    this.#gate = construct<Gate>(gateModule(), 'SentenceGate', options.mode === 'whole');
     this.#free = freeWith(this, this.#gate);
   }
 
