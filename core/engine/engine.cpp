@@ -96,7 +96,8 @@ void Engine::mark_unrepeatable() {
       state_.questions, [](const Part* part) { return part->call->approval.delivery == Approval::Delivery::posted; });
   for (Effect& effect : state_.effects) {
     const bool posts = effect.type == EffectType::fetch && posts_approval;
-    effect.fields.set_if_true("once", posts || effect.type == EffectType::run_tool);
+    effect.fields.set_if_true("once",
+                              posts || effect.type == EffectType::run_tool || effect.type == EffectType::undo_tool);
   }
 }
 

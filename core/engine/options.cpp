@@ -28,6 +28,7 @@ Config read_config(const Json& options) {
   config.thread_id = options.string("threadId");
   config.tools = options["tools"];
   config.limits = read_limits(options["limits"]);
+  if (options.is("approvalMode", "ask")) config.asks_from = Risk::reversible;
   config.strict = options["strict"].is_true();
   config.wire_fields = options["wireFields"].is_true();
   config.can_cancel = options["cancel"].is_true();

@@ -22,10 +22,11 @@ enum class ActionType : std::uint8_t {
   send_queued,
   remove_queued,
   give_feedback,
+  undo,
   unknown
 };
 inline constexpr const char* action_type_names[] = {
-    "send",    "stop",           "retry",   "regenerate", "edit",       "switchBranch", "approve",     "reject",
-    "respond", "resolveOutcome", "confirm", "dismiss",    "sendQueued", "removeQueued", "giveFeedback"};
+    "send",    "stop",           "retry",   "regenerate", "edit",       "switchBranch", "approve",      "reject",
+    "respond", "resolveOutcome", "confirm", "dismiss",    "sendQueued", "removeQueued", "giveFeedback", "undo"};
 
 }  // namespace runglass

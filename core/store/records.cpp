@@ -35,6 +35,7 @@ void list_call(Fields& field, ToolCall& call) {
   field("runId", call.run_id);
   field("status", call.status, tool_status_names);
   field("risk", call.risk, risk_names);
+  field("undo", call.undo, undo_names);
   field("output", call.output);
   field("error", call.error);
   field("inputComplete", call.input_complete);
@@ -50,7 +51,7 @@ void list_call(Fields& field, ToolCall& call) {
   field("cardOnly", call.card_only);
   field("unannounced", call.unannounced);
   field("repeated", call.repeated);
-  const bool was_at_work = call.on_page && call.effect != 0;
+  const bool was_at_work = call.on_page && call.effect != 0 && !call.checking;
   bool at_work = was_at_work;
   field("atWork", at_work);
   if (at_work != was_at_work) call.effect = at_work ? foreign_effect : 0;

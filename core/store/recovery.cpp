@@ -3,6 +3,7 @@
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
 #include "thread/inquiry.hpp"
+#include "thread/page_tools.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
@@ -42,6 +43,7 @@ void recover(State& state, Connection& connection, const Tape& tape) {
   }
   recover_calls(state);
   for (const auto& message : state.tree.messages()) {
+    for (Part* part : message->parts) abandon_undo(state, *part);
     if (!message->feedback.is("status", "sending")) continue;
     message->feedback.erase("status");  // The outbox sends it again, and no reply comes here.
     state.tree.touch_fields(*message);

@@ -69,6 +69,7 @@ const char* attempt(State& state, ActionType type, const Json& action) {
     case ActionType::send_queued:
     case ActionType::remove_queued: return take_queued(state, action.string("id"), type == ActionType::send_queued);
     case ActionType::give_feedback: return give_feedback(state, action);
+    case ActionType::undo: return start_undo(state, action.string("toolCallId"));
     case ActionType::unknown: return "there is no such action";
   }
   return nullptr;
@@ -117,8 +118,10 @@ void on_reply(State& state, EffectId id, const Json& reply) {
   Part& part = **called;
   state.awaited_calls.erase(called);
   part.call->effect = 0;
-  state.source = part.call->on_page ? "page tool" : "look-up";
+  state.source = part.call->on_page || part.call->checking ? "page tool" : "look-up";
   if (part.message == nullptr) return;
+  if (part.call->checking) return on_input_checked(state, part, reply);
+  if (part.call->undo == Undo::running) return on_undo_reply(state, part, reply);
   if (part.call->on_page) return on_page_tool_reply(state, part, reply);
   if (part.call->status == ToolStatus::cancelling) on_lookup_reply(state, part, reply["value"]);
 }

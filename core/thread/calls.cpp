@@ -57,7 +57,7 @@ void cut_call(State& state, Part& part) {
   ToolCall& call = *part.call;
   if (!is_open(call.status) || call.status == ToolStatus::cancelling) return;
   // History does not say whether a page tool had started when it was saved.
-  const bool unstarted_on_page = call.on_page && call.effect == 0 && !state.importing;
+  const bool unstarted_on_page = (call.ready || (call.on_page && call.effect == 0)) && !state.importing;
   if (waits_for_user(call.status) || unstarted_on_page) {
     withdraw_approval(call.approval);
     return settle_call(state, part, ToolStatus::cancelled, {}, {});

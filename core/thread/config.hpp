@@ -4,15 +4,18 @@
 
 #include "base/json.hpp"
 #include "base/limits.hpp"
+#include "events/status.hpp"
 
 namespace runglass {
 
 struct Config {
   std::string seed;  // The page's randomness: every id made here starts with it.
   std::string thread_id;
-  // By name: `description`, `risk`, `parameters` (a JSON Schema), and `runs` for a page tool.
+  // By name: `description`, `risk`, `parameters` (a JSON Schema), and whether the page `runs` it, `validates` its
+  // input and `undoes` it.
   Json tools;
   Limits limits;
+  Risk asks_from = Risk::irreversible;  // The lowest risk at which a page tool waits for approval.
   bool strict = false;
   bool wire_fields = false;  // Snapshots also carry what the protocol's own message format needs.
   // What the page, or the protocol itself, gives a way to do.

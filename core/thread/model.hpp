@@ -60,24 +60,30 @@ struct Inquiry {
   std::uint32_t failures = 0;
 };
 
+// Unknown: the page was closed while it ran.
+enum class Undo : std::uint8_t { none, running, done, failed, unknown };
+inline constexpr const char* undo_names[] = {"", "running", "done", "failed", "unknown"};
+
 struct ToolCall {
   std::string shown_id;
   std::string name;
   std::string run_id;  // The run in which it executes.
   ToolStatus status = ToolStatus::input_streaming;
   Risk risk = Risk::irreversible;
+  Undo undo = Undo::none;
   PartialJson input;
   Json output;
   std::string error;
   Approval approval;
   Inquiry inquiry;
-  EffectId effect = 0;  // The page tool at work, or the look-up that is out.
+  EffectId effect = 0;  // The page tool at work, or the check, undo or look-up that is out.
   bool input_complete = false;
   bool input_damaged = false;  // An event was lost while the arguments arrived.
   bool text_input = false;     // Its arguments are meant to be text, not JSON.
   bool on_page = false;
   bool on_server = false;  // The server runs it, or holds it while the run waits.
-  bool ready = false;      // A page tool that may start.
+  bool ready = false;      // The page has yet to check it, ask about it or start it.
+  bool checking = false;   // The effect is the check of its input.
   bool preliminary = false;
   bool outcome_unknown = false;
   bool abandoned = false;  // A read that was cancelled with no word on whether it ran.
@@ -133,6 +139,9 @@ struct Message : Node {
 
   const std::string& wire_id() const { return server_id.empty() ? id : server_id; }
 };
+
+// Whether the page added the part to the user's message.
+inline bool is_context(const Part& part) { return part.fields["context"].present(); }
 
 bool is_shown(const Part& part);
 bool is_shown(const Message& message);

@@ -3,28 +3,65 @@
 #include "thread/calls.hpp"
 
 namespace runglass {
+namespace {
+
+bool needs_user(const State& state, const ToolCall& call) {
+  return !call.on_page ||
+         (call.risk >= state.config.asks_from && call.approval.decision != Approval::Decision::approved);
+}
+
+void ask_user(State& state, Part& part) {
+  ToolCall& call = *part.call;
+  call.ready = false;
+  if (call.on_page) call.approval = {.asker = Approval::Asker::page, .editable = true};
+  advance(state, part, call.on_page ? ToolTrigger::approval_asked : ToolTrigger::input_asked);
+}
+
+void refuse_input(State& state, Part& part, std::string_view reason) {
+  state.run.owes_reply = true;
+  settle_call(state, part, ToolStatus::failed, {}, reason);
+}
+
+void hand_to_page(State& state, Part& part, EffectType type) {
+  const ToolCall& call = *part.call;
+  Json fields;
+  fields.set("name", call.name).set("toolCallId", call.shown_id).set("input", call.input.value());
+  await_effect(state, part, type, std::move(fields.set("output", call.output)));
+}
+
+void set_undo(State& state, Part& part, Undo undo, std::string_view error = {}) {
+  part.call->undo = undo;
+  part.fields.erase("undoError");
+  part.fields.set_if_any("undoError", error);
+  state.tree.touch_fields(part);
+}
+
+}  // namespace
 
 void take_page_call(State& state, Part& part) {
   ToolCall& call = *part.call;
-  if (call.ready || call.effect != 0) return;
-  if (call.input_damaged || (call.input.is_text() && !call.text_input)) {
-    state.run.owes_reply = true;
-    return settle_call(state, part, ToolStatus::failed, {},
-                       "The tool never ran: its arguments were not whole, valid JSON.");
+  if (call.ready || (call.on_page && call.effect != 0)) return;
+  if (call.on_page && (call.input_damaged || (call.input.is_text() && !call.text_input))) {
+    return refuse_input(state, part, "The tool never ran: its arguments were not whole, valid JSON.");
   }
-  call.ready = call.risk != Risk::irreversible || call.approval.decision == Approval::Decision::approved;
-  if (call.ready) return;
-  call.approval = {.asker = Approval::Asker::page, .editable = true};
-  advance(state, part, ToolTrigger::approval_asked);
+  call.ready = true;
+  const bool checks_first = !state.importing && state.config.tools.member(call.name)["validates"].is_true();
+  if (needs_user(state, call) && !checks_first) ask_user(state, part);
 }
 
 void start_page_tool(State& state, Part& part) {
   ToolCall& call = *part.call;
-  call.ready = false;
-  advance(state, part, ToolTrigger::started);
-  Json fields;
-  fields.set("name", call.name).set("toolCallId", call.shown_id).set("input", call.input.value());
-  await_effect(state, part, EffectType::run_tool, std::move(fields));
+  if (call.checking) return;
+  call.ready = call.checking = needs_user(state, call);
+  if (!call.checking) advance(state, part, ToolTrigger::started);
+  hand_to_page(state, part, call.checking ? EffectType::check_input : EffectType::run_tool);
+}
+
+void on_input_checked(State& state, Part& part, const Json& reply) {
+  part.call->checking = false;
+  if (!part.call->ready) return;
+  if (reply["error"].present()) return refuse_input(state, part, reply.string("error"));
+  ask_user(state, part);
 }
 
 void on_page_tool_reply(State& state, Part& part, const Json& reply) {
@@ -32,12 +69,36 @@ void on_page_tool_reply(State& state, Part& part, const Json& reply) {
   const bool threw = reply["error"].present();
   if (call.status == ToolStatus::running) {
     state.run.owes_reply = true;
+  } else if (reply["cancelled"].is_true()) {
+    return settle_call(state, part, ToolStatus::cancelled, {}, {});
   } else if (threw) {
     // A throw after the abort may be the abort itself, which says nothing of what was done by then.
     call.inquiry.due = state.now;
     return;
   }
   settle_call(state, part, threw ? ToolStatus::failed : ToolStatus::completed, reply["value"], reply.string("error"));
+}
+
+bool can_undo(const State& state, const ToolCall& call) {
+  const bool has_result = call.status == ToolStatus::completed && !call.resolved_by_user;
+  return has_result && call.risk == Risk::reversible && (call.undo == Undo::none || call.undo == Undo::failed) &&
+         state.config.tools.member(call.name)["undoes"].is_true();
+}
+
+const char* start_undo(State& state, std::string_view shown_id) {
+  Part* const part = state.tree.find_shown_call(shown_id);
+  if (part == nullptr || !can_undo(state, *part->call)) return "no call with that id can be undone";
+  set_undo(state, *part, Undo::running);
+  hand_to_page(state, *part, EffectType::undo_tool);
+  return nullptr;
+}
+
+void on_undo_reply(State& state, Part& part, const Json& reply) {
+  set_undo(state, part, reply["error"].present() ? Undo::failed : Undo::done, reply.string("error"));
+}
+
+void abandon_undo(State& state, Part& part) {
+  if (part.call && part.call->undo == Undo::running) set_undo(state, part, Undo::unknown);
 }
 
 }  // namespace runglass

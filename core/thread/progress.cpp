@@ -82,10 +82,8 @@ void conclude_response(State& state, const Json& page_calls) {
       settle_call(state, *part, ToolStatus::cancelled, {}, {});  // The model never finished asking.
     } else if (call.on_server) {
       advance(state, *part, ToolTrigger::started);
-    } else if (call.on_page) {
-      take_page_call(state, *part);
     } else {
-      advance(state, *part, ToolTrigger::input_asked);
+      take_page_call(state, *part);
     }
   }
   for (Part* part : answer(state).parts) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
@@ -34,11 +35,21 @@ Message& add_user_message(State& state, Message& parent, std::string_view text) 
   return message;
 }
 
+// `item` has a `label`, and `text` or the `url` and `mediaType` of an image.
+void add_context(State& state, Message& message, const Json& item) {
+  const bool is_text = item["text"].is_string();
+  Part& part = state.tree.add_part(message, is_text ? PartKind::text : PartKind::file, {});
+  part.fields = item.pick({"url", "mediaType"}).set("context", item.string("label"));
+  if (is_text) part.text = concat({"[Page context: ", item.string("label"), "]\n", item.string("text")});
+  state.tree.touch_place(part);
+}
+
 void submit(State& state, const Json& action) {
   clear_the_way(state);
   Message& message = add_user_message(state, state.tree.leaf(), action.string("text"));
   message.metadata = action["metadata"];
   for (const Json& file : action["files"]) state.tree.add_part(message, PartKind::file, {}).fields = file;
+  for (const Json& item : action["context"]) add_context(state, message, item);
   open_turn(state, message, RequestKind::message, action["body"]);
 }
 
@@ -73,10 +84,12 @@ Message& add_edited(State& state, const Message& original, std::string_view text
   edited.server_id = original.wire_id();
   edited.metadata = original.metadata;
   for (const Part* part : original.parts) {
-    if (!is_file(part)) continue;
-    Part& file = state.tree.add_part(edited, PartKind::file, {});
-    file.fields = part->fields;
-    file.opaque = part->opaque;
+    if (!is_file(part) && !is_context(*part)) continue;
+    Part& kept = state.tree.add_part(edited, part->kind, {});
+    kept.fields = part->fields;
+    kept.opaque = part->opaque;
+    kept.text = part->text;
+    state.tree.touch_place(kept);
   }
   return edited;
 }

@@ -8,6 +8,7 @@
 #include "thread/actions.hpp"
 #include "thread/approvals.hpp"
 #include "thread/feedback.hpp"
+#include "thread/page_tools.hpp"
 
 namespace runglass {
 namespace {
@@ -140,6 +141,8 @@ Json describe_part(const State& state, const Part& part) {
   described.set("type", name_of(part.kind));
   if (part.call) {
     describe_call(*part.call, described);
+    described.set_if_any("undo", undo_names[static_cast<std::size_t>(part.call->undo)]);
+    described.set_if_true("undoable", can_undo(state, *part.call));
   } else if (is_prose(part.kind)) {
     described.set("status", part.cut_off ? "interrupted" : part.open ? "streaming" : "done");
     for (std::size_t index = 0; index < described["citations"].size(); ++index) {

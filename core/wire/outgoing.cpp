@@ -12,7 +12,15 @@ bool is_content(const Part& part) {
   return part.kind == PartKind::text || part.kind == PartKind::tool || part.kind == PartKind::file;
 }
 
+bool has_later_prompt(const Message& message) {
+  const Message* later = message.shown_child;
+  while (later != nullptr && later->role != Role::user) later = later->shown_child;
+  return later != nullptr;
+}
+
 bool is_outgoing(const Part& part) {
+  // A picture of the page is out of date by the next message, and costly.
+  if (part.kind == PartKind::file && is_context(part)) return !has_later_prompt(*part.message);
   if (part.kind == PartKind::text) return !part.text.empty();
   // Reasoning that was cut off has no signature, and providers refuse it.
   if (part.kind == PartKind::reasoning) return !part.cut_off && !part.open;
@@ -27,6 +35,13 @@ std::string declined(const Approval& approval) {
   }
   if (approval.reason.starts_with(declined_words)) return approval.reason;
   return concat({declined_words, " this call.", approval.reason.empty() ? "" : " Their reason: ", approval.reason});
+}
+
+std::string undone(const ToolCall& call) {
+  const char* ending = call.undo == Undo::done     ? "The user undid it, so it no longer holds."
+                       : call.undo == Undo::failed ? "The user tried to undo it, and that failed."
+                                                   : "The user began to undo it: outcome unknown.";
+  return concat({"This call completed. ", ending, " Its result was: ", call.output.text()});
 }
 
 Outcome in_words(Outcome::Kind kind, std::string_view words) { return {kind, Json::of_string(words)}; }
@@ -74,6 +89,7 @@ Outcome outcome_of(const ToolCall& call) {
   using Kind = Outcome::Kind;
   switch (call.status) {
     case ToolStatus::completed:
+      if (call.undo != Undo::none) return in_words(Kind::result, undone(call));
       if (call.resolved_by_user)
         return in_words(Kind::result, "The result was lost. The user checked, and says that this call completed.");
       return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};

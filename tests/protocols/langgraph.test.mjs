@@ -219,6 +219,16 @@ test('text that Stop cut off reaches the thread, marked as such', async (t) => {
   assert.equal(session.getSnapshot().messages.length, 4);
 });
 
+test('an undo changes the result that the thread holds', async (t) => {
+  const session = connect(t, { tools: { search: { risk: 'reversible', undo() {} } } });
+  await session.send('call search');
+  await session.send('one');
+  session.undo(cards(session)[0].id);
+  await until(session, () => cards(session)[0].undo === 'done');
+  await session.send('two');
+  assert.match(heard(session), /^call search \| One moment. \| This call completed. The user undid it.* \| two$/);
+});
+
 test('regenerate, edit and a switch of branch change what the thread holds', async (t) => {
   const session = connect(t);
   await session.send('one');

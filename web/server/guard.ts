@@ -1,14 +1,8 @@
 // Runs a tool call at most once, and records what became of it.
+import { ToolCancelled } from '../session/errors.ts';
 import type { CallFacts, CallRecord, Outcome } from './ledger.ts';
 import type { Thread } from './thread.ts';
 import { isAsyncIterable, sleep } from './waiting.ts';
-
-/** A tool throws this to say that it stopped before it had any effect. */
-export class ToolCancelled extends Error {
-  constructor(message = 'The call was cancelled, and never ran.') {
-    super(message);
-  }
-}
 
 /** The AI SDK's shape of a tool, which other agents can use too. */
 export interface GuardedTool {

@@ -1,7 +1,9 @@
 // Carries out a reducer's effects, and reports back what came of each.
 import { createBackend } from './backend.ts';
+import { messageOf, ToolCancelled } from './errors.ts';
 import type { SessionOptions, Tool } from './options.ts';
 import { createOutbox } from './outbox.ts';
+import { runTool, undoTool, withValidInput } from './page-tools.ts';
 import { readBody, readIterable } from './sources.ts';
 import type { Action, Effect, Reducer } from './types.ts';
 
@@ -15,32 +17,10 @@ export interface EffectRunner {
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
 
 /** Resolves when a request may be posted or a page tool may start. */
-export type Gate = (effect: EffectOf<'fetch' | 'runTool'>, signal: AbortSignal) => Promise<unknown>;
+export type Gate = (effect: EffectOf<'fetch' | 'runTool' | 'undoTool'>, signal: AbortSignal) => Promise<unknown>;
 
 const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
 const IMPLICIT_FEEDBACK = ['copy', 'regenerate', 'edit'];
-
-export const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
-
-async function runTool(tool: Tool, { input, toolCallId }: EffectOf<'runTool'>, signal: AbortSignal): Promise<unknown> {
-  const pending = tool.input ? tool.input['~standard'].validate(input) : { value: input };
-  // Awaiting a check that is already done would let a Stop slip in between "running" and the run.
-  const checked = pending instanceof Promise ? await pending : pending;
-  if (checked.issues) {
-    const issues = checked.issues.map(({ message, path = [] }) =>
-      [...path.map((step) => String(Object(step).key ?? step)), message].join(': '),
-    );
-    throw new Error(`The tool never ran, as its input is not valid. ${issues.join('; ')}`);
-  }
-  signal.throwIfAborted();
-  const output = await tool.run?.(checked.value, { signal, toolCallId });
-  try {
-    JSON.stringify(output);
-    return output;
-  } catch (error) {
-    return `The tool ran, but its result is not JSON: ${messageOf(error)}`;
-  }
-}
 
 export function createEffectRunner(
   reducer: Reducer,
@@ -77,7 +57,7 @@ export function createEffectRunner(
     work(controller.signal)
       .then(
         (value) => ({ value }),
-        (error) => ({ error: messageOf(error) }),
+        (error) => ({ error: messageOf(error), cancelled: error instanceof ToolCancelled || undefined }),
       )
       .then((outcome) => {
         running.delete(id);
@@ -105,6 +85,15 @@ export function createEffectRunner(
     return readBody(response, signal, take);
   }
 
+  const toolNamed = (name: string) => options.tools?.[name] as Tool;
+
+  function callTool(call: EffectOf<'runTool' | 'undoTool'>, work: typeof runTool): void {
+    track(call.id, 'reply', async (signal) => {
+      if (gate) await gate(call, signal);
+      return work(toolNamed(call.name), call, { signal, toolCallId: call.toolCallId });
+    });
+  }
+
   const handlers: { [Type in Effect['type']]: (effect: EffectOf<Type>) => void } = {
     fetch: (effect) => track(effect.id, 'end', (signal) => stream(effect, signal)),
     resume: (effect) => track(effect.id, 'end', (signal) => stream(effect, signal)),
@@ -115,11 +104,9 @@ export function createEffectRunner(
       if (IMPLICIT_FEEDBACK.includes(event.type) && !implicitFeedback.some((type) => type === event.type)) return;
       outbox?.add(event, (error) => dispatch({ type: 'reply', id, error: error ? messageOf(error) : undefined }));
     },
-    runTool: (call) =>
-      track(call.id, 'reply', async (signal) => {
-        if (gate) await gate(call, signal);
-        return runTool(options.tools?.[call.name] as Tool, call, signal);
-      }),
+    checkInput: ({ id, name, input }) => track(id, 'reply', () => withValidInput(toolNamed(name), input, () => {})),
+    runTool: (call) => callTool(call, runTool),
+    undoTool: (call) => callTool(call, undoTool),
     data: ({ name, data }) => queueMicrotask(() => options.onData?.(name, data)),
     abort: ({ id }) => running.get(id)?.abort(),
     wake({ after }) {

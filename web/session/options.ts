@@ -1,5 +1,6 @@
 // What a page tells a session or a reducer, and what its backend answers.
 import type { Risk } from './snapshot.ts';
+import type { ContextItem } from './types.ts';
 
 export type Protocol = 'ai-sdk' | 'ag-ui' | 'native' | 'openai-chat' | 'openai-responses' | 'anthropic' | 'langgraph';
 
@@ -57,14 +58,24 @@ type Validated<Value> =
       readonly issues: ReadonlyArray<{ readonly message: string; readonly path?: ReadonlyArray<unknown> | undefined }>;
     };
 
-export interface Tool<Input = unknown> {
+export interface ToolContext {
+  signal: AbortSignal;
+  toolCallId: string;
+}
+
+/** Irreversible and undeclared tools always wait for approval. With `ask`, reversible ones do too. */
+export type ApprovalMode = 'auto' | 'ask';
+
+export interface Tool<Input = unknown, Output = unknown> {
   /** A tool with a description, or with `run`, is offered to the model. */
   description?: string;
   /** Irreversible unless declared. */
   risk?: Risk;
   input?: Schema<Input>;
   /** Makes it a page tool. Without it, the entry only declares the risk of a backend's tool or a question to the user. */
-  run?(input: Input, context: { signal: AbortSignal; toolCallId: string }): unknown;
+  run?(input: Input, context: ToolContext): Output | Promise<Output>;
+  /** Takes back a completed call of a reversible tool, the page's or the backend's, when the user asks. */
+  undo?(input: Input, output: Output, context: ToolContext): unknown;
 }
 
 export interface Limits {
@@ -91,6 +102,8 @@ export interface ReducerOptions {
   /** The shared state to start from. */
   state?: unknown;
   tools?: Record<string, Tool>;
+  /** `auto` by default. */
+  approvalMode?: ApprovalMode;
   /** Fails a stream that breaks its protocol's order, where the default keeps the content. */
   strict?: boolean;
   limits?: Limits;
@@ -134,6 +147,8 @@ export interface SessionOptions extends ReducerOptions {
   feedback?: string | ((event: FeedbackEvent) => unknown);
   /** Which events are sent without the user rating anything. All three by default, and `[]` leaves thumbs alone. */
   implicitFeedback?: readonly ('copy' | 'regenerate' | 'edit')[];
+  /** Asked as each message is sent, for what the page adds to it. */
+  context?(): readonly ContextItem[];
   /** Hears data that the stream sends for the moment only, such as the AI SDK's transient parts. */
   onData?(name: string, data: unknown): void;
 }

@@ -1,5 +1,6 @@
 import { createEngine, type Engine } from './engine.ts';
 import type { ReducerOptions, SessionOptions, Tool } from './options.ts';
+import { checkedMode } from './policy.ts';
 import { createStore, type EngineStore } from './store.ts';
 import type { Action, Reducer } from './types.ts';
 
@@ -9,9 +10,17 @@ export function randomId(): string {
   return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit);
 }
 
-function describeTool({ description, risk, input, run }: Tool): object {
-  const parameters = (run || description) && input?.['~standard'].jsonSchema?.input({ target: 'draft-07' });
-  return { description, risk, parameters, runs: Boolean(run) };
+function describeTool({ description, risk, input, run, undo }: Tool): object {
+  const isOffered = run || description;
+  const parameters = isOffered && input?.['~standard'].jsonSchema?.input({ target: 'draft-07' });
+  return {
+    description,
+    risk,
+    parameters,
+    runs: Boolean(run),
+    validates: isOffered && input && true,
+    undoes: undo && true,
+  };
 }
 
 /** The core gets data alone: of the ways to reach the backend, only whether they exist. */
@@ -29,6 +38,7 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   return {
     ...{ protocol, threadId, messages, state, strict, limits, eventTypes, startsInReasoning },
     wireFields: options.wireFields,
+    approvalMode: checkedMode(options.approvalMode),
     seed: randomId().slice(-12),
     tools: Object.fromEntries(Object.entries(options.tools ?? {}).map(([name, tool]) => [name, describeTool(tool)])),
     cancel: Boolean(options.cancel),

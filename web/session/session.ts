@@ -50,7 +50,9 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
     return done;
   }
 
-  const dispatch = keeper?.route ?? perform;
+  const route = keeper?.route ?? perform;
+  const dispatch = (action: UserAction) =>
+    route(action.type === 'send' ? { ...action, context: action.context ?? options.context?.() } : action);
   if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(() => dispatch({ type: 'resume' }));
 
   const session: Session = {
@@ -70,6 +72,7 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
     approve: (toolCallId, edit) => dispatch({ type: 'approve', toolCallId, input: edit?.input }),
     reject: (toolCallId, reason) => dispatch({ type: 'reject', toolCallId, reason }),
     respond: (toolCallId, output) => dispatch({ type: 'respond', toolCallId, output }),
+    undo: (toolCallId) => void dispatch({ type: 'undo', toolCallId }),
     resolveOutcome: (toolCallId, status) => void dispatch({ type: 'resolveOutcome', toolCallId, status }),
     sendQueued: (id) => dispatch({ type: 'sendQueued', id }),
     removeQueued: (id) => void dispatch({ type: 'removeQueued', id }),

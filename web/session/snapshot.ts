@@ -105,6 +105,8 @@ export interface TextPart extends Keyed {
   readonly text: string;
   readonly status: 'streaming' | 'done' | 'interrupted';
   readonly citations?: readonly Citation[];
+  /** Its label, if the page added this part to the user's message. */
+  readonly context?: string;
 }
 
 export interface Approval {
@@ -143,6 +145,11 @@ export interface ToolPart extends Keyed {
   /** The status is the user's word, from `resolveOutcome`. */
   readonly resolvedByUser?: boolean;
   readonly approval?: Approval;
+  /** `undo` can be called for it now. */
+  readonly undoable?: boolean;
+  /** How the user's undo went. It is `unknown` if the page was closed meanwhile. */
+  readonly undo?: 'running' | 'done' | 'failed' | 'unknown';
+  readonly undoError?: string;
 }
 
 export interface SourcePart extends Keyed {
@@ -163,6 +170,8 @@ export interface FilePart extends Keyed {
   readonly url?: string;
   /** The content in base64, for a file that came inline. */
   readonly data?: string;
+  /** Its label, if the page added this part to the user's message. */
+  readonly context?: string;
   readonly filename?: string;
 }
 

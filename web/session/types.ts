@@ -9,7 +9,12 @@ export interface Attachment {
   filename?: string;
 }
 
+/** Something that the page adds to a message: text, or an image, which goes with that turn only. */
+export type ContextItem = { label: string } & ({ text: string } | { url: string; mediaType: string });
+
 export interface SendOptions {
+  /** Takes the place of the session's `context` for this message. */
+  context?: readonly ContextItem[];
   files?: readonly Attachment[];
   /** While the agent works: wait for it (the default), or stop it first. */
   whenWorking?: 'queue' | 'interrupt';
@@ -36,6 +41,7 @@ export type UserAction =
   | { type: 'approve'; toolCallId: string; input?: unknown }
   | { type: 'reject'; toolCallId: string; reason?: string }
   | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
+  | { type: 'undo'; toolCallId: string }
   | { type: 'resolveOutcome'; toolCallId: string; status: Outcome }
   | { type: 'sendQueued' | 'removeQueued'; id: string }
   | { type: 'giveFeedback'; messageId: string; feedback: Feedback };
@@ -45,7 +51,7 @@ export type Report =
   | { type: 'response'; id?: number; status: number; headers?: Record<string, string> }
   | { type: 'loading'; id?: number; text?: string; progress?: number }
   | { type: 'end'; id?: number; error?: string }
-  | { type: 'reply'; id: number; value?: unknown; error?: string }
+  | { type: 'reply'; id: number; value?: unknown; error?: string; cancelled?: boolean }
   | { type: 'tick' | 'online' };
 
 /** For a stored conversation, which one page leads while any others follow. `runglass/threads` dispatches these. */
@@ -56,6 +62,13 @@ export type Action = UserAction | Report | StorageAction;
 interface Unrepeatable {
   /** In a stored conversation: save first, or a reload could do this a second time. */
   once?: true;
+}
+
+interface PageCall {
+  id: number;
+  name: string;
+  toolCallId: string;
+  input: unknown;
 }
 
 export type Effect =
@@ -72,7 +85,10 @@ export type Effect =
   | { type: 'call'; id: number; method: string; path: string; body?: unknown }
   | ({ type: 'cancel'; id: number } & RunAddress)
   | ({ type: 'lookup'; id: number } & CallAddress)
-  | ({ type: 'runTool'; id: number; name: string; toolCallId: string; input: unknown } & Unrepeatable)
+  /** Before the user is asked about a call. Reply with an `error` if its input is not valid. */
+  | ({ type: 'checkInput' } & PageCall)
+  | ({ type: 'runTool' } & PageCall & Unrepeatable)
+  | ({ type: 'undoTool'; output?: unknown } & PageCall & Unrepeatable)
   | { type: 'feedback'; id: number; event: FeedbackEvent }
   /** Data that the stream sent for the moment only. */
   | { type: 'data'; id: number; name: string; data: unknown }
@@ -127,6 +143,8 @@ export interface Session extends Store {
   approve(toolCallId: string, options?: { input?: unknown }): Promise<void>;
   reject(toolCallId: string, reason?: string): Promise<void>;
   respond(toolCallId: string, output: unknown): Promise<void>;
+  /** Takes back a call that is `undoable`. Its part shows how that goes, and the next request tells the model. */
+  undo(toolCallId: string): void;
   resolveOutcome(toolCallId: string, status: Outcome): void;
   sendQueued(id: string): Promise<void>;
   removeQueued(id: string): void;

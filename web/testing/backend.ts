@@ -1,11 +1,12 @@
 // The scripted agent on the server kit. It imports nothing from Node, so it also runs in a page.
-import { ToolCancelled } from '../server/guard.ts';
+
 import { HttpError, type Json, readJson } from '../server/http.ts';
 import type { RunContext } from '../server/options.ts';
 import { routeOf } from '../server/routes.ts';
 import { DEFAULT_LIMITS, Server } from '../server/server.ts';
 import { memoryStore } from '../server/stores/memory.ts';
 import { sleep } from '../server/waiting.ts';
+import { ToolCancelled } from '../session/errors.ts';
 import type { FeedbackEvent } from '../session/options.ts';
 import { Agent } from './agent.ts';
 import { bundledScripts } from './bundled.ts';

@@ -1,5 +1,6 @@
 // One thread's entries in the store: reading those of other tabs, and writing this tab's in order.
-import { type Gate, messageOf } from '../session/effects.ts';
+import type { Gate } from '../session/effects.ts';
+import { messageOf } from '../session/errors.ts';
 import type { Entry, Problem, ThreadInfo, ThreadStore } from './types.ts';
 
 const STREAMING_SAVE_MS = 200;

@@ -1,6 +1,6 @@
 import { button, el, iconButton, withAttributes } from '../dom/base/elements.ts';
 import { createList, type View } from '../dom/base/list.ts';
-import { messageOf } from '../session/effects.ts';
+import { messageOf } from '../session/errors.ts';
 import { type Row, type RowContext, rowView } from './row-view.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { Threads, ThreadsSnapshot } from './types.ts';

@@ -1,6 +1,6 @@
 // A session whose thread is in a store. Of the tabs that have it open, the one with its lock leads: it alone reduces,
 // makes requests and writes. The others show what it saves, and hand it their user's actions or take over its lock.
-import { messageOf } from '../session/effects.ts';
+import { messageOf } from '../session/errors.ts';
 import { randomId } from '../session/reducer.ts';
 import { openSession } from '../session/session.ts';
 import type { Session, UserAction } from '../session/types.ts';

@@ -1,5 +1,5 @@
 // The list of threads, and a session for each that this page has opened.
-import { messageOf } from '../session/effects.ts';
+import { messageOf } from '../session/errors.ts';
 import { randomId } from '../session/reducer.ts';
 import type { Session } from '../session/types.ts';
 import { fallBackToInlinedCore } from '../wasm/inlined.ts';

@@ -13,6 +13,7 @@ constexpr std::size_t interrupt_id_size = 32;
 constexpr std::uint64_t is_stored = 1;
 constexpr std::uint64_t is_known = 2;   // The page has it, on some branch.
 constexpr std::uint64_t is_edited = 4;  // One of its calls ran on the page with the user's arguments.
+constexpr std::uint64_t is_undone = 8;  // A result that now also tells of the user's undo.
 
 Json tool_message(std::string_view call_id, std::string_view name, std::string_view content, bool succeeded = false) {
   Json message = Json::typed("tool");
@@ -62,6 +63,10 @@ class ThreadWriter final : public HistoryWriter {
       result = tool_message(part.id, call.name, result_text(call, true), call.status == ToolStatus::completed);
     }
     if (!result["id"].is_string()) result.set("id", concat({message_id, "-", part.id}));
+    if (call.undo != Undo::none) {
+      result.set("content", result_text(call, true));
+      facts(result["id"]) |= is_undone;
+    }
     results_.push(std::move(result));
     return Json::typed("tool_call").set("id", part.id).set("name", call.name).set("args", outgoing_input(call));
   }
@@ -75,10 +80,12 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
   ThreadWriter writer(state);
   for (const Json& id : stored_ids) writer.facts(id) |= is_stored;
   Json news;
+  Json replacements;
   bool step_is_stored = false;
   for (const Json& message : writer.write_branch()) {
     const std::uint64_t facts = writer.facts(message["id"]) |= is_known;
     const bool stored = (facts & is_stored) != 0;
+    if (stored && (facts & is_undone) != 0) replacements.push(message);
     if (const std::string_view call_id = message.string("tool_call_id"); call_id.empty()) {
       step_is_stored = stored;
       if (stored) news = {};  // The graph itself dropped whatever is missing before a message that it holds.
@@ -108,6 +115,7 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
   } else {
     for (const Json& call : open_calls) changes.push(tool_message(call.key(), call.string("name"), unknown_words));
   }
+  for (const Json& message : replacements) changes.push(message);
   for (const Json& message : news) changes.push(message);
   return changes;
 }
