@@ -5,6 +5,7 @@ import icons from '../styles/icons.css' with { type: 'text' };
 import items from '../styles/items.css' with { type: 'text' };
 import markdown from '../styles/markdown.css' with { type: 'text' };
 import thread from '../styles/thread.css' with { type: 'text' };
+import tools from '../styles/tools.css' with { type: 'text' };
 import trust from '../styles/trust.css' with { type: 'text' };
 
 const host = ':host { display: block; height: 100%; } :host([hidden]) { display: none; }';
@@ -16,7 +17,7 @@ export function sharedSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     // jsdom's sheets cannot be filled.
-    sheet.replaceSync?.([host, base, icons, markdown, thread, cards, chat, trust, items].join('\n'));
+    sheet.replaceSync?.([host, base, icons, markdown, thread, cards, chat, trust, items, tools].join('\n'));
   }
   return sheet;
 }

@@ -4,5 +4,5 @@ export { shallowEqual, useMessage, useMessageKeys, useRun, useSelector, useSessi
 export { Markdown, type MarkdownProps } from '../react/markdown.tsx';
 export { ActionButton, type ActionButtonProps, Messages, type MessagesProps } from '../react/parts.tsx';
 export type { SlotProps } from '../react/portals.tsx';
-export { type ToolProps, toolComponent } from '../react/tool-component.tsx';
+export { dataComponent, type ToolProps, toolComponent } from '../react/tool-component.tsx';
 export { Chat, type ChatProps, Composer, Thread, type ThreadProps } from '../react/views.tsx';

@@ -1,5 +1,12 @@
 // Lets React components fill the slots of a DOM view.
-import { Component, type ComponentType, type JSXElementConstructor, type ReactNode, useSyncExternalStore } from 'react';
+import {
+  Component,
+  type ComponentType,
+  type JSXElementConstructor,
+  type ReactNode,
+  useLayoutEffect,
+  useSyncExternalStore,
+} from 'react';
 import { createPortal } from 'react-dom';
 import type { Slot, SlotContext } from '../dom/base/slot.ts';
 
@@ -67,8 +74,17 @@ export function createPortals() {
   return { filled, version, slotsFor };
 }
 
+/** Shows the plain card for as long as it is rendered. */
+export function PlainCard({ showPlain }: Pick<SlotContext, 'showPlain'>) {
+  useLayoutEffect(() => {
+    showPlain?.(true);
+    return () => showPlain?.(false);
+  }, [showPlain]);
+  return null;
+}
+
 /** A component that throws leaves the plain card, and is tried again with the next value. */
-class Boundary extends Component<{ part: unknown; children: ReactNode }> {
+class Boundary extends Component<{ part: unknown; fallback: ReactNode; children: ReactNode }> {
   override state = { failed: false, part: this.props.part };
 
   static getDerivedStateFromError() {
@@ -80,16 +96,17 @@ class Boundary extends Component<{ part: unknown; children: ReactNode }> {
   }
 
   override render() {
-    return this.state.failed ? null : this.props.children;
+    return this.state.failed ? this.props.fallback : this.props.children;
   }
 }
 
 function Portal({ entry, component }: { entry: Filled; component: JSXElementConstructor<never> }) {
   const part = useSyncExternalStore(entry.part.subscribe, entry.part.get);
   const Content = component as ComponentType<SlotProps<unknown>>;
+  const { dispatch, showPlain } = entry.context;
   return createPortal(
-    <Boundary part={part}>
-      <Content part={part} dispatch={entry.context.dispatch} />
+    <Boundary part={part} fallback={<PlainCard showPlain={showPlain} />}>
+      <Content part={part} dispatch={dispatch} showPlain={showPlain} />
     </Boundary>,
     entry.host,
   );

@@ -10,7 +10,7 @@ import type { ThreadProps } from './views.tsx';
 type Settings = { strings: ThreadStrings; markdown: ThreadProps['markdown'] };
 
 function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Part; isAnswer: boolean }) {
-  if (part.type === 'text') {
+  if (part.type === 'text' && part.context === undefined) {
     if (isAnswer) return <SessionMarkdown {...markdown} className="rg-text" text={part.text} />;
     return (
       <p className="rg-bubble" dir="auto">

@@ -5,6 +5,8 @@ import type { View } from './list.ts';
 
 export interface SlotContext {
   dispatch(action: UserAction): void;
+  /** For a tool or a data part: brings back the plain card, while the slot cannot show its value. */
+  showPlain?(shown: boolean): void;
 }
 
 export interface SlotView<Value> {
@@ -15,19 +17,26 @@ export interface SlotView<Value> {
 
 export type Slot<Value, Context = SlotContext> = (host: HTMLElement, context: Context) => SlotView<Value>;
 
-/** A slot that throws is reported and emptied, and the view round it goes on. */
+export const report = (error: unknown): void => (globalThis.reportError ?? console.error)(error);
+
+/** A slot that throws is reported and emptied, and the view round it goes on. It starts over with the next value. */
 export function slotView<Value, Context>(slot: Slot<Value, Context>, context: Context): View<Value> {
+  const { showPlain } = context as SlotContext;
   const element = el('div', 'slot');
   let view: SlotView<Value> | undefined;
   return {
     element,
     update(value) {
       try {
+        if (!view) showPlain?.(false);
         view ??= slot(element, context);
         view.update?.(value);
       } catch (error) {
+        view?.dispose?.();
+        view = undefined;
         element.replaceChildren();
-        (globalThis.reportError ?? console.error)(error);
+        showPlain?.(true);
+        report(error);
       }
     },
     dispose: () => view?.dispose?.(),

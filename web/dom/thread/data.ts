@@ -1,5 +1,5 @@
 // Data parts and the shared state: the page's own view of them, or else a plain card.
-import type { DataPart } from '../../session/snapshot.ts';
+import type { DataPart, Part } from '../../session/snapshot.ts';
 import { el, fill } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotView } from '../base/slot.ts';
@@ -23,9 +23,27 @@ function valueCard(title: string, { strings }: Context): View<unknown> {
 
 export function dataView({ name }: DataPart, context: Context): View<DataPart> {
   const slot = named(context.options.data, name);
-  if (slot) return slotView(slot, context);
-  const { element, update } = valueCard(name, context);
-  return { element, update: (part) => update(part.data) };
+  const plain = valueCard(name, context);
+  if (!slot) return { element: plain.element, update: (part) => plain.update(part.data) };
+  const showPlain = (shown: boolean) => (shown ? element.append(plain.element) : plain.element.remove());
+  const own = slotView(slot, { dispatch: context.dispatch, showPlain });
+  const element = el('div', '', own.element);
+  return {
+    element,
+    update(part) {
+      plain.update(part.data);
+      own.update(part);
+    },
+    dispose: own.dispose,
+  };
+}
+
+/** What the page added to the user's message: one line that expands to all that was sent. */
+export function contextView(label: string, content: View<Part>): View<Part> {
+  const { element, body, drawLine } = card('context');
+  drawLine(label);
+  body.append(content.element);
+  return { ...content, element };
 }
 
 export function stateView(context: Context): View<unknown> {

@@ -11,7 +11,7 @@ const COPY_NOTICE_MS = 2000;
 
 /** The Markdown source, with nothing that was added for display. */
 export function messageText({ parts }: Message): string {
-  return parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n');
+  return parts.flatMap((part) => (part.type === 'text' && !('context' in part) ? part.text : [])).join('\n\n');
 }
 
 function copyButton({ strings, dispatch }: Context, current: () => Message): HTMLElement {

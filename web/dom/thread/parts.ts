@@ -4,7 +4,7 @@ import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
 import { card } from './card.ts';
 import type { AnswerView, Context } from './context.ts';
-import { dataView } from './data.ts';
+import { contextView, dataView } from './data.ts';
 import { fileView, sourceView } from './references.ts';
 import { markdownView, plainTextView, reasoningView } from './text.ts';
 import { toolView } from './tool.ts';
@@ -78,9 +78,9 @@ export function partsView(context: Context, isAnswer: boolean, answer?: AnswerVi
         return subagentView(context);
     }
   };
-  const list = createList(
-    element,
-    (part: Part) => answer?.part(part, (markdown) => usual(part, markdown)) ?? usual(part),
-  );
+  const list = createList(element, (part: Part) => {
+    if (!isAnswer && 'context' in part) return contextView(part.context ?? '', usual(part));
+    return answer?.part(part, (markdown) => usual(part, markdown)) ?? usual(part);
+  });
   return { element, update: whenChanged((parts) => list.update(arranged(parts))), dispose: list.dispose };
 }

@@ -11,7 +11,7 @@ import { isRecord, valueBlock, valueSection } from './value.ts';
 
 const HINT_CHARACTERS = 120;
 
-type Look = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved';
+type Look = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'undone';
 
 const phrases: Record<Look, Phrase> = {
   input_streaming: 'toolPreparing',
@@ -27,9 +27,13 @@ const phrases: Record<Look, Phrase> = {
   unknown: 'toolUnknown',
   expired: 'toolExpired',
   approved: 'toolApproved',
+  undone: 'toolUndone',
 };
 
-export function lookOf({ status, approval, empty, outcomeUnknown }: ToolPart): Look {
+const undoPhrases = { running: 'undoing', failed: 'undoFailed', unknown: 'undoUnknown' } as const;
+
+export function lookOf({ status, approval, empty, outcomeUnknown, undo }: ToolPart): Look {
+  if (undo === 'done') return 'undone';
   if (outcomeUnknown) return 'unknown';
   if (empty) return 'empty';
   if (approval?.expired && !approval.decision) return 'expired';
@@ -56,6 +60,12 @@ function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, ha
     interactive && button('button', label, () => dispatch(action));
   if (part.resolvedByUser) return [say(strings.resolvedByUser)];
   if (part.status === 'awaiting_approval' && part.approval?.decision) return [say(strings.decisionHeld)];
+  if (part.undo !== 'done' && (part.undo || part.undoable)) {
+    return [
+      say(part.undo && [strings[undoPhrases[part.undo]], part.undoError].join(' ').trim()),
+      part.undoable && offer(strings.undo, { type: 'undo', toolCallId }),
+    ];
+  }
   switch (lookOf(part)) {
     case 'unknown':
       return [
@@ -111,14 +121,21 @@ export function toolView(context: Context): View<ToolPart> {
   const note = el('div', 'note');
   const element = el('div', 'tool', head.element, note);
 
+  const drawNote = (hasOwnView: boolean) => fill(note, ...noteFor(part, context, hasOwnView));
+  let isPlain = true;
+  function showPlain(shown: boolean): void {
+    if (shown !== isPlain) drawNote(!shown);
+    isPlain = shown;
+  }
+
   const drawStatus = whenChanged((name: string, status: string, look: Look, ..._noteFacts: unknown[]) => {
     const slot = named(options.tools, name);
     if (slot && !own) {
-      own = slotView(slot, context);
+      own = slotView(slot, { dispatch: context.dispatch, showPlain });
       element.append(own.element);
     }
     withAttributes(element, { 'data-tool': name, 'data-status': status, 'data-look': look });
-    fill(note, ...noteFor(part, context, Boolean(own)));
+    drawNote(!isPlain);
   });
 
   return {
@@ -126,7 +143,7 @@ export function toolView(context: Context): View<ToolPart> {
     update(next) {
       part = next;
       head.drawLine(part.title ?? part.name, hintFor(part, strings), toolStatusText(part, strings));
-      drawStatus(part.name, part.status, lookOf(part), part.error, part.resolvedByUser);
+      drawStatus(part.name, part.status, lookOf(part), part.error, part.resolvedByUser, part.undo);
       if (head.element.open) drawBody();
       own?.update(part);
     },

@@ -11,7 +11,7 @@ export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '');
 
 /** These reorder the text round them, so that an address could read as another. */
-const spellOutOverrides = (text: string) =>
+export const spellOutOverrides = (text: string) =>
   text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 
 /** An object's fields by name, or else the value itself. `clipped` says whether it had more than `limit` characters. */

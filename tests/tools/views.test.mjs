@@ -1,0 +1,225 @@
+// Components, the diff, Undo, context chips and MCP Apps, in Chromium.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { build } from 'esbuild';
+import { sandboxPage } from 'runglass/mcp-apps';
+import { diffLines } from '../../web/tools/diff.ts';
+import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
+
+const suite = browserSuite('tests/tools/fixture.jsx', { jsx: 'automatic' });
+const play = (page, ...events) => page.evaluate((events) => play(...events), events);
+const call = (toolName, input, toolCallId = toolName) => ({
+  type: 'tool-input-available',
+  toolCallId,
+  toolName,
+  input,
+});
+const opening = (toolName, inputTextDelta) => [
+  { type: 'tool-input-start', toolCallId: toolName, toolName },
+  { type: 'tool-input-delta', toolCallId: toolName, inputTextDelta },
+];
+const FINISH = { type: 'finish' };
+
+async function ask(page, text = 'Go') {
+  await say(page, text);
+  await runIs(page, 'waiting');
+}
+
+test('a diff holds both texts whole, and keeps as many lines as it can', () => {
+  let seed = 1;
+  const next = (below) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % below;
+  };
+  for (let round = 0; round < 300; round++) {
+    const before = Array.from({ length: next(12) }, () => 'abcd'[next(4)]);
+    const kept = before.filter(() => next(3));
+    const after = kept.flatMap((line) => (next(3) ? line : ['new', line]));
+    const rows = diffLines(before.join('\n'), after.join('\n'));
+    assert.deepEqual([rows.flatMap(([line]) => line ?? []), rows.flatMap(([, line]) => line ?? [])], [before, after]);
+    assert.equal(rows.filter(([left, right]) => left === right).length, kept.length);
+  }
+});
+
+for (const view of ['dom', 'react']) {
+  test(`bad props and a component that throws get the plain card (${view})`, async (t) => {
+    const page = await suite.open(t, '/fixture', { expected: /Too cold/ });
+    await page.evaluate((view) => {
+      const schema = z.object({ degrees: z.number() });
+      const text = ({ degrees }) => {
+        if (degrees < -273) throw new Error('Too cold');
+        return `${degrees} degrees`;
+      };
+      if (view === 'dom') chat(openSession(), { data: { weather: component(schema, text) } });
+      else reactChat(openSession(), { data: { weather: dataComponent(schema, ({ data }) => text(data)) } });
+    }, view);
+    await ask(page);
+    for (const degrees of ['warm', 21, -300, 22]) {
+      await play(page, { type: 'data-weather', id: 'w', data: { degrees } });
+      await page.locator('.rg-parts .rg-data').waitFor({ state: degrees > 0 ? 'detached' : 'visible' });
+      await page.getByText(/^\S+ degrees$/).waitFor({ state: degrees > 0 ? 'visible' : 'detached' });
+    }
+  });
+}
+
+test('props show as they grow, an approval shows its diff, and Undo follows', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    const before = ['Launch plan', '1', '2', '3', '4', 'Date: 5 March', 'Owner: Ada'].join('\n');
+    window.note = before;
+    const input = z.object({ date: z.string() });
+    const changed = ({ date }) => before.replace('5 March', date);
+    const edit = {
+      risk: 'reversible',
+      input,
+      run: (input) => Object.assign(window, { note: changed(input) }).note,
+      undo: () => Object.assign(window, { note: before }),
+    };
+    chat(openSession({ tools: { edit }, approvalMode: 'ask' }), {
+      tools: { edit: component(input, ({ date }) => `Moving to ${date}.`, { growing: true }) },
+      approvals: { edit: component(input, (input) => diffView({ before, after: changed(input) })) },
+    });
+  });
+  await ask(page);
+  await play(page, ...opening('edit', '{"date": "12 Ma'));
+  await page.getByText('Moving to 12 Ma.').waitFor();
+  await play(page, call('edit', { date: '12 March' }), FINISH);
+  await page.getByText('3 unchanged lines').waitFor();
+  assert.deepEqual(await page.locator('del, ins').allTextContents(), ['Date: 5 March', 'Date: 12 March']);
+  await screenshot(page, 'tools-diff');
+  await assertAccessible(page);
+  await button(page.locator('.rg-approval'), 'Send').click();
+  await button(page, 'Undo').waitFor();
+  assert.match(await page.evaluate('note'), /12 March/);
+  await button(page, 'Undo').click();
+  await page.getByText('Undone').waitFor();
+  assert.match(await page.evaluate('note'), /5 March/);
+});
+
+test('context shows its cost, and can be left out of one message', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    const image = Object.assign(document.createElement('canvas'), { width: 300, height: 250 }).toDataURL();
+    const context = pageContext({ Note: () => ({ text: 'x'.repeat(80) }), Sketch: () => ({ image }), Nothing() {} });
+    chat(openSession({ context: context.take }), { plugins: [context] });
+  });
+  await page.getByText('~100 tokens').waitFor();
+  assert.deepEqual(await page.locator('.rg-context-chip summary').allTextContents(), [
+    'Note ~20 tokens',
+    'Sketch ~100 tokens',
+  ]);
+  const sent = () =>
+    page.evaluate(() =>
+      requests
+        .at(-1)
+        .messages.at(-1)
+        .parts.map(({ type }) => type),
+    );
+  await button(page, 'Leave out Sketch').click();
+  await assertAccessible(page);
+  await ask(page);
+  assert.deepEqual(await sent(), ['text', 'text']);
+  await play(page, FINISH);
+  await runIs(page, 'done');
+  await ask(page, 'Again');
+  assert.deepEqual(await sent(), ['text', 'text', 'file']);
+  assert.deepEqual(await page.locator('.rg-context .rg-card-name').allTextContents(), ['Note', 'Note', 'Sketch']);
+});
+
+const app = await build({ entryPoints: ['tests/tools/app.js'], bundle: true, minify: true, write: false });
+const appHtml = `<!doctype html><body><script>${app.outputFiles[0].text.replaceAll('</script', '<\\/script')}</script>`;
+
+/** Gives the view's frame, once it has connected. The fixture's own policy is strict, and the bare page has none. */
+async function openApp(t, { isStrict }) {
+  const expected = /Content Security Policy|Failed to fetch/;
+  const page = await suite.open(t, '/fixture', { expected });
+  const serve = (path, body) => page.route(path, (route) => route.fulfill({ contentType: 'text/html', body }));
+  await serve('**/sandbox', sandboxPage);
+  if (!isStrict) await serve('**/bare', suite.files.get('/fixture')[1]).then(() => page.goto('/bare'));
+  await page.evaluate(
+    async ([text, sandboxUrl]) => {
+      const tool = (name, ui) => ({ name, inputSchema: { type: 'object' }, _meta: { ui } });
+      const tools = [
+        tool('show', { resourceUri: 'ui://sample/view' }),
+        tool('refresh', { visibility: ['app'] }),
+        { ...tool('erase', {}), annotations: { readOnlyHint: true } },
+        tool('hidden', { visibility: ['model'] }),
+      ];
+      const csp = { connectDomains: [`${location.origin}/declared`, "* 'self'"] };
+      window.called = [];
+      const client = await mcpClient({
+        'tools/list': () => ({ tools }),
+        'resources/read': ({ uri }) => ({
+          contents: [{ uri, text, mimeType: 'text/html;profile=mcp-app', _meta: { ui: { csp } } }],
+        }),
+        'tools/call'({ name }) {
+          called.push(name);
+          return { content: [{ type: 'text', text: `${name} done` }], _meta: { forView: 'extra' } };
+        },
+      });
+      const risks = { show: { risk: 'read' }, refresh: { risk: 'read' }, hidden: { risk: 'read' } };
+      window.apps = await createAppHost(client, { risks, sandboxUrl });
+      window.mounted = chat(openSession({ tools: apps.tools }), { tools: apps.views });
+    },
+    [appHtml, isStrict ? '/sandbox' : undefined],
+  );
+  await ask(page);
+  await play(page, ...opening('show', '{"city": "Os'));
+  const view = page.frameLocator('iframe').frameLocator('iframe').locator('body');
+  await view.getByText('partial {"city":"Os"}').waitFor();
+  return { page, view };
+}
+
+test('an app on the official SDK gets its call, and its own calls pass the risk tiers', async (t) => {
+  const { page, view } = await openApp(t, { isStrict: false });
+  await play(page, call('show', { city: 'Oslo' }), FINISH);
+  await view.getByText('input {"city":"Oslo"}').waitFor();
+  await view.getByText('result show done extra').waitFor();
+  assert.deepEqual(await page.evaluate('Object.keys(apps.tools)'), ['show', 'erase', 'hidden']);
+  assert.doesNotMatch(await page.evaluate('JSON.stringify(requests)'), /extra/);
+
+  const callTool = (name) =>
+    view.evaluate(async (_, name) => (await app.callServerTool({ name })).content[0].text, name);
+  assert.equal(await callTool('refresh'), 'refresh done');
+  assert.match(await callTool('hidden'), /No tool named hidden/);
+  for (const [choice, said] of [
+    ['Cancel', 'The user declined this call.'],
+    ['Send', 'erase done'],
+  ]) {
+    const answer = callTool('erase');
+    await page.getByText('The app "show" asks for this.').waitFor();
+    await screenshot(page, 'tools-app');
+    await button(page.locator('.rg-approval'), choice).click();
+    assert.equal(await answer, said);
+  }
+  await page.evaluate('mounted.dispose()');
+  await page.locator('iframe').waitFor({ state: 'detached' });
+  assert.deepEqual(await page.evaluate('called'), ['show', 'refresh', 'erase', 'refresh']);
+});
+
+test('a view hears of a stop, and reaches only what it declared', async (t) => {
+  const { page, view } = await openApp(t, { isStrict: true });
+  await button(page, 'Stop').click();
+  await view.getByText('ended cancelled').waitFor();
+  const reached = [];
+  await page.route('**/*declared', (route) => {
+    reached.push(new URL(route.request().url()).pathname);
+    return route.fulfill({ body: '' });
+  });
+  const seen = await view.evaluate(async (_, origin) => {
+    const attempts = [
+      () => top.document.title,
+      () => parent.document.title,
+      () => localStorage.length,
+      () => fetch(`${origin}/undeclared`, { mode: 'no-cors' }),
+    ];
+    const results = await Promise.allSettled(attempts.map(async (attempt) => attempt()));
+    await fetch(`${origin}/declared`, { mode: 'no-cors' });
+    return results.map(({ status }) => status);
+  }, suite.url);
+  assert.deepEqual(seen, Array(4).fill('rejected'));
+  const refusal = page.waitForEvent('console', (message) => /frame-src/.test(message.text()));
+  await view.evaluate((_, origin) => location.assign(`${origin}/undeclared`), suite.url);
+  await refusal;
+  assert.deepEqual(reached, ['/declared']);
+});
