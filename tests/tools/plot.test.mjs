@@ -1,0 +1,182 @@
+// The Plot Agent in Chromium: on its own script, and on an OpenAI-compatible URL whose requests the test reads.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scriptedModel, streamOf } from '../../web/examples/plot/agent/scripted.ts';
+import { assertAccessible, browserSuite, button, runIs, say, screenshot, until } from '../browser/harness.mjs';
+
+const suite = browserSuite();
+const SALES = 'Sample sales\r\n\r\nmonth;shop;units\r\nJan;East;1,5\r\nJan;West;2\r\nFeb;East;3\r\nFeb;West;987654\r\n';
+
+async function connect(t, model) {
+  const page = await suite.open(t, '/plot/');
+  const requests = [];
+  await page.route('**/v1/chat/completions', async (route) => {
+    const body = route.request().postDataJSON();
+    requests.push({ ...body, key: route.request().headers().authorization });
+    await route.fulfill({ contentType: 'text/event-stream', body: await model(body).text() });
+  });
+  await button(page, 'Model Scripted').click();
+  await page.getByLabel('Base URL').fill(`${suite.url}/v1/`);
+  await page.getByLabel('API key').fill('sample-key');
+  await button(page, 'Save').click();
+  return { page, requests };
+}
+
+const blocksOf = ({ messages }) => messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
+const picturesIn = (request) => blocksOf(request).flatMap(({ image_url }) => image_url?.url ?? []);
+const svgOf = async (page) => decodeURIComponent(await page.locator('#download').getAttribute('href'));
+const upload = (page, text) =>
+  page.locator('#file').setInputFiles({ name: 'sales.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
+
+async function drawn(page, count) {
+  await page
+    .locator('.rg-thread')
+    .getByText('Here it is.')
+    .nth(count - 1)
+    .waitFor();
+  await runIs(page, 'done');
+}
+
+/** A picture's size, the colour of its corner, and how many colours it has. */
+const lookAt = (page, url) =>
+  page.evaluate(async (src) => {
+    const image = Object.assign(new Image(), { src });
+    await image.decode();
+    const { width, height } = image;
+    const canvas = new OffscreenCanvas(width, height).getContext('2d');
+    canvas.drawImage(image, 0, 0);
+    const { data } = canvas.getImageData(0, 0, width, height);
+    return { width, height, corner: [...data.slice(0, 3)], colors: new Set(new Uint32Array(data.buffer)).size };
+  }, url);
+
+test('the scripted agent asks for data, plots mock data, and its chart can be undone', async (t) => {
+  const page = await suite.open(t, '/plot/');
+  await screenshot(page, 'plot-empty');
+  await button(page, 'Make a chart').click();
+  await button(page, 'Use mock data').click();
+  await drawn(page, 1);
+  await page.getByRole('img', { name: 'Revenue by month, as a line chart' }).waitFor();
+  await page.getByText('36 rows × 3 columns').waitFor();
+  await screenshot(page, 'plot-mock');
+  await assertAccessible(page);
+  await button(page.locator('[data-tool=update_chart]'), 'Undo').click();
+  await page.getByText('Your chart will be here').waitFor();
+});
+
+test('an upload is plotted, loses its legend by selection, and is restyled', async (t) => {
+  const { page, requests } = await connect(t, scriptedModel);
+  await say(page, 'Plot my sales');
+  await button(page, 'Upload a CSV').waitFor();
+  await upload(page, 'day,n\n01/02/2026,1');
+  await page.getByText('could have the day or the month first').waitFor();
+  await upload(page, SALES);
+  await drawn(page, 1);
+  const summary = {
+    name: 'sales.csv',
+    rows: 4,
+    columns: [
+      { name: 'month', type: 'text', missing: 0, first: ['Jan', 'Jan', 'Feb'] },
+      { name: 'shop', type: 'text', missing: 0, first: ['East', 'West', 'East'] },
+      { name: 'units', type: 'number', missing: 0, first: [1.5, 2, 3] },
+    ],
+  };
+  assert.deepEqual(JSON.parse(requests[1].messages.at(-1).content), summary);
+  assert.deepEqual([requests[0].key, requests[0].tools.length], ['Bearer sample-key', 3]);
+  assert.match(await svgOf(page), /role-legend/);
+
+  const { x, y, width, height } = await page.locator('#figure').boundingBox();
+  await page.mouse.move(x + width * 0.86, y + height * 0.08);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.99, y + height * 0.3);
+  await page.mouse.up();
+  await button(page, 'Leave out Selected region').waitFor();
+  await screenshot(page, 'plot-selection');
+  await say(page, 'Remove this');
+  await drawn(page, 2);
+  assert.doesNotMatch(await svgOf(page), /role-legend/);
+  assert.ok(blocksOf(requests[3]).some(({ text }) => text?.endsWith(JSON.stringify(summary))));
+  assert.equal(picturesIn(requests[3]).length, 1);
+  const region = await lookAt(page, picturesIn(requests[3])[0]);
+  assert.ok(Math.abs(region.width / region.height - (width * 0.13) / (height * 0.22)) < 0.05 && region.colors > 10);
+
+  await button(page, 'Style guide').click();
+  await button(page, 'Newsprint').click();
+  await page.getByLabel('Series 1').fill('#123456');
+  await screenshot(page, 'plot-style');
+  await button(page, 'Apply').click();
+  await drawn(page, 3);
+  assert.match(await svgOf(page), /#fff1e5.*#123456/s);
+  assert.doesNotMatch(await svgOf(page), /role-legend/);
+  await say(page, 'Thanks');
+  await page.locator('.rg-thread').getByText('I follow a script').waitFor();
+  const pictures = [requests[5], requests[7]].flatMap(picturesIn);
+  const [before, after] = await Promise.all(pictures.map((url) => lookAt(page, url)));
+  assert.deepEqual([pictures.length, before.corner, after.corner], [2, [255, 255, 255], [255, 241, 229]]);
+  assert.ok(after.width > 600 && after.colors > 10);
+  assert.doesNotMatch(JSON.stringify(requests), /987654/);
+});
+
+test("a model's code can be stopped, and reaches nothing", async (t) => {
+  let next;
+  const { page, requests } = await connect(t, ({ messages }) =>
+    streamOf(messages.at(-1).role === 'tool' ? { text: 'Seen.' } : { call: next }, `call_${messages.length}`),
+  );
+  const generating = (body) => ['mock_data', { name: 'Sample', code: `function generate() { ${body} }` }];
+  const charting = (spec) => [
+    'update_chart',
+    { description: 'Sample', code: `const chart = () => (${JSON.stringify(spec)})` },
+  ];
+  async function resultOf(call) {
+    next = call;
+    const answered = requests.length + 2;
+    await say(page, 'Go');
+    await until(() => requests.length === answered);
+    await runIs(page, 'done');
+    return requests.at(-1).messages.at(-1).content;
+  }
+
+  next = generating('for (;;);');
+  const running = page.waitForResponse(/\.wasm$/);
+  await say(page, 'Go');
+  await running;
+  await button(page, 'Stop').click();
+  await page.locator('[data-tool=mock_data][data-status=cancelled]').waitFor();
+  await until(() => page.workers().length === 0);
+
+  const url = `${suite.url}/private`;
+  const attempts = ['document.title', 'self.location', 'postMessage(1)', 'require("http")', `fetch("${url}")`];
+  attempts.push('new XMLHttpRequest()', `new WebSocket("${url}")`, `importScripts("${url}")`, 'std.getenv("HOME")');
+  attempts.push(`Object.constructor("return fetch")()("${url}")`);
+  const tries = attempts.map((code) => `(() => { try { ${code}; return 'reached' } catch (e) { return e.name } })()`);
+  const found = await resultOf(generating(`import("${url}"); return [{ ...[${tries}] }];`));
+  assert.deepEqual(
+    JSON.parse(found).columns.map(({ first }) => first[0]),
+    attempts.map(() => 'ReferenceError'),
+  );
+  assert.match(await resultOf(generating('for (const all = []; ; ) all.push(new ArrayBuffer(1e8));')), /768 MB/);
+  assert.match(await resultOf(charting({ data: { url }, mark: 'point' })), /may not load/);
+  const image = { data: { values: [{ url }] }, mark: 'image', encoding: { url: { field: 'url' } } };
+  assert.match(await resultOf(charting(image)), /may not load/);
+  assert.ok(!suite.requested.includes('/private'));
+});
+
+test('the page goes on answering while it reads 50 MB', async (t) => {
+  const path = join(suite.feedbackFolder, 'large.csv');
+  const row = `2026-03-14,${'sample '.repeat(25)},1250.5\n`;
+  const rows = Math.ceil((50 * 2 ** 20) / row.length);
+  writeFileSync(path, `day,note,sales\n${row.repeat(rows)}`);
+  const page = await suite.open(t, '/plot/');
+  await page.evaluate(() => {
+    window.ticks = [];
+    setInterval(() => document.querySelector('#notice').textContent && ticks.push(performance.now()), 10);
+  });
+  await page.locator('#file').setInputFiles(path);
+  await page.getByText(`${rows.toLocaleString('en')} rows × 3 columns`).waitFor({ timeout: 120_000 });
+  // Were the page to do the reading, one gap would take up nearly all of its time.
+  const ticks = await page.evaluate('ticks');
+  const longest = Math.max(...ticks.slice(1).map((tick, index) => tick - ticks[index]));
+  t.diagnostic(`longest gap ${Math.round(longest)} ms of ${Math.round(ticks.at(-1) - ticks[0])} ms`);
+  assert.ok(ticks.length > 10 && longest < (ticks.at(-1) - ticks[0]) / 2);
+});

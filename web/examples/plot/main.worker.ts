@@ -1,0 +1,8 @@
+import { type Jobs, jobs } from './worker/jobs.ts';
+
+addEventListener('message', ({ data: { job, input } }: MessageEvent<{ job: keyof Jobs; input: never }>) =>
+  jobs[job](input).then(
+    (value) => postMessage({ value }),
+    (error) => postMessage({ error: String(error?.message ?? error) }),
+  ),
+);
