@@ -12,10 +12,11 @@ namespace {
 void recover_calls(State& state) {
   for (Part* part : open_calls(state)) {
     ToolCall& call = *part->call;
-    if (call.status == ToolStatus::running && call.effect != 0) {
+    if (call.status == ToolStatus::running && call.effect != 0 && !call.checking) {
       fail_run(state, {"page_closed", "The page was closed while one of its tools was running."});
     }
     call.effect = 0;
+    call.checking = false;
   }
   for (Part* part : open_calls(state)) {
     if (part->call->status == ToolStatus::cancelling) open_inquiry(state, *part->call);

@@ -57,7 +57,7 @@ test('the scripted agent asks for data, plots mock data, and its chart can be un
   await button(page, 'Make a chart').click();
   await button(page, 'Use mock data').click();
   await drawn(page, 1);
-  await page.getByRole('img', { name: 'Revenue by month, as a line chart' }).waitFor();
+  await page.getByRole('img', { name: 'Revenue by month (line chart)' }).waitFor();
   await page.getByText('36 rows × 3 columns').waitFor();
   await screenshot(page, 'plot-mock');
   await assertAccessible(page);

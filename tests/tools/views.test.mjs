@@ -6,7 +6,7 @@ import { sandboxPage } from 'runglass/mcp-apps';
 import { diffLines } from '../../web/tools/diff.ts';
 import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
 
-const suite = browserSuite('tests/tools/fixture.jsx', { jsx: 'automatic' });
+const suite = browserSuite('tests/tools/fixture.jsx', { jsx: 'automatic', ignoreAnnotations: true });
 const play = (page, ...events) => page.evaluate((events) => play(...events), events);
 const call = (toolName, input, toolCallId = toolName) => ({
   type: 'tool-input-available',

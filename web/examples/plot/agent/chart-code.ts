@@ -75,5 +75,5 @@ export function chartCall({ columns }: Summary, style: Style, { mark: wanted, hi
   if (totals.size > ${POINTS_MAX}) throw new Error('There would be more than ${POINTS_MAX} points.');
   return { ...${JSON.stringify(spec)}, data: { values: [...totals.values()] } };
 }`;
-  return { description: `${title}, as a ${mark} chart`, code };
+  return { description: `${title} (${mark} chart)`, code };
 }

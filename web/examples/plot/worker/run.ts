@@ -1,7 +1,7 @@
 import { ToolCancelled } from 'runglass';
 import type { Jobs } from './jobs.ts';
 
-const SECONDS: Record<keyof Jobs, number> = { read: 120, generate: 10, chart: 30 };
+const SECONDS: Record<keyof Jobs, number> = { read: 120, generate: 10, chart: 60 };
 
 /** Ending the worker is what stops endless code. A job changes nothing itself, so one that is stopped never happened. */
 export function runJob<Job extends keyof Jobs>(job: Job, input: Parameters<Jobs[Job]>[0], signal: AbortSignal) {
