@@ -5,6 +5,9 @@ import { test } from 'node:test';
 import { playScript } from '../../tools/generate/play-script.ts';
 import { createEngine } from '../../web/session/engine.ts';
 import { bundledScripts } from '../../web/testing/bundled.ts';
+import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
+
+fallBackToInlinedCore();
 
 const changesIn = (transitions) => transitions.map(({ toolCallId, to }) => `${toolCallId ? 'call' : 'run'} ${to}`);
 
