@@ -32,9 +32,10 @@ std::string write_effects(std::vector<Effect>& effects) {
 
 }  // namespace
 
-Engine::Engine(std::string_view options_text) {
+Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol) : protocol_(std::move(protocol)) {
   const Json options = parse_json(options_text, json_depth_ceiling);
-  protocol_ = make_protocol(protocol_name_ = options.string("protocol"));
+  protocol_name_ = options.string("protocol");
+  if (protocol_ == nullptr) protocol_ = make_protocol(protocol_name_);
   if (!options.present()) {
     fault_ = "The options are nested too deeply.";
   } else if (protocol_ == nullptr) {

@@ -17,7 +17,8 @@ namespace runglass {
 // options and inputs always give the same state. Options, actions, effects and patches are JSON.
 class Engine {
  public:
-  explicit Engine(std::string_view options);
+  // `protocol` takes the place of the one that the options name.
+  explicit Engine(std::string_view options, std::unique_ptr<Protocol> protocol = nullptr);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 

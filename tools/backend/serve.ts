@@ -4,11 +4,13 @@ import { appendFile, mkdir } from 'node:fs/promises';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { toNodeListener } from '../../web/server/node.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
 import { createScriptedBackend } from '../../web/testing/backend.ts';
 import { sampleMemory } from '../../web/testing/memory.ts';
 import type { BackendOptions, ScriptedBackend } from '../../web/testing/types.ts';
+import { askRoute } from './ask.ts';
 
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
   /** Any free port by default. */
@@ -45,6 +47,7 @@ export async function serveBackend(options: ServeOptions = {}): Promise<RunningB
   });
   const routes = new Map([
     ['/api/scripts', async () => Response.json(backend.scripts)],
+    ['/api/ask', askRoute(() => sleep(backend.pace * 2))],
     ['/api/memory', sampleMemory()],
   ]);
   const api = toNodeListener((request) => (routes.get(new URL(request.url).pathname) ?? backend.handle)(request));

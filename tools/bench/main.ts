@@ -30,6 +30,7 @@ const suites: Record<string, Suite> = {
   render,
   markdown: script('markdown.ts'),
   server: script('server.ts'),
+  console: script('console.ts'),
   trust: script('trust.ts'),
 };
 const SHORT_RUN = ['sizes', 'protocols', 'arguments', 'startup', 'render'];

@@ -11,7 +11,7 @@ const NAMES = (
 const WORDS = [...COMMON_WORDS, ...NAMES];
 
 /** Mulberry32. */
-function randomFrom(seed: number): () => number {
+export function randomFrom(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state + 0x6d2b79f5) | 0;

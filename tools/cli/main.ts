@@ -6,9 +6,10 @@ import { type Command, CommandError, EXIT, usageError } from './command.ts';
 import { replay } from './replay.ts';
 import { review } from './review.ts';
 import { serve } from './serve.ts';
+import { tail } from './tail.ts';
 import { complain, print } from './terminal.ts';
 
-const commands = new Map<string, Command>(Object.entries({ serve, replay, review, calibrate }));
+const commands = new Map<string, Command>(Object.entries({ serve, tail, replay, review, calibrate }));
 
 const HELP = `Usage: runglass COMMAND [options]
 

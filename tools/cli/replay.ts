@@ -6,7 +6,7 @@ import type { Transition } from '../../web/session/types.ts';
 import { type Command, CommandError, EXIT, readArgs, readText, usageError, wholeNumber } from './command.ts';
 import { print, table } from './terminal.ts';
 
-const PROTOCOLS: readonly Protocol[] = [
+export const PROTOCOLS: readonly Protocol[] = [
   'ai-sdk',
   'ag-ui',
   'native',
@@ -15,6 +15,12 @@ const PROTOCOLS: readonly Protocol[] = [
   'anthropic',
   'langgraph',
 ];
+
+export function protocolNamed(given: string | undefined): Protocol | undefined {
+  const protocol = PROTOCOLS.find((name) => name === given);
+  if (protocol !== given) throw usageError(`There is no protocol named ${given}.`);
+  return protocol;
+}
 
 const help = `Usage: runglass replay FILE [options]
 
@@ -88,8 +94,7 @@ async function run(args: string[]): Promise<void> {
   });
   const [file] = positionals;
   if (file === undefined || positionals.length > 1) throw usageError('replay takes one file.');
-  const protocol = PROTOCOLS.find((name) => name === values.protocol);
-  if (protocol !== values.protocol) throw usageError(`There is no protocol named ${values.protocol}.`);
+  const protocol = protocolNamed(values.protocol);
   const lastEvent = values.at === undefined ? undefined : wholeNumber('--at', values.at, 2 ** 31);
 
   let found: Report;

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "bytes.hpp"
 #include "inspect/explain.hpp"
 #include "inspect/recording.hpp"
 #include "inspect/redactor.hpp"
@@ -34,12 +35,7 @@ void add_document(Redactor& redactor, const std::string& json) { redactor.add_do
 void add_chunk(Redactor& redactor, std::uint32_t request, const std::string& bytes) {
   redactor.add_chunk(request, bytes);
 }
-// A chunk need not be UTF-8, so the result goes out as bytes.
-emscripten::val redacted(const Redactor& redactor) {
-  const std::string bytes = redactor.redacted();
-  const auto* const data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-  return emscripten::val(emscripten::typed_memory_view(bytes.size(), data)).call<emscripten::val>("slice");
-}
+emscripten::val redacted(const Redactor& redactor) { return copy_of(redactor.redacted()); }
 
 std::string read_recording(const std::string& text) {
   const runglass::Recording recording = runglass::read_recording(text);

@@ -30,6 +30,7 @@ interface Bindings {
 
 const FORMAT = 'runglass-log';
 const VERSION = 1;
+const POOL_BYTES = 64 * 1024;
 
 /** A stream or a log that cannot be read. */
 export class LogError extends Error {
@@ -44,7 +45,12 @@ export class LogError extends Error {
 const encode = (text: string) => new TextEncoder().encode(text);
 const decode = (bytes: Uint8Array) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
 
-function redact({ options, entries }: Log, paths: readonly string[]): Log {
+/** For keeping, as a page may reuse a buffer or change an object. */
+export function copyOf<Kept extends Input>(input: Kept): Kept {
+  return 'bytes' in input ? { ...input, bytes: new Uint8Array(input.bytes) } : JSON.parse(JSON.stringify(input));
+}
+
+export function redact({ options, entries }: Log, paths: readonly string[]): Log {
   const redactor = new (inspector<Bindings>().Redactor)();
   for (const path of paths) redactor.addPath(path);
   const sizes = [{ action: options }, ...entries].map((entry) => {
@@ -82,13 +88,27 @@ function writeEntry(entry: Entry): object {
 }
 
 /** The log as JSON Lines, without its secrets. */
-export function writeLog(log: Log, paths: readonly string[]): string {
-  const { options, entries } = redact(log, paths);
+export const writeLog = (log: Log, paths: readonly string[]) => serializeLog(redact(log, paths));
+
+export function serializeLog({ options, entries }: Log): string {
   const lines = [{ format: FORMAT, version: VERSION, options }, ...entries.map(writeEntry)];
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }
 
-function readEntry({ line, text: json }: Piece): Entry {
+/** A buffer for each of many small chunks costs more than all else in reading them. */
+function pooledEncoder(): (text: string) => Uint8Array {
+  const encoder = new TextEncoder();
+  let free = new Uint8Array();
+  return (text) => {
+    if (text.length * 3 > POOL_BYTES) return encoder.encode(text);
+    if (text.length * 3 > free.length) free = new Uint8Array(POOL_BYTES);
+    const bytes = free.subarray(0, encoder.encodeInto(text, free).written);
+    free = free.subarray(bytes.length);
+    return bytes;
+  };
+}
+
+function readEntry({ line, text: json }: Piece, encode: (text: string) => Uint8Array): Entry {
   try {
     const { now, action, request, text, base64 } = JSON.parse(json);
     if (Number.isFinite(now) && action) return { line, now, action };
@@ -97,26 +117,42 @@ function readEntry({ line, text: json }: Piece): Entry {
       return { line, now, request, bytes };
     }
   } catch {}
-  throw new LogError('An entry of a log needs `now`, and either `action`, or `request` with `text` or `base64`.', line);
+  const needs = 'An entry of a log needs `now`, and either `action`, or `request` with `text` or `base64`';
+  throw new LogError(`${needs}, in whole, valid JSON.`, line);
+}
+
+function readPieces(text: string): { events: [Piece, ...Piece[]]; protocol?: Protocol } {
+  // An export as it was written has an entry on each line, which `readEntry` checks. Once is enough for a long one.
+  const [head = '', ...lines] = text.startsWith(`{"format":"${FORMAT}"`) ? text.split(/\r\n?|\n/) : [text];
+  const read = JSON.parse(inspector<Bindings>().readRecording(head));
+  if (read.fault) throw new LogError(read.fault, read.line);
+  for (const [index, line] of lines.entries()) if (line.trim()) read.events.push({ line: index + 2, text: line });
+  return read;
 }
 
 /** Reads an exported log, or a recorded stream: server-sent events, NDJSON or a JSON array. */
 export function readLog(text: string, protocol?: Protocol): Log {
-  const read = JSON.parse(inspector<Bindings>().readRecording(text));
-  if (read.fault) throw new LogError(read.fault, read.line);
-  const [first, ...rest] = read.events as [Piece, ...Piece[]];
+  const read = readPieces(text);
+  const [first, ...rest] = read.events;
   const header = first.text.startsWith('{') ? JSON.parse(first.text) : {};
   if (header.format === FORMAT) {
     if (header.version !== VERSION) {
       throw new LogError(`This log has version ${header.version}, and this Runglass reads ${VERSION}.`, first.line);
     }
-    return { options: header.options ?? {}, entries: rest.map(readEntry) };
+    const pooled = pooledEncoder();
+    return { options: header.options ?? {}, entries: rest.map((piece) => readEntry(piece, pooled)) };
   }
 
-  if (!(protocol ?? read.protocol)) throw new LogError('These events are not those of any known protocol.', first.line);
+  const spoken = protocol ?? read.protocol;
+  if (!spoken) throw new LogError('These events are not those of any known protocol.', first.line);
   const chunks = [first, ...rest].map(({ line, text }) => ({ line, now: 0, request: 0, bytes: encode(text) }));
+  return recordedLog(spoken, chunks);
+}
+
+/** A stream that no page saw come, so its time is 0 throughout. */
+export function recordedLog(protocol: Protocol, chunks: Entry[]): Log {
   return {
-    options: { protocol: protocol ?? read.protocol, threadId: 'recording', seed: 'recording' },
+    options: { protocol, threadId: 'recording', seed: 'recording' },
     entries: [...chunks, { now: 0, action: { type: 'end' } }],
   };
 }

@@ -1,4 +1,5 @@
 // Buttons and a scrubber for the devtools' calls.
+import { download } from '../dom/base/download.ts';
 import { button, el, fill, group, iconButton, whenChanged, withAttributes } from '../dom/base/elements.ts';
 import type { ScriptedProtocol } from '../testing/types.ts';
 import type { Devtools } from './types.ts';
@@ -8,12 +9,6 @@ const SPEEDS = [0.25, 0.5, 1, 2, 8, Infinity];
 function select(label: string, choices: [value: string, text: string][]): HTMLSelectElement {
   const options = choices.map(([value, text]) => new Option(text, value));
   return withAttributes(el('select', 'devtools-select', ...options), { 'aria-label': label });
-}
-
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/jsonl' }));
-  withAttributes(el('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }
 
 function explanations(devtools: Devtools): string {

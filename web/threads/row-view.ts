@@ -1,11 +1,10 @@
 // One thread in the list, and the small forms that rename and delete it.
+import { download } from '../dom/base/download.ts';
 import { button, el, fill, group, iconButton, whenChanged, withAttributes } from '../dom/base/elements.ts';
 import type { View } from '../dom/base/list.ts';
 import { textEntry } from '../dom/base/text-entry.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { ListedThread, Threads } from './types.ts';
-
-const DOWNLOAD_MS = 60_000;
 
 export interface Row extends ListedThread {
   key: string;
@@ -20,12 +19,6 @@ export interface RowContext {
   attempt(change: Promise<unknown>): void;
   /** The row that has the focus is about to go. */
   refocus(): void;
-}
-
-function download(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  withAttributes(el('a'), { href, download: fileName }).click();
-  setTimeout(URL.revokeObjectURL, DOWNLOAD_MS, href);
 }
 
 function stateOf({ status, working }: Row, strings: ThreadListStrings): [name: string, label: string] | [] {

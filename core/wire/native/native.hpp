@@ -6,7 +6,7 @@
 namespace runglass {
 
 // Runglass's own protocol, for a backend that has none yet.
-class Native final : public Protocol {
+class Native : public Protocol {
  public:
   void configure(Config& config, const Json& options) override;
   void begin_response(RequestKind kind) override;
@@ -16,6 +16,10 @@ class Native final : public Protocol {
   void read_history(const Json& messages, EventSink& sink) const override;
   Request encode(const State& state) const override;
 
+ protected:
+  // Gets the events in the order of their `sequence`.
+  virtual void read(const Json& event, EventSink& sink);
+
  private:
   // What the next event is the first of.
   enum class Opening : std::uint8_t { none, response, reconnect, reloaded };
@@ -23,7 +27,6 @@ class Native final : public Protocol {
   void restart();
   bool follow_run(std::string_view run_id);
   void read_opening(const Json& event);
-  void read(const Json& event, EventSink& sink);
   bool repeats_saved(bool token, const Json& event) const;
   void join(bool token, const Json& event, EventSink& sink);
   void read_context(bool queued, const Json& event, EventSink& sink);

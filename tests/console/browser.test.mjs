@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { codingRun, ndjson } from '../../tools/bench/console-log.ts';
+import { assertAccessible, browserSuite, button, runIs, screenshot } from '../browser/harness.mjs';
+
+const suite = browserSuite('tests/console/fixture.jsx', { jsx: 'automatic' });
+
+test('the console demo: an approval, a retried check, a terminal failure and a lost connection', async (t) => {
+  const page = await suite.open(t, '/console/?pace=0.02');
+  await page.setViewportSize({ width: 1400, height: 950 });
+  const entry = (name) => page.getByRole('button', { name });
+  const shows = (scope, text) => page.locator(`.rg-op-${scope}`).getByText(text).first().waitFor();
+
+  await shows('inbox', 'Unseen');
+  await page.locator('.rg-op-inbox summary').click();
+  await shows('inbox', /^Seen/);
+  await shows('status', 'db:staging:write');
+  await entry(/Retry timed-out.*Connection lost/).waitFor();
+  assert.doesNotMatch(await page.locator('main').innerText(), /sample-only/);
+  await assertAccessible(page);
+  await screenshot(page, 'console');
+  await button(page.locator('.rg-op-status'), 'Approve').click();
+  await entry(/Add an index.*Done/).waitFor();
+  await shows('timeline', /Approved · db:staging:write/);
+  await shows('inbox', 'Nothing waits for you.');
+
+  await entry(/Fix invoice.*Done/).click();
+  await shows('timeline', /retries #/);
+  await button(page, 'diff/rounding-2').click();
+  assert.equal(await page.locator('[data-kind=added]').textContent(), '+  return Math.round(cents);');
+  await assertAccessible(page);
+
+  await entry(/Upgrade the payments/).click();
+  await shows('status', 'Terminal failure');
+  await shows('status', 'install failed 3 times');
+  assert.equal(await page.locator('.rg-op-status button').count(), 0);
+
+  await entry(/Retry timed-out/).click();
+  await shows('recovery', /Sequence \d+/);
+  await page.locator('.rg-op-status[data-stale]').waitFor();
+  await assertAccessible(page);
+  await button(page, 'Reconnect').click();
+  await entry(/Retry timed-out.*Done/).waitFor();
+  await shows('status', '4 of 4 checks finished');
+});
+
+test('the question-answering demo cites what it found', async (t) => {
+  const page = await suite.open(t, '/ask/');
+  await button(page, 'Can an approval expire?').click();
+  await runIs(page, 'done');
+  assert.match(await page.locator('main').innerText(), /can no longer be approved/);
+  await page.locator('aside').getByText('First token').waitFor();
+  await assertAccessible(page);
+});
+
+test('the React views draw a long log a window at a time, and keep text as text', async (t) => {
+  const page = await suite.open(t);
+  await page.waitForFunction('window.show');
+  await page.evaluate((log) => show(log), ndjson(codingRun(1, 5000)));
+  await page.getByRole('heading', { name: 'Stand' }).waitFor();
+  const rows = page.locator('.rg-op-rows > li');
+  const total = await rows.last().getAttribute('aria-setsize');
+  assert.ok(Number(total) > 1000 && (await rows.count()) < 40);
+  assert.equal(await rows.last().getAttribute('aria-posinset'), total);
+  await page.locator('.rg-op-scroller').evaluate((scroller) => scroller.scrollTo(0, 0));
+  await page.locator('[aria-posinset="1"]').waitFor();
+  await page
+    .getByRole('button', { name: /read_file/ })
+    .first()
+    .click();
+  await page.locator('.rg-op-details').getByText('src/file-').waitFor();
+  await page.getByRole('button', { name: /^lint/ }).click();
+  await page.getByText('<img src=x').waitFor();
+});

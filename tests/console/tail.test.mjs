@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { test } from 'node:test';
+import { createSession } from 'runglass';
+import { askRoute } from '../../tools/backend/ask.ts';
+import { serveBackend } from '../../tools/backend/serve.ts';
+import { codingRun, ndjson } from '../../tools/bench/console-log.ts';
+import { load } from './support.mjs';
+
+const TAIL = ['dist/cli.js', 'tail'];
+const tail = (input, ...args) => spawnSync(process.execPath, [...TAIL, ...args], { input, encoding: 'utf8' });
+
+test('the question-answering agent shows in the terminal, from status to done', async (t) => {
+  const { url, close } = await serveBackend({ pace: 0 });
+  t.after(close);
+  const { stdout, status } = tail(await (await fetch(`${url}/api/ask?q=Can+an+approval+expire`)).text());
+  const labels = stdout.match(/^\S+/gm);
+  assert.deepEqual([status, labels], [0, ['status', 'tool', 'tool', 'source', '│', 'cost', 'done']]);
+  assert.match(stdout, /source +\[1\] +Approvals\n│ .*expired one can no longer be approved \[1\]\.\ncost +\$0\.000/);
+  assert.match(await (await fetch(`${url}/api/ask?q=zebra`)).text(), /nothing /);
+  assert.equal((await fetch(`${url}/api/ask`)).status, 400);
+});
+
+test('stopped after three tokens, the agent produces no cost and no done', async () => {
+  let pauses = 0;
+  let received = '';
+  const route = askRoute(() => new Promise((wake) => setImmediate(wake, pauses++)));
+  const tokens = () => received.match(/"token"/g)?.length;
+  const session = createSession({
+    protocol: 'native',
+    url: 'http://localhost/api/ask',
+    fetch: (...request) => route(new Request(...request)),
+    onInput({ bytes }) {
+      if (!bytes) return;
+      received += new TextDecoder().decode(bytes);
+      if (tokens() === 3) queueMicrotask(session.stop);
+    },
+  });
+  await session.send('Can an approval expire?');
+  for (let turn = 0; turn < 100; turn++) await new Promise(setImmediate);
+  const { run, messages } = session.getSnapshot();
+  assert.deepEqual(
+    [run.status, messages[1].parts.at(-1).text, messages[1].usage],
+    ['interrupted', 'An approval holds ', undefined],
+  );
+  assert.ok(pauses <= 7, `The agent went on for ${pauses} events.`);
+  const { stdout, status } = tail(received);
+  assert.doesNotMatch(stdout, /^(cost|done)/m);
+  assert.equal(status, 3);
+});
+
+test('tokens show while the stream is still open', async (t) => {
+  const child = spawn(process.execPath, TAIL);
+  t.after(() => child.kill());
+  let shown = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (shown += text));
+  for (const text of ['One ', 'two']) {
+    child.stdin.write(`data: ${JSON.stringify({ type: 'token', text })}\n\n`);
+    while (!shown.endsWith(text)) await once(child.stdout, 'data');
+  }
+  child.stdin.end('data: {"type":"done"}\n\n');
+  assert.deepEqual([(await once(child, 'close'))[0], shown], [0, '│ One two\ndone\n']);
+});
+
+test('no text can drive the terminal, or pass for a line of the run', () => {
+  const text = 'a\x1b]0;title\x07\x1b[2J\x9b1m\u202e\b\rb\ndone';
+  const { stdout } = tail(
+    ndjson([
+      ...['token', 'status'].map((type) => ({ type, text })),
+      { type: 'phase_started', phase: text, summary: text },
+      { type: 'tool', name: text, input: { text, password: 'hunter2' }, output: text },
+      { type: 'citation', id: text, title: text },
+      { type: 'artifact_created', artifactRef: text },
+      { type: 'check_finished', checkRef: text, outcome: 'failed' },
+      { type: 'approval_required', approvalId: 'a', scope: [text] },
+      { type: text },
+      { type: 'error', message: text },
+    ]),
+  );
+  assert.doesNotMatch(stdout.replaceAll('\n', ''), /[\p{Cc}\u202e]|hunter2/u);
+  assert.doesNotMatch(stdout, /^done/m);
+  assert.match(stdout, /^│ a\\u001b\]0;title/);
+});
+
+test('it reads an exported log, and names what is no stream', () => {
+  const events = codingRun(1, 30);
+  assert.equal(tail(load(events).exportLog()).stdout, tail(ndjson(events)).stdout);
+  const messages = [{ role: 'assistant', toolCalls: [{ id: 'c', name: 'earlier', output: 1 }] }];
+  const withHistory = [
+    { format: 'runglass-log', version: 1, options: { protocol: 'native', messages } },
+    { now: 1, request: 0, text: '{"type":"done"}\n' },
+  ];
+  assert.equal(tail(ndjson(withHistory)).stdout, 'done\n');
+  const { status, stderr } = tail('<html>Bad gateway</html>');
+  assert.equal(status, 1);
+  assert.match(stderr, /standard input: line 1: /);
+});

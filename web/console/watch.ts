@@ -1,0 +1,62 @@
+// core/inspect/watch, as wasm/inspect/console_bindings.cpp exposes it. Structured values cross as JSON.
+import type { Entry } from '../devtools/log.ts';
+import type { Handle } from '../wasm/glue.ts';
+import { inspector } from '../wasm/inspect.ts';
+import type { ConsoleOptions } from './types.ts';
+
+export interface Watch extends Handle {
+  fault(): string;
+  feed(request: number, bytes: Uint8Array, now: number): void;
+  dispatch(action: string, now: number): void;
+  revision(): number;
+  status(): string;
+  recovery(): string;
+  latency(): string;
+  inbox(now: number): string;
+  markSeen(toolCallId: string): void;
+  timeline(from: number, count: number, all: boolean): string;
+  details(rowId: number): string;
+  evidence(text: string): string;
+  takeNotice(): boolean;
+  takeTail(isLast: boolean): string;
+}
+
+export interface StringCutter extends Handle {
+  pass(chunk: Uint8Array | string): Uint8Array;
+}
+
+interface Bindings {
+  Watch: new (options: string, settings: string) => Watch;
+  StringCutter: new (bytesMax: number) => StringCutter;
+  protocolAtStart(bytes: Uint8Array): string;
+  splitRuns(bytes: Uint8Array): string;
+}
+
+export const consoleCore = () => inspector<Bindings>();
+
+export function settingsOf({ redact = [], retention, parkedAfterMs = 600_000, longRunMs = 30_000 }: ConsoleOptions) {
+  const { payloadBytes = 16 * 1024, logBytes = 64 * 1024 * 1024, endedRuns = 500 } = retention ?? {};
+  const limits = { payloadBytes, logBytes, endedRuns, parkedAfterMs, longRunMs };
+  for (const [name, value] of Object.entries(limits)) {
+    if (typeof value !== 'number' || !(value >= 0))
+      throw new TypeError(`Runglass: \`${name}\` must be a number from 0.`);
+  }
+  // An id is a string too, and no longer joins anything once it is cut.
+  const bounded = Math.min(Math.max(payloadBytes, 256), 2 ** 30);
+  return { ...limits, payloadBytes: bounded, redact, paths: redact.map((path) => path.split('.')) };
+}
+
+export type Settings = ReturnType<typeof settingsOf> & { tail?: { colours: boolean } };
+
+export function openWatch(options: Record<string, unknown>, settings: Settings): Watch {
+  const watch = new (consoleCore().Watch)(JSON.stringify(options), JSON.stringify(settings));
+  const fault = watch.fault();
+  if (!fault) return watch;
+  watch.delete();
+  throw new TypeError(`Runglass: ${fault}`);
+}
+
+export function tell(watch: Watch, entry: Entry): void {
+  if ('bytes' in entry) watch.feed(entry.request, entry.bytes, entry.now);
+  else watch.dispatch(JSON.stringify(entry.action), entry.now);
+}

@@ -1,0 +1,3 @@
+'use client';
+
+export * from '../console/react.tsx';
