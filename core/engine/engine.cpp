@@ -55,6 +55,7 @@ Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol
 
 std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
   begin_input(now, "stream");
+  if (now >= wake_at_) state_.run_revised = state_.tree.revision();
   connection_->feed(request, bytes);
   if (keeping_ == Keeping::leading && connection_->is_reading(request)) archive_.tape().record(request, bytes);
   return end_input(false);
@@ -63,6 +64,7 @@ std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) 
 std::string Engine::dispatch(std::string_view action_text, Instant now) {
   if (!fault_.empty()) return {};
   begin_input(now, "connection");
+  state_.run_revised = state_.tree.revision();
   const Json action = parse_json(action_text, json_depth_ceiling);
   if (keep(action)) return keeping_ == Keeping::leading ? end_input(false) : std::string();
   if (report(action)) return end_input(action.is("type", "resume"));

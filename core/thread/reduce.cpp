@@ -16,6 +16,7 @@ void reduce(State& state, const Event& event) {
   const RunStatus before = state.run.status;
   std::visit([&state](const auto& alternative) { apply(state, alternative); }, event);
   if (only_adds_text(event) && before > RunStatus::waiting) return;
+  state.run_revised = state.tree.revision();
   if (!std::holds_alternative<RunQueued>(event) && !std::holds_alternative<Irregularity>(event) &&
       !std::holds_alternative<GapChanged>(event) && !std::holds_alternative<TraceIdentified>(event)) {
     show_progress(state);

@@ -15,6 +15,7 @@ constexpr std::size_t diagnostic_size_max = 500;
 bool advance(State& state, RunTrigger trigger) {
   const auto index = static_cast<std::size_t>(trigger);
   const RunStatus from = state.run.status;
+  state.run_revised = state.tree.revision();
   const RunStatus to = state.run.status = next_status(from, trigger);
   if (to != from && !state.importing) {
     state.transitions.push_back(

@@ -77,6 +77,7 @@ struct State {
   Config config;
   Tree tree;
   Run run;
+  Revision run_revised = 1;  // Moved by all but a chunk that only adds text, which most frames have and no more.
   ConnectionStatus connection = ConnectionStatus::idle;
   bool gap = false;
   bool hang_up = false;  // Asks the connection to close.

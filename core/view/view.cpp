@@ -75,7 +75,9 @@ void View::write_field(const char* name, const Json& value) {
 
 void View::write_fields(const State& state) {
   if (revision_ == 0) write_field("threadId", Json::of_string(state.config.thread_id));
-  if (Json run = describe_run(state); run != run_) write_field("run", run_ = std::move(run));
+  if (state.run_revised > revision_) {
+    if (Json run = describe_run(state); run != run_) write_field("run", run_ = std::move(run));
+  }
   if (revision_ == 0 || connection_ != state.connection) {
     write_field("connection", Json().set("status", name_of(connection_ = state.connection)));
   }

@@ -6,6 +6,7 @@
 
 #include "engine/engine.hpp"
 #include "simulation/rules.hpp"
+#include "view/describe.hpp"
 
 namespace runglass::simulation {
 
@@ -24,6 +25,7 @@ class World {
       if (choice >= 6 && choice < 11) serve();
       if (choice == 11) pass_time(dice_.one_in(10) ? 40000 : dice_.below(1500));
       note(check_state(engine_.state(), backend_));
+      check_view();
     }
     if (broken_.empty()) heal();
     return broken_.empty() ? broken_ : broken_ + "\n" + log_;
@@ -51,6 +53,13 @@ class World {
 
   void note(const std::string& broken) {
     if (broken_.empty()) broken_ = broken;
+  }
+
+  void check_view() {
+    for (const Json& operation : parse_json(engine_.pull(view_))) {
+      if (operation.at(0).string() == "field" && operation.at(2).string() == "run") shown_run_ = operation.at(3);
+    }
+    if (shown_run_ != describe_run(engine_.state())) note("the view misses a change of the run");
   }
 
   bool fault() { return faulty_ && dice_.one_in(fault_rarity_); }
@@ -223,6 +232,8 @@ class World {
   bool faulty_ = true;
   std::string log_;
   Engine engine_;
+  View view_;
+  Json shown_run_;
   Backend backend_{dialect_, dice_};
   std::map<EffectId, Pending> pending_;
   Instant now_ = 1000;
