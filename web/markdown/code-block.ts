@@ -1,7 +1,8 @@
 import { addGroup, guarded, make, makeButton, stringOf } from './elements.ts';
 import type { MarkdownCodeBlock, MarkdownViewOptions } from './view-options.ts';
 
-const LINES_IN_GROUP = 24;
+// Each group that the browser may skip costs a little on every frame, and the open one costs by its length.
+const LINES_IN_GROUP = 48;
 const COPIED_MS = 1500;
 
 export class CodeBlock implements MarkdownCodeBlock {
