@@ -51,7 +51,7 @@ bool Framer::next(std::string_view& chunk, Frame& frame) {
     too_large_ = data_.size() + line_.size() + size > event_bytes_max_ + field_name_allowance;
     if (too_large_) return false;
 
-    std::string_view line(chunk.data(), size);
+    std::string_view line = chunk.substr(0, size);
     const bool whole = size < chunk.size();
     after_cr_ = whole && chunk[size] == '\r';
     chunk.remove_prefix(whole ? size + 1 : size);
