@@ -4,13 +4,10 @@
 #include "thread/progress.hpp"
 
 namespace runglass {
-namespace {
 
 bool only_adds_text(const Event& event) {
   return std::holds_alternative<TextDelta>(event) || std::holds_alternative<ToolInputDelta>(event);
 }
-
-}  // namespace
 
 void reduce(State& state, const Event& event) {
   const RunStatus before = state.run.status;

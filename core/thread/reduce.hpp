@@ -6,6 +6,8 @@
 namespace runglass {
 
 void reduce(State& state, const Event& event);
+// Nothing follows from such an event, so the work that comes after any other can be skipped.
+bool only_adds_text(const Event& event);
 
 // One for each event, so that a new event does not build until it is handled.
 

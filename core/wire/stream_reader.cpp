@@ -8,6 +8,7 @@
 #include "thread/ending.hpp"
 #include "thread/history.hpp"
 #include "thread/progress.hpp"
+#include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 #include "wire/history_reader.hpp"
 #include "wire/native/ordering.hpp"
@@ -108,8 +109,7 @@ void StreamReader::emit(const Event& event) {
   } else {
     foreign_ = true;
   }
-  only_text_ =
-      only_text_ && (std::holds_alternative<TextDelta>(event) || std::holds_alternative<ToolInputDelta>(event));
+  only_text_ = only_text_ && only_adds_text(event);
   if (filter_.pass(state_, event)) ++news_;
   // One stream may hold several runs.
   if (!state_.hang_up) response_ = state_.responses;
