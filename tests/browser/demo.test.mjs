@@ -210,7 +210,7 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
 
   await tabTo(page.getByRole('button', { name: /^Sample launch: kickoff/ }), 'Shift+Tab');
   await page.keyboard.press('Enter');
-  assert.match(await page.getByRole('dialog').innerText(), /Out of scope: offline mode/);
+  await page.getByRole('dialog').getByText('Out of scope: offline mode').waitFor();
   await assertAccessible(page);
 });
 
