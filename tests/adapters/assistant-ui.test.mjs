@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { browserSuite, button, composer, say, until } from '../browser/harness.mjs';
+import { browserSuite, button, composer, say } from '../browser/harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/adapters/assistant-ui-fixture.jsx', { jsx: 'automatic', logLevel: 'error' });
 
@@ -58,7 +59,7 @@ test('Cancel before the first token leaves the prompt in the thread', async (t) 
   await say(page, 'research');
   await button(page, 'Cancel').click();
   await runIs(page, 'interrupted');
-  await until(async () => (await page.getByRole('article').count()) === 1);
+  await becomes(() => page.getByRole('article').count(), 1);
   assert.match(await article(page, 0).textContent(), /^research/);
   assert.equal(await composer(page).inputValue(), '');
 });

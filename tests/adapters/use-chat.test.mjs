@@ -16,16 +16,11 @@ import { renderToString } from 'react-dom/server';
 import { createScriptedBackend } from 'runglass/testing';
 import { useChat as useOurs } from 'runglass/use-chat';
 import { mockRoute } from '../server/support/mock-route.mjs';
+import { until } from '../support/waiting.mjs';
 
 const { window, document } = parseHTML('<html><body></body></html>', { location: new URL('http://localhost') });
 Object.assign(globalThis, { window, document, navigator: globalThis.navigator ?? window.navigator });
 const { createRoot } = await import('react-dom/client');
-
-async function until(condition) {
-  for (const deadline = Date.now() + 20_000; !condition(); await new Promise((wake) => setTimeout(wake, 2))) {
-    assert.ok(Date.now() < deadline, `Never held: ${condition}`);
-  }
-}
 
 function App({ useChat, options, app }) {
   app.chat = useChat(options);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertAccessible, browserSuite, button, composer, frames, runIs, say, screenshot } from './harness.mjs';
+import { becomes } from '../support/waiting.mjs';
+import { assertAccessible, browserSuite, button, composer, runIs, say, screenshot, shows } from './harness.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -41,7 +42,7 @@ test('scenario 29: a message sent during a run waits, and is kept after a stop',
   await button(page, 'Queue').click();
   await button(page, 'Remove Unwanted').click();
   await page.getByText('Unwanted').waitFor({ state: 'detached' });
-  assert.equal(await requestCount(page), 1);
+  await becomes(() => requestCount(page), 1);
   await page.evaluate(() => wire.answer(1, 'Whole answer'));
   assert.deepEqual(textsOf(await page.evaluate(() => wire.request(2))), ['First', 'Whole answer', 'Second']);
 
@@ -75,7 +76,7 @@ test('files come by picker, paste and drop, within the limits', async (t) => {
     file('big.txt', 'text/plain', Buffer.alloc(2 ** 20 + 1)),
     file('tool.exe', 'application/x-msdownload'),
   ]);
-  assert.match(await page.getByRole('alert').innerText(), /big.txt is over the limit of 1 MB.\ntool.exe is not a kind/);
+  await shows(page.getByRole('alert'), /big.txt is over the limit of 1 MB.\ntool.exe is not a kind/);
   await page.waitForFunction(() => main.querySelector('.rg-thumbnail')?.naturalWidth === 1);
 
   await composer(page).evaluate((field) => {
@@ -87,7 +88,7 @@ test('files come by picker, paste and drop, within the limits', async (t) => {
     field.dispatchEvent(new ClipboardEvent('paste', { clipboardData: holding('PASTED.TXT'), bubbles: true }));
     field.dispatchEvent(new DragEvent('drop', { dataTransfer: holding('dropped.txt', 'extra.txt'), bubbles: true }));
   });
-  assert.match(await page.getByRole('alert').innerText(), /^extra.txt was not attached: the limit is 3/);
+  await shows(page.getByRole('alert'), /^extra.txt was not attached: the limit is 3/);
   await screenshot(page, 'attachments');
   await assertAccessible(page);
   await button(page, 'Remove dropped.txt').click();
@@ -132,15 +133,15 @@ test('an empty thread says what it does, and its suggestions go away by typing o
       suggestions: ({ messages }) => [messages.length ? 'Go on' : 'Begin'],
     }),
   );
-  assert.match(await page.locator('.rg-welcome').innerText(), /AI assistant.*It can\s+Search.*It will not\s+Pay/s);
+  await shows(page.locator('.rg-welcome'), /AI assistant.*It can\s+Search.*It will not\s+Pay/s);
   await composer(page).fill('B');
-  assert.ok(await button(page, 'Begin').isHidden());
+  await button(page, 'Begin').waitFor({ state: 'hidden' });
   await composer(page).fill('');
   await button(page, 'Begin').click();
   assert.deepEqual(textsOf(await page.evaluate(() => wire.answer(1, 'Begun'))), ['Begin']);
   await button(page, 'Go on').press('Escape');
-  assert.ok(await button(page, 'Go on').isHidden());
-  assert.ok(await page.locator('.rg-welcome').isHidden());
+  await button(page, 'Go on').waitFor({ state: 'hidden' });
+  await page.locator('.rg-welcome').waitFor({ state: 'hidden' });
 });
 
 test('strings can be replaced, and the layout mirrors', async (t) => {
@@ -183,7 +184,6 @@ test('speech is off by default, and speaking or sending cuts off the read-aloud'
   assert.equal(await composer(page).inputValue(), 'Now go on');
   await button(page, 'Read aloud').click();
   await button(page, 'Send').click();
-  await frames(page);
-  assert.deepEqual(await page.evaluate('voice'), ['Answer 1 of many.', 'cut off', 'Answer 1 of many.', 'cut off']);
-  assert.equal(await button(page, 'Dictate').getAttribute('aria-pressed'), 'false');
+  await becomes(() => page.evaluate('voice'), ['Answer 1 of many.', 'cut off', 'Answer 1 of many.', 'cut off']);
+  await becomes(() => button(page, 'Dictate').getAttribute('aria-pressed'), 'false');
 });

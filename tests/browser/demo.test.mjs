@@ -1,20 +1,21 @@
 // The notes assistant, against the scripted backend over real HTTP.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { createSession } from 'runglass';
-import { bundledScripts, createScriptedBackend } from 'runglass/testing';
+import { bundledScripts } from 'runglass/testing';
+import { becomes, until } from '../support/waiting.mjs';
 import {
   assertAccessible,
   browserSuite,
   button,
   composer,
+  eventsUntil,
   hasFocus,
   runIs,
   say,
   screenshot,
-  until,
+  shows,
 } from './harness.mjs';
 
 const suite = browserSuite();
@@ -24,18 +25,7 @@ const cards = (page) =>
   page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
 const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
 
-/** How many events of a script it takes until the answer's last part is as wanted, by a dry run. */
-async function eventsUntil(isWanted, protocol, name) {
-  const backend = createScriptedBackend({ pace: 0 });
-  const session = createSession(backend.sessionOptions(protocol));
-  await backend.hold();
-  void session.send(promptOf(name));
-  while (!isWanted(session.getSnapshot().messages.at(-1).parts.at(-1))) await backend.step();
-  session.dispose();
-  return backend.sent;
-}
-
-const isRunning = (part) => part?.status === 'running';
+const isRunning = (parts) => parts.at(-1)?.status === 'running';
 
 async function stopEmail(page) {
   await page.locator('.rg-tool[data-status=running]').waitFor();
@@ -74,12 +64,12 @@ const endings = {
   },
   'connection-drops': {
     // A browser discards what it has not yet read when a connection breaks.
-    holdsAt: (part) => part?.text?.startsWith('Two habits worked'),
+    holdsAt: (parts) => parts.at(-1)?.text?.startsWith('Two habits worked'),
     async act(page, name) {
       await page.getByText('Two habits worked').waitFor();
       suite.backend.release();
       await runIs(page, 'error');
-      assert.match(await page.locator('.rg-thread').innerText(), /Two habits worked.*Connection lost/s);
+      await shows(page.locator('.rg-thread'), /Two habits worked.*Connection lost/s);
       await screenshot(page, `${name}-lost`);
       await button(page, 'Retry').click();
     },
@@ -101,12 +91,12 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
       await t.test(name, async () => {
         const ending = endings[name];
         const sentBefore = emails().length;
-        if (ending.holdsAt) void suite.backend.hold(await eventsUntil(ending.holdsAt, protocol, name));
+        if (ending.holdsAt) void suite.backend.hold(await eventsUntil(ending.holdsAt, protocol, promptOf(name)));
         await button(page, title).click();
         await ending.act?.(page, `${name}-${protocol}`);
         await runIs(page, ending.run ?? 'done');
-        assert.deepEqual(await cards(page), ending.cards);
-        assert.ok((await page.locator('.rg-thread').innerText()).includes(ending.shows));
+        await becomes(() => cards(page), ending.cards);
+        await shows(page.locator('.rg-thread'), ending.shows);
         assert.equal(emails().length - sentBefore, ending.sent ?? 0);
         await page.waitForFunction(() => document.getAnimations().length === 0);
         await screenshot(page, `${name}-${protocol}`);
@@ -143,9 +133,8 @@ test('Thinking… shows in the first frame after sending, and Stop reaches the b
     stop.click();
     return time;
   });
-  await until(() => suite.log.length > logged);
-  assert.match(suite.log.at(-1).line, /^cancelled at event \d+$/);
-  t.diagnostic(`From the click on Stop to the log line: ${suite.log.at(-1).time - clickedAt} ms`);
+  const { time } = await until(() => suite.log.slice(logged).find(({ line }) => /^cancelled at event \d+$/.test(line)));
+  t.diagnostic(`From the click on Stop to the log line: ${time - clickedAt} ms`);
 });
 
 test('thumbs and their reason reach feedback.jsonl with the ids of the backend', async (t) => {
@@ -155,10 +144,11 @@ test('thumbs and their reason reach feedback.jsonl with the ids of the backend',
   await page.getByRole('textbox', { name: 'Reason (optional)' }).fill('<b>Too short</b>');
   await assertAccessible(page);
   await page.keyboard.press('Enter');
-  await until(() => suite.backend.feedback.some((event) => event.reason));
   await page.getByText('Thanks for the feedback').waitFor();
 
-  const lines = readFileSync(join(suite.feedbackFolder, 'feedback.jsonl'), 'utf8')
+  const file = join(suite.feedbackFolder, 'feedback.jsonl');
+  await until(() => existsSync(file) && /Too short.*\n/.test(readFileSync(file, 'utf8')));
+  const lines = readFileSync(file, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
@@ -193,7 +183,7 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
   const boxes = await Promise.all(['Send', 'Edit', 'Cancel'].map((name) => button(approval(page), name).boundingBox()));
   assert.equal(new Set(boxes.map(({ width, height }) => `${Math.round(width)}x${height}`)).size, 1);
   assert.ok(boxes[0].y < (await composer(page).boundingBox()).y);
-  assert.match(await approval(page).innerText(), /team@example.com.*Launch update.*legal review of pricing/s);
+  await shows(approval(page), /team@example.com.*Launch update.*legal review of pricing/s);
   assert.equal(await page.evaluate(() => document.querySelector('.rg-scroller').scrollWidth), 360);
   await screenshot(page, 'approval-phone');
   await assertAccessible(page);
@@ -229,6 +219,7 @@ test('regenerating past a sent email asks first', async (t) => {
   await button(page, 'Regenerate').click();
   await button(question, 'Go ahead').click();
   await page.getByText('2/2').waitFor();
+  await runIs(page, 'done');
   assert.equal(emails().length, sent + 1);
 });
 
@@ -237,6 +228,6 @@ for (const example of ['own-fetch', 'own-fetch-react']) {
     const page = await suite.open(t, `/${example}`);
     await button(page, 'Ask').click();
     await page.getByRole('status').getByText('done').waitFor();
-    assert.match(await page.locator('ul').innerText(), /search_notes: completed.*read_note: completed.*someone else/s);
+    await shows(page.locator('ul'), /search_notes: completed.*read_note: completed.*someone else/s);
   });
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../tools/setup/shell.ts';
-import { browserSuite, button, composer, hasFocus, runIs, say } from './harness.mjs';
+import { browserSuite, button, composer, hasFocus, runIs, say, shows } from './harness.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
 
@@ -22,7 +22,7 @@ test('attributes alone run the email flow, themed by a variable and a part', asy
   await runIs(page, 'done');
   await hasFocus(composer(page));
   assert.ok('forwardedProps' in suite.backend.requests.at(-1).body);
-  assert.match(await page.locator('.rg-assistant').innerText(), /Sent to team@example.com/);
+  await shows(page.locator('.rg-assistant'), /Sent to team@example.com/);
   assert.equal(
     await page.locator('.rg-primary').evaluate((send) => getComputedStyle(send).backgroundColor),
     'rgb(1, 2, 3)',
@@ -45,7 +45,7 @@ test('properties set before the upgrade count, and a run outlasts a move', async
     window.whileAway = element.shadowRoot.childElementCount;
     main.append(element);
   });
-  assert.match(await page.getByRole('article', { name: 'Guide' }).innerText(), /Still here/);
+  await shows(page.getByRole('article', { name: 'Guide' }), /Still here/);
   assert.equal(await page.evaluate('whileAway'), 0);
 
   await page.evaluate(() => {

@@ -6,10 +6,13 @@ import { join } from 'node:path';
 import { after, before } from 'node:test';
 import axe from 'axe-core';
 import { build } from 'esbuild';
+import { createSession } from 'runglass';
+import { createScriptedBackend } from 'runglass/testing';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { serveExamples } from '../../tools/examples/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
+import { PATIENCE_MS, until } from '../support/waiting.mjs';
 
 const CSP =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; require-trusted-types-for 'script'";
@@ -50,7 +53,7 @@ export function browserSuite(fixture, buildOptions) {
       viewport: { width: 1100, height: 800 },
       permissions: ['clipboard-read', 'clipboard-write'],
     });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(PATIENCE_MS);
   });
 
   after(async () => {
@@ -91,10 +94,37 @@ export async function say(page, text) {
   await page.keyboard.press('Enter');
 }
 
-export async function until(condition) {
-  for (const deadline = Date.now() + 20_000; !(await condition()); await new Promise((wake) => setTimeout(wake, 10))) {
-    assert.ok(Date.now() < deadline, `Never held: ${condition}`);
-  }
+/** Waits until the text that the reader sees matches a pattern, or includes a string. */
+export async function shows(locator, wanted) {
+  const matches = (text) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text));
+  await until(
+    async () => matches(await locator.innerText()),
+    async () => `${wanted} is not in: ${await locator.innerText()}`,
+  );
+}
+
+/** Presses a Copy button, and gives the clipboard's text. The page watches for "Copied", which soon goes again. */
+export async function copyWith(copy) {
+  await copy.evaluate((element) => {
+    window.copied = false;
+    new MutationObserver(() => {
+      window.copied ||= element.outerHTML.includes('Copied');
+    }).observe(element, { attributes: true, childList: true });
+  });
+  await copy.click();
+  await copy.page().waitForFunction('copied');
+  return copy.page().evaluate(() => navigator.clipboard.readText());
+}
+
+/** How many events of a script it takes until the parts of its answer are as wanted, by a dry run. */
+export async function eventsUntil(isWanted, protocol, prompt) {
+  const backend = createScriptedBackend({ pace: 0 });
+  const session = createSession(backend.sessionOptions(protocol));
+  await backend.hold();
+  void session.send(prompt);
+  while (!isWanted(session.getSnapshot().messages.at(-1).parts)) await backend.step();
+  session.dispose();
+  return backend.sent;
 }
 
 export async function screenshot(page, name) {

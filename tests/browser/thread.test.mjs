@@ -1,7 +1,19 @@
 // The messages: how each state looks, what a frame costs, and what is never loaded.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertAccessible, browserSuite, button, frames, hasFocus, runIs, say, screenshot } from './harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
+import {
+  assertAccessible,
+  browserSuite,
+  button,
+  copyWith,
+  frames,
+  hasFocus,
+  runIs,
+  say,
+  screenshot,
+  shows,
+} from './harness.mjs';
 import { states } from './states.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
@@ -122,15 +134,12 @@ test('parts stay text, nest, and load nothing unasked', async (t) => {
   );
   await show(page, [{ ...snapshot, state: { step: 'two' } }]);
 
-  assert.match(await page.locator('.rg-tool + .rg-subagent').innerText(), /Checker.*Running.*Checking/s);
+  await shows(page.locator('.rg-tool + .rg-subagent'), /Checker.*Running.*Checking/s);
   assert.doesNotMatch(await page.locator('main').textContent(), /thought|Half|degrees/);
   for (const name of ['Reasoning', 'constructor', 'weather', 'Shared state'])
     await page.locator('summary', { hasText: name }).click();
   await page.getByText('two').waitFor();
-  assert.match(
-    await page.locator('main').innerText(),
-    /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/s,
-  );
+  await shows(page.locator('main'), /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/s);
   assert.equal(await page.getByRole('link', { name: markup }).getAttribute('rel'), 'noopener noreferrer');
   assert.match(
     await page.getByRole('link', { name: 'page.html' }).getAttribute('href'),
@@ -164,7 +173,7 @@ test('a slot that throws leaves the plain card, and a reducer offers no actions'
     reducer.end();
   });
   await page.locator('.rg-approval').waitFor();
-  assert.match(await page.locator('.rg-tool').innerText(), /send.*Needs approval/s);
+  await shows(page.locator('.rg-tool'), /send.*Needs approval/s);
   assert.equal(await page.getByRole('button').count(), 0);
   assert.equal(await page.evaluate(() => view.dispose() ?? main.childElementCount), 0);
 });
@@ -267,10 +276,11 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   await page.evaluate(async (source) => (await wire.request(1)) && wire.begin(source), source);
   await page.getByText('const first').waitFor();
   await frames(page);
-  assert.ok((await distanceToEnd()) < 2);
+  await until(async () => (await distanceToEnd()) < 2);
 
   await page.mouse.move(500, 300);
   await page.mouse.wheel(0, -200);
+  await until(async () => (await distanceToEnd()) > 198);
   await button(page, 'Jump to latest').waitFor();
   await page.evaluate(() => {
     const textIn = (element) => document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode();
@@ -289,10 +299,8 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   assert.deepEqual(await reading(), before);
 
   await button(page, 'Jump to latest').click();
-  assert.ok((await distanceToEnd()) < 2);
-  await button(page.locator('.rg-assistant .rg-actions'), 'Copy').click();
-  await button(page, 'Copied').waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), source + rest);
+  await until(async () => (await distanceToEnd()) < 2);
+  assert.equal(await copyWith(button(page.locator('.rg-assistant .rg-actions'), 'Copy')), source + rest);
 
   await say(page, 'Again');
   const next = await page.evaluate(() => wire.request(2));
@@ -319,12 +327,13 @@ test('scenario 30: selection and position outlast a fence closing and the finish
 test('a long thread opens at its end, skips what is off screen, and can still be searched', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() => chat({}, { messages: earlier(2000) }));
-  await frames(page);
   const isRendered = (id) =>
     page.evaluate((id) => main.querySelector(`[data-id=${id}]`).checkVisibility({ contentVisibilityAuto: true }), id);
-  const last = await page.locator('[data-id=m1999]').boundingBox();
-  assert.ok(last.y > 0 && last.y < 800);
-  assert.equal(await isRendered('m3'), false);
+  await until(async () => {
+    const last = await page.locator('[data-id=m1999]').boundingBox();
+    return last.y > 0 && last.y < 800;
+  });
+  await becomes(() => isRendered('m3'), false);
   assert.ok(await page.evaluate(() => find('Answer 3 of many')));
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.closest('article').dataset.id), 'm3');
 });

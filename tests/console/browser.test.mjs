@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { codingRun, ndjson } from '../../tools/bench/console-log.ts';
-import { assertAccessible, browserSuite, button, runIs, screenshot } from '../browser/harness.mjs';
+import { assertAccessible, browserSuite, button, runIs, screenshot, shows } from '../browser/harness.mjs';
+import { becomes } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/console/fixture.jsx', { jsx: 'automatic' });
 
@@ -9,46 +10,46 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   const page = await suite.open(t, '/console/?pace=0.02');
   await page.setViewportSize({ width: 1400, height: 950 });
   const entry = (name) => page.getByRole('button', { name });
-  const shows = (scope, text) => page.locator(`.rg-op-${scope}`).getByText(text).first().waitFor();
+  const panelShows = (scope, text) => page.locator(`.rg-op-${scope}`).getByText(text).first().waitFor();
 
-  await shows('inbox', 'Unseen');
+  await panelShows('inbox', 'Unseen');
   await page.locator('.rg-op-inbox summary').click();
-  await shows('inbox', /^Seen/);
-  await shows('status', 'db:staging:write');
+  await panelShows('inbox', /^Seen/);
+  await panelShows('status', 'db:staging:write');
   await entry(/Retry timed-out.*Connection lost/).waitFor();
   assert.doesNotMatch(await page.locator('main').innerText(), /sample-only/);
   await assertAccessible(page);
   await screenshot(page, 'console');
   await button(page.locator('.rg-op-status'), 'Approve').click();
   await entry(/Add an index.*Done/).waitFor();
-  await shows('timeline', /Approved · db:staging:write/);
-  await shows('inbox', 'Nothing waits for you.');
+  await panelShows('timeline', /Approved · db:staging:write/);
+  await panelShows('inbox', 'Nothing waits for you.');
 
   await entry(/Fix invoice.*Done/).click();
-  await shows('timeline', /retries #/);
+  await panelShows('timeline', /retries #/);
   await button(page, 'diff/rounding-2').click();
   assert.equal(await page.locator('[data-kind=added]').textContent(), '+  return Math.round(cents);');
   await assertAccessible(page);
 
   await entry(/Upgrade the payments/).click();
-  await shows('status', 'Terminal failure');
-  await shows('status', 'install failed 3 times');
-  assert.equal(await page.locator('.rg-op-status button').count(), 0);
+  await panelShows('status', 'Terminal failure');
+  await panelShows('status', 'install failed 3 times');
+  await becomes(() => page.locator('.rg-op-status button').count(), 0);
 
   await entry(/Retry timed-out/).click();
-  await shows('recovery', /Sequence \d+/);
+  await panelShows('recovery', /Sequence \d+/);
   await page.locator('.rg-op-status[data-stale]').waitFor();
   await assertAccessible(page);
   await button(page, 'Reconnect').click();
   await entry(/Retry timed-out.*Done/).waitFor();
-  await shows('status', '4 of 4 checks finished');
+  await panelShows('status', '4 of 4 checks finished');
 });
 
 test('the question-answering demo cites what it found', async (t) => {
   const page = await suite.open(t, '/ask/');
   await button(page, 'Can an approval expire?').click();
   await runIs(page, 'done');
-  assert.match(await page.locator('main').innerText(), /can no longer be approved/);
+  await shows(page.locator('main'), /can no longer be approved/);
   await page.locator('aside').getByText('First token').waitFor();
   await assertAccessible(page);
 });
@@ -61,7 +62,7 @@ test('the React views draw a long log a window at a time, and keep text as text'
   const rows = page.locator('.rg-op-rows > li');
   const total = await rows.last().getAttribute('aria-setsize');
   assert.ok(Number(total) > 1000 && (await rows.count()) < 40);
-  assert.equal(await rows.last().getAttribute('aria-posinset'), total);
+  await becomes(() => rows.last().getAttribute('aria-posinset'), total);
   await page.locator('.rg-op-scroller').evaluate((scroller) => scroller.scrollTo(0, 0));
   await page.locator('[aria-posinset="1"]').waitFor();
   await page

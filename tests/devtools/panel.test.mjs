@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { assertAccessible, browserSuite, button, runIs } from '../browser/harness.mjs';
+import { becomes } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/devtools/panel-fixture.js');
 
@@ -23,7 +24,7 @@ test('the panel plays, scrubs, explains, exports, and takes its log back', async
 
   await page.getByRole('slider').fill('1');
   await output.getByText('No tool has been called').waitFor();
-  assert.equal(await page.locator('.rg-thread').getByText('send_email').count(), 0);
+  await becomes(() => page.locator('.rg-thread').getByText('send_email').count(), 0);
   await page.getByRole('slider').press('End');
   await button(page, 'Send').click();
   await runIs(page, 'done');
@@ -33,7 +34,7 @@ test('the panel plays, scrubs, explains, exports, and takes its log back', async
   await page.getByLabel('Paste a stream').fill('data: {oops');
   await output.getByText('Line 1:').waitFor();
   await page.getByLabel('Paste a stream').fill(await text(await download.createReadStream()));
-  assert.deepEqual(await page.evaluate(() => [runglass.session, runglass.snapshot().messages]), [undefined, finished]);
+  await becomes(() => page.evaluate(() => [runglass.session, runglass.snapshot().messages]), [undefined, finished]);
   assert.deepEqual(suite.backend.requests, []);
 });
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createDevtools } from 'runglass/devtools';
 import { createScriptedBackend } from 'runglass/testing';
+import { until } from '../support/waiting.mjs';
 
 function open(t, options) {
   const devtools = createDevtools(options);
@@ -13,9 +14,7 @@ function open(t, options) {
 const partsOf = (snapshot) => snapshot.messages.flatMap((message) => message.parts);
 const callOf = (snapshot, name) => partsOf(snapshot).findLast((part) => part.name === name);
 
-async function settled(devtools, name) {
-  while (callOf(devtools.snapshot(), name).status === 'cancelling') await new Promise((wake) => setTimeout(wake, 5));
-}
+const settled = (devtools, name) => until(() => callOf(devtools.snapshot(), name).status !== 'cancelling');
 
 /** The event after which the tool is at work. */
 async function startOf(devtools, script, name, protocol) {

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { launchChromium } from '../../tools/setup/browser.ts';
-import { assertAccessible, browserSuite, button, frames, screenshot } from '../browser/harness.mjs';
+import { assertAccessible, browserSuite, button, copyWith, frames, screenshot } from '../browser/harness.mjs';
+import { becomes, PATIENCE_MS } from '../support/waiting.mjs';
 import { hostileTexts } from './hostile.mjs';
 
 const suite = browserSuite('tests/markdown/fixture.js', { splitting: true, logLevel: 'error' });
@@ -60,9 +61,7 @@ test('an answer with every construct is drawn, accessible, and loads each extra 
   await screenshot(page, 'markdown-dark');
   await assertAccessible(page);
 
-  await button(page, 'Copy').first().click();
-  await button(page, 'Copied').waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), sample.match(/```js\n(.*?)\n```/s)[1]);
+  assert.equal(await copyWith(button(page, 'Copy').first()), sample.match(/```js\n(.*?)\n```/s)[1]);
   await page.getByRole('link', { name: '1', exact: true }).click();
   assert.equal(await page.evaluate(() => document.activeElement.textContent + location.hash), 'This is sample text.');
 });
@@ -151,6 +150,7 @@ test('a wide table scrolls, and a long table or list stays one to a screen reade
   const browser = await launchChromium(['--force-renderer-accessibility']);
   t.after(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(`${suite.url}/fixture`);
   await page.evaluate(() => {
     const row = (cell) => `|${` ${cell} |`.repeat(12)}\n`;
@@ -160,10 +160,13 @@ test('a wide table scrolls, and a long table or list stays one to a screen reade
   assert.ok(await page.locator('.rg-table').evaluate((node) => node.scrollWidth > node.clientWidth));
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   const cdp = await page.context().newCDPSession(page);
-  const { nodes } = await cdp.send('Accessibility.getFullAXTree');
-  const count = (role) => nodes.filter((node) => node.role?.value === role).length;
-  assert.deepEqual(['table', 'columnheader', 'row', 'list', 'listitem'].map(count), [1, 12, 101, 1, 100]);
-  assert.ok(nodes.some((node) => node.name?.value === '104. '));
+  async function heard() {
+    const { nodes } = await cdp.send('Accessibility.getFullAXTree');
+    const count = (role) => nodes.filter((node) => node.role?.value === role).length;
+    const isNumbered = nodes.some((node) => node.name?.value === '104. ');
+    return [...['table', 'columnheader', 'row', 'list', 'listitem'].map(count), isNumbered];
+  }
+  await becomes(heard, [1, 12, 101, 1, 100, true]);
 });
 
 test('the mount draws at most once a frame, and a page can replace renderings', async (t) => {

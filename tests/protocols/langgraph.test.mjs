@@ -5,8 +5,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createSession } from 'runglass';
+import { becomes } from '../support/waiting.mjs';
 import { partsOf, reaches, replay, textOf, until } from './support/streams.mjs';
 
 let server;
@@ -146,14 +146,11 @@ test('Stop mid-tool is confirmed, says nothing of the tool, and the next turn is
   assert.equal(cards(session)[0].status, 'cancelling');
 });
 
-async function untilThreadHolds(session, count) {
-  for (let tries = 0; tries < 400; tries++) {
+const untilThreadHolds = (session, count) =>
+  becomes(async () => {
     const response = await fetch(`${url}/threads/${session.getSnapshot().threadId}/state`);
-    if (response.ok && (await response.json()).values.messages?.length === count) return;
-    await sleep(50);
-  }
-  assert.fail(`The thread never held ${count} messages.`);
-}
+    return response.ok && (await response.json()).values.messages?.length;
+  }, count);
 
 /** Stops a run of which nothing arrived, once its thread holds the call. */
 async function stoppedUnseen(t) {

@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 import { describe, test } from 'node:test';
 import { build } from 'esbuild';
 import { root } from '../../tools/setup/shell.ts';
-import { browserSuite, button, frames, runIs, say, until } from '../browser/harness.mjs';
+import { browserSuite, button, frames, runIs, say } from '../browser/harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 
 const versions = { 18: { react: 'react-18', 'react-dom': 'react-dom-18' }, 19: {} };
 
@@ -59,7 +60,7 @@ for (const [major, alias] of Object.entries(versions)) {
         }
       });
       await page.getByText('Rome: 70 °F').waitFor();
-      assert.deepEqual([await page.locator('.rg-tool').count(), await page.locator('output').count()], [4, 2]);
+      await becomes(async () => [await page.locator('.rg-tool').count(), await page.locator('output').count()], [4, 2]);
       assert.deepEqual(await page.evaluate(() => [first.isConnected, wire.requests.length]), [true, 1]);
     });
 

@@ -1,7 +1,8 @@
 // The kit around the real `streamText`.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { approving, caller, gate, prompt, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { approving, caller, gate, prompt } from './support/http.mjs';
 import { mockRoute } from './support/mock-route.mjs';
 import { officialClients } from './support/official-clients.mjs';
 

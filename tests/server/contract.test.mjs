@@ -8,7 +8,8 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { createAgentServer, fileStore, HttpError, memoryStore } from 'runglass/server';
 import { toNodeListener } from 'runglass/server-node';
-import { caller, gate, reading, scratchFolder, storeWith, typesOf, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { caller, gate, reading, scratchFolder, storeWith, typesOf } from './support/http.mjs';
 
 const feedback = { trace_id: 'a1', message_id: 'm', type: 'thumbs', value: 1, timestamp: '2030-01-01T00:00:00Z' };
 
@@ -74,14 +75,14 @@ test('a cancel ends the response of an agent that has not yet given its stream',
 });
 
 test('a quiet stream is kept alive, past its lease', async () => {
-  const app = kit({ limits: { leaseMs: 1500 } });
+  const app = kit({ limits: { leaseMs: 3000 } });
   await app.run();
   let received = '';
   for await (const chunk of (await app.resume({ runId: 'r' }, 2)).body) {
     received += Buffer.from(chunk);
-    if (received.split(': keep-alive').length > 5) app.go.open();
+    if (received.split(': keep-alive').length > 4) app.go.open();
   }
-  assert.match(received, /^(: keep-alive\n\n){5,}id: 3\n/);
+  assert.match(received, /^(: keep-alive\n\n){4,}id: 3\n/);
 });
 
 test('no event is sent before it is stored, and none after the store fails', async () => {

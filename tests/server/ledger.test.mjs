@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { createAgentServer, memoryStore, ToolCancelled } from 'runglass/server';
-import { approving, caller, gate, prompt, storeWith, typesOf, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { approving, caller, gate, prompt, storeWith, typesOf } from './support/http.mjs';
 
 const announce = (toolCallId, input = {}) => ({
   type: 'tool-input-available',

@@ -7,7 +7,8 @@ import { HttpAgent } from '@ag-ui/client';
 import { build } from 'esbuild';
 import { bundledScripts, createScriptedBackend, parseScript, ScriptError } from 'runglass/testing';
 import { serveBackend } from '../../tools/backend/serve.ts';
-import { caller, prompt, reading, scratchFolder, typesOf, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { caller, prompt, reading, scratchFolder, typesOf } from './support/http.mjs';
 
 function scripted(options) {
   const backend = createScriptedBackend({ pace: 0, ...options });

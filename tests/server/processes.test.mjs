@@ -7,7 +7,11 @@ import { createClient } from 'redis';
 import { redisStore } from 'runglass/server-redis';
 import { percentile, runLoad } from '../../tools/backend/load.ts';
 import { startRedis, startSampleServer } from '../../tools/backend/processes.ts';
-import { approving, caller, gate, reading, scratchFolder, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { approving, caller, gate, reading, scratchFolder } from './support/http.mjs';
+
+/** A live server on a busy machine must not miss its lease. */
+const LEASE_MS = 2500;
 
 const folder = scratchFolder();
 const running = [];
@@ -88,7 +92,7 @@ test('the Redis store tells a watcher of an append, and closes only its own conn
 
 for (const store of ['Redis', 'files']) {
   test(`on ${store}, a kill in the middle of a tool leaves it unknown, and it never runs again`, async () => {
-    const options = { leaseMs: 500, socket: store === 'Redis' ? redis.socket : undefined };
+    const options = { leaseMs: LEASE_MS, socket: store === 'Redis' ? redis.socket : undefined };
     const threadId = `killed-${store}`;
     const victim = await start(options);
     await victim.post('', email(threadId, 'r', 600_000));
@@ -107,7 +111,7 @@ for (const store of ['Redis', 'files']) {
 }
 
 test('the file store keeps every event that was sent before a kill in the middle of its writes', async () => {
-  const options = { leaseMs: 500 };
+  const options = { leaseMs: LEASE_MS };
   const [victim, successor] = await Promise.all([start(options), start(options)]);
   const ids = ['a', 'b', 'c', 'd'];
   const streams = await Promise.all(ids.map((id) => victim.run({ id, everyMs: 0, bytes: 100_000 })));

@@ -4,7 +4,8 @@ import { describe, test } from 'node:test';
 import { createSession } from 'runglass';
 import { createAgentServer, memoryStore } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
-import { gate, until } from './support/http.mjs';
+import { until } from '../support/waiting.mjs';
+import { gate } from './support/http.mjs';
 import { mockRoute } from './support/mock-route.mjs';
 
 function open(t, options) {

@@ -1,8 +1,18 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { assertAccessible, button, composer, hasFocus, runIs, say, screenshot, until } from '../browser/harness.mjs';
-import { lastCall, partsOf, reload, send, snapshot, statusIs, stored, threadsSuite } from './pages.mjs';
+import {
+  assertAccessible,
+  button,
+  composer,
+  eventsUntil,
+  hasFocus,
+  runIs,
+  say,
+  screenshot,
+} from '../browser/harness.mjs';
+import { until } from '../support/waiting.mjs';
+import { lastCall, partsOf, reload, send, snapshot, statusIs, stored, storedAs, threadsSuite } from './pages.mjs';
 
 const suite = threadsSuite();
 const texts = async (page) => partsOf(await snapshot(page), 'text').map(({ text }) => text);
@@ -16,23 +26,20 @@ const failWrites = (page, name) =>
 async function atApproval(t, options) {
   const page = await suite.tab(t, options);
   await page.evaluate(() => current().send('full-flow'));
-  await stored(page, '"status":"awaiting_approval"');
+  await storedAs(page, 'awaiting_approval');
   return [page, await suite.watch(page)];
 }
 
-/** Lets one event through at a time, until the page shows what is wanted. */
-async function stepUntil(isShown) {
-  await until(async () => {
-    if (await isShown()) return true;
-    await Promise.race([suite.backend.step(), new Promise((wake) => setTimeout(wake, 50))]);
-  });
+/** Plays a script, and holds the backend at the event that makes the answer's parts as wanted. */
+async function playUntil(page, script, isWanted, protocol) {
+  void suite.backend.hold(await eventsUntil(isWanted, protocol, script));
+  await send(page, script);
+  await until(async () => isWanted((await snapshot(page)).messages.at(-1)?.parts ?? []));
 }
 
 async function whileSending(t, options) {
   const page = await suite.tab(t, options);
-  void suite.backend.hold(0);
-  await send(page, 'stop-sent');
-  await stepUntil(async () => (await lastCall(page))?.status === 'running');
+  await playUntil(page, 'stop-sent', (parts) => parts.at(-1)?.status === 'running');
   return [page, await suite.watch(page)];
 }
 
@@ -47,7 +54,7 @@ describe('after a reload', () => {
 
       await page.locator('.rg-prompts').getByRole('button', { name: 'Send' }).click();
       await runIs(page, 'done');
-      await stored(page, 'Sent to team@example.com');
+      await storedAs(page, 'done');
       await reload(page);
       await until(() => backend.requests('resume')[0]?.status === 204); // Scenario 10b.
       assert.equal((await lastCall(page)).status, 'completed');
@@ -61,9 +68,8 @@ describe('after a reload', () => {
       const whole = await texts(page);
 
       await page.evaluate('void threads.create()');
-      void suite.backend.hold(0);
-      await send(page, 'no-results');
-      await stepUntil(async () => (await texts(page))[2]?.length > 12);
+      const isUnderWay = (parts) => parts.filter(({ type }) => type === 'text')[1]?.text.length > 12;
+      await playUntil(page, 'no-results', isUnderWay, protocol);
       const backend = await suite.watch(page);
       await until(() => page.evaluate('threads.getSnapshot().threads.length === 2'));
       await stored(page, (await texts(page))[2].slice(-5));
@@ -310,6 +316,8 @@ describe('the list', () => {
     const page = await suite.open(t, '/threads/');
     await say(page, 'full-flow');
     await runIs(page, 'awaiting_approval');
+    const other = await suite.open(t, '/threads/');
+    await runIs(other, 'awaiting_approval'); // It shows only what is saved.
     await page.reload();
     await runIs(page, 'awaiting_approval');
   });

@@ -1,5 +1,6 @@
 // Tabs on the fixture, with real IndexedDB and the scripted backend over HTTP.
-import { browserSuite, until } from '../browser/harness.mjs';
+import { browserSuite } from '../browser/harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 
 const stream = (...events) => [
   'text/event-stream',
@@ -45,6 +46,17 @@ export async function reload(page) {
   await page.reload();
   await page.evaluate('threads.ready');
 }
+
+/** Waits until the last entry in the database that tells of the run gives it this status. */
+export const storedAs = (page, status) =>
+  becomes(
+    () =>
+      page.evaluate(async () => {
+        const entries = await database.read(threads.getSnapshot().currentId, 0);
+        return entries.map(({ text }) => JSON.parse(text).run).findLast(Boolean)?.status;
+      }),
+    status,
+  );
 
 /** Waits until the entries in the database hold this text. */
 export const stored = (page, text) =>

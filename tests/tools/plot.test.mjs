@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scriptedModel, streamOf } from '../../web/examples/plot/agent/scripted.ts';
-import { assertAccessible, browserSuite, button, runIs, say, screenshot, until } from '../browser/harness.mjs';
+import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 
 const suite = browserSuite();
 const SALES = 'Sample sales\r\n\r\nmonth;shop;units\r\nJan;East;1,5\r\nJan;West;2\r\nFeb;East;3\r\nFeb;West;987654\r\n';
@@ -120,6 +121,7 @@ test('an upload is plotted, loses its legend by selection, and is restyled', asy
 
 test("a model's code can be stopped, and reaches nothing", async (t) => {
   let next;
+  let seen = 0;
   const { page, requests } = await connect(t, ({ messages }) =>
     streamOf(messages.at(-1).role === 'tool' ? { text: 'Seen.' } : { call: next }, `call_${messages.length}`),
   );
@@ -130,9 +132,8 @@ test("a model's code can be stopped, and reaches nothing", async (t) => {
   ];
   async function resultOf(call) {
     next = call;
-    const answered = requests.length + 2;
     await say(page, 'Go');
-    await until(() => requests.length === answered);
+    await becomes(() => page.locator('.rg-thread').getByText('Seen.').count(), ++seen);
     await runIs(page, 'done');
     return requests.at(-1).messages.at(-1).content;
   }
@@ -168,15 +169,16 @@ test('the page goes on answering while it reads 50 MB', async (t) => {
   const rows = Math.ceil((50 * 2 ** 20) / row.length);
   writeFileSync(path, `day,note,sales\n${row.repeat(rows)}`);
   const page = await suite.open(t, '/plot/');
-  await page.evaluate(() => {
-    window.ticks = [];
-    setInterval(() => document.querySelector('#notice').textContent && ticks.push(performance.now()), 10);
-  });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  async function cpuSeconds() {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return ['ThreadTime', 'ProcessTime'].map((wanted) => metrics.find(({ name }) => name === wanted).value);
+  }
+  const before = await cpuSeconds();
   await page.locator('#file').setInputFiles(path);
   await page.getByText(`${rows.toLocaleString('en')} rows × 3 columns`).waitFor({ timeout: 120_000 });
-  // Were the page to do the reading, one gap would take up nearly all of its time.
-  const ticks = await page.evaluate('ticks');
-  const longest = Math.max(...ticks.slice(1).map((tick, index) => tick - ticks[index]));
-  t.diagnostic(`longest gap ${Math.round(longest)} ms of ${Math.round(ticks.at(-1) - ticks[0])} ms`);
-  assert.ok(ticks.length > 10 && longest < (ticks.at(-1) - ticks[0]) / 2);
+  // Were the page to do the reading, nearly all of the work would be the main thread's.
+  const [main, all] = (await cpuSeconds()).map((seconds, index) => seconds - before[index]);
+  assert.ok(main < all / 2, `The main thread took ${main} s of ${all} s.`);
 });

@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { sandboxPage } from 'runglass/mcp-apps';
 import { diffLines } from '../../web/tools/diff.ts';
 import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
+import { becomes } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/tools/fixture.jsx', { jsx: 'automatic', ignoreAnnotations: true });
 const play = (page, ...events) => page.evaluate((events) => play(...events), events);
@@ -21,7 +22,9 @@ const opening = (toolName, inputTextDelta) => [
 const FINISH = { type: 'finish' };
 
 async function ask(page, text = 'Go') {
+  const sent = await page.evaluate('requests.length');
   await say(page, text);
+  await becomes(() => page.evaluate('requests.length'), sent + 1);
   await runIs(page, 'waiting');
 }
 
@@ -104,10 +107,10 @@ test('context shows its cost, and can be left out of one message', async (t) => 
     chat(openSession({ context: context.take }), { plugins: [context] });
   });
   await page.getByText('~100 tokens').waitFor();
-  assert.deepEqual(await page.locator('.rg-context-chip summary').allTextContents(), [
-    'Note ~20 tokens',
-    'Sketch ~100 tokens',
-  ]);
+  await becomes(
+    () => page.locator('.rg-context-chip summary').allTextContents(),
+    ['Note ~20 tokens', 'Sketch ~100 tokens'],
+  );
   const sent = () =>
     page.evaluate(() =>
       requests
@@ -123,7 +126,7 @@ test('context shows its cost, and can be left out of one message', async (t) => 
   await runIs(page, 'done');
   await ask(page, 'Again');
   assert.deepEqual(await sent(), ['text', 'text', 'file']);
-  assert.deepEqual(await page.locator('.rg-context .rg-card-name').allTextContents(), ['Note', 'Note', 'Sketch']);
+  await becomes(() => page.locator('.rg-context .rg-card-name').allTextContents(), ['Note', 'Note', 'Sketch']);
 });
 
 const app = await build({ entryPoints: ['tests/tools/app.js'], bundle: true, minify: true, write: false });
@@ -191,8 +194,10 @@ test('an app on the official SDK gets its call, and its own calls pass the risk 
     await screenshot(page, 'tools-app');
     await button(page.locator('.rg-approval'), choice).click();
     assert.equal(await answer, said);
+    await page.locator('.rg-approval').waitFor({ state: 'detached' });
   }
-  await page.evaluate('mounted.dispose()');
+  // With no timers, the view has as long as it needs to finish.
+  await page.evaluate('window.setTimeout = () => 0; mounted.dispose()');
   await page.locator('iframe').waitFor({ state: 'detached' });
   assert.deepEqual(await page.evaluate('called'), ['show', 'refresh', 'erase', 'refresh']);
 });

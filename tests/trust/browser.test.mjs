@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { bundledScripts } from 'runglass/testing';
-import { assertAccessible, browserSuite, button, frames, runIs, say, screenshot, until } from '../browser/harness.mjs';
+import { assertAccessible, browserSuite, button, frames, runIs, say, screenshot, shows } from '../browser/harness.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 import { recordsIn, runglass, startReviewer } from './support.mjs';
 
 const suite = browserSuite('tests/trust/fixture.js');
@@ -55,9 +56,9 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
     await button(page, index === 10 ? 'Fail' : 'Pass').click();
     await button(page, `Labelled ${index + 1}`).waitFor();
   }
-  assert.equal(await page.locator('.rg-review-reason').first().textContent(), reason);
+  await becomes(() => page.locator('.rg-review-reason').first().textContent(), reason);
   assert.equal(await page.locator('img').count(), 0);
-  assert.equal((await marked(page)).length, 2);
+  await becomes(async () => (await marked(page)).length, 2);
   await button(page, 'Add to golden set').click();
   await page.getByText('Added to golden.jsonl').waitFor();
   await button(page, 'Export dataset').click();
@@ -84,17 +85,17 @@ test('in the notes assistant, markers open their passage, and what has no source
   const page = await suite.open(t, '/');
   await say(page, promptOf('citations'));
   await page.getByText('Partly supported').waitFor();
-  assert.deepEqual(await marked(page), [
-    'Most customers will upgrade in the first week.',
-    'Support has hired two more people [3].',
-  ]);
+  await becomes(
+    () => marked(page),
+    ['Most customers will upgrade in the first week.', 'Support has hired two more people [3].'],
+  );
   await assertAccessible(page);
   await screenshot(page, 'citations');
   await page
     .getByRole('link', { name: /^Source 1/ })
     .first()
     .click();
-  assert.equal(await page.locator('dialog mark').textContent(), 'Crashes fell from 2.1% to 0.3% of sessions.');
+  await becomes(() => page.locator('dialog mark').textContent(), 'Crashes fell from 2.1% to 0.3% of sessions.');
   await screenshot(page, 'citations-source');
   await page.keyboard.press('Escape');
 
@@ -117,7 +118,7 @@ test('markers bind as sources come, marks keep the selection, and every view has
     getSelection().setBaseAndExtent(text, 1, text, 20);
     return finish(source('D2'), { type: 'data-support', data: { score: 0.93 } });
   });
-  assert.deepEqual(await marked(page), ['This has no source at all.']);
+  await becomes(() => marked(page), ['This has no source at all.']);
   assert.equal(await page.evaluate(() => getSelection().toString()), 'source at all. Last');
   assert.doesNotMatch(await page.locator('.rg-assistant').textContent(), /upport|0\.93/);
 
@@ -138,8 +139,7 @@ test('marks follow what a gate lets through, however late', async (t) => {
     await finish(source('a'));
     resolve();
   });
-  await page.locator('.rg-unsourced').waitFor();
-  assert.deepEqual(await marked(page), ['Not cited.']);
+  await becomes(() => marked(page), ['Not cited.']);
 });
 
 test('unsourced sentences can be hidden without ever showing, or noted once', async (t) => {
@@ -153,14 +153,14 @@ test('unsourced sentences can be hidden without ever showing, or noted once', as
   await frames(page);
   assert.doesNotMatch(await page.locator('.rg-assistant').innerText(), /Dropped/);
   await page.evaluate(() => finish());
-  assert.match(await page.locator('.rg-markdown').innerText(), /^Kept \[1\]\.\s+Stays \[1\]$/);
+  await shows(page.locator('.rg-markdown'), /^Kept \[1\]\.\s+Stays \[1\]$/);
   assert.equal(await page.getByRole('listitem').count(), 1);
   await page.getByText('2 statements with no source are hidden.').waitFor();
   await button(page, 'Show').click();
   await page.getByText('Dropped.').waitFor();
 
   await page.evaluate((text) => begin({ unsourced: 'note' }, text).then(() => finish(source('a'))), text);
-  assert.equal(await page.locator('.rg-trust-header').textContent(), '2 statements in this answer have no source.');
+  await becomes(() => page.locator('.rg-trust-header').textContent(), '2 statements in this answer have no source.');
   await page.evaluate((text) => begin({}, text).then(() => finish()), text);
   assert.equal(await page.locator('.rg-unsourced, .rg-trust-note, .rg-level').count(), 0);
 });
@@ -180,8 +180,8 @@ test("a provider's ranged citation gets a marker that scrolls a web page to its 
     wire.close();
   }, `${suite.url}/long`);
   await runIs(page, 'done');
-  assert.deepEqual(await marked(page), ['😀 First.', 'Third.']);
-  assert.equal(await page.locator('.rg-markdown').textContent(), '😀 First. Second one.[1] Third.');
+  await becomes(() => marked(page), ['😀 First.', 'Third.']);
+  await becomes(() => page.locator('.rg-markdown').textContent(), '😀 First. Second one.[1] Third.');
   const [opened] = await Promise.all([page.context().waitForEvent('page'), page.locator('.rg-cite').click()]);
   await until(() => opened.evaluate(() => scrollY > 1000).catch(() => false));
   await opened.close();
@@ -241,7 +241,7 @@ test('memory says why it was used, and a refused change rolls back', async (t) =
   await used.getByText('Why: You asked when to send it.').waitFor();
   await used.getByRole('button', { name: /^Delete: Works in/ }).click();
   await used.getByText('That memory was not deleted. Your workspace profile sets this one.').waitFor();
-  assert.equal(await used.locator('s').count(), 0);
+  await used.locator('s').waitFor({ state: 'detached' });
   await screenshot(page, 'memory-use');
 
   await button(page, 'Memory').click();

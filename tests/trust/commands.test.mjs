@@ -9,7 +9,8 @@ import { createAgentServer, fileStore, memoryStore } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
 import { replayTrace } from '../../web/review/replay.ts';
 import { Traces } from '../../web/server/traces.ts';
-import { scratchFolder, until } from '../server/support/http.mjs';
+import { scratchFolder } from '../server/support/http.mjs';
+import { until } from '../support/waiting.mjs';
 import { recordsIn, runglass, startReviewer } from './support.mjs';
 
 const cases = (level, right, length) =>

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { createScriptedBackend } from 'runglass/testing';
-import { until } from '../server/support/http.mjs';
+import { until } from '../support/waiting.mjs';
 
 async function answered(t, options = () => ({})) {
   const backend = createScriptedBackend({ pace: 0 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { createMemory } from 'runglass/memory';
 import { createNotifications } from 'runglass/notifications';
 import { editRatio } from 'runglass/trust';
-import { until } from '../server/support/http.mjs';
+import { until } from '../support/waiting.mjs';
 
 const words = (name, length) => Array.from({ length }, (_, index) => `${name}${index}`);
 

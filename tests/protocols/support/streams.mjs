@@ -1,4 +1,5 @@
 import { createReducer, createSession } from 'runglass';
+import { PATIENCE_MS } from '../../support/waiting.mjs';
 
 const encoder = new TextEncoder();
 
@@ -54,7 +55,7 @@ export function openStream(...events) {
 
 export function until(store, holds) {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`Still: ${JSON.stringify(store.getSnapshot())}`)), 20_000);
+    const timer = setTimeout(() => reject(new Error(`Still: ${JSON.stringify(store.getSnapshot())}`)), PATIENCE_MS);
     function check() {
       if (!holds(store.getSnapshot())) return;
       clearTimeout(timer);

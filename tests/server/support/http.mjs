@@ -2,7 +2,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { memoryStore } from 'runglass/server';
 
@@ -23,16 +22,6 @@ export function storeWith(beforeAppend) {
       return { ...logs, append };
     },
   };
-}
-
-export async function until(condition) {
-  const deadline = Date.now() + 30_000;
-  while (Date.now() < deadline) {
-    const value = await condition();
-    if (value) return value;
-    await setTimeout(10);
-  }
-  throw new Error(`Never true: ${condition}`);
 }
 
 /** A promise with an `open` method. */
