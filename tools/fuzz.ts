@@ -1,20 +1,20 @@
-// npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan.
-// tests/fuzz/TARGET.dict is its dictionary and tests/fuzz/TARGET/ its seeds, where they exist.
-// The corpus and any findings go to build/fuzz/TARGET.
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+// npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan, with TARGET.dict as its
+// dictionary. A protocol's name runs protocols.cpp on that protocol. The corpus and any findings go to build/fuzz/TARGET.
+import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { condaPrefix } from './setup/conda.ts';
 import { main, progress, root, run, TaskError } from './setup/shell.ts';
 import { nativeEnvironment } from './setup/toolchain.ts';
 
 const BUILD = 'build/fuzz';
+const PROTOCOLS = ['ai-sdk', 'ag-ui', 'native', 'openai-chat', 'openai-responses', 'anthropic', 'langgraph'];
 const SANITIZERS = ['-g', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
 
 await main(async () => {
   const [target = '', seconds = '60'] = process.argv.slice(2);
   const targets = readdirSync(join(root, 'tests/fuzz'))
     .filter((file) => file.endsWith('.cpp'))
-    .map((file) => basename(file, '.cpp'));
+    .flatMap((file) => (file === 'protocols.cpp' ? PROTOCOLS : basename(file, '.cpp')));
   if (!targets.includes(target) || !/^[1-9]\d*$/.test(seconds)) {
     throw new TaskError(`Usage: npm run fuzz -- TARGET SECONDS, where TARGET is one of: ${targets.join(', ')}`);
   }
@@ -32,18 +32,21 @@ await main(async () => {
   const folder = join(BUILD, target);
   mkdirSync(join(root, folder, 'corpus'), { recursive: true });
   const program = join(folder, 'fuzzer');
-  const inputs = [`tests/fuzz/${target}.cpp`, `${BUILD}/core/librunglass_core.a`];
+  const source = `tests/fuzz/${PROTOCOLS.includes(target) ? 'protocols' : target}`;
+  const inputs = [`${source}.cpp`, `${BUILD}/core/librunglass_core.a`];
   const compile = ['-std=c++20', '-O1', '-D_GLIBCXX_ASSERTIONS', '-Icore', '-Itests/core', '-fsanitize=fuzzer'];
   await run(clang, [...compile, ...SANITIZERS, ...inputs, '-o', program]);
 
-  const dictionary = `tests/fuzz/${target}.dict`;
+  await run(process.execPath, ['tests/fuzz/seeds.mjs', target, join(folder, 'seeds')]);
   await run(program, [
+    `--target=${target}`,
     `-max_total_time=${seconds}`,
     '-timeout=10',
-    '-len_control=20',
+    '-max_len=8192',
+    '-print_final_stats=1',
     `-artifact_prefix=${folder}/`,
-    ...(existsSync(join(root, dictionary)) ? [`-dict=${dictionary}`] : []),
+    `-dict=${source}.dict`,
     join(folder, 'corpus'),
-    ...(existsSync(join(root, 'tests/fuzz', target)) ? [`tests/fuzz/${target}`] : []),
+    join(folder, 'seeds'),
   ]);
 });

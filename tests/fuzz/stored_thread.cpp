@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
+#include "support.hpp"
 
 namespace {
 
@@ -41,17 +42,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Engine follower(settings);
   runglass::View view;
   do {
-    const std::string_view entry = text.substr(0, text.find('\n'));
+    const std::string_view entry = runglass::fuzz::take_line(text);
     if (!load(engine, entry) || !load(follower, entry)) return 0;
-    engine.pull(view);
-    text.remove_prefix(std::min(entry.size() + 1, text.size()));
+    runglass::fuzz::expect_json(engine.pull(view));
   } while (!text.empty());
 
   // The size picks the actions, so that the input stays a file as it is stored.
   engine.dispatch(size % 3 == 0 ? R"({"type":"lead","imported":true})" : R"({"type":"lead"})", 0);
   for (std::size_t index = 0; index < std::size(actions); ++index) {
     if ((size >> index & 1U) != 0) engine.dispatch(actions[index], 1000.0 * static_cast<double>(index));
-    engine.pull(view);
+    runglass::fuzz::expect_json(engine.pull(view));
     if (const std::string entry = engine.save(false); !entry.empty() && !load(follower, entry)) std::abort();
   }
   Engine reloaded(settings);
