@@ -40,6 +40,7 @@ struct RunFailed {
   std::string_view code{};
   std::string_view message{};
   bool recoverable = true;
+  bool server_live = false;  // The failure is the page's own, so the server may still be at work.
 };
 // The stream says that nothing follows, which finishes a run that has no part open.
 struct StreamClosed {};

@@ -70,6 +70,8 @@ class Watch::WatchedProtocol final : public Protocol {
   void end_of_body(EventSink& sink) override { inner_->end_of_body(sink); }
   void read_history(const Json& messages, EventSink& sink) const override { inner_->read_history(messages, sink); }
   Request encode(const State& state) const override { return inner_->encode(state); }
+  Json thread_request(const State& state) const override { return inner_->thread_request(state); }
+  void read_thread(const Json& answer) override { inner_->read_thread(answer); }
   Json cancel_request() const override { return inner_->cancel_request(); }
   Json resume_request() const override { return inner_->resume_request(); }
   Json status_request() const override { return inner_->status_request(); }

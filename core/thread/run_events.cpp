@@ -92,6 +92,7 @@ void apply(State& state, const RunFinished& event) {
 void apply(State& state, const RunCancelled& /*event*/) { on_server_cancelled(state); }
 
 void apply(State& state, const RunFailed& event) {
+  if (event.server_live) return abandon_run(state, {event.code, event.message, event.recoverable});
   state.run.server_live = false;
   const std::string_view message = event.message.empty() ? "The server reported an error." : event.message;
   fail_run(state, {event.code.empty() ? "server_error" : event.code, message, event.recoverable});

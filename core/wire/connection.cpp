@@ -42,12 +42,10 @@ void Connection::read_thread(const Json& answer) {
   thread_question_ = 0;
   if (state_.run.due == RequestKind::none) return;
   state_.run.due_since = 0;
-  StreamReader reader(state_, protocol_, false);
   // A thread past the limits counts as unread, so that the page's own messages replace what no event could bring.
   const std::string text = answer.dump();
   const Limits& limits = state_.config.limits;
-  protocol_.read_status(parse_json(text.size() > limits.event_bytes ? std::string_view() : text, limits.json_depth),
-                        reader);
+  protocol_.read_thread(parse_json(text.size() > limits.event_bytes ? std::string_view() : text, limits.json_depth));
 }
 
 void Connection::post() {
@@ -55,14 +53,13 @@ void Connection::post() {
   const RequestKind kind = state_.run.due;
   const bool stream_goes_on = state_.run.responding;
   name_request(state_);
-  Request request = protocol_.encode(state_);
-  // A protocol that writes no body must first read what is at the path.
-  if (!request.body.present()) {
+  if (Json question = protocol_.thread_request(state_); question.present()) {
     hang_up();
-    thread_question_ = emit(state_, EffectType::call, protocol_request("GET", request.path));
+    thread_question_ = emit(state_, EffectType::call, std::move(question));
     state_.run.due_since = deadline_ = state_.now + status_timeout;
     return;
   }
+  Request request = protocol_.encode(state_);
   for (const Json& body : request.side_bodies) {
     emit(state_, EffectType::call, protocol_request("POST", request.path).set("body", body));
   }

@@ -65,6 +65,11 @@ class Protocol {
   virtual void read_history(const Json& messages, EventSink& sink) const = 0;
   virtual Request encode(const State& state) const = 0;
 
+  // For a server that keeps the thread: the request that must read it before the due one can be encoded, if any.
+  virtual Json thread_request(const State& /*state*/) const { return {}; }
+  // Its answer, which is absent if the thread could not be read.
+  virtual void read_thread(const Json& /*answer*/) {}
+
   // Requests that the protocol itself defines for the live run, each `{ method, path, body? }` or absent.
   virtual Json cancel_request() const { return {}; }
   virtual Json resume_request() const { return {}; }

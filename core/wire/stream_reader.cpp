@@ -11,7 +11,6 @@
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 #include "wire/history_reader.hpp"
-#include "wire/native/ordering.hpp"
 
 namespace runglass {
 namespace {
@@ -95,8 +94,6 @@ bool StreamReader::is_duplicate(const Frame& frame) {
 
 void StreamReader::emit(const Event& event) {
   if (!is_current()) return;
-  if (const auto* failure = std::get_if<RunFailed>(&event); failure != nullptr && failure->code == too_many_held_events)
-    return abandon_run(state_, {failure->code, failure->message, false});
   if (const auto* irregularity = std::get_if<Irregularity>(&event); irregularity == nullptr) {
     if (rejoining_) rejoin(event);
     understood_any_ = true;

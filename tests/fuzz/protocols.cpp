@@ -15,8 +15,8 @@ namespace {
 
 using namespace runglass;
 
-constexpr const char* actions[] = {"send",    "stop", "retry",  "regenerate",   "approve", "reject",
-                                   "respond", "end",  "tick",   "online",       "confirm", "resolveOutcome",
+constexpr const char* actions[] = {"send",    "stop", "retry",  "regenerate",  "approve", "reject",
+                                   "respond", "end",  "tick",   "online",      "confirm", "resolveOutcome",
                                    "edit",    "undo", "resume", "switchBranch"};
 
 std::string protocol;
@@ -27,7 +27,8 @@ class Page {
 
   void read(std::string_view line) {
     now_ += 100;
-    if (line.size() > 1 && line[0] == '!') return act(actions[static_cast<unsigned char>(line[1]) % std::size(actions)]);
+    if (line.size() > 1 && line[0] == '!')
+      return act(actions[static_cast<unsigned char>(line[1]) % std::size(actions)]);
     if (line.starts_with('=')) {
       Json reply = Json::typed("reply").set_number("id", request_).set("value", parse_json(line.substr(1)));
       return check(engine_.dispatch(reply.dump(), now_));

@@ -24,7 +24,7 @@ void LangGraph::configure(Config& config, const Json& options) {
   for (const Json& tool : config.tools) {
     if (is_offered(tool)) offered_.put(tool.key(), Json::object());
   }
-  read_thread(options["messages"]);
+  note_stored(options["messages"]);
 }
 
 void LangGraph::begin_response(RequestKind /*kind*/) {
@@ -161,7 +161,7 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
   const Json& interrupts = values["__interrupt__"];
   end_messages(sink);
   if (const Json& messages = values["messages"]; messages.is_array()) {
-    read_thread(messages);
+    note_stored(messages);
     sends_values_ = true;
     at_rest_ = is_from_model(messages.back()) && calls_.size() == 0;
     sink.merge_history(messages, false);
@@ -177,7 +177,7 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
   read_interrupts(interrupts, sink);
 }
 
-void LangGraph::read_thread(const Json& messages) {
+void LangGraph::note_stored(const Json& messages) {
   stored_ = {};
   calls_ = Json::object();
   for (const Json& message : messages) {
@@ -189,13 +189,13 @@ void LangGraph::read_thread(const Json& messages) {
   }
 }
 
+void LangGraph::read_thread(const Json& answer) {
+  asked_ = true;
+  calls_ = {};
+  if (const Json& messages = answer["values"]["messages"]; messages.is_array()) note_stored(messages);
+}
+
 void LangGraph::read_status(const Json& answer, EventSink& sink) {
-  if (const Json& messages = answer["values"]["messages"]; !answer["status"].present()) {
-    asked_ = true;
-    calls_ = {};
-    if (messages.is_array()) read_thread(messages);
-    return;
-  }
   // A run that succeeded may have said more than arrived, which one try at rejoining it will show.
   if (answer.is("status", "success") && sends_values_ && !std::exchange(at_rest_, true)) return;
   if (!answer.is("status", "pending") && !answer.is("status", "running")) end_run(answer.string("status"), sink);

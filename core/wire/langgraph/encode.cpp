@@ -168,13 +168,16 @@ bool passes_breakpoint(const State& state) {
 
 }  // namespace
 
-Request LangGraph::encode(const State& state) const {
-  const bool continues = state.run.due == RequestKind::continuation;
+Json LangGraph::thread_request(const State& state) const {
   const Message* const earlier = state.run.answer->parent->parent;
   const bool follows_cut = behind_ || (earlier != nullptr && earlier->status != MessageStatus::done);
-  const bool reads_first = follows_cut && !continues && !asked_;
-  Request request{.path = concat({thread_path_, reads_first ? "/state" : "/runs/stream"})};
-  if (reads_first) return request;
+  if (!follows_cut || asked_ || state.run.due == RequestKind::continuation) return {};
+  return protocol_request("GET", concat({thread_path_, "/state"}));
+}
+
+Request LangGraph::encode(const State& state) const {
+  const bool continues = state.run.due == RequestKind::continuation;
+  Request request{.path = concat({thread_path_, "/runs/stream"})};
   Json& body = request.body;
   Json changes = thread_changes(state, stored_, asked_ ? calls_ : Json::none());
   if (const Json answers = continues ? interrupt_answers(state) : Json(); answers.present()) {

@@ -15,6 +15,8 @@ class LangGraph final : public Protocol {
   void read_history(const Json& messages, EventSink& sink) const override;
   Request encode(const State& state) const override;
 
+  Json thread_request(const State& state) const override;
+  void read_thread(const Json& answer) override;
   Json cancel_request() const override { return run_request("POST", "/cancel?wait=1&action=interrupt"); }
   Json resume_request() const override { return run_request("GET", "/stream"); }
   Json status_request() const override { return run_request("GET", ""); }
@@ -30,7 +32,7 @@ class LangGraph final : public Protocol {
   void read_message(const Json& message, Form form, EventSink& sink);
   void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);
   void read_values(const Json& values, EventSink& sink);
-  void read_thread(const Json& messages);
+  void note_stored(const Json& messages);
   void end_messages(EventSink& sink);
   void end_run(std::string_view status, EventSink& sink);
   // In interrupts.cpp.

@@ -111,7 +111,10 @@ void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
   for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
   if ((held > 0) != (ordering_.held() > 0)) sink.emit(GapChanged{held == 0});
   if (ordering_.held() > held_max_) {
-    sink.emit(RunFailed{too_many_held_events, "More events wait for a missing one than limits.reorderEvents."});
+    sink.emit(RunFailed{.code = "too_many_held_events",
+                        .message = "More events wait for a missing one than limits.reorderEvents.",
+                        .recoverable = false,
+                        .server_live = true});
   }
 }
 

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "base/json.hpp"
 #include "wire/replay_filter.hpp"
 
 namespace runglass {
-
-// The code of a failure that is the page's own, so the server is still at work.
-inline constexpr std::string_view too_many_held_events = "too_many_held_events";
 
 // Puts a run's events in the order of their `sequence`, from 1.
 class Ordering {
