@@ -5,14 +5,17 @@ import { main, progress, root, run, TaskError } from '../setup/shell.ts';
 import { contenderNames } from './browser/contenders.ts';
 import { closeBrowser } from './browser/measure.ts';
 import { workloadNames } from './browser/workloads.ts';
+import { featureNames } from './features/scripts.ts';
 import { textStreams } from './streams.ts';
 import { goals, printTable, type Suite } from './suite.ts';
 import { toolArguments } from './suites/arguments.ts';
+import { featureGrowth, interfaceNames } from './suites/features.ts';
 import { longThread } from './suites/history.ts';
 import { memory } from './suites/memory.ts';
 import { protocols } from './suites/protocols.ts';
 import { render } from './suites/render.ts';
 import { sizes } from './suites/sizes.ts';
+import { slowDevice } from './suites/slow-device.ts';
 import { startup } from './suites/startup.ts';
 import { SEED } from './text.ts';
 
@@ -28,6 +31,8 @@ const suites: Record<string, Suite> = {
   startup,
   history: longThread,
   render,
+  slow: slowDevice,
+  features: featureGrowth,
   markdown: script('markdown.ts'),
   server: script('server.ts'),
   console: script('console.ts'),
@@ -36,14 +41,17 @@ const suites: Record<string, Suite> = {
 const SHORT_RUN = ['sizes', 'protocols', 'arguments', 'startup', 'render'];
 const workNames = [...workloadNames, ...Object.keys(textStreams)];
 
-const HELP = `Usage: [SEED=N] npm run bench -- [SUITE...] [OPTION...]
+const HELP = `Usage: [SEED=N] [SCALE=N] npm run bench -- [SUITE...] [OPTION...]
 
 Suites: ${Object.keys(suites).join(', ')}. By default: ${SHORT_RUN.join(', ')}.
   --full         every suite, peer and workload
   --who A,B      in the browser, only these of: ${contenderNames.join(', ')}
+                 in features, only these of: ${interfaceNames.join(', ')}
   --work A,B     in render and protocols, only these of: ${workNames.join(', ')}
+                 in features, only these of: ${featureNames.join(', ')}
   --repeats N    take the median of N times as many browser runs
-  --screenshots  save each page's last state in build/bench`;
+  --screenshots  save each page's last state in build/bench
+SCALE multiplies the sizes in features.`;
 
 function known(names: string[] | undefined, all: string[]): string[] | undefined {
   const unknown = names?.find((name) => !all.includes(name));
@@ -64,8 +72,9 @@ function readCommandLine() {
     }
     known(positionals, Object.keys(suites));
     const names = positionals.length > 0 ? positionals : values.full ? Object.keys(suites) : SHORT_RUN;
-    const who = known(values.who?.split(','), contenderNames);
-    return { ...values, names, who, work: known(values.work?.split(','), workNames), repeats };
+    const who = known(values.who?.split(','), [...contenderNames, ...interfaceNames]);
+    const work = known(values.work?.split(','), [...workNames, ...featureNames]);
+    return { ...values, names, who, work, repeats };
   } catch (error) {
     throw new TaskError(`${(error as Error).message}\n\n${HELP}`);
   }

@@ -78,6 +78,7 @@ export async function openPage(who: Contender) {
 
   return {
     mount,
+    slowDown: (rate: number) => cdp.send('Emulation.setCPUThrottlingRate', { rate }),
     async warmUp(): Promise<void> {
       await mount(warmUp);
       await run();

@@ -7,6 +7,8 @@ export interface Job {
   events: string[];
   /** Without it, all the bytes come at once. */
   eventsPerFrame?: number;
+  /** Chunks then come by the clock, and not one a frame. */
+  chunksPerSecond?: number;
   messages: Stage['messages'];
 }
 
@@ -22,16 +24,25 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 let stage: Stage;
 let send: Send;
 let chunks: Uint8Array[];
-let isPaced: boolean;
+let chunksDue: () => number;
 let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
 
 // Bytes arrive in a task of their own after each frame, as they do from a network.
 const network = new MessageChannel();
 network.port1.onmessage = () => {
   if (!stream || chunks.length === 0) return;
-  for (const chunk of chunks.splice(0, isPaced ? 1 : chunks.length)) stream.enqueue(chunk);
+  for (const chunk of chunks.splice(0, chunksDue())) stream.enqueue(chunk);
   if (chunks.length === 0) stream.close();
 };
+
+function byTheClock(perSecond: number): () => number {
+  const total = chunks.length;
+  let start: number | undefined;
+  return () => {
+    start ??= performance.now();
+    return Math.ceil(((performance.now() - start) / 1000) * perSecond) - (total - chunks.length);
+  };
+}
 
 function lastText(): string {
   const walker = document.createTreeWalker(
@@ -49,9 +60,9 @@ const driver = {
 
   /** Takes a `Job` as JSON, because Playwright's own serializer is slow on long arrays. */
   load(json: string): void {
-    const { events, eventsPerFrame, messages }: Job = JSON.parse(json);
+    const { events, eventsPerFrame, chunksPerSecond, messages }: Job = JSON.parse(json);
     chunks = toChunks(events, eventsPerFrame);
-    isPaced = Boolean(eventsPerFrame);
+    chunksDue = chunksPerSecond ? byTheClock(chunksPerSecond) : () => (eventsPerFrame ? 1 : chunks.length);
     stream = undefined;
     const start = (controller: typeof stream) => {
       stream = controller;

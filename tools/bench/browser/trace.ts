@@ -7,6 +7,7 @@ export interface Breakdown {
   layout: number;
   paint: number;
   worstFrame: number;
+  longFrames: number;
 }
 
 /** Times are microseconds. Those that start with `t` are the thread's CPU time. */
@@ -20,6 +21,8 @@ interface TraceEvent {
   tdur?: number;
   args: { data?: { message?: string } };
 }
+
+const LONG_FRAME_MS = 50;
 
 const KINDS: Record<string, keyof Breakdown> = {
   FunctionCall: 'script',
@@ -42,7 +45,8 @@ export function breakDown(trace: Buffer): Breakdown {
   all.sort((a, b) => a.ts - b.ts || b.dur - a.dur);
   const frames = all.filter(({ name, args }) => name === 'TimeStamp' && args.data?.message === 'frame');
   const frameTimes = frames.map(({ tts }, index) => (tts - (frames[index - 1]?.tts ?? tts)) / 1000);
-  const times = { script: 0, gc: 0, style: 0, layout: 0, paint: 0, worstFrame: Math.max(...frameTimes) };
+  const [worstFrame, longFrames] = [Math.max(...frameTimes), frameTimes.filter((ms) => ms > LONG_FRAME_MS).length];
+  const times = { script: 0, gc: 0, style: 0, layout: 0, paint: 0, worstFrame, longFrames };
 
   let open: { kind: keyof Breakdown; end: number }[] = [];
   for (const { name, pid, tid, ts, dur, tdur } of all) {
