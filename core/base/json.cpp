@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 
 namespace runglass {
@@ -77,6 +78,23 @@ std::string Json::text() const { return is_string() || !present() ? text_ : dump
 
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 
+// The table's first word counts the members that it holds. Each other is 0, or a member's index plus one.
+// Members that were appended are entered here, and whatever moves a member clears the table.
+std::size_t Json::find_by_hash(std::string_view key) const {
+  constexpr std::size_t word = sizeof(std::uint32_t);
+  if (text_.size() < 2 * word * size()) text_.assign(4 * word * size(), '\0');
+  auto* const table = reinterpret_cast<std::uint32_t*>(text_.data());
+  const auto slot_of = [&](std::string_view name) -> std::uint32_t& {
+    for (auto hash = static_cast<std::uint32_t>(hash_of(name));; ++hash) {
+      std::uint32_t& slot = table[1 + hash % (text_.size() / word - 1)];
+      if (slot == 0 || children_[slot - 1].key_ == name) return slot;
+    }
+  };
+  for (std::uint32_t& held = table[0]; held < size(); ++held) slot_of(children_[held].key_) = held + 1;
+  const std::uint32_t found = slot_of(key);
+  return found == 0 ? size() : found - 1;
+}
+
 Json Json::pick(std::initializer_list<const char*> keys) const {
   Json picked = object();
   for (const char* key : keys) {
@@ -126,6 +144,7 @@ Json& Json::ensure(const char* key, Kind kind) {
 }
 
 void Json::insert(std::size_t index, std::string_view key, Json value) {
+  if (index < size()) text_.clear();
   children_.emplace_back();
   for (std::size_t place = size() - 1; place > index; --place) children_[place] = std::move(children_[place - 1]);
   value.key_ = key;
@@ -133,6 +152,7 @@ void Json::insert(std::size_t index, std::string_view key, Json value) {
 }
 
 Json Json::remove(std::size_t index) {
+  if (is_object()) text_.clear();
   Json removed = std::move(children_[index]);
   for (; index + 1 < size(); ++index) children_[index] = std::move(children_[index + 1]);
   children_.pop_back();
@@ -160,7 +180,7 @@ void Json::reset(Kind kind, std::string_view text) {
 void Json::merge(const Json& other, bool deep) {
   if (!other.is_object()) return;
   if (size() == 0) {
-    kind_ = Kind::object;
+    reset(Kind::object);
     children_ = Json(other).children_;
     return;
   }
@@ -176,7 +196,7 @@ void Json::merge(const Json& other, bool deep) {
 
 bool Json::operator==(const Json& other) const {
   if (kind_ != other.kind_ || size() != other.size()) return false;
-  if (text_ != other.text_) return is_number() && number() == other.number();
+  if (!is_object() && text_ != other.text_) return is_number() && number() == other.number();
   for (std::size_t index = 0; index < size(); ++index) {
     const Json& mine = children_[index];
     const bool same_place = is_array() || mine.key() == other.at(index).key();

@@ -83,6 +83,7 @@ class Json {
   Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
   // The member, made empty of that kind if it is missing or of another.
   Json& ensure(const char* key, Kind kind);
+  // A member must keep its key, unless nothing has been looked up yet.
   Json& edit(std::size_t index) { return children_[index]; }
   void insert(std::size_t index, std::string_view key, Json value);
   // Both give what stood there.
@@ -106,9 +107,12 @@ class Json {
  private:
   friend class JsonReader;
 
+  std::size_t find_by_hash(std::string_view key) const;
+
   Kind kind_ = Kind::absent;
   std::string key_;
-  std::string text_;  // A string's content, or the spelling of a number or a boolean.
+  // A string's content, the spelling of a number or a boolean, or the hash table of a large object's members.
+  mutable std::string text_;
   std::vector<Json> children_;
 };
 

@@ -14,6 +14,8 @@ bool operator==(std::string_view text, const char* word) {
 // Both search from the end: of two members with one key the later counts, as in JavaScript.
 
 std::size_t Json::find(std::string_view key) const {
+  constexpr std::size_t scanned_max = 32;
+  if (size() > scanned_max && is_object()) return find_by_hash(key);
   for (std::size_t index = is_object() ? size() : 0; index-- > 0;) {
     if (children_[index].key() == key) return index;
   }

@@ -112,7 +112,10 @@ class Patcher {
   bool remove(std::string_view pointer) {
     const Place place = locate(pointer);
     if (place.index >= place.parent->size()) return false;
-    changes_.push_back({pointer, place.index, false, place.parent->remove(place.index)});
+    // No earlier member of the same name may come to light.
+    for (std::size_t index = place.index; index < place.parent->size(); index = place.parent->find(place.key)) {
+      changes_.push_back({pointer, index, false, place.parent->remove(index)});
+    }
     return true;
   }
 
@@ -137,6 +140,8 @@ class Patcher {
 };
 
 }  // namespace
+
+Json appending(const Json& item) { return std::move(Json().set("op", "add").set("path", "/-").set("value", item)); }
 
 bool apply_json_patch(Json& document, const Json& patch, const Limits& limits) {
   Patcher patcher(std::move(document), limits);

@@ -9,4 +9,7 @@ namespace runglass {
 // A patch may not nest the document past the limit, nor copy more than one event could carry.
 bool apply_json_patch(Json& document, const Json& patch, const Limits& limits);
 
+// The operation that adds an item to the end of an array.
+Json appending(const Json& item);
+
 }  // namespace runglass

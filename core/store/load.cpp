@@ -201,7 +201,11 @@ const char* Archive::load_entry(State& state, const Json& entry) {
 
   if (entry["state"].present()) {
     state.shared = entry["state"];
-    state.shared_revised = tree.revision();
+    state.shared_log.note_replacement(tree.revision());
+  }
+  const Json& patch = entry["statePatch"];
+  if (patch.present() && !patch_shared(state, patch, {.event_bytes = UINT32_MAX, .json_depth = json_depth_ceiling})) {
+    return "statePatch";
   }
   if (entry["queue"].present()) {
     state.queue.clear();

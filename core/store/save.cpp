@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "store/archive.hpp"
@@ -116,8 +117,12 @@ std::string Archive::save(State& state, std::string_view protocol, bool whole) {
   link(run, "answer", state.run.answer);
   link(run, "leaf", &state.tree.leaf());
   entry.set("run", if_changed(std::move(run.written()), slots_[0].fields_hash, whole));
-  if (state.shared_revised > revision_) entry.set("state", state.shared);
-  if (state.queue_revised > revision_) {
+  if (state.shared_log.replaced_after(revision_)) {
+    entry.set("state", state.shared);
+  } else {
+    entry.set("statePatch", parse_json(state.shared_log.patch_after(revision_), json_depth_ceiling));
+  }
+  if (std::max(state.queue_revised, state.queue_grown) > revision_) {
     Json& queue = entry.ensure("queue", Json::Kind::array);
     for (const QueuedMessage& queued : state.queue) {
       queue.add(Json::Kind::object).set("id", queued.id).set("action", queued.action).set_bool("held", queued.held);

@@ -86,7 +86,8 @@ void apply(State& state, const DataPatched& event) {
   Part* const part = state.tree.find_part(PartKind::data, event.id);
   if (part != nullptr && part->fields["data"].present() &&
       apply_json_patch(part->fields.edit(part->fields.find("data")), event.patch, state.config.limits)) {
-    return state.tree.touch_fields(*part);
+    part->data_log.note_patch(state.tree.revision(), event.patch, part->fields["data"]);
+    return state.tree.touch_content(*part);
   }
   diagnose(state, "patch_failed", concat({"A patch could not be applied, and was skipped: ", event.id}));
 }
@@ -99,13 +100,12 @@ void apply(State& state, const TransientData& event) {
 
 void apply(State& state, const StateReplaced& event) {
   state.shared = event.state;
-  state.shared_revised = state.tree.revision();
+  state.shared_log.note_replacement(state.tree.revision());
 }
 
 void apply(State& state, const StatePatched& event) {
-  if (!state.shared.present()) state.shared = Json::object();
-  state.shared_revised = state.tree.revision();
-  if (!apply_json_patch(state.shared, event.patch, state.config.limits)) {
+  if (!state.shared.present()) apply(state, StateReplaced{Json::object()});
+  if (!patch_shared(state, event.patch, state.config.limits)) {
     diagnose(state, "patch_failed", "A patch to the state could not be applied, and was skipped.");
   }
 }

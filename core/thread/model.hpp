@@ -10,12 +10,12 @@
 #include "base/time.hpp"
 #include "events/effects.hpp"
 #include "events/status.hpp"
+#include "thread/patch_log.hpp"
 
 // What a conversation is made of.
 namespace runglass {
 
 using Key = std::uint32_t;
-using Revision = std::uint32_t;
 
 struct Message;
 struct Part;
@@ -103,6 +103,7 @@ struct Part : Node {
   std::uint32_t response = 0;  // Differs between parts that came in different HTTP responses.
   Json fields;                 // What the snapshot shows besides text and call.
   Json opaque;
+  PatchLog data_log;
 
   std::string text;
   std::string held;  // Text that came after Stop. It shows only if the run turns out to have finished.

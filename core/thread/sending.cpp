@@ -103,7 +103,7 @@ const char* send(State& state, const Json& action) {
     submit(state, action);
   } else {
     state.queue.push_back({make_id(state), action});
-    state.queue_revised = state.tree.revision();
+    state.queue_grown = state.tree.revision();
   }
   return nullptr;
 }

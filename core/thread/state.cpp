@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/json_patch.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
@@ -41,13 +42,22 @@ bool advance(State& state, Part& call, ToolTrigger trigger) {
 void diagnose(State& state, std::string_view code, std::string_view message) {
   Json& kept = state.diagnostics;
   kept.add(Json::Kind::object).set("code", code).set("message", utf8::prefix(message, diagnostic_size_max));
-  state.diagnostics_revised = state.tree.revision();
-  // Old ones go in batches, so that a flood costs the same for each. Views show only the latest.
   const std::size_t limit = state.config.limits.diagnostics;
+  Json patch;
+  patch.push(appending(kept.back()));
+  if (kept.size() > limit) patch.add(Json::Kind::object).set("op", "remove").set("path", "/0");
+  state.diagnostics_log.note_patch(state.tree.revision(), patch, kept);
+  // Old ones go in batches, so that a flood costs the same for each.
   if (kept.size() <= 2 * limit) return;
   Json latest = Json::array();
   for (std::size_t index = kept.size() - limit; index < kept.size(); ++index) latest.push(std::move(kept.edit(index)));
   kept = std::move(latest);
+}
+
+bool patch_shared(State& state, const Json& patch, const Limits& limits) {
+  if (!apply_json_patch(state.shared, patch, limits)) return false;
+  state.shared_log.note_patch(state.tree.revision(), patch, state.shared);
+  return true;
 }
 
 EffectId emit(State& state, EffectType type, Json fields) {

@@ -84,12 +84,13 @@ struct State {
   bool importing = false;
 
   Json shared;
-  Revision shared_revised = 1;
+  PatchLog shared_log;
   std::vector<QueuedMessage> queue;
-  Revision queue_revised = 1;
+  Revision queue_revised = 1;  // By anything but an addition.
+  Revision queue_grown = 0;
   Json confirmation;  // The action that waits for `confirm`, and the calls that it would pass.
   Json diagnostics = Json::array();
-  Revision diagnostics_revised = 1;
+  PatchLog diagnostics_log;  // Of the latest, which are all that a view shows.
 
   std::vector<Part*> open_calls;  // May still hold some that have ended.
   std::array<std::uint32_t, std::size(tool_status_names)> calls_in{};
@@ -118,6 +119,8 @@ bool advance(State& state, RunTrigger trigger);
 bool advance(State& state, Part& call, ToolTrigger trigger);
 
 void diagnose(State& state, std::string_view code, std::string_view message);
+// False, with no change, if the patch does not apply.
+bool patch_shared(State& state, const Json& patch, const Limits& limits);
 EffectId emit(State& state, EffectType type, Json fields);
 void abort_effect(State& state, EffectId id);
 std::string make_id(State& state);

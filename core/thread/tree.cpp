@@ -1,6 +1,7 @@
 #include "thread/tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -69,12 +70,12 @@ void Tree::name_message(Message& message, std::string_view server_id) {
   if (server_id.empty() || !message.server_id.empty()) return;
   message.server_id = server_id;
   if (message.id != server_id) message.id = claim(message_ids, server_id, message);
-  for (Message* sibling : message.parent->children) touch_fields(*sibling);
+  touch_branches(message);
 }
 
 void Tree::show(Message& message) {
   for (Message* step = &message; step != leaf_ && step->parent != nullptr; step = step->parent) {
-    step->parent->shown_child = step;
+    if (std::exchange(step->parent->shown_child, step) != step) touch_fields(*step);
   }
   for (leaf_ = &message; leaf_->shown_child != nullptr;) leaf_ = leaf_->shown_child;
   touch_branch();
@@ -147,7 +148,13 @@ void Tree::touch_place(Part& part) {
   const auto first = std::ranges::find_if(message.parts, [](const Part* other) { return is_shown(*other); });
   if (first == message.parts.end() || *first != &part || message.parent == nullptr) return;
   touch_branch();
-  for (Message* sibling : message.parent->children) touch_fields(*sibling);
+  touch_branches(message);
+}
+
+// Each message lists its siblings. One that is not shown catches up when it is.
+void Tree::touch_branches(Message& message) {
+  touch_fields(message);
+  touch_fields(*message.parent->shown_child);
 }
 
 void Tree::touch_parts(Node& node) {

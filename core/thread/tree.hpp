@@ -62,6 +62,7 @@ class Tree {
   void index(char space, std::string_view id, Node& node);
   std::string claim(char space, std::string_view id, Node& node);
   void touch_parts(Node& node);
+  void touch_branches(Message& message);
 
   std::vector<std::unique_ptr<Message>> messages_;
   std::vector<std::unique_ptr<Part>> parts_;

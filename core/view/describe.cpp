@@ -1,6 +1,7 @@
 #include "view/describe.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "base/text.hpp"
@@ -155,9 +156,9 @@ Json describe_part(const State& state, const Part& part) {
   return described;
 }
 
-Json describe_queue(const State& state) {
+Json describe_queue(const State& state, std::size_t first) {
   Json queue = Json::array();
-  for (const QueuedMessage& queued : state.queue) {
+  for (const QueuedMessage& queued : std::span(state.queue).subspan(first)) {
     Json& described = queue.add(Json::Kind::object).set("id", queued.id).set("text", queued.action.string("text"));
     described.set_number("files", static_cast<double>(queued.action["files"].size())).set_bool("held", queued.held);
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/json_patch.hpp"
 #include "base/utf8.hpp"
 #include "view/describe.hpp"
 
@@ -73,6 +74,23 @@ void View::write_field(const char* name, const Json& value) {
   value.write(out_);
 }
 
+void View::write_patch(Key key, const char* name, std::string_view patch) {
+  if (patch.empty()) return;
+  begin("patch", key);
+  write_json_string(out_, name);
+  out_ += ',';
+  out_ += patch;
+}
+
+void View::write_queue(const State& state) {
+  const std::size_t known = std::exchange(queued_, state.queue.size());
+  if (state.queue_revised > revision_) return write_field("queue", describe_queue(state, 0));
+  if (known == queued_) return;
+  Json patch;
+  for (const Json& queued : describe_queue(state, known)) patch.push(appending(queued));
+  write_patch(thread_key, "queue", patch.dump());
+}
+
 void View::write_fields(const State& state) {
   if (revision_ == 0) write_field("threadId", Json::of_string(state.config.thread_id));
   if (state.run_revised > revision_) {
@@ -81,22 +99,31 @@ void View::write_fields(const State& state) {
   if (revision_ == 0 || connection_ != state.connection) {
     write_field("connection", Json().set("status", name_of(connection_ = state.connection)));
   }
-  if (state.queue_revised > revision_) write_field("queue", describe_queue(state));
-  if (state.shared_revised > revision_ && state.shared.present()) write_field("state", state.shared);
-  if (state.diagnostics_revised > revision_) write_field("diagnostics", describe_diagnostics(state));
+  write_queue(state);
+  if (state.shared_log.replaced_after(revision_) && state.shared.present()) {
+    write_field("state", state.shared);
+  } else {
+    write_patch(thread_key, "state", state.shared_log.patch_after(revision_));
+  }
+  if (state.diagnostics_log.replaced_after(revision_)) {
+    write_field("diagnostics", describe_diagnostics(state));
+  } else {
+    write_patch(thread_key, "diagnostics", state.diagnostics_log.patch_after(revision_));
+  }
 }
 
 void View::write_node(const State& state, const Node& node) {
-  if (node.fields_revised > revision_) {
+  const auto* part = static_cast<const Part*>(node.is_message ? nullptr : &node);
+  if (node.fields_revised > revision_ || (part != nullptr && part->data_log.replaced_after(revision_))) {
     begin("node", node.key);
-    (node.is_message ? describe_message(state, static_cast<const Message&>(node))
-                     : describe_part(state, static_cast<const Part&>(node)))
+    (part == nullptr ? describe_message(state, static_cast<const Message&>(node)) : describe_part(state, *part))
         .write(out_);
+  } else if (part != nullptr) {
+    write_patch(node.key, "data", part->data_log.patch_after(revision_));
   }
-  if (node.is_message) return;
-  const auto& part = static_cast<const Part&>(node);
-  if (is_prose(part.kind)) write_text(part);
-  if (part.call) write_input(part);
+  if (part == nullptr) return;
+  if (is_prose(part->kind)) write_text(*part);
+  if (part->call) write_input(*part);
 }
 
 void View::write_text(const Part& part) {

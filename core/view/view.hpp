@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "thread/state.hpp"
@@ -27,6 +28,8 @@ class View {
   Seen& seen(Key key);
   void begin(const char* operation, Key key);
   void write_field(const char* name, const Json& value);
+  void write_patch(Key key, const char* name, std::string_view patch);
+  void write_queue(const State& state);
   void write_fields(const State& state);
   void write_node(const State& state, const Node& node);
   void write_text(const Part& part);
@@ -36,6 +39,7 @@ class View {
   Revision revision_ = 0;
   std::vector<Seen> seen_;  // By key.
   Json run_;
+  std::size_t queued_ = 0;
   ConnectionStatus connection_ = ConnectionStatus::idle;
   std::string out_;
 };

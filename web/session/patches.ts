@@ -1,8 +1,7 @@
 // Turns the core's patches into immutable snapshots in which what did not change keeps its identity.
+import { type Fields, type JsonPatchOperation, patched, share } from './json-patch.ts';
 import type { Snapshot } from './snapshot.ts';
 import { recordGrowth } from './text-growth.ts';
-
-type Fields = Record<string, unknown>;
 
 /** Added text; or the growth of the child that was last, its key, and the children added after it. */
 export type Growth = null | string | [last: Growth, key: string, added: unknown[] | Fields];
@@ -10,6 +9,7 @@ export type Growth = null | string | [last: Growth, key: string, added: unknown[
 /** Key 0 is the conversation, whose children are its shown messages. */
 export type PatchOperation =
   | ['field', 0, name: keyof Snapshot, value: unknown]
+  | ['patch', key: number, name: 'state' | 'queue' | 'diagnostics' | 'data', patch: JsonPatchOperation[]]
   | ['node', key: number, fields: Fields]
   | ['text' | 'append', key: number, text: string]
   | ['input', key: number, value: unknown]
@@ -24,20 +24,6 @@ interface Entry {
   index: number;
   /** The patch in which the value and its list of children were last copied. */
   copiedIn?: Patch;
-}
-
-const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-
-/** `next`, with each part of it that equals its counterpart in `old` replaced by that. */
-function share(old: unknown, next: unknown): unknown {
-  if (old === next || !isObject(old) || !isObject(next) || Array.isArray(old) !== Array.isArray(next)) return next;
-  const keys = Object.keys(next);
-  let same = keys.length === Object.keys(old).length;
-  for (const key of keys) {
-    if (Object.hasOwn(old, key)) next[key] = share(old[key], next[key]);
-    same &&= next[key] === old[key];
-  }
-  return same ? old : next;
 }
 
 function grow(old: unknown, growth: Growth): unknown {
@@ -57,6 +43,10 @@ function changed(old: Fields, operation: Exclude<PatchOperation, { 0: 'node' | '
   switch (operation[0]) {
     case 'field':
       return { ...old, [operation[2]]: share(old[operation[2]], operation[3]) };
+    case 'patch': {
+      const value = patched(old[operation[2]], operation[3]);
+      return value === old[operation[2]] ? old : { ...old, [operation[2]]: value };
+    }
     case 'text':
       return { ...old, text: operation[2] };
     case 'append': {

@@ -84,6 +84,41 @@ TEST(PartialJson, ShowsOnlyWhatWillStay) {
   EXPECT_FALSE(PartialJson().append("[[[", 2));
 }
 
+TEST(Json, FindsTheMembersOfALargeObjectThroughEveryChange) {
+  Json large = Json::object();
+  for (std::size_t step = 0; step < 600; ++step) {
+    const std::string key = std::to_string(step * 7 % 150);
+    if (step % 11 == 10) {
+      large.erase(key);
+    } else if (step % 13 == 12) {
+      large.insert(large.size() / 2, key, Json::of_bool(true));
+    } else {
+      large.add(Json::Kind::null, key);
+    }
+    const std::string sought = std::to_string(step % 160);
+    std::size_t last = large.size();
+    for (std::size_t index = 0; index < large.size(); ++index) {
+      if (large.at(index).key() == sought) last = index;
+    }
+    ASSERT_EQ(large.find(sought), last) << step;
+  }
+  EXPECT_TRUE(large == parse_json(large.dump()));
+}
+
+TEST(Json, IsReadOverAnEarlierValue) {
+  Json value = parse_json(R"({"a":{"b":1},"c":[2],"d":"text"})");
+  parse_json(R"({"a":true,"c":"text","d":{}})", value, 8);
+  EXPECT_EQ(value.dump(), R"({"a":true,"c":"text","d":{}})");
+}
+
+TEST(JsonPatch, RemovesEveryMemberOfAName) {
+  Json document = parse_json(R"({"a":1,"b":2,"a":3})");
+  EXPECT_FALSE(apply_json_patch(document, parse_json(R"([{"op":"remove","path":"/a"},{}])"), {}));
+  EXPECT_EQ(document.dump(), R"({"a":1,"b":2,"a":3})");
+  EXPECT_TRUE(apply_json_patch(document, parse_json(R"([{"op":"remove","path":"/a"}])"), {}));
+  EXPECT_EQ(document.dump(), R"({"b":2})");
+}
+
 TEST(JsonPatch, AppliesEachOperation) {
   Json document = parse_json(R"({"a/b":[1,2],"c":{"~":0}})");
   EXPECT_TRUE(apply_json_patch(document, parse_json(R"([

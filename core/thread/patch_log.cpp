@@ -1,0 +1,29 @@
+#include "thread/patch_log.hpp"
+
+#include "base/text.hpp"
+
+namespace runglass {
+
+void PatchLog::note_replacement(Revision revision) {
+  replaced_ = revision;
+  operations_.clear();
+  revisions_.clear();
+  starts_.clear();
+}
+
+void PatchLog::note_patch(Revision revision, const Json& patch, const Json& value) {
+  if (patch.size() == 0) return;
+  if (operations_.empty()) room_ = value.dump().size();
+  revisions_.push_back(revision);
+  starts_.push_back(static_cast<std::uint32_t>(operations_.size()));
+  for (const Json& operation : patch) operation.write(operations_ += ',');
+  if (operations_.size() > room_) note_replacement(revision);
+}
+
+std::string PatchLog::patch_after(Revision seen) const {
+  std::size_t start = operations_.size();
+  for (std::size_t index = revisions_.size(); index > 0 && revisions_[index - 1] > seen;) start = starts_[--index];
+  return start == operations_.size() ? "" : concat({"[", std::string_view(operations_).substr(start + 1), "]"});
+}
+
+}  // namespace runglass
