@@ -67,7 +67,7 @@ void PartialJson::restart(bool as_text) {
 void PartialJson::read_as_text() {
   if (is_text()) return;
   nested_.clear();
-  depth_ = 0;
+  depth_ = values_read_ = 0;
   in_key_ = false;
   half_.clear();
   value_.reset(Json::Kind::string);
@@ -177,6 +177,7 @@ void PartialJson::add_to_string(std::string_view text, bool last) {
 }
 
 Json& PartialJson::add(Json::Kind kind, std::string_view text) {
+  ++values_read_;
   if (depth_ > 0) return container().add(kind, container().is_object() ? std::string_view(key_) : "", text);
   value_.reset(kind, text);
   ++rewrites_;

@@ -27,6 +27,7 @@ class PartialJson {
   const std::string& source() const { return source_; }
   bool is_whole() const { return expect_ == Expect::nothing; }
   bool is_text() const { return expect_ == Expect::text; }
+  std::uint32_t values_read() const { return values_read_; }
   // Counts the changes that were not growth.
   std::uint32_t rewrites() const { return rewrites_; }
 
@@ -51,6 +52,7 @@ class PartialJson {
   std::string key_;
   std::string half_;   // A high surrogate, held back so that what shows is never rewritten.
   std::string token_;  // An unfinished escape, number or literal.
+  std::uint32_t values_read_ = 0;
   std::uint32_t rewrites_ = 0;
 };
 

@@ -12,6 +12,7 @@ Limits read_limits(const Json& given) {
   limits.event_bytes = std::min(given["eventBytes"].count(limits.event_bytes), bytes_ceiling);
   limits.text_bytes = std::min(given["textBytes"].count(limits.text_bytes), bytes_ceiling);
   limits.json_depth = std::min(given["jsonDepth"].count(limits.json_depth), json_depth_ceiling);
+  limits.json_values = given["jsonValues"].count(limits.json_values);
   limits.reorder_events = given["reorderEvents"].count(limits.reorder_events);
   limits.diagnostics = std::min(given["diagnostics"].count(limits.diagnostics), bytes_ceiling);
   limits.automatic_steps = given["automaticSteps"].count(limits.automatic_steps);

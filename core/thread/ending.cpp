@@ -131,6 +131,11 @@ void abandon_run(State& state, const Failure& failure) {
   ++state.responses;
 }
 
+void refuse_many_values(State& state) {
+  abandon_run(state,
+              {"too_many_values", "An event or a call's arguments have more values than limits.jsonValues.", false});
+}
+
 void on_server_cancelled(State& state) {
   confirm_stop(state);
   if (is_active(state.run.status)) {
@@ -161,7 +166,8 @@ void on_finish_after_stop(State& state) {
 void cancel_if_live(State& state, bool insist) {
   Run& run = state.run;
   if (!run.server_live || !state.config.can_cancel) return;
-  const bool awaited = !state.cancels.empty() && state.cancels.back().deadline != never;
+  const bool awaited =
+      !state.cancels.empty() && state.cancels.back().deadline != never && state.cancels.back().run_id == run.id;
   if (run.cancel_sent && (!insist || awaited)) return;
   run.cancel_sent = true;
   Json address;

@@ -10,6 +10,7 @@ void stop_run(State& state);
 void fail_run(State& state, const Failure& failure);
 // As `fail_run`, and stops reading: the server may still be at work.
 void abandon_run(State& state, const Failure& failure);
+void refuse_many_values(State& state);
 
 // The server's word, on the stream, that the run is over.
 void on_server_cancelled(State& state);

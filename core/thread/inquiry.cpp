@@ -104,7 +104,7 @@ void pursue_inquiries(State& state) {
     if (inquiry.due > state.now) continue;
     if (inquiry.asking) {
       note_no_answer(state, *part);
-    } else if (state.config.can_look_up) {
+    } else if (state.config.can_look_up && !part->call->on_page) {
       ask(state, *part);
     } else {
       give_up(state, *part);

@@ -1,6 +1,7 @@
 #include "thread/reduce.hpp"
 
 #include "base/text.hpp"
+#include "thread/calls.hpp"
 #include "thread/progress.hpp"
 
 namespace runglass {
@@ -13,6 +14,10 @@ void reduce(State& state, const Event& event) {
   const RunStatus before = state.run.status;
   std::visit([&state](const auto& alternative) { apply(state, alternative); }, event);
   if (only_adds_text(event) && before > RunStatus::waiting) return;
+  // A call that is first heard of after the run has ended is cut off like those before it.
+  if (!is_active(state.run.status) && state.count(ToolStatus::input_streaming) + state.count(ToolStatus::running) > 0) {
+    for (Part* part : open_calls(state)) cut_call(state, *part);
+  }
   state.run_revised = state.tree.revision();
   if (!std::holds_alternative<RunQueued>(event) && !std::holds_alternative<Irregularity>(event) &&
       !std::holds_alternative<GapChanged>(event) && !std::holds_alternative<TraceIdentified>(event)) {

@@ -63,7 +63,6 @@ void apply(State& state, const ToolStarted& event) {
     call.on_page = false;
   }
   state.last_streamed = part;
-  if (!is_active(state.run.status)) cut_call(state, *part);
 }
 
 void apply(State& state, const ToolInputDelta& event) {
@@ -84,6 +83,8 @@ void apply(State& state, const ToolInputDelta& event) {
   state.tree.touch_content(*part);
   if (!call.input.append(text, state.config.limits.json_depth)) {
     abandon_run(state, {"json_too_deep", "A call's arguments are nested deeper than limits.jsonDepth.", false});
+  } else if (call.input.values_read() > state.config.limits.json_values) {
+    refuse_many_values(state);
   }
 }
 

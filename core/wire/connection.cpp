@@ -34,7 +34,8 @@ void Connection::note_sign_of_life() {
 void Connection::new_reader(RequestKind kind, bool found_after_reload) {
   protocol_.begin_response(kind);
   reader_ = std::make_unique<StreamReader>(state_, protocol_, found_after_reload);
-  lost_ = state_.gap = false;
+  lost_ = false;
+  state_.gap = state_.gap && kind == RequestKind::continuation;
   attempts_ = 0;
 }
 

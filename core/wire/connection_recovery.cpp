@@ -72,15 +72,15 @@ void Connection::on_cut(const Json& error) {
   const bool only_comments = head_.starts_with(':');
   if (!reader_->understood_any() && !resumes_ && !error.present() && !decision_receipt &&
       !(only_comments && state_.config.can_resume)) {
-    state_.run.server_live = only_comments;
+    // Something on the way may have cut the stream before its first event, so the server may be at work.
     if (head_.find_first_not_of(" \t\r\n") == std::string::npos || only_comments) {
       return fail_run(state_, {"empty_response", "The server's answer was empty."});
     }
     if (!head_.starts_with("data:") && !head_.starts_with("id:") && !head_.starts_with("event:")) {
+      state_.run.server_live = false;
       return fail_run(state_, {"not_a_stream",
                                describe_body("The server's answer is not a stream of this protocol's events", head_)});
     }
-    state_.run.server_live = true;
   }
   if (Json request = protocol_.status_request(); request.present() && !error.present()) {
     effect_ = emit(state_, EffectType::call, std::move(request));

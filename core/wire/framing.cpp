@@ -1,5 +1,10 @@
 #include "wire/framing.hpp"
 
+#include <algorithm>
+
+#include "base/ascii.hpp"
+#include "base/utf8.hpp"
+
 namespace runglass {
 namespace {
 
@@ -7,6 +12,12 @@ constexpr std::string_view bom = "\xEF\xBB\xBF";
 constexpr std::size_t field_name_allowance = 6;
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+// Data is repaired where it is parsed. A name or an id goes into diagnostics and requests as it stands.
+void assign_as_utf8(std::string& field, std::string_view value) {
+  field = value;
+  if (!std::ranges::all_of(value, ascii::is_ascii)) field = utf8::repaired(value);
+}
 
 }  // namespace
 
@@ -94,9 +105,9 @@ void Framer::read_field(std::string_view name, std::string_view value) {
     data_ += value;
     has_data_ = true;
   } else if (name == "event") {
-    name_ = value;
+    assign_as_utf8(name_, value);
   } else if (name == "id" && value.find('\0') == std::string_view::npos) {
-    id_ = value;
+    assign_as_utf8(id_, value);
     has_id_ = true;
   } else if (name == "retry" && !value.empty() && value.find_first_not_of("0123456789") == std::string_view::npos) {
     retry_ = 0;

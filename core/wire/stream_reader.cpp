@@ -17,6 +17,20 @@ namespace {
 
 constexpr std::size_t excerpt_size = 80;
 
+// Counted before parsing, since a value in memory may be twenty times the size of its text.
+bool has_more_values(std::string_view json, std::size_t limit) {
+  if (json.size() <= limit) return false;
+  std::size_t values = 1;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char c = json[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == ',' || c == '[' || c == '{')) ++values;
+  }
+  return values > limit;
+}
+
 }  // namespace
 
 StreamReader::StreamReader(State& state, Protocol& protocol, bool found_after_reload)
@@ -65,6 +79,7 @@ void StreamReader::decode(const Frame& frame) {
     if (understood_any_ || !foreign_) protocol_.close(*this);
     return;
   }
+  if (has_more_values(frame.data, state_.config.limits.json_values)) return refuse_many_values(state_);
   switch (parse_json(frame.data, document_, state_.config.limits.json_depth)) {
     case JsonParse::repaired_utf8:
       emit(Irregularity{Irregularity::Kind::note, "invalid_utf8",

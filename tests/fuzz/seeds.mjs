@@ -43,7 +43,9 @@ function spoken(protocol) {
 const logs = (protocol = '') => filesIn('tests/recordings', new RegExp(`${protocol}\\.jsonl$`));
 
 function streams(protocol) {
-  const recorded = /^(ag-ui|anthropic|openai)/.test(protocol) ? filesIn(join(RECORDED, protocol), /(txt|sse|events\.json)$/) : [];
+  const recorded = /^(ag-ui|anthropic|openai)/.test(protocol)
+    ? filesIn(join(RECORDED, protocol), /(txt|sse|events\.json)$/)
+    : [];
   const logged = logs(protocol).map((log) => eventsIn(log).reduce((body, { text = '' }) => body + text, ''));
   const kept = /^(native|langgraph)$/.test(protocol) ? filesIn('tests/fuzz/streams', new RegExp(`^${protocol}`)) : [];
   return [...[...recorded, ...logged, ...kept].map(eventsIn), ...spoken(protocol)].map(thinned);
@@ -55,9 +57,11 @@ const asNdjson = (events) => events.join('\n');
 
 // What comes before a text is the bytes from which its target takes its settings.
 const seeds = {
-  framing: () => everyStream(6).flatMap((events) => [`3${asSse(events.slice(0, 4))}`, `5${asNdjson(events.slice(0, 4))}`]),
+  framing: () =>
+    everyStream(6).flatMap((events) => [`3${asSse(events.slice(0, 4))}`, `5${asNdjson(events.slice(0, 4))}`]),
   partial_json: () => [...new Set(everyStream(8).flat())].map((event) => `2${event}`),
-  markdown: () => JSON.parse(read('tests/markdown/cases.json')).map(({ markdown }, index) => `${index % 8}2${markdown}`),
+  markdown: () =>
+    JSON.parse(read('tests/markdown/cases.json')).map(({ markdown }, index) => `${index % 8}2${markdown}`),
   stored_thread: () => [...filesIn('tests/fuzz/stored_thread'), ...filesIn('tests/threads/fixtures')],
   log: () => [
     ...logs().map((log) => asNdjson(linesOf(log).slice(0, -1))),

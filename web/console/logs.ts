@@ -14,7 +14,7 @@ function streamLog(protocol: Protocol, chunks: Uint8Array[]): Log {
     chunks.map((bytes) => ({ now: 0, request: 0, bytes })),
   );
   // All of it is in memory already, so an event may wait for any number of others.
-  log.options.limits = { reorderEvents: 2 ** 31 };
+  log.options.limits = { reorderEvents: 2 ** 31, eventBytes: 2 ** 30 };
   return log;
 }
 

@@ -82,6 +82,7 @@ export interface Limits {
   eventBytes?: number;
   textBytes?: number;
   jsonDepth?: number;
+  jsonValues?: number;
   reorderEvents?: number;
   diagnostics?: number;
   automaticSteps?: number;

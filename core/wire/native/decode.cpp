@@ -59,7 +59,7 @@ std::uint64_t call_key(std::string_view id) { return hash_of(id, 1); }
 void Native::configure(Config& config, const Json& options) {
   config.live_approvals = true;
   event_types_ = options["eventTypes"];
-  held_max_ = config.limits.reorder_events;
+  limits_ = config.limits;
   if (const Json& last = options["messages"].back(); last.is("role", "assistant")) saved_ = last;
 }
 
@@ -71,7 +71,7 @@ void Native::begin_response(RequestKind kind) {
   response_start_ = 0;
   calls_before_ = calls_;
   asked_before_ = continues_ ? asked_ : 0;
-  prose_.forget();
+  if (kind != RequestKind::continuation) prose_.forget();
   if (continues_) return;
   past_runs_.clear();
   run_id_.clear();
@@ -110,11 +110,12 @@ void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
   if (ordering_.admit(data)) read(data, sink);
   for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
   if ((held > 0) != (ordering_.held() > 0)) sink.emit(GapChanged{held == 0});
-  if (ordering_.held() > held_max_) {
-    sink.emit(RunFailed{.code = "too_many_held_events",
-                        .message = "More events wait for a missing one than limits.reorderEvents.",
-                        .recoverable = false,
-                        .server_live = true});
+  if (ordering_.held() > limits_.reorder_events || ordering_.held_bytes() > limits_.event_bytes) {
+    sink.emit(
+        RunFailed{.code = "too_many_held_events",
+                  .message = "More waits for a missing event than limits.reorderEvents or limits.eventBytes allows.",
+                  .recoverable = false,
+                  .server_live = true});
   }
 }
 
@@ -163,7 +164,10 @@ void Native::read(const Json& event, EventSink& sink) {
     return sink.unknown(name);
   }
   if (joining_ && type != Type::status && type != Type::phase_started) join(type == Type::token, event, sink);
+  // The answer to a decision may take over from the stream in the middle of a text.
+  const bool takes_up_text = !started_ && continues_ && !unrequested_ && prose_.is_open(PartKind::text);
   if (!started_ || event.size() > 2) read_context(type == Type::run_queued, event, sink);
+  if (takes_up_text) sink.emit(TextStarted{.kind = PartKind::text, .continues = true});
   if (type == Type::token) return prose_.add(sink, PartKind::text, text);
 
   switch (type) {

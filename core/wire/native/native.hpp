@@ -34,7 +34,7 @@ class Native : public Protocol {
   void read_approval(const Json& event, EventSink& sink);
 
   Json event_types_;
-  std::uint32_t held_max_ = 0;
+  Limits limits_;
   Ordering ordering_;
   HashTable seen_;  // Events and calls, by id.
   HashTable past_runs_;

@@ -16,10 +16,12 @@ class Ordering {
   Json release();
   void restart(std::uint32_t next = 1);
   std::size_t held() const { return held_count_; }
+  std::size_t held_bytes() const { return held_bytes_; }
 
  private:
   std::uint32_t next_ = 1;
   std::size_t held_count_ = 0;
+  std::size_t held_bytes_ = 0;
   Json held_;
   HashTable places_;  // From 1, by sequence number.
 };
