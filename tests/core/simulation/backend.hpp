@@ -3,74 +3,56 @@
 #include <deque>
 #include <map>
 #include <string>
-#include <vector>
+#include <utility>
 
+#include "simulation/claims.hpp"
 #include "simulation/dialect.hpp"
 #include "simulation/dice.hpp"
+#include "simulation/ledger.hpp"
 
 namespace runglass::simulation {
 
-// What truly became of a call.
-struct Truth {
-  std::string name;
-  std::string run_id;
-  bool running = false;
-  int effects = 0;
-  int approvals = 0;
-  bool barred = false;
-};
-
-// A model agent that works a step at a time, well ahead of what the page has seen, and keeps a ledger.
+// A model agent that works a step at a time, well ahead of what the page has seen, and keeps the ledger.
 class Backend {
  public:
-  struct Run {
-    std::vector<std::string> events;
-    bool over = false;
-    bool finished = false;
-    std::deque<std::string> planned;  // Events, and `!ID` where a call runs.
-  };
+  Backend(const Dialect& dialect, Dice& dice, Ledger& ledger) : dialect_(dialect), dice_(dice), ledger_(ledger) {}
 
-  Backend(const Dialect& dialect, Dice& dice) : dialect_(dialect), dice_(dice) {}
-
-  std::map<std::string, Run> runs;
-  std::map<std::string, Truth> ledger;
-  std::map<std::string, std::string> texts;
-
-  void begin(const std::string& run_id, const std::vector<Claim>& claims) {
-    Run& run = runs[run_id];
-    if (run.over) return;
-    run.planned.push_back(spell(dialect_.start, run_id));
+  void begin(const std::string& run_id, const Claims& claims) {
+    if (ledger_.runs[run_id].over) return;
+    plan(run_id, dialect_.start, run_id);
     for (const Claim& claim : claims) {
-      if (claim.outcome != "approved") continue;
-      ledger[claim.call_id].run_id = run_id;
-      plan_result(run, claim.call_id);
+      if (claim.outcomes.back() != "approved") continue;
+      ledger_.calls[claim.call_id].run_id = run_id;
+      plan_result(run_id, claim.call_id);
     }
-    for (std::uint32_t left = dice_.below(4); left > 0; --left) {
-      if (dice_.one_in(2)) {
-        plan_text(run);
-      } else {
-        plan_result(run, plan_call(run, run_id, dice_.one_in(3) ? "search" : "email"));
-      }
-    }
-    plan_ending(run, run_id);
+    plan_answer(run_id);
+  }
+
+  void decide(const std::string& run_id, const std::string& call_id, const std::string& decision) {
+    TrueRun& run = ledger_.runs[run_id];
+    if (run.over || run.asks != call_id) return;
+    run.asks.clear();
+    plan(run_id, R"({"type":"approval_resolved","approvalId":"$1","decision":"$2"})", call_id, decision);
+    if (decision == "approved") plan_result(run_id, call_id);
+    plan_answer(run_id);
   }
 
   // False if there was nothing to do.
   bool work() {
     bool worked = false;
-    for (auto& [id, truth] : ledger) {
-      if (!truth.running) continue;
+    for (auto& [id, call] : ledger_.calls) {
+      if (!call.running || call.on_page()) continue;
       worked = true;
       if (dice_.one_in(2)) return true;
-      truth.running = false;
+      call.running = false;
       // A tool may ignore a stop.
-      truth.barred = runs[truth.run_id].over && dice_.one_in(2);
-      if (!truth.barred) ++truth.effects;
+      call.barred = ledger_.runs[call.run_id].over && dice_.one_in(2);
+      if (!call.barred) ++call.effects;
     }
-    for (auto& [id, run] : runs) {
-      if (run.over) continue;
+    for (auto& [id, steps] : plans_) {
+      if (steps.empty()) continue;
       worked = true;
-      take_step(run);
+      take_step(id, steps);
     }
     return worked;
   }
@@ -78,87 +60,141 @@ class Backend {
   Json cancel(const std::string& run_id) {
     Json reply;
     reply.set_bool("stopped", stop(run_id));
-    for (const auto& [id, truth] : ledger) {
-      if (truth.run_id == run_id && (truth.running || truth.effects > 0))
+    for (const auto& [id, call] : ledger_.calls) {
+      if (call.run_id == run_id && call.may_have_run() && !call.on_page())
         reply.ensure("operations", Json::Kind::array).push(look_up(id));
     }
     return reply;
   }
 
   bool stop(const std::string& run_id) {
-    Run& run = runs[run_id];
+    TrueRun& run = ledger_.runs[run_id];
     if (run.over) return false;
-    run.events.emplace_back(dialect_.cancelled);
+    plans_[run_id].clear();
+    if (*dialect_.cancelled != 0) emit(run, {dialect_.cancelled});
     return run.over = true;
   }
 
   Json look_up(const std::string& id) {
-    Truth& truth = ledger[id];
-    if (!truth.running && truth.effects == 0) truth.barred = true;
+    TrueCall& call = ledger_.calls[id];
+    call.barred = call.barred || !call.may_have_run();
+    call.page_was_told = call.page_was_told || !call.running;
+    const char* status = call.running ? "running" : call.barred ? "cancelled" : "completed";
     Json operation;
-    operation.set("toolCallId", id)
-        .set("name", truth.name)
-        .set("status", truth.running  ? "running"
-                       : truth.barred ? "cancelled"
-                                      : "completed");
-    return truth.effects > 0 ? operation.set("output", "ok") : operation;
+    operation.set("toolCallId", id).set("name", call.name).set("status", status);
+    return call.effects > 0 ? operation.set("output", "ok") : operation;
   }
 
  private:
-  void take_step(Run& run) {
-    const std::string step = std::move(run.planned.front());
-    run.planned.pop_front();
-    if (step.starts_with('!')) {
-      Truth& truth = ledger[step.substr(1)];
-      truth.running = !truth.barred;
-      if (truth.barred) run.planned = {dialect_.cancelled};
+  struct Step {
+    enum class Kind : std::uint8_t { say, run_call, ask, finish, fail } kind;
+    TrueEvent event;
+  };
+
+  void emit(TrueRun& run, TrueEvent event) const {
+    if (dialect_.is_native) event.data.insert(1, spell(R"("sequence":$1,)", std::to_string(run.events.size() + 1)));
+    run.events.push_back(std::move(event));
+  }
+
+  void take_step(const std::string& run_id, std::deque<Step>& steps) {
+    TrueRun& run = ledger_.runs[run_id];
+    const auto [kind, event] = std::move(steps.front());
+    steps.pop_front();
+    if (kind == Step::Kind::run_call) {
+      TrueCall& call = ledger_.calls[event.evidence_for];
+      call.running = !call.barred;
+      if (call.barred) stop(run_id);
       return;
     }
-    run.events.push_back(step);
-    run.over = run.planned.empty();
-    run.finished = run.over && step != dialect_.error && step != dialect_.cancelled;
+    emit(run, event);
+    run.finished = kind == Step::Kind::finish;
+    run.over = run.finished || kind == Step::Kind::fail;
+    if (kind != Step::Kind::ask) return;
+    run.asks = event.evidence_for;
+    run.asked_at = run.events.size();
   }
 
-  void plan_text(Run& run) {
-    const std::string id = "t" + std::to_string(texts.size());
-    run.planned.push_back(spell(dialect_.text_start, id));
-    for (std::uint32_t left = 1 + dice_.below(3); left > 0; --left) {
-      const char* word = dice_.one_in(3) ? "é😀 " : "the ";
-      texts[id] += word;
-      run.planned.push_back(spell(dialect_.text_delta, id, word));
+  Step& plan(const std::string& run_id, const char* pattern, std::string_view id = {}, std::string_view text = {}) {
+    std::deque<Step>& steps = plans_[run_id];
+    const std::string events = spell(pattern, id, text, std::to_string(items_));
+    for (std::size_t start = 0, end = 0; start < events.size(); start = end + 1) {
+      end = std::min(events.find('\n', start), events.size());
+      steps.push_back({Step::Kind::say, {events.substr(start, end - start)}});
     }
-    run.planned.push_back(spell(dialect_.text_end, id));
+    return steps.back();
   }
 
-  std::string plan_call(Run& run, const std::string& run_id, const char* name) {
-    std::string id = "c" + std::to_string(ledger.size());
-    ledger[id] = {name, run_id};
-    run.planned.push_back(spell(dialect_.call_start, id, name));
-    for (const char* piece : {R"({\"to\":\"a)", R"(ll\"})"})
-      run.planned.push_back(spell(dialect_.call_delta, id, piece));
-    run.planned.push_back(spell(dialect_.call_end, id, name));
+  void plan_answer(const std::string& run_id) {
+    TrueRun& run = ledger_.runs[run_id];
+    if (dialect_.thought != nullptr && dice_.one_in(4)) {
+      const std::string id = "r" + std::to_string(++items_);
+      plan(run_id, dialect_.thought, id, ledger_.texts[id] = id + ":");
+    }
+    // Some protocols would join two texts in a row, so calls come between them.
+    for (std::uint32_t left = dialect_.server_call == nullptr ? 1 : dice_.below(3); left > 0; --left) {
+      if (!dice_.one_in(3)) plan_text(run_id);
+      if (dice_.one_in(6)) {
+        const bool unknown = dice_.one_in(2);
+        (unknown ? run.has_unknown : run.has_malformed) = true;
+        plan(run_id, unknown ? dialect_.unknown : dialect_.malformed);
+      }
+      if (dialect_.server_call == nullptr || (left == 1 && dice_.one_in(2))) continue;
+      plan_result(run_id, plan_call(run_id, dialect_.server_call, dice_.one_in(3) ? "search" : "email"));
+    }
+    plan_ending(run_id);
+  }
+
+  void plan_text(const std::string& run_id) {
+    const std::string id = "t" + std::to_string(++items_);
+    ledger_.runs[run_id].contents.push_back(id);
+    std::string& text = ledger_.texts[id];
+    plan(run_id, dialect_.text_start, id);
+    for (std::uint32_t left = 1 + dice_.below(4); left > 0; --left) {
+      const std::string word = text.empty() ? id + ":" : dice_.one_in(3) ? " é😀" : dice_.one_in(2) ? " the" : " a";
+      text += word;
+      plan(run_id, dialect_.text_delta, id, word);
+    }
+    plan(run_id, dialect_.text_end, id, text);
+  }
+
+  std::string plan_call(const std::string& run_id, const char* start, const char* name) {
+    std::string id = "c" + std::to_string(++items_);
+    ledger_.calls[id] = {name, run_id};
+    ledger_.runs[run_id].contents.push_back(id);
+    plan(run_id, start, id, name);
+    for (const char* piece : {R"({\"to\":\"a)", R"(ll\"})"}) plan(run_id, dialect_.call_delta, id, piece);
+    plan(run_id, dialect_.call_end, id, name);
     return id;
   }
 
-  void plan_result(Run& run, const std::string& id) const {
-    run.planned.push_back("!" + id);
-    run.planned.push_back(spell(dialect_.result, id));
+  void plan_result(const std::string& run_id, const std::string& id) {
+    ++items_;
+    plans_[run_id].push_back({Step::Kind::run_call, {{}, id}});
+    plan(run_id, dialect_.result, id).event.evidence_for = id;
   }
 
-  void plan_ending(Run& run, const std::string& run_id) {
+  void plan_ending(const std::string& run_id) {
+    static constexpr const char* page_tools[] = {"page_save", "page_save", "page_delete", "question"};
     const std::uint32_t ending = dice_.below(8);
-    if (ending == 0) return run.planned.push_back(dialect_.error);
-    if (ending <= 2) {
-      run.planned.push_back(spell(dialect_.approval, plan_call(run, run_id, "email")));
-      if (dialect_.approval_finishes) return;
+    if (ending == 0) return void(plan(run_id, dialect_.error).kind = Step::Kind::fail);
+    if (ending <= 2 && dialect_.approval != nullptr) {
+      const std::string id = plan_call(run_id, dialect_.server_call, "email");
+      Step& question = plan(run_id, dialect_.approval, id);
+      question.event.evidence_for = id;
+      if (dialect_.is_native) return void(question.kind = Step::Kind::ask);
+      if (dialect_.approval_finishes) return void(question.kind = Step::Kind::finish);
+    } else if (ending <= 4 && dialect_.page_call != nullptr) {
+      do plan_call(run_id, dialect_.page_call, dice_.pick(page_tools));
+      while (dice_.one_in(4));
     }
-    if (ending == 3) plan_call(run, run_id, dice_.one_in(2) ? "page_save" : "page_delete");
-    if (ending == 4) plan_call(run, run_id, "question");
-    run.planned.emplace_back(dialect_.finish);
+    plan(run_id, dialect_.finish).kind = Step::Kind::finish;
   }
 
   const Dialect& dialect_;
   Dice& dice_;
+  Ledger& ledger_;
+  std::map<std::string, std::deque<Step>> plans_;
+  std::uint32_t items_ = 0;
 };
 
 }  // namespace runglass::simulation

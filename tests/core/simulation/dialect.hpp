@@ -2,91 +2,139 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/json_parse.hpp"
-
-// How the model backend speaks a protocol, and reads its requests.
+// How the model backend speaks each protocol.
 namespace runglass::simulation {
 
-// Events as JSON, with `$1` and `$2` for what varies.
+// Events as JSON, one a line. `$1` is an id, `$2` a text or a name, and `$3` the item's place in its response.
+// What a protocol has no event for is empty, and what it cannot do at all is null.
 struct Dialect {
   const char* protocol;
   const char* start;
-  const char* text_start;
+  const char* thought = nullptr;  // Reasoning, with its signature.
+  const char* text_start = "";
   const char* text_delta;
-  const char* text_end;
-  const char* call_start;
-  const char* call_delta;
-  const char* call_end;
-  const char* result;
-  const char* approval;
+  const char* text_end = "";
+  const char* page_call = nullptr;
+  const char* server_call = nullptr;
+  const char* call_delta = "";
+  const char* call_end = "";
+  const char* result = nullptr;
+  const char* approval = nullptr;
+  const char* unknown = R"({"type":"novel"})";
+  const char* malformed = R"({"type":)";
   const char* finish;
-  const char* cancelled;
+  const char* cancelled = "";
   const char* error;
-  bool approval_finishes;
+  bool approval_finishes = false;
+  // Events carry `sequence`, and a run goes on across an approval.
+  bool is_native = false;
 };
 
 inline constexpr Dialect dialects[] = {
-    {"ai-sdk", R"({"type":"start","messageId":"m-$1"})", R"({"type":"text-start","id":"$1"})",
-     R"({"type":"text-delta","id":"$1","delta":"$2"})", R"({"type":"text-end","id":"$1"})",
-     R"({"type":"tool-input-start","toolCallId":"$1","toolName":"$2"})",
-     R"({"type":"tool-input-delta","toolCallId":"$1","inputTextDelta":"$2"})",
-     R"({"type":"tool-input-available","toolCallId":"$1","toolName":"$2","input":{"to":"all"}})",
-     R"({"type":"tool-output-available","toolCallId":"$1","output":"ok"})",
-     R"({"type":"tool-approval-request","toolCallId":"$1","approvalId":"$1"})", R"({"type":"finish"})",
-     R"({"type":"abort"})", R"({"type":"error","errorText":"Oops"})", false},
-    {"ag-ui", R"({"type":"RUN_STARTED","runId":"$1"})", R"({"type":"TEXT_MESSAGE_START","messageId":"$1"})",
-     R"({"type":"TEXT_MESSAGE_CONTENT","messageId":"$1","delta":"$2"})",
-     R"({"type":"TEXT_MESSAGE_END","messageId":"$1"})",
-     R"({"type":"TOOL_CALL_START","toolCallId":"$1","toolCallName":"$2"})",
-     R"({"type":"TOOL_CALL_ARGS","toolCallId":"$1","delta":"$2"})", R"({"type":"TOOL_CALL_END","toolCallId":"$1"})",
-     R"({"type":"TOOL_CALL_RESULT","toolCallId":"$1","messageId":"r-$1","content":"ok"})",
-     R"({"type":"RUN_FINISHED","outcome":{"type":"interrupt","interrupts":[{"id":"$1","toolCallId":"$1"}]}})",
-     R"({"type":"RUN_FINISHED"})", R"({"type":"RUN_FINISHED","outcome":{"type":"cancelled"}})",
-     R"({"type":"RUN_ERROR","message":"Oops"})", true},
+    {.protocol = "ai-sdk",
+     .start = R"({"type":"start","messageId":"m-$1"})",
+     .thought = R"({"type":"reasoning-start","id":"$1"}
+{"type":"reasoning-delta","id":"$1","delta":"$2"}
+{"type":"reasoning-end","id":"$1","providerMetadata":{"sample":{"signature":"signed $1."}}})",
+     .text_start = R"({"type":"text-start","id":"$1"})",
+     .text_delta = R"({"type":"text-delta","id":"$1","delta":"$2"})",
+     .text_end = R"({"type":"text-end","id":"$1"})",
+     .page_call = R"({"type":"tool-input-start","toolCallId":"$1","toolName":"$2"})",
+     .server_call = R"({"type":"tool-input-start","toolCallId":"$1","toolName":"$2"})",
+     .call_delta = R"({"type":"tool-input-delta","toolCallId":"$1","inputTextDelta":"$2"})",
+     .call_end = R"({"type":"tool-input-available","toolCallId":"$1","toolName":"$2","input":{"to":"all"}})",
+     .result = R"({"type":"tool-output-available","toolCallId":"$1","output":"ok"})",
+     .approval = R"({"type":"tool-approval-request","toolCallId":"$1","approvalId":"$1"})",
+     .finish = R"({"type":"finish"})",
+     .cancelled = R"({"type":"abort"})",
+     .error = R"({"type":"error","errorText":"Oops"})"},
+    {.protocol = "ag-ui",
+     .start = R"({"type":"RUN_STARTED","runId":"$1"})",
+     .thought = R"({"type":"REASONING_MESSAGE_START","messageId":"$1"}
+{"type":"REASONING_MESSAGE_CONTENT","messageId":"$1","delta":"$2"}
+{"type":"REASONING_ENCRYPTED_VALUE","subtype":"message","entityId":"$1","encryptedValue":"signed $1."}
+{"type":"REASONING_MESSAGE_END","messageId":"$1"})",
+     .text_start = R"({"type":"TEXT_MESSAGE_START","messageId":"$1"})",
+     .text_delta = R"({"type":"TEXT_MESSAGE_CONTENT","messageId":"$1","delta":"$2"})",
+     .text_end = R"({"type":"TEXT_MESSAGE_END","messageId":"$1"})",
+     .page_call = R"({"type":"TOOL_CALL_START","toolCallId":"$1","toolCallName":"$2"})",
+     .server_call = R"({"type":"TOOL_CALL_START","toolCallId":"$1","toolCallName":"$2"})",
+     .call_delta = R"({"type":"TOOL_CALL_ARGS","toolCallId":"$1","delta":"$2"})",
+     .call_end = R"({"type":"TOOL_CALL_END","toolCallId":"$1"})",
+     .result = R"({"type":"TOOL_CALL_RESULT","toolCallId":"$1","messageId":"r-$1","content":"ok"})",
+     .approval =
+         R"({"type":"RUN_FINISHED","outcome":{"type":"interrupt","interrupts":[{"id":"$1","toolCallId":"$1"}]}})",
+     .finish = R"({"type":"RUN_FINISHED"})",
+     .cancelled = R"({"type":"RUN_FINISHED","outcome":{"type":"cancelled"}})",
+     .error = R"({"type":"RUN_ERROR","message":"Oops"})",
+     .approval_finishes = true},
+    {.protocol = "native",
+     .start = R"({"type":"phase_started","phase":"answering","runId":"$1","messageId":"m-$1"})",
+     .text_delta = R"({"type":"token","text":"$2"})",
+     .server_call = "",
+     .call_end = R"({"type":"tool_started","correlationId":"$1","operation":"$2","input":{"to":"all"}})",
+     .result = R"({"type":"tool_finished","correlationId":"$1","outcome":"succeeded","output":"ok"})",
+     .approval = R"({"type":"approval_required","approvalId":"$1","correlationId":"$1","scope":[]})",
+     .malformed = R"({"type":"token"})",
+     .finish = R"({"type":"done"})",
+     .cancelled = R"({"type":"run_cancelled"})",
+     .error = R"({"type":"error","message":"Oops"})",
+     .is_native = true},
+    {.protocol = "anthropic",
+     .start = R"({"type":"message_start","message":{"id":"m-$1","content":[]}})",
+     .thought = R"({"type":"content_block_start","index":$3,"content_block":{"type":"thinking","thinking":""}}
+{"type":"content_block_delta","index":$3,"delta":{"type":"thinking_delta","thinking":"$2"}}
+{"type":"content_block_delta","index":$3,"delta":{"type":"signature_delta","signature":"signed $1."}}
+{"type":"content_block_stop","index":$3})",
+     .text_start = R"({"type":"content_block_start","index":$3,"content_block":{"type":"text","text":""}})",
+     .text_delta = R"({"type":"content_block_delta","index":$3,"delta":{"type":"text_delta","text":"$2"}})",
+     .text_end = R"({"type":"content_block_stop","index":$3})",
+     .page_call =
+         R"({"type":"content_block_start","index":$3,"content_block":{"type":"tool_use","id":"$1","name":"$2"}})",
+     .server_call =
+         R"({"type":"content_block_start","index":$3,"content_block":{"type":"mcp_tool_use","id":"$1","name":"$2"}})",
+     .call_delta =
+         R"({"type":"content_block_delta","index":$3,"delta":{"type":"input_json_delta","partial_json":"$2"}})",
+     .call_end = R"({"type":"content_block_stop","index":$3})",
+     .result = R"({"type":"content_block_start","index":$3,)"
+               R"("content_block":{"type":"mcp_tool_result","tool_use_id":"$1","content":"ok"}}
+{"type":"content_block_stop","index":$3})",
+     .finish = R"({"type":"message_stop"})",
+     .error = R"({"type":"error","error":{"type":"overloaded_error","message":"Oops"}})"},
+    {.protocol = "openai-chat",
+     .start = R"({"id":"m-$1","choices":[{"delta":{"role":"assistant"}}]})",
+     .text_delta = R"({"choices":[{"delta":{"content":"$2"}}]})",
+     .page_call = R"({"choices":[{"delta":{"tool_calls":[{"index":$3,"id":"$1","function":{"name":"$2"}}]}}]})",
+     .call_delta = R"({"choices":[{"delta":{"tool_calls":[{"index":$3,"function":{"arguments":"$2"}}]}}]})",
+     .finish = R"({"choices":[{"delta":{},"finish_reason":"stop"}]})",
+     .error = R"({"error":{"message":"Oops"}})"},
+    {.protocol = "openai-responses",
+     .start = R"({"type":"response.created","response":{"id":"m-$1"}})",
+     .thought = R"({"type":"response.output_item.added","output_index":$3,"item":{"type":"reasoning","id":"$1"}}
+{"type":"response.reasoning_summary_text.delta","output_index":$3,"summary_index":0,"delta":"$2"}
+{"type":"response.output_item.done","output_index":$3,"item":{"type":"reasoning","id":"$1",)"
+                R"("summary":[{"type":"summary_text","text":"$2"}],"encrypted_content":"signed $1."}})",
+     .text_start = R"({"type":"response.output_item.added","output_index":$3,"item":{"type":"message","id":"$1"}})",
+     .text_delta = R"({"type":"response.output_text.delta","output_index":$3,"delta":"$2"})",
+     .text_end = R"({"type":"response.output_item.done","output_index":$3,)"
+                 R"("item":{"type":"message","id":"$1","content":[{"type":"output_text","text":"$2"}]}})",
+     .page_call = R"({"type":"response.output_item.added","output_index":$3,)"
+                  R"("item":{"type":"function_call","call_id":"$1","name":"$2"}})",
+     .call_delta = R"({"type":"response.function_call_arguments.delta","output_index":$3,"delta":"$2"})",
+     .call_end = R"({"type":"response.output_item.done","output_index":$3,)"
+                 R"("item":{"type":"function_call","call_id":"$1","name":"$2","arguments":"{\"to\":\"all\"}"}})",
+     .finish = R"({"type":"response.completed","response":{}})",
+     .cancelled = R"({"type":"response.cancelled","response":{}})",
+     .error = R"({"type":"error","message":"Oops"})"},
 };
 
-inline std::string spell(std::string pattern, std::string_view first = {}, std::string_view second = {}) {
+inline std::string spell(std::string pattern, std::string_view first = {}, std::string_view second = {},
+                         std::string_view third = {}) {
   for (std::size_t at = 0; (at = pattern.find('$', at)) != std::string::npos;) {
-    pattern.replace(at, 2, pattern[at + 1] == '1' ? first : second);
+    pattern.replace(at, 2, pattern[at + 1] == '1' ? first : pattern[at + 1] == '2' ? second : third);
   }
   return pattern;
-}
-
-// What a request says of one call: its result, the words of an error, "approved", or nothing.
-struct Claim {
-  std::string call_id;
-  std::string outcome;
-};
-
-inline void read_ai_sdk_claims(const Json& message, std::vector<Claim>& claims) {
-  for (const Json& part : message["parts"]) {
-    if (!part["toolCallId"].present()) continue;
-    const bool approves = part.is("state", "approval-responded") && part["approval"]["approved"].is_true();
-    claims.push_back(
-        {part["toolCallId"].text(),
-         approves ? "approved" : part["output"].text() + part["errorText"].text() + part["approval"]["reason"].text()});
-  }
-}
-
-inline std::vector<Claim> claims_in(const Json& body) {
-  std::vector<Claim> claims;
-  const auto settle = [&](std::string_view id, const std::string& outcome) {
-    for (Claim& claim : claims) {
-      if (claim.call_id == id) claim.outcome += outcome;
-    }
-  };
-  for (const Json& message : body["messages"]) {
-    read_ai_sdk_claims(message, claims);
-    for (const Json& call : message["toolCalls"]) claims.push_back({call["id"].text(), {}});
-    if (message.is("role", "tool")) settle(message.string("toolCallId"), message["content"].text());
-  }
-  for (const Json& entry : body["resume"]) {
-    settle(entry.string("interruptId"),
-           entry["payload"]["approved"].is_true() ? "approved" : entry["payload"]["reason"].text());
-  }
-  return claims;
 }
 
 }  // namespace runglass::simulation

@@ -16,8 +16,10 @@ std::uint32_t setting(const char* name, std::uint32_t otherwise) {
 TEST(Simulation, KeepsTheRulesUnderFaultsAndThenSettles) {
   const std::uint32_t first = setting("SIMULATION_FIRST", 0);
   for (std::uint32_t seed = first; seed < first + setting("SIMULATION_SEEDS", 1500); ++seed) {
-    const std::string broken = World(seed).play();
-    ASSERT_TRUE(broken.empty()) << "Seed " << seed << ": " << broken;
+    if (World(seed).play().empty()) continue;
+    std::string log;
+    const std::string broken = World(seed, &log).play();
+    FAIL() << "Seed " << seed << ": " << broken << "\n" << log;
   }
 }
 

@@ -2,10 +2,17 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
+#include "base/json_parse.hpp"
 #include "engine/engine.hpp"
+#include "simulation/backend.hpp"
+#include "simulation/network.hpp"
 #include "simulation/rules.hpp"
+#include "simulation/user.hpp"
 #include "view/describe.hpp"
 
 namespace runglass::simulation {
@@ -13,66 +20,61 @@ namespace runglass::simulation {
 // The real engine, with a user, a network and a clock around it. The seed decides all that they do.
 class World {
  public:
-  explicit World(std::uint32_t seed)
-      : dice_(seed), dialect_(dialects[seed % std::size(dialects)]), engine_(options()) {}
+  // `log` gets every input and effect.
+  explicit World(std::uint32_t seed, std::string* log = nullptr)
+      : dice_(seed), dialect_(dialects[seed % std::size(dialects)]), log_(log), engine_(options()) {}
 
-  // The first rule that was broken, with the inputs that led there.
+  // The first rule that was broken, if any.
   std::string play() {
-    for (int step = 0; step < 120 && broken_.empty(); ++step) {
-      const std::uint32_t choice = dice_.below(12);
-      if (choice < 2) act();
-      if (choice >= 2 && choice < 6) backend_.work();
-      if (choice >= 6 && choice < 11) serve();
-      if (choice == 11) pass_time(dice_.one_in(10) ? 40000 : dice_.below(1500));
-      note(check_state(engine_.state(), backend_));
-      check_view();
+    for (int step = 0; step < steps && rules_.broken().empty(); ++step) {
+      const std::uint32_t choice = dice_.below(14);
+      if (choice < 2) act(press_something(state_, ledger_, dice_));
+      for (std::uint32_t left = choice >= 2 && choice < 7 ? 1 + dice_.below(3) : 0; left > 0; --left) backend_.work();
+      if (choice >= 7 && choice < 13 && !pending_.empty()) serve(dice_.pick(pending_).first);
+      if (choice == 13) pass_time(dice_.one_in(10) ? 40000 : dice_.below(1500));
+      if (dice_.one_in(100)) dispatch(Json::typed("online"));
+      if (dice_.one_in(8)) check_view();
     }
-    if (broken_.empty()) heal();
-    return broken_.empty() ? broken_ : broken_ + "\n" + log_;
+    if (rules_.broken().empty()) heal();
+    return rules_.broken();
   }
 
  private:
+  static constexpr int steps = 150;
+  static constexpr Duration silence = 30000;
+
   // An effect that has not been answered in full.
   struct Pending {
     Json effect;
+    std::string run_id;
+    Instant stalled_until = 0;
+    bool delivered = true;  // The page cannot tell whether a request that failed had arrived.
     bool begun = false;
-    std::string run_id{};
-    std::size_t next_event = 0;
-    std::string bytes{};
+    bool aborted = false;
+    Body body{};
   };
 
   std::string options() {
-    Json options =
-        parse_json(R"({"seed":"s","threadId":"t","tools":{"search":{"risk":"read"},"question":{"description":"Asks"},
-      "page_save":{"runs":true,"risk":"reversible"},"page_delete":{"runs":true}}})");
-    options.set("protocol", dialect_.protocol).set_bool("resume", resumable_);
-    options.set_bool("cancel", !dice_.one_in(4)).set_bool("lookup", !dice_.one_in(4));
-    log_ = options.dump() + "\n";
+    Json options = parse_json(R"({"seed":"s","threadId":"t","feedback":true,"tools":{"search":{"risk":"read"},
+      "question":{"description":"Asks"},"page_save":{"runs":true,"risk":"reversible","undoes":true},
+      "page_delete":{"runs":true}}})");
+    options.set("protocol", dialect_.protocol).set_bool("resume", weather_.resumable);
+    options.set_bool("cancel", can_cancel_).set_bool("lookup", !dice_.one_in(4));
+    if (log_ != nullptr) *log_ = options.dump() + "\n";
     return options.dump();
   }
 
-  void note(const std::string& broken) {
-    if (broken_.empty()) broken_ = broken;
-  }
+  // Inputs, and the effects that come of them.
 
-  void check_view() {
-    for (const Json& operation : parse_json(engine_.pull(view_))) {
-      if (operation.at(0).string() == "field" && operation.at(2).string() == "run") shown_run_ = operation.at(3);
-    }
-    if (shown_run_ != describe_run(engine_.state())) note("the view misses a change of the run");
-  }
-
-  bool fault() { return faulty_ && dice_.one_in(fault_rarity_); }
-
-  Json dispatch(const std::string& action) {
-    log_ += action + "\n";
-    return take(engine_.dispatch(action, now_));
+  Json dispatch(const Json& action) {
+    if (log_ != nullptr) *log_ += action.dump() + "\n";
+    return take(engine_.dispatch(action.dump(), now_));
   }
 
   Json take(const std::string& text) {
-    Json effects = parse_json(text);
+    Json effects = text.empty() ? Json() : parse_json(text);
     for (const Json& effect : effects) {
-      log_ += "  -> " + effect.pick({"type", "id", "runId", "toolCallId", "after"}).dump() + "\n";
+      if (log_ != nullptr) *log_ += "  -> " + effect.dump() + "\n";
       if (effect.is("type", "wake")) {
         wake_at_ = now_ + effect["after"].number(never);
       } else if (effect.is("type", "abort")) {
@@ -81,164 +83,258 @@ class World {
         begin(effect);
       }
     }
+    ++inputs_;
+    rules_.check_state();
     return effects;
   }
 
   void begin(const Json& effect) {
-    Pending& pending = pending_[effect["id"].count()] = {effect};
-    pending.run_id = effect.is("type", "fetch") ? engine_.state().run.id : effect["runId"].text();
+    const bool posts = effect.is("type", "fetch") || effect.is("type", "call");
+    Pending& pending = pending_[effect["id"].count()] = {effect, posts ? state_.run.id : effect["runId"].text()};
+    if (posts || effect.is("type", "resume")) heard_at_ = now_;
+    if (effect["event"].is("type", "thumb")) ledger_.rated.erase(effect["event"]["message_id"].text());
     if (effect.is("type", "runTool")) {
-      if (!is_active(engine_.state().run.status)) note("a page tool starts after the run has ended");
-      ++backend_.ledger[effect["toolCallId"].text()].effects;
+      rules_.expect(is_active(state_.run.status), "4. A page tool starts after the run has ended");
+      TrueCall& call = ledger_.calls[effect["toolCallId"].text()];
+      rules_.expect(!call.may_have_run(), "6. A page tool starts twice");
+      call.running = true;
     }
-    if (!effect.is("type", "fetch")) return;
-    note(check_request(effect["body"], backend_));
-    const std::vector<Claim> claims = claims_in(effect["body"]);
-    for (const Claim& claim : claims) backend_.ledger[claim.call_id].approvals += claim.outcome == "approved" ? 1 : 0;
-    // The page cannot tell whether a request that failed had arrived.
-    if (!fault()) backend_.begin(pending.run_id, claims);
+    if (posts) post(effect["body"], pending.delivered = !weather_.fault());
+  }
+
+  void post(const Json& body, bool delivered) {
+    if (const std::string call_id = body["approvalId"].text(); !call_id.empty()) {
+      if (body.is("decision", "approved")) ++ledger_.calls[call_id].approvals;
+      if (delivered) backend_.decide(body["runId"].text(), call_id, body["decision"].text());
+      return;
+    }
+    const Claims claims(body);
+    rules_.check_request(body, claims);
+    if (!rules_.broken().empty()) return;
+    for (const Claim& claim : claims) ledger_.calls[claim.call_id].approvals += claim.outcomes[0] == "approved" ? 1 : 0;
+    if (delivered) backend_.begin(state_.run.id, claims);
   }
 
   void abort(EffectId id) {
     const auto found = pending_.find(id);
-    if (found == pending_.end() || found->second.effect.is("type", "runTool")) return;
-    if (found->second.effect.is("type", "fetch") && !resumable_ && dice_.one_in(2)) backend_.stop(found->second.run_id);
-    pending_.erase(found);
+    if (found == pending_.end()) return;
+    Pending& pending = found->second;
+    pending.aborted = true;
+    if (pending.effect.is("type", "runTool")) return;
+    if (pending.effect.is("type", "fetch") && !weather_.resumable && dice_.one_in(2)) backend_.stop(pending.run_id);
+    close(id);
   }
 
-  void finish(EffectId id, const char* type, const std::string& rest) {
+  void close(EffectId id) {
+    // A decision's request that is still out takes the place of the stream, and has its own time to answer.
+    if (dialect_.is_native && pending_.contains(id) && pending_.at(id).run_id == state_.run.id) heard_at_ = now_;
     pending_.erase(id);
-    dispatch(spell(R"({"type":"$1","id":$2)", type, std::to_string(id)) + rest + "}");
   }
 
-  void serve() {
-    if (pending_.empty()) return;
-    auto& [id, pending] = *std::next(pending_.begin(), dice_.below(pending_.size()));
-    const Json effect = pending.effect;
-    if (effect.is("type", "fetch") || effect.is("type", "resume")) return stream(id, pending);
-    if (effect.is("type", "runTool")) return finish(id, "reply", R"(,"value":"ok")");
-    if (fault()) return finish(id, "reply", R"(,"error":"404")");
-    const Json value =
-        effect.is("type", "cancel") ? backend_.cancel(pending.run_id) : backend_.look_up(effect["toolCallId"].text());
-    finish(id, "reply", R"(,"value":)" + value.dump());
+  // Answers, in any order.
+
+  void serve(EffectId id) {
+    if (!pending_.contains(id)) return;
+    Pending& pending = pending_.at(id);
+    if (weather_.faulty && pending.stalled_until > now_) return;
+    if (weather_.fault()) return void(pending.stalled_until = now_ + dice_.below(dice_.one_in(2) ? 4000 : 60000));
+    if (pending.effect.is("type", "fetch") || pending.effect.is("type", "resume")) return stream(id, pending);
+    const Pending done = std::move(pending_.extract(id).mapped());
+    Json reply = answer(done);
+    dispatch(reply.set("type", "reply").set("id", done.effect["id"]));
+    check_reply(done.effect, reply["value"]);
+    if (weather_.fault()) dispatch(reply);
+  }
+
+  Json answer(const Pending& pending) {
+    const Json& effect = pending.effect;
+    const std::string call_id = effect["toolCallId"].text();
+    if (effect.is("type", "runTool")) return run_page_tool(ledger_.calls[call_id], pending.aborted);
+    if (weather_.fault()) return Json().set("error", "404");
+    Json value = Json::object();
+    if (effect.is("type", "undoTool")) ledger_.calls[call_id].undone = true;
+    if (effect["event"].is("type", "thumb")) ledger_.rated.insert(effect["event"]["message_id"].text());
+    if (effect.is("type", "cancel")) value = backend_.cancel(pending.run_id);
+    if (effect.is("type", "lookup"))
+      value = weather_.fault() ? value.set("status", "unknown") : backend_.look_up(call_id);
+    // The work may be done and its answer lost.
+    const bool lost = (effect.is("type", "cancel") || effect.is("type", "lookup")) && weather_.fault();
+    return lost ? Json().set("error", "reset") : Json().set("value", value);
+  }
+
+  // A tool that was aborted may finish, say that it did nothing, or throw whether or not it did.
+  Json run_page_tool(TrueCall& call, bool aborted) {
+    const bool throws = aborted && dice_.one_in(3);
+    call.running = false;
+    call.barred = aborted && dice_.one_in(2);
+    call.effects += call.barred ? 0 : 1;
+    call.page_was_told = !throws;
+    if (throws) return Json().set("error", "AbortError");
+    return call.barred ? Json().set_bool("cancelled", true) : Json().set("value", "ok");
+  }
+
+  void end(EffectId id, bool broken) {
+    close(id);
+    dispatch(Json::typed("end").set_number("id", id).set_if_any("error", broken ? "reset" : ""));
+  }
+
+  void respond(EffectId id, int status, const char* type) {
+    Json headers;
+    headers.set("content-type", type).set("traceparent", "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01");
+    dispatch(Json::typed("response").set_number("id", id).set_number("status", status).set("headers", headers));
+  }
+
+  void open(EffectId id, Pending& pending, const TrueRun& run) {
+    const bool is_decision = pending.effect["body"]["approvalId"].present();
+    const bool is_receipt = is_decision && !weather_.closes_at_question;
+    const bool fails = weather_.fault();
+    // A server may go back further than it was asked to.
+    const std::size_t cursor = is_decision ? run.asked_at : parse_json(pending.effect.string("lastEventId")).count();
+    pending.body = Body(weather_.fault() || dice_.one_in(2) ? dice_.below(cursor + 1) : cursor);
+    respond(id, fails ? 502 : 200, is_receipt ? "application/json" : "text/event-stream");
+    if (fails || is_receipt) end(id, false);
   }
 
   void stream(EffectId id, Pending& pending) {
-    const auto run = backend_.runs.find(pending.run_id);
-    if (run == backend_.runs.end() || fault()) return finish(id, "end", dice_.one_in(2) ? R"(,"error":"reset")" : "");
-    if (!std::exchange(pending.begun, true)) {
-      // A server may go back further than it was asked to.
-      const std::size_t cursor = parse_json(pending.effect.string("lastEventId")).count();
-      pending.next_event = cursor - dice_.below(cursor + 1);
-      dispatch(spell(R"({"type":"response","id":$1,"status":200})", std::to_string(id)));
+    const auto found = ledger_.runs.find(pending.run_id);
+    if (!pending.delivered || found == ledger_.runs.end()) return end(id, true);
+    if (weather_.fault()) return end(id, !pending.begun || dice_.one_in(2));
+    const TrueRun& run = found->second;
+    if (!std::exchange(pending.begun, true)) return open(id, pending, run);
+    pending.body.carry(run, dialect_, weather_, ledger_);
+    if (pending.body.is_empty()) {
+      if (run.over || (!run.asks.empty() && weather_.closes_at_question)) end(id, false);
       return;
     }
-    for (const std::vector<std::string>& events = run->second.events; pending.next_event < events.size();) {
-      const std::string frame = (numbered_ ? "id: " + std::to_string(pending.next_event + 1) + "\n" : "") +
-                                "data: " + events[pending.next_event] + "\n\n";
-      pending.bytes += numbered_ && fault() ? frame + frame : frame;
-      ++pending.next_event;
-    }
-    if (pending.bytes.empty() && run->second.over) return finish(id, "end", "");
-    const std::string chunk = pending.bytes.substr(0, dice_.one_in(2) ? dice_.below(150) : SIZE_MAX);
-    pending.bytes.erase(0, chunk.size());
-    log_ += chunk;
-    const std::size_t frozen = shown_text();
-    const bool stopped = engine_.state().run.stop != StopStatus::none;
+    const std::string run_id = pending.run_id;
+    const std::string chunk = pending.body.take(dice_.one_in(3) ? 1 + dice_.below(150) : SIZE_MAX, arrived_[run_id]);
+    if (log_ != nullptr) *log_ += spell("feed $1: $2\n", std::to_string(id), chunk);
+    if (run_id == state_.run.id) heard_at_ = now_;
     take(engine_.feed(id, chunk, now_));
-    if (stopped && engine_.state().run.status == RunStatus::interrupted && shown_text() != frozen)
-      note("text moves after Stop");
-    if (shown_text() < frozen) note("text shrinks");
-  }
-
-  std::size_t shown_text() const {
-    std::size_t size = 0;
-    for (const auto& message : engine_.state().tree.messages()) {
-      for (const Part* part : message->parts) size += part->text.size();
-    }
-    return size;
+    if (run_id == state_.run.id && pending_.contains(id)) check_gap(arrived_[run_id]);
   }
 
   void pass_time(Duration duration) {
     now_ += duration;
-    if (now_ < wake_at_) return;
-    wake_at_ = never;
-    dispatch(R"({"type":"tick"})");
-  }
-
-  void stop() {
-    const bool live = engine_.state().run.responding && engine_.state().connection == ConnectionStatus::live;
-    const Json effects = dispatch(R"({"type":"stop"})");
-    const auto reaches = [](const Json& effect) { return effect.is("type", "cancel") || effect.is("type", "abort"); };
-    if (live && std::ranges::none_of(effects, reaches)) note("Stop does not reach the backend");
-  }
-
-  // Presses anything, allowed or not. Only the user's word on an outcome is always true.
-  void act() {
-    static constexpr const char* actions[] = {R"({"type":"send","text":"Hi"})",
-                                              R"({"type":"send","text":"Hi"})",
-                                              R"({"type":"send","text":"Now","whenWorking":"interrupt"})",
-                                              R"({"type":"retry"})",
-                                              R"({"type":"retry"})",
-                                              R"({"type":"regenerate"})",
-                                              R"({"type":"confirm"})",
-                                              R"({"type":"online"})",
-                                              R"({"type":"edit","messageId":"$2","text":"Or"})",
-                                              R"({"type":"switchBranch","messageId":"$2"})",
-                                              R"({"type":"approve","toolCallId":"$1"})",
-                                              R"({"type":"approve","toolCallId":"$1"})",
-                                              R"({"type":"approve","toolCallId":"$1"})",
-                                              R"({"type":"reject","toolCallId":"$1"})",
-                                              R"({"type":"respond","toolCallId":"$1","output":"ok"})"};
-    const State& state = engine_.state();
-    if (dice_.one_in(8)) return stop();
-    const std::string call =
-        state.open_calls.empty() ? "c0" : state.open_calls[dice_.below(state.open_calls.size())]->id;
-    if (const auto truth = backend_.ledger.find(call); dice_.one_in(12) && truth != backend_.ledger.end()) {
-      if (truth->second.effects > 0)
-        dispatch(spell(R"({"type":"resolveOutcome","toolCallId":"$1","status":"completed"})", call));
-      return;
+    if (now_ >= wake_at_) {
+      wake_at_ = never;
+      dispatch(Json::typed("tick"));
     }
-    const auto& messages = state.tree.messages();
-    dispatch(spell(actions[dice_.below(std::size(actions))], call, messages[dice_.below(messages.size())]->id));
+    const bool is_silent = now_ - heard_at_ >= silence;
+    if (state_.run.responding && is_working(state_.run))
+      rules_.expect(!is_silent || state_.connection != ConnectionStatus::live, "8. A silent connection shows as live");
+    rules_.expect(is_silent || state_.connection != ConnectionStatus::stale, "8. A live connection shows as stale");
   }
 
-  // Once the faults stop, everything must come to rest.
+  // The rules about what one input must bring about.
+
+  void act(const Json& action) {
+    const Run& run = state_.run;
+    const bool stops = action.is("type", "stop") && run.responding && state_.connection == ConnectionStatus::live;
+    const bool goes_back = action.is("type", "regenerate") || action.is("type", "edit");
+    const Message* const from =
+        action["messageId"].present() ? state_.tree.find_message(action.string("messageId")) : &state_.tree.leaf();
+    const bool must_ask = goes_back && rules_.passes_an_effect(from);
+    const std::size_t messages = state_.tree.messages().size();
+    const Json effects = dispatch(action);
+    const auto reaches = [&](const Json& effect) { return effect.is("type", can_cancel_ ? "cancel" : "abort"); };
+    rules_.expect(!stops || std::ranges::any_of(effects, reaches), "4. Stop does not reach the backend");
+    rules_.expect(!must_ask || state_.tree.messages().size() == messages, "6. An effect is passed without asking");
+  }
+
+  void check_reply(const Json& effect, const Json& value) {
+    for (const Json& operation : value["operations"]) {
+      const std::string_view id = operation.string("toolCallId");
+      rules_.expect(state_.tree.find_shown_call(id) != nullptr, "4. An operation has no card", id);
+    }
+    if (!effect.is("type", "lookup") || !value.is("status", "running")) return;
+    const std::string id = effect["toolCallId"].text();
+    const bool is_first = ledger_.calls[id].lookups++ == 0;
+    if (is_first && state_.tree.find_shown_call(id)->call->status == ToolStatus::cancelling)
+      rules_.expect(wake_at_ <= now_ + 1000, "3. A running call is not asked for again within a second", id);
+  }
+
+  void check_gap(const std::set<std::size_t>& arrived) {
+    if (!state_.run.responding) return;
+    const bool has_gap = dialect_.is_native && !arrived.empty() && *arrived.rbegin() != arrived.size();
+    rules_.expect(has_gap == (state_.connection == ConnectionStatus::gap),
+                  has_gap ? "8. A gap does not show" : "8. A gap shows where there is none");
+  }
+
+  void check_view() {
+    for (const Json& operation : parse_json(engine_.pull(view_))) {
+      if (operation.at(0).string() == "field" && operation.at(2).string() == "run") shown_run_ = operation.at(3);
+    }
+    rules_.expect(shown_run_ == describe_run(state_), "The view misses a change of the run");
+  }
+
+  // Once the faults stop, everything comes to rest, and a new message is answered.
+
   void heal() {
-    faulty_ = false;
-    const State& state = engine_.state();
-    for (int round = 0; round < 2; ++round) {
-      int step = 0;
-      for (; step < 5000 && broken_.empty() && (backend_.work() || !pending_.empty() || wake_at_ != never); ++step) {
-        if (pending_.empty() && wake_at_ != never) pass_time(wake_at_ - now_);
-        serve();
-        note(check_state(state, backend_));
-      }
-      if (step == 5000) note("work never ends");
-      if (round == 0) dispatch(R"({"type":"online"})");
-    }
-    if (is_working(state.run) || state.run.stop == StopStatus::requested) note("the run never ends");
-    for (const Part* part : state.open_calls) {
+    weather_.faulty = false;
+    settle();
+    dispatch(Json::typed("online"));
+    settle();
+    const std::string earlier_run = state_.run.id;
+    dispatch(Json::typed("send").set("text", "Bye").set("whenWorking", "interrupt"));
+    settle();
+    rules_.expect(state_.run.id != earlier_run, "A new message is not sent");
+    if (state_.run.status == RunStatus::error)
+      rules_.expect(state_.run.error.is("message", "Oops"), "A run fails with no fault",
+                    state_.run.error.string("code"));
+    for (const Part* part : state_.open_calls) {
       if (part->call->status != ToolStatus::cancelling) continue;
-      if (!part->call->outcome_unknown || state.config.can_look_up) note("a call is left cancelling: " + part->id);
+      const bool can_ask = state_.config.can_look_up && !part->call->on_page;
+      rules_.expect(part->call->outcome_unknown && !can_ask, "3. A call is left cancelling", part->id);
     }
+    for (const auto& message : state_.tree.messages())
+      rules_.expect(!message->feedback.is("status", "sending"), "9. Feedback is neither confirmed nor rolled back");
+    check_view();
+  }
+
+  // Time passes only when nothing else can happen.
+  void settle() {
+    for (int round = 0; round < 2000 && rules_.broken().empty(); ++round) {
+      const std::size_t inputs = inputs_;
+      const bool worked = backend_.work();
+      for (const EffectId id : pending_ids()) serve(id);
+      if (worked || inputs_ > inputs) continue;
+      if (wake_at_ == never) {
+        // With no way to resume, a native stream that lost an event stays `gap` or `stale` while its run asks.
+        const bool waits = !weather_.resumable && state_.run.responding &&
+                           state_.connection != ConnectionStatus::live && !ledger_.runs.at(state_.run.id).asks.empty();
+        return rules_.expect((waits || !is_working(state_.run)) && state_.run.stop != StopStatus::requested,
+                             "The run never ends");
+      }
+      pass_time(wake_at_ - now_);
+    }
+    rules_.expect(false, "Work never ends");
+  }
+
+  std::vector<EffectId> pending_ids() const {
+    std::vector<EffectId> ids;
+    for (const auto& [id, pending] : pending_) ids.push_back(id);
+    return ids;
   }
 
   Dice dice_;
   const Dialect& dialect_;
-  bool resumable_ = dice_.one_in(2);
-  bool numbered_ = dice_.one_in(2);
-  std::size_t fault_rarity_ = 4 + dice_.below(40);
-  bool faulty_ = true;
-  std::string log_;
+  Weather weather_{dice_};
+  bool can_cancel_ = !dice_.one_in(4);
+  std::string* log_;
   Engine engine_;
+  const State& state_ = engine_.state();
+  Ledger ledger_;
+  Backend backend_{dialect_, dice_, ledger_};
+  Rules rules_{state_, ledger_};
   View view_;
   Json shown_run_;
-  Backend backend_{dialect_, dice_};
   std::map<EffectId, Pending> pending_;
+  std::map<std::string, std::set<std::size_t>> arrived_;  // The numbers of each run's events that reached the page.
+  std::size_t inputs_ = 0;
   Instant now_ = 1000;
   Instant wake_at_ = never;
-  std::string broken_;
+  Instant heard_at_ = 0;
 };
 
 }  // namespace runglass::simulation
