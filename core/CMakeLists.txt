@@ -11,11 +11,13 @@ target_include_directories(runglass_core SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/incl
 target_compile_options(runglass_core PUBLIC -Wall -Wextra -Wno-missing-field-initializers PRIVATE -fno-exceptions)
 
 if(EMSCRIPTEN)
-  target_compile_options(runglass_core PRIVATE -Oz -flto -fno-rtti -DNDEBUG)
+  target_compile_options(runglass_core PRIVATE -Oz -flto -fno-rtti -fno-c++-static-destructors -DNDEBUG)
   # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
   target_precompile_headers(runglass_core PRIVATE <algorithm> <array> <map> <memory> <optional> <span> <string>
-                            <unordered_map> <variant> <vector>)
+                            <variant> <vector>)
   # The module is built for size, but for the files that a folder's hot.txt names.
+  # Even -Oz inlines more than gzip can take back.
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=-15")
   file(GLOB hot_lists CONFIGURE_DEPENDS */hot.txt)
   foreach(list IN LISTS hot_lists)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})

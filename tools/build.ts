@@ -1,8 +1,9 @@
-import { buildWasm } from './build/cpp.ts';
+import { buildProtocolFiles, buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
 import { main } from './setup/shell.ts';
 
 await main(async () => {
   await buildWasm();
   await buildPackage();
+  await buildProtocolFiles();
 });

@@ -1,7 +1,7 @@
 // npm test [-- SUITE...]: `native`, `wasm`, or a folder of tests/ that holds *.test.mjs files.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildTargets, buildWasm } from './build/cpp.ts';
+import { buildProtocolFiles, buildTargets, buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
 import { main, root, run, TaskError } from './setup/shell.ts';
 import { chromiumPath } from './setup/system.ts';
@@ -24,6 +24,7 @@ await main(async () => {
   if (files.length === 0) return;
   await buildWasm();
   await buildPackage();
+  if (isWanted('package')) await buildProtocolFiles();
   await chromiumPath();
   await run(process.execPath, ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=2', ...files], {
     report: true,

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "engine/engine.hpp"
 #include "light_class.hpp"
@@ -15,20 +16,27 @@ std::array<char, 65536> inbox;
 std::uintptr_t inbox_address() { return reinterpret_cast<std::uintptr_t>(inbox.data()); }
 std::size_t inbox_size() { return inbox.size(); }
 
+// Embind would copy a result, and go over it twice in JavaScript. The page reads it here instead, up to its NUL.
+std::uintptr_t in_outbox(std::string text) {
+  static std::string outbox;
+  outbox = std::move(text);
+  return outbox.empty() ? 0 : reinterpret_cast<std::uintptr_t>(outbox.data());
+}
+
 // An engine with the one view that its JavaScript store follows.
 class Bridge {
  public:
   explicit Bridge(const std::string& options) : engine_(options) {}
 
-  std::string fault() { return engine_.fault(); }
-  std::string feed(runglass::EffectId request, std::size_t size, double now) {
-    return engine_.feed(request, {inbox.data(), size}, now);
+  auto fault() { return in_outbox(engine_.fault()); }
+  auto feed(runglass::EffectId request, std::size_t size, double now) {
+    return in_outbox(engine_.feed(request, {inbox.data(), size}, now));
   }
-  std::string dispatch(const std::string& action, double now) { return engine_.dispatch(action, now); }
-  std::string pull() { return engine_.pull(view_); }
-  std::string save(bool whole) { return engine_.save(whole); }
-  std::string copy() { return engine_.copy(); }
-  std::string transitions() { return engine_.transitions(); }
+  auto dispatch(const std::string& action, double now) { return in_outbox(engine_.dispatch(action, now)); }
+  auto pull() { return in_outbox(engine_.pull(view_)); }
+  auto save(bool whole) { return in_outbox(engine_.save(whole)); }
+  auto copy() { return in_outbox(engine_.copy()); }
+  auto transitions() { return in_outbox(engine_.transitions()); }
 
  private:
   runglass::Engine engine_;
@@ -43,6 +51,7 @@ EMSCRIPTEN_BINDINGS(engine) {
   using namespace runglass::light_class;
   emscripten::function("inboxAddress", &inbox_address);
   emscripten::function("inboxSize", &inbox_size);
+  emscripten::function("canStore", &runglass::Engine::can_store);
   lifetime<create>("Engine", "Engine.delete");
   method<&Bridge::fault>("Engine.fault");
   method<&Bridge::feed>("Engine.feed");

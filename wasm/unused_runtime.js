@@ -1,8 +1,20 @@
-// Embind brings JavaScript for every kind of value into every module. The main module's bindings pass only numbers
-// and strings, so it does without the rest.
-for (const kind of ['bigint', 'emval', 'memory_view', 'std_wstring']) {
-  addToLibrary({ [`_embind_register_${kind}`]: () => {}, [`_embind_register_${kind}__deps`]: [] });
-}
+// Embind brings JavaScript for all that it can do into every module. The main module binds only plain functions of
+// numbers and strings, each with a name of its own, so it does without the rest.
+const unused = [
+  ...['bigint', 'emval', 'memory_view', 'std_wstring'].map((kind) => `_embind_register_${kind}`),
+  '$integerReadValueFromPointer',
+  '$floatReadValueFromPointer',
+  // Every type is bound before its first use, and naming one that is not would bring printf.
+  '$exposePublicSymbol',
+  '$throwUnboundTypeError',
+  // The C library's `abort` can raise a signal, which brings timers and an exit path that never run.
+  '_setitimer_js',
+];
+for (const name of unused) addToLibrary({ [name]: () => {}, [`${name}__deps`]: [] });
 
-// The C library's `abort` can raise a signal, which brings timers and an exit path that never run.
-addToLibrary({ _setitimer_js: () => 0, _setitimer_js__deps: [] });
+addToLibrary({
+  $replacePublicSymbol: (name, value) => {
+    Module[name] = value;
+  },
+  $replacePublicSymbol__deps: [],
+});

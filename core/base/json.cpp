@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/byte_search.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
@@ -232,9 +233,8 @@ std::string Json::dump() const {
 void write_json_string(std::string& out, std::string_view text) {
   out += '"';
   std::size_t copied = 0;
-  for (std::size_t index = 0; index < text.size(); ++index) {
+  for (std::size_t index = 0; (index = find_json_escapable(text, index)) < text.size(); ++index) {
     const auto byte = static_cast<unsigned char>(text[index]);
-    if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0xED) continue;
     const char32_t unit = byte == 0xED ? utf8::leading_surrogate(text.substr(index)) : byte;
     if (byte == 0xED && unit == 0) continue;
     out.append(text.substr(copied, index - copied));

@@ -1,68 +1,78 @@
 #pragma once
 
-#include <nlohmann/detail/input/lexer.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <string_view>
 
-// nlohmann_json's lexer, for json_reader.cpp alone. Two things that Runglass never reads are switched off:
-// the position and text kept for error messages, and the value of a fraction, whose spelling is what counts.
-// That halves the cost of an event, and leaves printf and strtod out of the module.
+#include "base/ascii.hpp"
+#include "base/byte_search.hpp"
+
 namespace runglass {
 
-// The lexer's token, written with no check for room: no token is longer than the text that it is read from.
-class JsonToken {
+// Reads JSON a token at a time. nlohmann_json's lexer does that, but for what can be taken just as it stands.
+class JsonLexer {
  public:
-  using value_type = char;
+  // In the order of nlohmann's.
+  enum class Token : std::uint8_t {
+    literal_true = 1,
+    literal_false,
+    literal_null,
+    string,
+    unsigned_number,
+    negative_number,
+    fraction,
+    begin_array,
+    begin_object,
+    end_array,
+    end_object,
+    colon,
+    comma,
+    error,
+    end_of_text
+  };
 
-  void use(char* buffer) { first_ = last_ = buffer; }
-  void clear() { last_ = first_; }
-  void push_back(char c) { *last_++ = c; }
-  std::size_t size() const { return static_cast<std::size_t>(last_ - first_); }
-  char& operator[](std::size_t index) { return first_[index]; }
-  char* data() {
-    *last_ = '\0';
-    return first_;
-  }
-  std::string_view view() const { return {first_, size()}; }
+  // `buffer` has room for the text, a terminator, and the mark that is added to a character that the end cuts off.
+  JsonLexer(std::string_view text, char* buffer) : text_(text), buffer_(buffer) {}
+
+  Token next();
+  // Quicker, where this token, spelled `c`, is the likely one.
+  Token next(char c, Token likely) { return skip(c) ? likely : lex(); }
+  // Of the last string or number.
+  std::string_view spelling() const { return spelling_; }
+  bool is_at_end() { return at_ == text_.size() || (lex() == Token::end_of_text && at_ > text_.size()); }
 
  private:
-  char* first_ = nullptr;
-  char* last_ = nullptr;
+  bool skip(char c) {
+    const bool comes = at_ < text_.size() && text_[at_] == c;
+    at_ += comes ? 1 : 0;
+    return comes;
+  }
+  Token lex();
+
+  std::string_view text_;
+  std::size_t at_ = 0;  // Past the text's size once its end has been read, which a NUL does not count as.
+  char* buffer_;
+  std::string_view spelling_;
 };
 
-struct JsonLexerTypes {
-  using number_integer_t = long long;
-  using number_unsigned_t = unsigned long long;
-  using number_float_t = double;
-  using string_t = JsonToken;
-};
-using JsonLexer = nlohmann::detail::lexer<JsonLexerTypes, nlohmann::detail::iterator_input_adapter<const char*>>;
+// In the header, so that it is built for speed along with its caller.
+[[gnu::noinline]] inline JsonLexer::Token JsonLexer::next() {
+  skip(' ');
+  const std::size_t start = at_;
+  if (skip('"')) {
+    at_ = find_json_special(text_, at_);
+    spelling_ = {text_.data() + start + 1, at_ - start - 1};
+    if (skip('"')) return Token::string;
+  } else if (skip('{')) {
+    return Token::begin_object;
+  } else {
+    while (at_ < text_.size() && ascii::is_digit(text_[at_])) ++at_;
+    spelling_ = {text_.data() + start, at_ - start};
+    const bool is_number = spelling_.size() == 1 || (!spelling_.empty() && spelling_.front() != '0');
+    if (is_number && at_ < text_.size() && (text_[at_] == ',' || text_[at_] == '}')) return Token::unsigned_number;
+  }
+  at_ = start;
+  return lex();
+}
 
 }  // namespace runglass
-
-template <>
-inline runglass::JsonLexer::char_int_type runglass::JsonLexer::get() {
-  position.chars_read_total = 1;  // Only 0 means anything: that a byte-order mark may come.
-  if (!next_unget) current = ia.get_character();
-  next_unget = false;
-  return current;
-}
-
-template <>
-inline void runglass::JsonLexer::unget() {
-  next_unget = true;
-}
-
-template <>
-inline void runglass::JsonLexer::reset() noexcept {
-  token_buffer.clear();
-}
-
-template <>
-inline void runglass::JsonLexer::strtof(double& /*value*/, const char* text, char** end) noexcept {
-  *end = const_cast<char*>(text) + std::char_traits<char>::length(text);
-}
-
-template <>
-inline char runglass::JsonLexer::get_decimal_point() noexcept {
-  return '.';
-}

@@ -1,48 +1,41 @@
+// Builds a value from tokens. nlohmann's own parser would only add messages that nobody reads.
 #include "base/json_reader.hpp"
 
 #include <memory>
 
+#include "base/buffer.hpp"
 #include "base/json_lexer.hpp"
 
 namespace runglass {
 
-// The lexer does the reading. nlohmann's parser above it would only add messages that nobody reads.
+using Token = JsonLexer::Token;
+
 class JsonReader {
  public:
-  JsonReader(std::string_view text, char* buffer) : lexer_({text.data(), text.data() + text.size()}) {
-    lexer_.get_string().use(buffer);
-  }
+  JsonReader(std::string_view text, char* buffer) : lexer_(text, buffer) {}
 
   JsonParse read_document(Json& out, std::size_t depth_max) {
-    const bool read = read_value(scan(), out, depth_max) && scan() == Token::end_of_input;
+    const bool read = read_value(lexer_.next(), out, depth_max) && lexer_.is_at_end();
     return read ? JsonParse::ok : too_deep_ ? JsonParse::too_deep : JsonParse::malformed;
   }
 
  private:
-  using Token = JsonLexer::token_type;
-
-  [[gnu::noinline]] Token scan() { return lexer_.scan(); }
-
+  // One event is much like the last, so `old` mostly has the size and often the content.
   [[gnu::noinline]] static void overwrite(std::string& old, std::string_view text) {
-    if (text.size() > old.capacity()) {
-      old = text;
-      return;
-    }
     if (old.size() != text.size()) old.resize(text.size());
-    char* place = old.data();
-    for (const char c : text) *place++ = c;
+    copy_bytes(text, old.data());
   }
 
   bool read_value(Token token, Json& out, std::size_t depth_left) {
     std::string_view text;
     std::size_t children = 0;
     switch (token) {
-      case Token::value_string:
-      case Token::value_unsigned:
-      case Token::value_integer:
-      case Token::value_float:
-        out.kind_ = token == Token::value_string ? Json::Kind::string : Json::Kind::number;
-        text = lexer_.get_string().view();
+      case Token::string:
+      case Token::unsigned_number:
+      case Token::negative_number:
+      case Token::fraction:
+        out.kind_ = token == Token::string ? Json::Kind::string : Json::Kind::number;
+        text = lexer_.spelling();
         break;
       case Token::literal_true:
       case Token::literal_false:
@@ -66,16 +59,16 @@ class JsonReader {
   bool read_children(Json& out, std::size_t& count, std::size_t depth_left) {
     const bool keyed = out.is_object();
     const Token closing = keyed ? Token::end_object : Token::end_array;
-    Token token = scan();
+    Token token = lexer_.next();
     if (token == closing) return true;
-    for (; !keyed || token == Token::value_string; token = scan()) {
+    for (; !keyed || token == Token::string; token = lexer_.next()) {
       Json& child = count < out.size() ? out.edit(count) : out.add(Json::Kind::absent);
       ++count;
-      overwrite(child.key_, keyed ? lexer_.get_string().view() : std::string_view());
-      if (keyed && scan() != Token::name_separator) return false;
-      if (!read_value(keyed ? scan() : token, child, depth_left)) return false;
-      token = scan();
-      if (token != Token::value_separator) return token == closing;
+      overwrite(child.key_, keyed ? lexer_.spelling() : std::string_view());
+      if (keyed && lexer_.next(':', Token::colon) != Token::colon) return false;
+      if (!read_value(keyed ? lexer_.next() : token, child, depth_left)) return false;
+      token = lexer_.next(',', Token::comma);
+      if (token != Token::comma) return token == closing;
     }
     return false;
   }
@@ -86,12 +79,9 @@ class JsonReader {
 
 JsonParse read_strict_json(std::string_view text, Json& out, std::size_t depth_max) {
   char small[512];
-  // With room for a terminator, and for the end-of-text mark that the lexer adds to a broken character.
   const std::size_t room = text.size() + 2;
   const std::unique_ptr<char[]> large(room > sizeof small ? new char[room] : nullptr);
-  const JsonParse result = JsonReader(text, large ? large.get() : small).read_document(out, depth_max);
-  // The lexer takes a NUL for the end of the text.
-  return result == JsonParse::ok && text.find('\0') != std::string_view::npos ? JsonParse::malformed : result;
+  return JsonReader(text, large ? large.get() : small).read_document(out, depth_max);
 }
 
 }  // namespace runglass

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/build.hpp"
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "engine/options.hpp"
@@ -39,7 +40,8 @@ Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol
   if (!options.present()) {
     fault_ = "The options are nested too deeply.";
   } else if (protocol_ == nullptr) {
-    fault_ = concat({"There is no protocol named ", options["protocol"].dump(), "."});
+    fault_ = concat(
+        {"There is no protocol named ", options["protocol"].dump(), ". This build has ", built_protocols(), "."});
   } else if (options["messages"].has_value() && !options["messages"].is_array()) {
     fault_ = "`messages` must be an array.";
   }
@@ -57,7 +59,7 @@ std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) 
   begin_input(now, "stream");
   if (now >= wake_at_) state_.run_revised = state_.tree.revision();
   connection_->feed(request, bytes);
-  if (keeping_ == Keeping::leading && connection_->is_reading(request)) archive_.tape().record(request, bytes);
+  if (is_leading() && connection_->is_reading(request)) archive_.tape().record(request, bytes);
   return end_input(false);
 }
 
@@ -66,14 +68,27 @@ std::string Engine::dispatch(std::string_view action_text, Instant now) {
   begin_input(now, "connection");
   state_.run_revised = state_.tree.revision();
   const Json action = parse_json(action_text, json_depth_ceiling);
-  if (keep(action)) return keeping_ == Keeping::leading ? end_input(false) : std::string();
+  if (keep(action)) return is_leading() ? end_input(false) : std::string();
   if (report(action)) return end_input(action.is("type", "resume"));
   perform(state_, named(action_type_names, action.string("type"), ActionType::unknown), action);
   return end_input(true);
 }
 
+bool Engine::can_store() { return build::has_everything; }
+
+std::string Engine::save(bool whole) {
+  return can_store() ? archive_.save(state_, protocol_name_, whole) : std::string();
+}
+
+std::string Engine::copy() {
+  return can_store() && fault_.empty() ? Archive().save(state_, protocol_name_, true) : std::string();
+}
+
+bool Engine::is_leading() const { return can_store() && keeping_ == Keeping::leading; }
+
 // What the page does about storing. True for that, and for whatever a follower ignores.
 bool Engine::keep(const Json& action) {
+  if (!can_store()) return false;
   if (action.is("type", "load")) {
     keeping_ = Keeping::following;
     fault_ = archive_.load(state_, protocol_name_, action.string("entry"));
@@ -110,8 +125,7 @@ bool Engine::report(const Json& action) {
   const EffectId id = action["id"].count();
   if (type == "response") {
     connection_->on_response(id, action["status"].count(), action["headers"]);
-    if (keeping_ == Keeping::leading && connection_->is_reading(id))
-      archive_.tape().record_headers(id, action["headers"]);
+    if (is_leading() && connection_->is_reading(id)) archive_.tape().record_headers(id, action["headers"]);
   } else if (type == "end") {
     connection_->end(id, action["error"]);
   } else if (type == "loading") {
@@ -139,9 +153,9 @@ void Engine::begin_input(Instant now, const char* source) {
 // `awaited` inputs always hear `settled`, even if they changed nothing.
 std::string Engine::end_input(bool awaited) {
   proceed(state_);
-  if (keeping_ == Keeping::leading && !state_.run.server_live) archive_.tape().clear();
+  if (is_leading() && !state_.run.server_live) archive_.tape().clear();
   connection_->proceed();
-  if (keeping_ == Keeping::leading) mark_unrepeatable();
+  if (is_leading()) mark_unrepeatable();
 
   // The timer is moved only to an earlier time, so a chunk costs none. Waking early does no harm.
   const Instant deadline = std::min(next_deadline(state_), connection_->next_deadline());

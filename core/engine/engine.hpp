@@ -30,10 +30,12 @@ class Engine {
   std::string dispatch(std::string_view action, Instant now);
 
   std::string pull(View& view) { return fault_.empty() ? view.pull(state_) : std::string(); }
+  // Whether this build can do the next two, and load what they give.
+  static bool can_store();
   // The next stored entry, or nothing if there is no news. The action `load` takes it back.
-  std::string save(bool whole) { return archive_.save(state_, protocol_name_, whole); }
+  std::string save(bool whole);
   // One whole entry that is no part of what `save` gives.
-  std::string copy() { return fault_.empty() ? Archive().save(state_, protocol_name_, true) : std::string(); }
+  std::string copy();
   std::string transitions() const;
   const State& state() const { return state_; }
 
@@ -41,6 +43,7 @@ class Engine {
   // Of all the pages that show a stored conversation, one leads it, and the others only load what that one saves.
   enum class Keeping : std::uint8_t { unstored, following, leading };
 
+  bool is_leading() const;
   bool keep(const Json& action);
   void mark_unrepeatable();
   void begin_input(Instant now, const char* source);

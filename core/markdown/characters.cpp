@@ -37,8 +37,8 @@ class Entities {
 
   Entities() {
     char32_t first = 0;
-    for (const char* cursor = entity_list; *cursor != 0; ++cursor) {
-      first += ascii::is_digit(*cursor) ? read_number(cursor) : 1;
+    for (const char* cursor = entity_list; *cursor != 0;) {
+      if (*cursor++ == ' ') first += ascii::is_digit(*cursor) ? read_number(cursor) : 1;
       const char* begin = cursor;
       while (ascii::is_alphanumeric(*cursor)) ++cursor;
       const std::string_view name(begin, cursor);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "markdown/buffer.hpp"
+#include "base/buffer.hpp"
 #include "markdown/document.hpp"
 
 namespace runglass::markdown {

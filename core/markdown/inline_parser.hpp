@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "markdown/buffer.hpp"
+#include "base/buffer.hpp"
 #include "markdown/document.hpp"
 #include "markdown/inline_scanner.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "markdown/buffer.hpp"
+#include "base/buffer.hpp"
 #include "markdown/node.hpp"
 
 // The element that stands for each node. HTML and patches both take it from here, so this is the whole list of

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "thread/model.hpp"
@@ -66,7 +66,7 @@ class Tree {
 
   std::vector<std::unique_ptr<Message>> messages_;
   std::vector<std::unique_ptr<Part>> parts_;
-  std::unordered_map<std::string, Node*> index_;  // By a letter for the kind of id, and the id.
+  std::map<std::string, Node*> index_;  // By a letter for the kind of id, and the id.
   Message* leaf_;
   Key last_key_ = 0;
   Revision revision_ = 1;

@@ -1,8 +1,6 @@
 #include "wire/framing.hpp"
 
-#include <algorithm>
-
-#include "base/ascii.hpp"
+#include "base/byte_search.hpp"
 #include "base/utf8.hpp"
 
 namespace runglass {
@@ -14,9 +12,13 @@ constexpr std::size_t field_name_allowance = 6;
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 // Data is repaired where it is parsed. A name or an id goes into diagnostics and requests as it stands.
-void assign_as_utf8(std::string& field, std::string_view value) {
-  field = value;
-  if (!std::ranges::all_of(value, ascii::is_ascii)) field = utf8::repaired(value);
+void assign_as_utf8(Buffer& field, std::string_view value) {
+  field.clear();
+  if (find_json_special(value, 0) == value.size()) {
+    field += value;
+  } else {
+    field += utf8::repaired(value);
+  }
 }
 
 }  // namespace
@@ -40,7 +42,8 @@ void Framer::sniff(std::string_view& chunk) {
     if (is_line_end(c)) {
       line_.clear();
     } else if (c == ' ' || c == '\t') {
-      line_ = c;  // It belongs to the field's name, if this is SSE.
+      line_.clear();
+      line_ += c;  // It belongs to the field's name, if this is SSE.
     } else {
       format_ = c == '{' ? Format::ndjson : c == '<' ? Format::markup : Format::sse;
       return;
@@ -57,8 +60,7 @@ bool Framer::next(std::string_view& chunk, Frame& frame) {
   }
   while (!chunk.empty() && format_ != Format::markup) {
     if (after_cr_ && chunk.front() == '\n') chunk.remove_prefix(1);
-    std::size_t size = 0;
-    while (size < chunk.size() && !is_line_end(chunk[size])) ++size;
+    const std::size_t size = find_line_end(chunk);
     too_large_ = data_.size() + line_.size() + size > event_bytes_max_ + field_name_allowance;
     if (too_large_) return false;
 
@@ -66,7 +68,7 @@ bool Framer::next(std::string_view& chunk, Frame& frame) {
     const bool whole = size < chunk.size();
     after_cr_ = whole && chunk[size] == '\r';
     chunk.remove_prefix(whole ? size + 1 : size);
-    if (!whole || !line_.empty()) line = line_.append(line);
+    if (!whole || line_.size() > 0) line = line_ += line;
     if (!whole) break;
     const bool complete = read_line(line, frame);
     line_.clear();
@@ -80,7 +82,8 @@ bool Framer::finish(Frame& frame) { return format_ == Format::ndjson && read_lin
 bool Framer::read_line(std::string_view line, Frame& frame) {
   if (format_ == Format::ndjson) {
     if (line.find_first_not_of(" \t") == std::string_view::npos) return false;
-    frame = {{}, data_.assign(line), {}};
+    data_.clear();
+    frame = {{}, data_ += line, {}};
     return true;
   }
   if (line.empty()) {

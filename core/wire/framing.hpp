@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "base/time.hpp"
 
 namespace runglass {
@@ -50,10 +51,10 @@ class Framer {
   bool dispatched_ = false;
   bool has_data_ = false;
   bool has_id_ = false;
-  std::string line_;  // The start of a line that a chunk ended in.
-  std::string name_;
-  std::string data_;
-  std::string id_;
+  Buffer line_;  // The start of a line that a chunk ended in.
+  Buffer name_;
+  Buffer data_;
+  Buffer id_;
   std::string last_event_id_;
   Duration retry_ = 0;
 };

@@ -87,5 +87,7 @@ std::string path_segment(std::string_view text);
 
 // Null for a name that is not a protocol's.
 std::unique_ptr<Protocol> make_protocol(std::string_view name);
+// Those that this build has, for a message.
+std::string built_protocols();
 
 }  // namespace runglass

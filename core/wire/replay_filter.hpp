@@ -2,15 +2,13 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "base/hash_table.hpp"
 #include "events/events.hpp"
 #include "thread/state.hpp"
 
 namespace runglass {
-
-using HashTable = std::unordered_map<std::uint64_t, std::uint64_t>;
 
 // Lets a response be replayed from its start, with no event ids, without doubling or shrinking anything.
 // It counts events of each kind and bytes of each text, so the replay may cut its deltas differently.

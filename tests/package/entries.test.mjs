@@ -7,8 +7,9 @@ import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import react from 'react';
+import { textStreams } from '../../tools/bench/streams.ts';
 import { kilobytesOf, minifiedBundle, pages } from '../../tools/bench/suites/sizes.ts';
-import { pack } from '../../tools/build/embed.ts';
+import { PROTOCOLS, pack } from '../../tools/build/embed.ts';
 import { root } from '../../tools/setup/shell.ts';
 import packed from '../../web/wasm/generated/runglass-packed.js';
 import { unpack } from '../../web/wasm/unpack.ts';
@@ -28,7 +29,8 @@ const BAN_WASM = 'WebAssembly.Instance = undefined;';
 const printedBy = (code) => run(root, [process.execPath, '--input-type=module', '-e', code]);
 
 test('package.json exports each entry, and nothing else', () => {
-  assert.deepEqual(Object.keys(manifest.exports).sort(), [...subpaths, './package.json', './runglass.wasm'].sort());
+  const assets = ['./package.json', './runglass.wasm', './wasm/*.wasm'];
+  assert.deepEqual(Object.keys(manifest.exports).sort(), [...subpaths, ...assets].sort());
 });
 
 test('every package that the built files import is an optional peer', async () => {
@@ -114,6 +116,31 @@ test('every build of the core gives the same conversation', async () => {
   assert.match(inlined, /<h2>Launch summary/);
   for (const other of others) assert.equal(other, inlined);
 });
+
+for (const protocol of PROTOCOLS) {
+  test(`${protocol}.wasm speaks its protocol, and names what it leaves out`, async () => {
+    const printed = await printedBy(`import { readFileSync } from 'node:fs';
+      import { createSession, init, renderMarkdown } from 'runglass/slim';
+      import { createThreads } from 'runglass/threads';
+      init(readFileSync(new URL(import.meta.resolve('runglass/wasm/${protocol}.wasm'))));
+      const fetch = async () => new Response(${JSON.stringify(textStreams[protocol](['**Hel', 'lo**']).join(''))});
+      const session = createSession({ protocol: '${protocol}', url: '/chat', fetch });
+      await session.send('Question');
+      const { run, messages } = session.getSnapshot();
+      session.dispose();
+      const refusal = (make) => { try { make(); } catch (error) { return error.message; } };
+      console.log(JSON.stringify([
+        run.status,
+        renderMarkdown(messages[1].parts[0].text),
+        refusal(() => createSession({ protocol: '${PROTOCOLS.find((other) => other !== protocol)}', url: '/chat' })),
+        refusal(() => createThreads({ session: { protocol: '${protocol}', url: '/chat' } })),
+      ]));`);
+    const [status, html, otherProtocol, threads] = JSON.parse(printed);
+    assert.deepEqual([status, html], ['done', '<p><strong>Hello</strong></p>\n']);
+    assert.match(otherProtocol, new RegExp(`This build has ${protocol}\\.$`));
+    assert.match(threads, /keeps no threads.*runglass\.wasm/);
+  });
+}
 
 test('/slim names each way to get its wasm wrong', async () => {
   const { init } = await import('runglass/slim');

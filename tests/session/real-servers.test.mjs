@@ -69,7 +69,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
 /** Ids that a client makes up are numbered in the order in which they first come. */
 function comparable(bodies) {
   const ids = [];
-  const rename = (id) => (/^(m\d|a$|a-|t$)/.test(id) ? id : ids.includes(id) ? ids.indexOf(id) : ids.push(id) - 1);
+  const rename = (id) => (/^(m\d+|a|a-.*|t)$/.test(id) ? id : ids.includes(id) ? ids.indexOf(id) : ids.push(id) - 1);
   const replace = (key, value) =>
     ['id', 'messageId', 'runId'].includes(key) ? rename(value) : key === 'signature' ? typeof value : value;
   return JSON.parse(JSON.stringify(bodies, replace));

@@ -86,6 +86,15 @@ onEach('9. A resume that starts inside a part, with an overlap', [], async (t, p
   assert.deepEqual(await chat.told(), ['text: abcdefghij']);
 });
 
+onEach('9. A resume sends an id outside Latin-1 as UTF-8', [], async (t, protocol) => {
+  const chat = await startChat(t, protocol, { resume });
+  const frames = chat.framed([chat.say.start(), chat.say.openText(), chat.say.text('a')], 1);
+  await chat.write(...frames.map((frame) => frame.replace(/^id: /m, 'id: 事件')));
+  await chat.cut();
+  await chat.wait(1000);
+  assert.equal(Buffer.from(chat.request.headers['last-event-id'], 'latin1').toString(), `事件${frames.length}`);
+});
+
 onEach('9. A reload goes on inside the saved paragraph', ['rejoinsMidPart'], async (t, protocol) => {
   const messages = await saved(t, protocol, (say) => [say.start(), say.openText(), say.text('First half')]);
   const chat = openChat(t, protocol, { resume, messages });

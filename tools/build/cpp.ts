@@ -1,13 +1,15 @@
 // The CMake builds: native in build/native, wasm in build/wasm.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { progress, root, run } from '../setup/shell.ts';
 import { compilerPath, googleTestSources } from '../setup/system.ts';
 import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
-import { embedModules, MODULES } from './embed.ts';
+import { embedModules, MODULES, PROTOCOLS, stampedFile } from './embed.ts';
 
 export type Platform = 'native' | 'wasm';
+
+const built = join(root, 'build/wasm/modules');
 
 export async function configure(platform: Platform, withTests: boolean): Promise<NodeJS.ProcessEnv> {
   const env = platform === 'wasm' ? await wasmEnvironment() : await nativeEnvironment();
@@ -30,14 +32,15 @@ export async function buildTargets(platform: Platform, targets: string[], withTe
   await run('cmake', ['--build', `build/${platform}`, '-j', jobs, '--target', ...targets], { env });
 }
 
-/**
- * Builds the modules and puts them where web/ imports them from. Links are slow, so while you work on one module,
- * `RUNGLASS_MODULES=runglass` leaves the others as they were last built.
- */
+/** Builds the modules and puts them where web/ imports them from. */
 export async function buildWasm(): Promise<void> {
-  const built = join(root, 'build/wasm/modules');
-  const wanted = process.env.RUNGLASS_MODULES?.split(',') ?? MODULES;
-  const targets = MODULES.filter((name) => wanted.includes(name) || !existsSync(join(built, `${name}.js`)));
-  await buildTargets('wasm', targets);
+  await buildTargets('wasm', MODULES);
   embedModules(built, join(root, 'web/wasm/generated'));
+}
+
+/** Adds the small wasm file of each protocol to a built package. The demo needs none of them. */
+export async function buildProtocolFiles(): Promise<void> {
+  await buildTargets('wasm', PROTOCOLS);
+  mkdirSync(join(root, 'dist/wasm'), { recursive: true });
+  for (const name of PROTOCOLS) writeFileSync(join(root, `dist/wasm/${name}.wasm`), stampedFile(built, name));
 }

@@ -6,6 +6,7 @@ import { LEADS } from '../../web/wasm/unpack.ts';
 
 /** As in wasm/CMakeLists.txt. */
 export const MODULES = ['runglass', 'inspect', 'trust', 'gate', 'nowasm'];
+export const PROTOCOLS = ['ai-sdk', 'ag-ui', 'native', 'openai-chat', 'openai-responses', 'anthropic', 'langgraph'];
 
 // Printable ASCII that means nothing in a string, a template or an HTML script.
 const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
@@ -24,9 +25,16 @@ export function pack(bytes: Uint8Array): string {
   return codeOf.join('') + Array.from(bytes, (byte) => codeOf[byte]).join('');
 }
 
-/** Adds an empty custom section, which names the build. */
-function stamped(wasm: Uint8Array, name: string): Buffer {
-  return Buffer.concat([wasm, Uint8Array.of(0, name.length + 1, name.length), Buffer.from(name)]);
+function stampOf(built: string): string {
+  const wasm = readFileSync(join(built, 'runglass.wasm'));
+  return `runglass-${createHash('sha256').update(wasm).digest('hex').slice(0, 12)}`;
+}
+
+/** A module for `/slim`, with an empty custom section that names the build. */
+export function stampedFile(built: string, name: string): Buffer {
+  const stamp = stampOf(built);
+  const section = [Uint8Array.of(0, stamp.length + 1, stamp.length), Buffer.from(stamp)];
+  return Buffer.concat([readFileSync(join(built, `${name}.wasm`)), ...section]);
 }
 
 export function embedModules(built: string, generated: string): void {
@@ -42,8 +50,6 @@ export function embedModules(built: string, generated: string): void {
   for (const name of MODULES.filter((name) => name !== 'nowasm'))
     writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
 
-  const wasm = read('runglass.wasm');
-  const stamp = `runglass-${createHash('sha256').update(wasm).digest('hex').slice(0, 12)}`;
-  writeText('stamp', stamp);
-  writeFileSync(join(generated, 'runglass.wasm'), stamped(wasm, stamp));
+  writeText('stamp', stampOf(built));
+  writeFileSync(join(generated, 'runglass.wasm'), stampedFile(built, 'runglass'));
 }

@@ -16,6 +16,10 @@ function withPageFields(body: Fields, page: Fields = {}): Fields {
   return merged;
 }
 
+/** A header's characters are bytes, and the standard sends an event's id as UTF-8. */
+const asHeaderBytes = (text: string) =>
+  Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+
 export interface Backend {
   body(effect: Extract<Effect, { type: 'fetch' }>): Promise<Fields>;
   post(effect: Extract<Effect, { type: 'fetch' }>, signal: AbortSignal): Promise<Response>;
@@ -75,7 +79,7 @@ export function createBackend(options: SessionOptions): Backend {
       return request(
         url,
         { method: 'GET', signal },
-        lastEventId ? { ...accept, 'last-event-id': lastEventId } : accept,
+        lastEventId ? { ...accept, 'last-event-id': asHeaderBytes(lastEventId) } : accept,
       );
     },
     call: ({ path, method, body }, signal) => json(locate(path), { method, signal }, body),

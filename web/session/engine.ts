@@ -4,14 +4,15 @@ import type { Handle } from '../wasm/glue.ts';
 import type { Patch } from './patches.ts';
 import type { Effect, Transition } from './types.ts';
 
+/** Each gives the address of its text, or 0 for none. */
 interface EngineHandle extends Handle {
-  fault(): string;
-  feed(request: number, size: number, now: number): string;
-  dispatch(action: string, now: number): string;
-  pull(): string;
-  save(whole: boolean): string;
-  copy(): string;
-  transitions(): string;
+  fault(): number;
+  feed(request: number, size: number, now: number): number;
+  dispatch(action: string, now: number): number;
+  pull(): number;
+  save(whole: boolean): number;
+  copy(): number;
+  transitions(): number;
 }
 
 interface Bindings {
@@ -19,27 +20,27 @@ interface Bindings {
   inboxSize(): number;
 }
 
-/** Once disposed, it ignores every input and has no news. */
+/** Once disposed, it ignores every input and has no news. A text that there is none of is empty. */
 export interface Engine {
   feed(bytes: Uint8Array, request: number, now: number): Effect[];
   dispatch(action: unknown, now: number): Effect[];
   pull(): Patch;
   /** Why a stored entry could not be loaded, if so. */
-  fault(): string | undefined;
+  fault(): string;
   /** The next stored entry, if there is news. */
-  save(whole: boolean): string | undefined;
+  save(whole: boolean): string;
   /** The conversation as one entry, apart from those that `save` gives. */
-  copy(): string | undefined;
+  copy(): string;
   transitions(): Transition[];
   dispose(): void;
 }
-
-const listIn = <Item>(json: string | undefined): Item[] => (json ? JSON.parse(json) : []);
 
 export function createEngine(options: Record<string, unknown>): Engine {
   const wasm = core<Bindings>();
   const inbox = wasm.inboxAddress();
   const inboxSize = wasm.inboxSize();
+  const textAt = (address?: number) => wasm.UTF8ToString(address ?? 0);
+  const listAt = <Item>(address?: number): Item[] => (address ? JSON.parse(textAt(address)) : []);
   let handle: EngineHandle | undefined = construct<EngineHandle>(wasm, 'Engine', JSON.stringify(options));
 
   const engine: Engine = {
@@ -48,23 +49,23 @@ export function createEngine(options: Record<string, unknown>): Engine {
       for (let start = 0; handle && start < bytes.length; start += inboxSize) {
         const piece = bytes.length > inboxSize ? bytes.subarray(start, start + inboxSize) : bytes;
         wasm.HEAPU8.set(piece, inbox);
-        effects.push(...listIn<Effect>(handle.feed(request, piece.length, now)));
+        effects.push(...listAt<Effect>(handle.feed(request, piece.length, now)));
       }
       return effects;
     },
-    dispatch: (action, now) => listIn(handle?.dispatch(JSON.stringify(action), now)),
-    pull: () => listIn(handle?.pull()),
-    fault: () => handle?.fault(),
-    save: (whole) => handle?.save(whole),
-    copy: () => handle?.copy(),
-    transitions: () => listIn(handle?.transitions()),
+    dispatch: (action, now) => listAt(handle?.dispatch(JSON.stringify(action), now)),
+    pull: () => listAt(handle?.pull()),
+    fault: () => textAt(handle?.fault()),
+    save: (whole) => textAt(handle?.save(whole)),
+    copy: () => textAt(handle?.copy()),
+    transitions: () => listAt(handle?.transitions()),
     dispose() {
       if (handle) free();
       handle = undefined;
     },
   };
   const free = freeWith(engine, handle);
-  const fault = handle.fault();
+  const fault = engine.fault();
   if (fault) {
     engine.dispose();
     throw new TypeError(`Runglass: ${fault}`);

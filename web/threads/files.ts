@@ -33,7 +33,7 @@ export async function fromFile(
       title: typeof title === 'string' ? title : '',
       updatedAt: typeof updatedAt === 'number' ? updatedAt : Date.now(),
     };
-    return [info, { revision: 1, text: engine.copy() as string, whole: true }];
+    return [info, { revision: 1, text: engine.copy(), whole: true }];
   } finally {
     reducer.dispose();
   }

@@ -22,7 +22,7 @@ export interface StoredSession {
   /** Rejects if the thread cannot be read. */
   readonly loaded: Promise<void>;
   hear(notice: Notice): void;
-  copy(): string | undefined;
+  copy(): string;
   flush(): Promise<unknown>;
   /** With `stop`, a run that this tab leads is stopped first. */
   close(stop?: boolean): void;

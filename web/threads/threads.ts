@@ -2,6 +2,7 @@
 import { messageOf } from '../session/errors.ts';
 import { randomId } from '../session/reducer.ts';
 import type { Session } from '../session/types.ts';
+import { core } from '../wasm/core.ts';
 import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { fromFile, toFile } from './files.ts';
 import { memoryStore } from './memory-store.ts';
@@ -35,6 +36,9 @@ function tabsThread(storeName: string | undefined, id?: string): string | null |
 
 export function createThreads(options: ThreadsOptions): Threads {
   fallBackToInlinedCore();
+  if (!core<{ canStore(): boolean }>().canStore()) {
+    throw new Error("Runglass: one protocol's wasm file keeps no threads. Give init() runglass/runglass.wasm.");
+  }
   const { store = memoryStore(), session: sessionOptions } = options;
   const optionsFor = (id: string) => (typeof sessionOptions === 'function' ? sessionOptions(id) : sessionOptions);
   const infos = new Map<string, ThreadInfo>();

@@ -15,7 +15,7 @@ export function compile(bytes: BufferSource, otherFix = ''): WebAssembly.Module 
     return new WebAssembly.Module(bytes);
   } catch (cause) {
     const problem = isWasmAllowed()
-      ? 'the wasm did not compile. Check that the file is runglass/runglass.wasm, and not an error page.'
+      ? 'the wasm did not compile. Check that the file is wasm, and not an error page.'
       : 'WebAssembly may not be compiled here. If the page has a Content Security Policy, ' +
         `add 'wasm-unsafe-eval' to its script-src${otherFix}.`;
     throw new Error(`Runglass: ${problem}`, { cause });

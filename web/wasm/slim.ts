@@ -3,7 +3,7 @@ import { chooseCore } from './core.ts';
 import glue from './generated/runglass.js';
 import stamp from './generated/stamp.js';
 
-/** Takes `runglass/runglass.wasm`, as bytes or compiled. Call it once, before anything else. */
+/** Takes `runglass/wasm/PROTOCOL.wasm` or `runglass/runglass.wasm`, as bytes or compiled. Call it once, first. */
 export function init(wasm: BufferSource | (WebAssembly.Module & object)): void {
   // By tag, as a test runner's realm has classes of its own.
   const kind = Object.prototype.toString.call(wasm).slice('[object '.length, -1);
@@ -14,7 +14,7 @@ export function init(wasm: BufferSource | (WebAssembly.Module & object)): void {
   const module = isBytes ? compile(wasm as BufferSource, OR_NOWASM) : wasm;
   // The glue fits one build alone, and a cached file easily outlives an upgrade.
   if (WebAssembly.Module.customSections(module, stamp).length === 0) {
-    throw new Error('Runglass: this wasm is from another version. Use runglass/runglass.wasm of the installed one.');
+    throw new Error('Runglass: this wasm is from another version. Use a file of the installed one.');
   }
   chooseCore(() => instantiate(glue, module));
 }

@@ -1,9 +1,9 @@
 #include <utility>
 
+#include "base/hash_table.hpp"
 #include "base/text.hpp"
 #include "wire/ag_ui/ag_ui.hpp"
 #include "wire/outgoing.hpp"
-#include "wire/replay_filter.hpp"
 
 namespace runglass {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/hash_table.hpp"
 #include "wire/models/reading.hpp"
-#include "wire/replay_filter.hpp"
 
 namespace runglass {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/hash_table.hpp"
 #include "wire/outgoing.hpp"
-#include "wire/replay_filter.hpp"
 
 namespace runglass {
 

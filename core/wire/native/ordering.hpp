@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "base/hash_table.hpp"
 #include "base/json.hpp"
-#include "wire/replay_filter.hpp"
 
 namespace runglass {
 

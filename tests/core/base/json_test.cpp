@@ -2,9 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+#include <random>
+
+#include "base/hash_table.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_patch.hpp"
 #include "base/partial_json.hpp"
+#include "base/text.hpp"
 #include "base/time.hpp"
 #include "base/utf8.hpp"
 
@@ -49,6 +54,37 @@ TEST(Json, RefusesWhatTheGrammarDoes) {
   for (const char* text :
        {"", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "{1:2}", "[1 2]", "[1}", "01", "1 2", "nul", R"("\uD83$")", "\"\n\""}) {
     EXPECT_FALSE(parse_json(text).present()) << text;
+  }
+}
+
+TEST(Json, TakesShortCutsOnlyWhereTheGrammarAllows) {
+  using namespace std::string_view_literals;
+  for (const std::string_view text : {"[01,2]"sv, R"({"a":00})"sv, R"({"a":,"b":1})"sv, "[1,2"sv, "\"open"sv, "1\0"sv,
+                                      "[1]\0 "sv, "\"\0\""sv, "[1,\xEF\xBB\xBF 2]"sv}) {
+    EXPECT_FALSE(parse_json(text).present()) << text;
+  }
+  EXPECT_EQ(parse_json("\xEF\xBB\xBF { \"a\" : [0, 10,\t1e3 ] ,\r\n\"b\": 7}\n").dump(), R"({"a":[0,10,1e3],"b":7})");
+}
+
+TEST(Json, FindsWhatIsSpecialAtEveryPlaceInAWord) {
+  Json value;
+  for (const char* special : {"", R"(\")", R"(\\)", R"(\n)", R"(\u001f)", R"(\ud83d)", "é", "한", " !#[]\x7F"}) {
+    for (std::size_t size = 0; size < 300; size += size < 20 ? 1 : 35) {
+      const std::string text = concat({"\"", std::string(size, 'a'), special, std::string(size % 11, 'b'), "\""});
+      ASSERT_EQ(parse_json(text, value, 8), JsonParse::ok);
+      EXPECT_EQ(value.dump(), text);
+    }
+  }
+}
+
+TEST(HashTable, AgreesWithAMap) {
+  std::mt19937_64 random(1);
+  HashTable table;
+  std::map<std::uint64_t, std::uint64_t> map;
+  for (int step = 0; step < 20000; ++step) {
+    const std::uint64_t key = (random() % 600) << (random() % 3 * 28);
+    ASSERT_EQ(table[key], map[key]) << key;
+    if (step % 3 != 0) table[key] = map[key] = random() % 4;
   }
 }
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { PROTOCOLS } from '../../build/embed.ts';
 import { root } from '../../setup/shell.ts';
 import { bundle, chooseContenders, heavyPeers } from '../browser/contenders.ts';
 import { goal, printTable, type Selection } from '../suite.ts';
@@ -12,25 +13,22 @@ interface Page {
   imports: Record<string, string>;
   /** What it loads besides its bundle. */
   files?: string[];
-  kilobytesGoal?: number;
   /** What CI holds it to. */
   kilobytesMax?: number;
 }
 
 const thread = { 'runglass/dom': '{ mountThread }' };
+const slim = { 'runglass/slim': '{ createSession, init }', ...thread };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': {
-    imports: { runglass: '{ createSession }', ...thread },
-    kilobytesGoal: 150,
-    kilobytesMax: 150,
-  },
-  'The same on /slim, with its wasm file': {
-    imports: { 'runglass/slim': '{ createSession, init }', ...thread },
-    files: ['dist/runglass.wasm'],
-    kilobytesGoal: 110,
-    kilobytesMax: 149,
-  },
+  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 150 },
+  ...Object.fromEntries(
+    PROTOCOLS.map((protocol) => [
+      `The same on /slim, with ${protocol}.wasm`,
+      { imports: slim, files: [`dist/wasm/${protocol}.wasm`], kilobytesMax: 110 },
+    ]),
+  ),
+  'The same on /slim, with runglass.wasm': { imports: slim, files: ['dist/runglass.wasm'] },
   'The same on /nowasm': { imports: { 'runglass/nowasm': '{ createSession }', ...thread } },
   'Session and whole chat': { imports: { runglass: '{ createSession }', 'runglass/dom': '{ mountChat }' } },
   'useSession and <Chat>, without React': { imports: { 'runglass/react': '{ useSession, Chat }' } },
@@ -66,7 +64,7 @@ export async function sizes(selection: Selection): Promise<void> {
   for (const [name, page] of Object.entries(pages)) {
     const kB = await kilobytesOf(page);
     rows.push({ Page: name, kB });
-    if (page.kilobytesGoal) goal(`${name}, kB`, kB, 'at most', page.kilobytesGoal);
+    if (page.kilobytesMax) goal(`${name}, kB`, kB, 'at most', page.kilobytesMax);
   }
   for (const who of chooseContenders(selection, ['streaming-markdown', 'dom', 'react', ...heavyPeers], [])) {
     const files = (await bundle(who)).map((path) => readFileSync(path));

@@ -1,25 +1,14 @@
-#include "markdown/buffer.hpp"
+#include "base/buffer.hpp"
 
 #include <cstring>
 #include <utility>
 
-namespace runglass::markdown {
-namespace {
-
-// Below this a loop is quicker than wasm's memory.copy.
-constexpr std::size_t long_copy = 16;
-
-}  // namespace
+namespace runglass {
 
 Buffer& Buffer::operator+=(std::string_view text) {
   if (size_ + text.size() > capacity_) reserve(2 * (size_ + text.size()));
-  char* to = end();
+  copy_bytes(text, end());
   size_ += text.size();
-  if (text.size() >= long_copy) {
-    std::memcpy(to, text.data(), text.size());
-  } else {
-    for (const char c : text) *to++ = c;
-  }
   return *this;
 }
 
@@ -29,7 +18,7 @@ Buffer& Buffer::operator+=(const char* text) {
 }
 
 Buffer& Buffer::operator+=(char c) {
-  if (size_ == capacity_) reserve(2 * size_ + long_copy);
+  if (size_ == capacity_) reserve(2 * size_ + 16);
   data_[size_++] = c;
   return *this;
 }
@@ -47,4 +36,4 @@ std::string_view Buffer::terminated() {
   capacity_ = capacity;
 }
 
-}  // namespace runglass::markdown
+}  // namespace runglass

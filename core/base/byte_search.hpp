@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+// Searches that run over every byte of a stream or a request. Each gives a place from `from` on, or the text's size.
+namespace runglass {
+
+std::size_t find_line_end(std::string_view text, std::size_t from = 0);
+// The first byte that a JSON string does not simply hold: a quote, a backslash, a control character or non-ASCII.
+std::size_t find_json_special(std::string_view text, std::size_t from);
+// The same, but of non-ASCII only the byte that may start a surrogate.
+std::size_t find_json_escapable(std::string_view text, std::size_t from);
+
+}  // namespace runglass
