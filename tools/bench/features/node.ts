@@ -91,7 +91,7 @@ const server: Prepare = ({ options, steps }) => {
     });
     const ask = async (path: string, init?: RequestInit) =>
       (await kit.fetch(new Request(`http://localhost/api/chat${path}`, init))).text();
-    const body = JSON.stringify({ threadId: 't', runId: 'r' });
+    const body = JSON.stringify({ id: 't', threadId: 't', runId: 'r' });
     const sent = await ask('', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
     if (sent !== (await ask('/resume?threadId=t&runId=r'))) throw new Error(`The resume differs from: ${sent}`);
   };

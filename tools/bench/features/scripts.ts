@@ -111,7 +111,14 @@ export const features = {
   reasoning: {
     title: 'Paragraphs of reasoning',
     usual: 50,
-    script: (size) => aiSdk(prose('reasoning', 'r', times(size, (index) => `${said(index)}\n\n`))),
+    script: (size) =>
+      aiSdk(
+        prose(
+          'reasoning',
+          'r',
+          times(size, (index) => `${said(index)}\n\n`),
+        ),
+      ),
   },
   sources: { title: 'Sources', usual: 50, script: (size) => aiSdk(times(size, (index, id) => [source(index, id)])) },
   citations: {
