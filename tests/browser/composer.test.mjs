@@ -38,8 +38,11 @@ test('scenario 29: a message sent during a run waits, and is kept after a stop',
   await say(page, 'First');
   await runIs(page, 'waiting');
   await say(page, 'Unwanted');
+  const row = await page.locator('.rg-queued').elementHandle();
   await composer(page).fill('Second');
   await button(page, 'Queue').click();
+  await button(page, 'Remove Second').waitFor();
+  assert.ok(await row.evaluate((first) => first.isConnected), 'A row is drawn once.');
   await button(page, 'Remove Unwanted').click();
   await page.getByText('Unwanted').waitFor({ state: 'detached' });
   await becomes(() => requestCount(page), 1);

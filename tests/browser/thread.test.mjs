@@ -338,6 +338,40 @@ test('a long thread opens at its end, skips what is off screen, and can still be
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.closest('article').dataset.id), 'm3');
 });
 
+test('an answer of many parts keeps their order, skips those off screen, and is announced whole', async (t) => {
+  const page = await suite.open(t);
+  const names = Array.from({ length: 300 }, (_, index) => `call${index}`);
+  await page.evaluate(async (names) => {
+    chat();
+    window.heard = '';
+    new MutationObserver(() => {
+      heard += main.querySelector('[aria-live]').textContent;
+    }).observe(main.querySelector('[aria-live]'), { childList: true });
+    void session.send('Go');
+    await wire.request(1);
+    // This text shows late, and moves every call down by one.
+    wire.push({ type: 'start' }, { type: 'text-start', id: 'first' });
+    for (const name of names) {
+      wire.push({ type: 'tool-input-available', toolCallId: name, toolName: name, input: {} });
+      wire.push({ type: 'tool-output-available', toolCallId: name, output: 'Found' });
+    }
+    while (!main.querySelector('[data-tool=call299]')) await frame();
+    wire.push({ type: 'text-delta', id: 'first', delta: 'First.' }, { type: 'text-end', id: 'first' });
+    wire.push({ type: 'text-start', id: 't' });
+    wire.text('Last.');
+    wire.finish();
+  }, names);
+  await runIs(page, 'done');
+  const parts = page.locator('.rg-assistant :is(.rg-tool, .rg-text)');
+  assert.deepEqual(await parts.evaluateAll((all) => all.map((part) => part.dataset.tool ?? part.textContent)), [
+    'First.',
+    ...names,
+    'Last.',
+  ]);
+  assert.match(await page.evaluate('heard'), /First\.\s+Last\./);
+  await becomes(() => parts.nth(100).evaluate((part) => part.checkVisibility({ contentVisibilityAuto: true })), false);
+});
+
 test('editing and regenerating make branches, and only the shown one is sent', async (t) => {
   const page = await suite.open(t);
   const sentTexts = async (number, text) => {

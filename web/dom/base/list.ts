@@ -25,6 +25,7 @@ export function createList<Item extends { readonly key: unknown }>(
   function rearrange(items: readonly Item[], from: number): void {
     const wanted = new Set(items.slice(from).map((item) => item.key));
     const kept = new Map<unknown, View<Item>>();
+    const drawn = new Set(shown.slice(from));
     views.splice(from).forEach((view, offset) => {
       const { key } = shown[from + offset] as Item;
       if (wanted.has(key)) kept.set(key, view);
@@ -37,7 +38,7 @@ export function createList<Item extends { readonly key: unknown }>(
       const view = kept.get(item.key) ?? create(item);
       const [holder, index] = typeof parent === 'function' ? parent(views.length) : [parent, views.length];
       views.push(view);
-      view.update(item);
+      if (!drawn.has(item)) view.update(item);
       // Moving a node would drop the selection and focus inside it.
       const occupant = holder.children[index] ?? null;
       if (occupant !== view.element) holder.insertBefore(view.element, occupant);

@@ -10,5 +10,8 @@ function textOf(node: Node): string {
 
 /** A message's answer as it is shown, without Markdown's markers, its cards or its buttons. */
 export function spokenText(message: Element): string {
-  return Array.from(message.querySelectorAll(':scope > .rg-parts > .rg-text'), textOf).join('').trim();
+  const texts = message.querySelectorAll(
+    ':scope > .rg-parts > .rg-text, :scope > * > .rg-later-parts > * > * > .rg-text',
+  );
+  return Array.from(texts, textOf).join('').trim();
 }

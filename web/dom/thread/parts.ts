@@ -1,7 +1,8 @@
 import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import type { Part, SubagentPart } from '../../session/snapshot.ts';
+import { dropEmptyBatches, inBatches } from '../base/batches.ts';
 import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
-import { createList, type View } from '../base/list.ts';
+import { createList, type Placement, type View } from '../base/list.ts';
 import { card } from './card.ts';
 import type { AnswerView, Context } from './context.ts';
 import { contextView, dataView } from './data.ts';
@@ -9,6 +10,9 @@ import { fileView, sourceView } from './references.ts';
 import { markdownView, plainTextView, reasoningView } from './text.ts';
 import { toolView } from './tool.ts';
 import { valueSection } from './value.ts';
+
+/** An answer's later parts go in batches. Most answers have none, and keep their parts side by side. */
+const UNBATCHED_PARTS = 24;
 
 /** Puts each sub-agent right after the call that started it. */
 function arranged(parts: readonly Part[]): readonly Part[] {
@@ -78,9 +82,19 @@ export function partsView(context: Context, isAnswer: boolean, answer?: AnswerVi
         return subagentView(context);
     }
   };
-  const list = createList(element, (part: Part) => {
+  let later: HTMLElement | undefined;
+  const place: Placement = (index) => {
+    if (!isAnswer || index < UNBATCHED_PARTS) return [element, index];
+    later ??= element.appendChild(el('div', 'later-parts'));
+    return inBatches(later)(index - UNBATCHED_PARTS);
+  };
+  const list = createList(place, (part: Part) => {
     if (!isAnswer && 'context' in part) return contextView(part.context ?? '', usual(part));
     return answer?.part(part, (markdown) => usual(part, markdown)) ?? usual(part);
   });
-  return { element, update: whenChanged((parts) => list.update(arranged(parts))), dispose: list.dispose };
+  const update = whenChanged((parts: readonly Part[]) => {
+    list.update(arranged(parts));
+    if (later) dropEmptyBatches(later);
+  });
+  return { element, update, dispose: list.dispose };
 }

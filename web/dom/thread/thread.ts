@@ -1,31 +1,13 @@
 import type { Message, Snapshot } from '../../session/snapshot.ts';
 import type { Store } from '../../session/types.ts';
+import { dropEmptyBatches, inBatches } from '../base/batches.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
-import { createList, type Placement, type View } from '../base/list.ts';
+import { createList, type View } from '../base/list.ts';
 import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
 import { stateView } from './data.ts';
 import { messageView } from './message.ts';
 import { promptsView } from './prompts.ts';
 import { runStatusView } from './run-status.ts';
-
-const BATCH_SIZE = 16;
-
-/** Nests messages in two levels of batches, so that the browser skips a long history in a few steps. */
-function inBatches(parent: Element): Placement {
-  const batchAt = (holder: Element, index: number) => holder.children[index] ?? holder.appendChild(el('div', 'batch'));
-  return (index) => {
-    const inner = Math.floor(index / BATCH_SIZE);
-    return [batchAt(batchAt(parent, Math.floor(inner / BATCH_SIZE)), inner % BATCH_SIZE), index % BATCH_SIZE];
-  };
-}
-
-function dropEmptyBatches(holder: Element): void {
-  for (let last = holder.lastElementChild; last?.matches('.rg-batch'); last = holder.lastElementChild) {
-    dropEmptyBatches(last);
-    if (last.firstChild) return;
-    last.remove();
-  }
-}
 
 export interface ThreadView extends View<Snapshot> {
   messageAt(index: number): HTMLElement;
