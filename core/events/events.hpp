@@ -81,7 +81,8 @@ struct TextStarted {
   PartKind kind = PartKind::text;
   std::string_view id{};
   Place place{};
-  bool continues = false;  // If the last part has this id, it opens again.
+  bool continues = false;    // If the last part has this id, it opens again.
+  bool may_be_open = false;  // Another body may have started it.
 };
 struct TextDelta {
   PartKind kind = PartKind::text;

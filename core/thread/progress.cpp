@@ -86,10 +86,6 @@ void conclude_response(State& state, const Json& page_calls) {
       take_page_call(state, *part);
     }
   }
-  end_open_texts(state);
-}
-
-void end_open_texts(State& state) {
   for (Part* part : answer(state).parts) {
     if (!part->open || part->cut_off) continue;
     part->open = false;

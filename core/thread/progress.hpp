@@ -9,7 +9,6 @@ namespace runglass {
 void show_progress(State& state);
 // The response has ended normally: sorts out who answers each call that it left open.
 void conclude_response(State& state, const Json& page_calls);
-void end_open_texts(State& state);
 // Does all that is due at this moment: time-outs, look-ups, page tools, the reply to the server, the queue.
 void proceed(State& state);
 // When `proceed` next has something to do.

@@ -70,7 +70,7 @@ void replace_text(State& state, Part& part, std::string_view text) {
 void apply(State& state, const TextStarted& event) {
   Part* const earlier = state.importing ? nullptr : current_part(state, event.kind, event.id);
   if (earlier != nullptr && earlier->open) {
-    tolerate(state, "Text was started twice", event.id);
+    if (!event.may_be_open) tolerate(state, "Text was started twice", event.id);
   } else if (earlier != nullptr && event.continues && earlier == earlier->message->parts.back() &&
              state.run.responding) {
     state.last_streamed = &open_text(state, *earlier);

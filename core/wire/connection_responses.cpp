@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/ending.hpp"
-#include "thread/progress.hpp"
 #include "thread/turn.hpp"
 #include "wire/connection.hpp"
 #include "wire/http.hpp"
@@ -68,7 +67,6 @@ void Connection::on_decision_accepted(EffectId id, const Json& headers) {
 void Connection::take_over(EffectId id) {
   std::erase(side_posts_, id);
   if (!state_.run.responding) return abort_effect(state_, id);
-  end_open_texts(state_);
   open(id, false);
   new_reader(RequestKind::continuation, false);
 }

@@ -62,10 +62,12 @@ bool ReplayFilter::pass(State& state, const Event& event) {
     return pass_delta(state, event, PartKind::tool, input->id, input->text);
   }
   const std::uint64_t key = key_of(event);
-  if (first_key_ == 0 && !std::holds_alternative<Irregularity>(event)) first_key_ = key;
+  // A gap is news of the connection, which tells nothing of where a body begins.
+  const bool is_gap = std::holds_alternative<GapChanged>(event);
+  if (first_key_ == 0 && !is_gap && !std::holds_alternative<Irregularity>(event)) first_key_ = key;
   last_channel_ = nullptr;
   Tally& count = tally(key);
-  if (++count.seen <= count.delivered && !std::holds_alternative<GapChanged>(event)) return false;
+  if (++count.seen <= count.delivered && !is_gap) return false;
   count.delivered = count.seen;
   if (const auto* end = std::get_if<TextEnded>(&event)) {
     // The replay's text ends sooner than the one that showed, so it is another text.

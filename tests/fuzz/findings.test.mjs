@@ -90,3 +90,27 @@ onEach('a run whose stream ends before its first event is cancelled, as it may b
   await chat.reply();
   assert.deepEqual([chat.run.error.code, cancel.calls.length], ['empty_response', 1]);
 });
+
+test('native: a replay is known as one although the first event had come late', async (t) => {
+  const chat = await startChat(t, 'native');
+  const { say } = chat;
+  const frames = chat.framed(
+    numbered([say.start(), say.propose(['a'], 'email', {}), say.result('a', 'Sent'), say.finish()]),
+  );
+  await chat.write(frames[1], frames[0], frames[2]);
+  await chat.reply();
+  await chat.act('approve', 'a');
+  await chat.write(...frames);
+  assert.deepEqual([chat.statuses, chat.run.status], [['completed'], 'done']);
+});
+
+test('native: two bodies that both begin with a gap are not taken for a replay', async (t) => {
+  const chat = await startChat(t, 'native', { resume: '/resume' });
+  const { say } = chat;
+  const frames = chat.framed(numbered([say.start(), ['One', ' two', ' three', ' four'].map(say.text), say.finish()]));
+  await chat.write(frames[1], frames[0], frames[2]);
+  await chat.cut();
+  await chat.wait(500);
+  await chat.write(frames[4], frames[3], frames[5]);
+  assert.deepEqual([chat.text, chat.run.status], ['One two three four', 'done']);
+});

@@ -98,15 +98,15 @@ std::string_view Native::cursor(std::string_view last_event_id) const {
 }
 
 void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
+  if (!name.empty() && !data["type"].present()) return decode({}, Json(data).set("type", name), sink);
   const std::size_t held = ordering_.held();
-  const bool receipt = continues_ && opening_ == Opening::response && name.empty() && !data["type"].present();
+  const bool receipt = continues_ && opening_ == Opening::response && !data["type"].present();
   if (receipt || !follow_run(data.string("runId"))) return;
   if (opening_ != Opening::none) read_opening(data);
   if (skipping_) {
     skipping_ = hash_of(data.string("approvalId")) != asked_before_;
     return;
   }
-  if (!name.empty() && !data["type"].present()) return decode({}, Json(data).set("type", name), sink);
   if (ordering_.admit(data)) read(data, sink);
   for (Json event; ordering_.held() > 0 && (event = ordering_.release()).present();) read(event, sink);
   if ((held > 0) != (ordering_.held() > 0)) sink.emit(GapChanged{held == 0});
@@ -149,6 +149,8 @@ void Native::read_opening(const Json& event) {
 }
 
 void Native::read(const Json& event, EventSink& sink) {
+  // The event that came first may have overtaken this one.
+  if (!started_ && event["sequence"].count() == 1) run_start_ = hash_of(event.dump());
   if (const Json& id = event["eventId"]; id.has_value()) {
     last_event_id_ = id.is_string() ? id.string() : id.text();
     if (!last_event_id_.empty() && seen_[hash_of(last_event_id_)]++ > 0) return;
@@ -167,7 +169,7 @@ void Native::read(const Json& event, EventSink& sink) {
   // The answer to a decision may take over from the stream in the middle of a text.
   const bool takes_up_text = !started_ && continues_ && !unrequested_ && prose_.is_open(PartKind::text);
   if (!started_ || event.size() > 2) read_context(type == Type::run_queued, event, sink);
-  if (takes_up_text) sink.emit(TextStarted{.kind = PartKind::text, .continues = true});
+  if (takes_up_text) sink.emit(TextStarted{.kind = PartKind::text, .may_be_open = true});
   if (type == Type::token) return prose_.add(sink, PartKind::text, text);
 
   switch (type) {

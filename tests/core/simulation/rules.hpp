@@ -11,7 +11,7 @@
 
 namespace runglass::simulation {
 
-// Holds the engine's state, and what it sends, against the ledger and the nine rules of docs/stopping.md.
+// Holds the engine's state, and what it sends, against the ledger and the nine rules in docs/testing.md.
 class Rules {
  public:
   Rules(const State& state, const Ledger& ledger) : state_(state), ledger_(ledger) {}

@@ -127,7 +127,7 @@ class World {
 
   void close(EffectId id) {
     // A decision's request that is still out takes the place of the stream, and has its own time to answer.
-    if (dialect_.is_native && pending_.contains(id) && pending_.at(id).run_id == state_.run.id) heard_at_ = now_;
+    if (dialect_.is_native && pending_.contains(id) && pending_.at(id).run_id == state_.run.id) taken_over_at_ = now_;
     pending_.erase(id);
   }
 
@@ -221,7 +221,7 @@ class World {
       dispatch(Json::typed("tick"));
     }
     const bool is_silent = now_ - heard_at_ >= silence;
-    if (state_.run.responding && is_working(state_.run))
+    if (state_.run.responding && is_working(state_.run) && now_ - taken_over_at_ >= silence)
       rules_.expect(!is_silent || state_.connection != ConnectionStatus::live, "8. A silent connection shows as live");
     rules_.expect(is_silent || state_.connection != ConnectionStatus::stale, "8. A live connection shows as stale");
   }
@@ -335,6 +335,7 @@ class World {
   Instant now_ = 1000;
   Instant wake_at_ = never;
   Instant heard_at_ = 0;
+  Instant taken_over_at_ = -silence;
 };
 
 }  // namespace runglass::simulation
