@@ -40,7 +40,7 @@ Json Json::of_number(double value) {
   constexpr double places = 1e9;
   if (!(std::abs(value) < largest)) return Json(Kind::null);
   const bool whole = value == std::trunc(value) || std::abs(value) * places >= largest;
-  Json number(Kind::number, std::to_string(static_cast<long long>(std::nearbyint(whole ? value : value * places))));
+  Json number(Kind::number, decimal(static_cast<std::int64_t>(std::nearbyint(whole ? value : value * places))));
   if (!whole) number.text_ += "e-9";
   return number;
 }

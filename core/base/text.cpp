@@ -1,11 +1,23 @@
 #include "base/text.hpp"
 
+#include <cstdlib>
+
 namespace runglass {
 
 std::string concat(std::initializer_list<std::string_view> pieces) {
   std::string text;
   for (const std::string_view piece : pieces) text += piece;
   return text;
+}
+
+std::string decimal(std::int64_t number) {
+  char digits[20];
+  char* first = std::end(digits);
+  for (std::int64_t rest = number; rest != 0 || first == std::end(digits); rest /= 10) {
+    *--first = static_cast<char>('0' + std::abs(rest % 10));
+  }
+  if (number < 0) *--first = '-';
+  return {first, static_cast<std::size_t>(std::end(digits) - first)};
 }
 
 std::size_t index_in(std::span<const char* const> words, std::string_view word) {

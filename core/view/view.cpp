@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/json_patch.hpp"
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "view/describe.hpp"
 
@@ -63,7 +64,7 @@ void View::begin(const char* operation, Key key) {
   out_ += out_.empty() ? "[[\"" : "],[\"";
   out_ += operation;
   out_ += "\",";
-  out_ += std::to_string(key);
+  out_ += decimal(key);
   out_ += ',';
 }
 
@@ -160,11 +161,11 @@ void View::write_children(Key parent, std::vector<std::uint32_t> keys) {
   while (kept < keys.size() && kept < last.size() && keys[kept] == last[kept]) ++kept;
   if (kept == keys.size() && kept == last.size()) return;
   begin("children", parent);
-  out_ += std::to_string(kept);
+  out_ += decimal(kept);
   out_ += ",[";
   for (std::size_t index = kept; index < keys.size(); ++index) {
     if (index > kept) out_ += ',';
-    out_ += std::to_string(keys[index]);
+    out_ += decimal(keys[index]);
   }
   out_ += ']';
   last = std::move(keys);

@@ -43,7 +43,7 @@ class ThreadWriter final : public HistoryWriter {
   void write_step(Step step) override {
     const Part& first = *step.front();
     const std::string id =
-        first.origin.empty() ? concat({first.message->id, "-", std::to_string(first.key)}) : first.origin;
+        first.origin.empty() ? concat({first.message->id, "-", decimal(first.key)}) : first.origin;
     Json message = Json::typed("ai");
     message.set("content", joined_text(step, PartKind::text));
     const Json* as_stored = nullptr;
