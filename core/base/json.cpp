@@ -105,12 +105,17 @@ Json Json::pick(std::initializer_list<const char*> keys) const {
 }
 
 Json& Json::put(std::string_view key, Json value) {
+  constexpr std::size_t usual_members = 4;
   if (!value.present()) return *this;
   if (!is_object()) reset(Kind::object);
   const std::size_t index = find(key);
   value.key_ = key;
-  if (index == size()) children_.emplace_back();
-  children_[index] = std::move(value);
+  if (index < size()) {
+    children_[index] = std::move(value);
+  } else {
+    children_.reserve(usual_members);
+    children_.push_back(std::move(value));
+  }
   return *this;
 }
 
