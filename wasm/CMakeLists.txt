@@ -35,7 +35,7 @@ endfunction()
 # For bindings that pass only numbers and strings. The library must come after embind's, which it overrides.
 set(light_compile -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 set(light -fno-rtti --js-library=${trim})
-set(smallest ${light} ${hook} -sBINARYEN_EXTRA_PASSES=--converge,-Oz,--reorder-functions)
+set(smallest ${light} ${hook} -sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--converge,-Oz,--reorder-functions)
 
 add_bindings(main . ${light_compile})
 add_module(runglass main_bindings ${smallest})

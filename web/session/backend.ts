@@ -8,7 +8,7 @@ const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Prom
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;
 
 /** The page's fields replace the core's, but for its own tools and its own keys of a graph's input, which are added. */
-function withPageFields(body: Fields, page: Fields = {}): Fields {
+function withPageFields(body: Fields, page: Fields): Fields {
   const merged = { ...body, ...page };
   if (Array.isArray(body.tools) && Array.isArray(page.tools)) merged.tools = [...body.tools, ...page.tools];
   if (body.input?.constructor === Object) merged.input = { ...(page.input as Fields), ...body.input };
@@ -21,7 +21,7 @@ const asHeaderBytes = (text: string) =>
   Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
 
 export interface Backend {
-  body(effect: Extract<Effect, { type: 'fetch' }>): Promise<Fields>;
+  body(effect: Extract<Effect, { type: 'fetch' }>): Promise<string>;
   post(effect: Extract<Effect, { type: 'fetch' }>, signal: AbortSignal): Promise<Response>;
   resume(effect: Extract<Effect, { type: 'resume' }>, signal: AbortSignal): Promise<Response>;
   call(effect: Extract<Effect, { type: 'call' }>, signal: AbortSignal): Promise<unknown>;
@@ -45,7 +45,7 @@ export function createBackend(options: SessionOptions): Backend {
     url: string,
     init: RequestInit,
     own: Record<string, string>,
-    body?: unknown,
+    body?: string,
   ): Promise<Response> {
     const headers = new Headers(own);
     if (body !== undefined) headers.set('content-type', 'application/json');
@@ -53,11 +53,11 @@ export function createBackend(options: SessionOptions): Backend {
     // A Stop may have come while the headers were being made.
     init.signal?.throwIfAborted();
     const send = options.fetch ?? fetch;
-    return send(url, { ...init, headers: Object.fromEntries(headers), body: JSON.stringify(body) });
+    return send(url, { ...init, headers: Object.fromEntries(headers), body });
   }
 
   async function json(url: string, init: RequestInit, body: unknown): Promise<unknown> {
-    const response = await request(url, init, {}, body);
+    const response = await request(url, init, {}, JSON.stringify(body));
     const { ok, status } = response;
     if (!ok) throw Object.assign(new Error(`The server answered with status ${status}.`), { status });
     return response.json().catch(() => undefined);
@@ -71,7 +71,10 @@ export function createBackend(options: SessionOptions): Backend {
 
   const accept = { accept: 'text/event-stream' };
   const backend: Backend = {
-    body: async (effect) => withPageFields(effect.body, { ...(await settle(options.body)), ...effect.extra }),
+    async body(effect) {
+      const page = { ...(await settle(options.body)), ...effect.extra };
+      return Object.keys(page).length === 0 ? effect.json : JSON.stringify(withPageFields(effect.body, page));
+    },
     post: async (effect, signal) =>
       request(locate(effect.path), { method: 'POST', signal }, accept, await backend.body(effect)),
     async resume({ path, threadId, runId, lastEventId }, signal) {

@@ -70,7 +70,7 @@ export function createEffectRunner(
     const take = (bytes: Uint8Array) => perform(reducer.feed(bytes, id));
     if (gate && effect.type === 'fetch') await gate(effect, signal);
     if (options.transport && effect.type === 'fetch') {
-      const body = await backend.body(effect);
+      const body = JSON.parse(await backend.body(effect));
       signal.throwIfAborted();
       const items = await options.transport({
         body,

@@ -35,12 +35,33 @@ export interface Engine {
   dispose(): void;
 }
 
+/** The core puts a request's body on a line of its own, so it is parsed only if someone reads it. */
+function effectsIn(text: string): Effect[] {
+  const lines = text.split('\n');
+  const bodies = lines.filter((_, index) => index % 2 === 1);
+  const effects: Effect[] = JSON.parse(lines.filter((_, index) => index % 2 === 0).join('null'));
+  return effects.map((effect) => {
+    if (effect.type !== 'fetch') return effect;
+    const json = bodies.shift() as string;
+    let body: typeof effect.body | undefined;
+    return {
+      ...effect,
+      json,
+      get body() {
+        body ??= JSON.parse(json);
+        return body as typeof effect.body;
+      },
+    };
+  });
+}
+
 export function createEngine(options: Record<string, unknown>): Engine {
   const wasm = core<Bindings>();
   const inbox = wasm.inboxAddress();
   const inboxSize = wasm.inboxSize();
   const textAt = (address?: number) => wasm.UTF8ToString(address ?? 0);
   const listAt = <Item>(address?: number): Item[] => (address ? JSON.parse(textAt(address)) : []);
+  const effectsAt = (address?: number) => (address ? effectsIn(textAt(address)) : []);
   let handle: EngineHandle | undefined = construct<EngineHandle>(wasm, 'Engine', JSON.stringify(options));
 
   const engine: Engine = {
@@ -49,11 +70,11 @@ export function createEngine(options: Record<string, unknown>): Engine {
       for (let start = 0; handle && start < bytes.length; start += inboxSize) {
         const piece = bytes.length > inboxSize ? bytes.subarray(start, start + inboxSize) : bytes;
         wasm.HEAPU8.set(piece, inbox);
-        effects.push(...listAt<Effect>(handle.feed(request, piece.length, now)));
+        effects.push(...effectsAt(handle.feed(request, piece.length, now)));
       }
       return effects;
     },
-    dispatch: (action, now) => listAt(handle?.dispatch(JSON.stringify(action), now)),
+    dispatch: (action, now) => effectsAt(handle?.dispatch(JSON.stringify(action), now)),
     pull: () => listAt(handle?.pull()),
     fault: () => textAt(handle?.fault()),
     save: (whole) => textAt(handle?.save(whole)),

@@ -77,7 +77,9 @@ export type Effect =
       type: 'fetch';
       id: number;
       path?: string;
-      body: Record<string, unknown>;
+      readonly body: Record<string, unknown>;
+      /** The body as text, which is quicker to post. */
+      json: string;
       extra?: Record<string, unknown>;
     } & Unrepeatable)
   | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & RunAddress)

@@ -10,6 +10,8 @@ import type { ChatContext } from './context.ts';
 
 /** Long enough to be picked up. Left in place, the text would be met twice in browsing and in find-in-page. */
 const LINGER_MS = 3000;
+/** Some five minutes of speech. An announcement cannot be paused or skimmed, so more is better read in the thread. */
+const ANSWER_CHARACTERS_MAX = 5000;
 
 /** The index of an answer that has just finished. A queued turn may have begun below it in the same frame. */
 function newlyFinished(before: Snapshot, { messages }: Snapshot): number | undefined {
@@ -30,6 +32,12 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
     setTimeout(() => line.remove(), LINGER_MS);
   }
 
+  function sayAnswer(index: number): void {
+    const text = spokenText(thread.messageAt(index), 2 * ANSWER_CHARACTERS_MAX);
+    const start = text.slice(0, ANSWER_CHARACTERS_MAX).replace(/\S{1,40}$/u, '');
+    say(strings.announceAnswer(text.length > ANSWER_CHARACTERS_MAX ? `${start}… ${strings.announceMore}` : text));
+  }
+
   function sayEnd(snapshot: Snapshot): void {
     const { status, error } = snapshot.run;
     if (status === 'interrupted') say(strings.announceStopped);
@@ -42,7 +50,7 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
   function sayChanges(before: Snapshot, now: Snapshot): void {
     const { run } = now;
     const answer = before.run.working || run.id !== before.run.id ? newlyFinished(before, now) : undefined;
-    if (answer !== undefined) say(strings.announceAnswer(spokenText(thread.messageAt(answer))));
+    if (answer !== undefined) sayAnswer(answer);
     const wasAtRest = !before.run.working && !before.run.blocker;
     if (run.working && (wasAtRest || answer !== undefined)) say(strings.announceStart);
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {

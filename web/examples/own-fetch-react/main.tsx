@@ -9,7 +9,7 @@ async function ask(reducer: Reducer, text: string): Promise<void> {
   if (!request) return;
   try {
     const headers = { 'content-type': 'application/json' };
-    const { status, body } = await fetch('/api/chat', { method: 'POST', headers, body: JSON.stringify(request.body) });
+    const { status, body } = await fetch('/api/chat', { method: 'POST', headers, body: request.json });
     reducer.dispatch({ type: 'response', status });
     await body?.pipeTo(new WritableStream({ write: (chunk) => void reducer.feed(chunk) }));
     reducer.end();

@@ -27,7 +27,7 @@ button.onclick = async () => {
     const response = await fetch('/api/chat', {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(request.body),
+      body: request.json,
     });
     reducer.dispatch({ type: 'response', status: response.status });
     const reader = response.body.getReader();
