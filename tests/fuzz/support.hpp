@@ -18,7 +18,7 @@ inline std::string_view take_line(std::string_view& text) {
 // What the core gives the page is nothing, or JSON in UTF-8.
 inline Json expect_json(std::string_view text) {
   Json value;
-  if (!text.empty() && parse_json(text, value, 2 * json_depth_ceiling) != JsonParse::ok) std::abort();
+  if (!text.empty() && parse_json(text, value, std::size_t{2} * json_depth_ceiling) != JsonParse::ok) std::abort();
   return value;
 }
 

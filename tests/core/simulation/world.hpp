@@ -313,6 +313,7 @@ class World {
 
   std::vector<EffectId> pending_ids() const {
     std::vector<EffectId> ids;
+    ids.reserve(pending_.size());
     for (const auto& [id, pending] : pending_) ids.push_back(id);
     return ids;
   }
