@@ -1,6 +1,7 @@
 // Eight bytes at a time in an integer. Wasm's SIMD could not be compiled to JavaScript for /nowasm.
 #include "base/byte_search.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -19,11 +20,16 @@ constexpr Word equal(Word word, unsigned char byte) { return below(word ^ (ones 
 
 constexpr Word needs_escape(Word word) { return below(word, ' ') | equal(word, '"') | equal(word, '\\'); }
 
+Word word_at(std::string_view text, std::size_t at) {
+  Word word = 0;
+  std::memcpy(&word, text.data() + at, sizeof word);
+  return word;
+}
+
 template <typename Test>
 std::size_t find(std::string_view text, std::size_t at, Test test) {
-  for (Word word = 0; text.size() - at >= sizeof word; at += sizeof word) {
-    std::memcpy(&word, text.data() + at, sizeof word);
-    if (const Word matches = test(word) & ones * 0x80) return at + std::countr_zero(matches) / 8;
+  for (; text.size() - at >= sizeof(Word); at += sizeof(Word)) {
+    if (const Word matches = test(word_at(text, at)) & ones * 0x80) return at + std::countr_zero(matches) / 8;
   }
   while (at < text.size() && (test(static_cast<unsigned char>(text[at])) & 0x80) == 0) ++at;
   return at;
@@ -41,6 +47,15 @@ std::size_t find_json_special(std::string_view text, std::size_t from) {
 
 std::size_t find_json_escapable(std::string_view text, std::size_t from) {
   return find(text, from, [](Word word) { return needs_escape(word) | equal(word, 0xED); });
+}
+
+std::size_t find_difference(std::string_view text, std::size_t from, std::string_view other, std::size_t other_from) {
+  const std::size_t end = std::min(text.size(), from + (other.size() - other_from));
+  for (; end - from >= sizeof(Word); from += sizeof(Word), other_from += sizeof(Word)) {
+    if (const Word bits = word_at(text, from) ^ word_at(other, other_from)) return from + std::countr_zero(bits) / 8;
+  }
+  while (from < end && text[from] == other[other_from++]) ++from;
+  return from;
 }
 
 }  // namespace runglass

@@ -54,20 +54,19 @@ Json Json::of_number(double value) {
 // Exact up to 15 digits, which is all that the core computes with: other numbers pass through as spelled.
 double Json::number(double otherwise) const {
   if (!is_number()) return otherwise;
-  const std::string_view spelling = text_;
-  const std::size_t mark = spelling.find_first_of("eE");
+  const char* const spelling = text_.c_str();
+  const char* at = spelling + (*spelling == '-' || *spelling == '+' ? 1 : 0);
   double value = 0;
-  double exponent = mark == std::string_view::npos ? 0 : Json(Kind::number, spelling.substr(mark + 1)).number();
-  bool fraction = false;
-  for (const char c : spelling.substr(0, mark)) {
-    fraction = fraction || c == '.';
-    if (c < '0') continue;
-    value = value * 10 + (c - '0');
+  double exponent = 0;
+  for (bool fraction = false; *at != '\0' && *at <= '9'; ++at) {
+    if (*at != '.') value = value * 10 + (*at - '0');
     if (fraction) --exponent;
+    fraction = fraction || *at == '.';
   }
+  if (*at != '\0') exponent += Json(Kind::number, at + 1).number();
   double scale = 1;
   for (int left = static_cast<int>(std::min(std::abs(exponent), 308.0)); left > 0; --left) scale *= 10;
-  return (spelling.starts_with('-') ? -1 : 1) * (exponent < 0 ? value / scale : value * scale);
+  return (*spelling == '-' ? -1 : 1) * (exponent < 0 ? value / scale : value * scale);
 }
 
 std::uint32_t Json::count(std::uint32_t otherwise) const {
@@ -75,7 +74,7 @@ std::uint32_t Json::count(std::uint32_t otherwise) const {
   return value < 0 ? otherwise : static_cast<std::uint32_t>(std::min<double>(value, UINT32_MAX));
 }
 
-std::string Json::text() const { return is_string() || !present() ? text_ : dump(); }
+std::string Json::text() const { return kind_ == Kind::null || is_array() || is_object() ? dump() : text_; }
 
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 

@@ -6,6 +6,8 @@
 #include <nlohmann/detail/input/input_adapters.hpp>
 #include <string>
 
+#include "base/byte_search.hpp"
+
 // With all of the lexer inside one function, the compiler drops its error messages too.
 #ifdef __EMSCRIPTEN__
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function(is_member))
@@ -85,7 +87,8 @@ template <>
 }
 
 template <>
-[[gnu::always_inline]] inline void runglass::Lexer::strtof(double& /*value*/, const char* text, char** end) noexcept {
+[[gnu::always_inline, gnu::nonnull(2)]] inline void runglass::Lexer::strtof(double& /*value*/, const char* text,
+                                                                            char** end) noexcept {
   *end = const_cast<char*>(text) + std::char_traits<char>::length(text);
 }
 
@@ -96,7 +99,20 @@ template <>
 
 namespace runglass {
 
-JsonLexer::Token JsonLexer::lex() {
+JsonLexer::Token JsonLexer::next() {
+  token_start_ = at_;
+  skip(' ');
+  const std::size_t start = at_;
+  if (skip('"')) {
+    at_ = find_json_special(text_, at_);
+    spelling_ = {text_.data() + start + 1, at_ - start - 1};
+    if (skip('"')) return Token::string;
+  }
+  at_ = start;
+  return lex();
+}
+
+[[gnu::noinline]] JsonLexer::Token JsonLexer::lex() {
   static_assert(static_cast<int>(Token::string) == static_cast<int>(Lexer::token_type::value_string));
   static_assert(static_cast<int>(Token::end_of_text) == static_cast<int>(Lexer::token_type::end_of_input));
   std::size_t at = at_;

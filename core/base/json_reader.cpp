@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "base/buffer.hpp"
-#include "base/json_lexer.hpp"
 
 namespace runglass {
 
@@ -12,46 +11,42 @@ using Token = JsonLexer::Token;
 
 class JsonReader {
  public:
-  JsonReader(std::string_view text, char* buffer) : lexer_(text, buffer) {}
+  JsonReader(std::string_view text, char* buffer, JsonLeaves* leaves) : lexer_(text, buffer), leaves_(leaves) {
+    if (leaves != nullptr) leaves->count = 0;
+  }
 
   JsonParse read_document(Json& out, std::size_t depth_max) {
     const bool read = read_value(lexer_.next(), out, depth_max) && lexer_.is_at_end();
     return read ? JsonParse::ok : too_deep_ ? JsonParse::too_deep : JsonParse::malformed;
   }
 
+  static void overwrite(Json& out, Json::Kind kind, std::string_view text = {}) {
+    out.kind_ = kind;
+    overwrite(out.text_, text);
+  }
+
  private:
-  // One event is much like the last, so `old` mostly has the size and often the content.
   [[gnu::noinline]] static void overwrite(std::string& old, std::string_view text) {
     if (old.size() != text.size()) old.resize(text.size());
     copy_bytes(text, old.data());
   }
 
   bool read_value(Token token, Json& out, std::size_t depth_left) {
-    std::string_view text;
     std::size_t children = 0;
-    switch (token) {
-      case Token::string:
-      case Token::unsigned_number:
-      case Token::negative_number:
-      case Token::fraction:
-        out.kind_ = token == Token::string ? Json::Kind::string : Json::Kind::number;
-        text = lexer_.spelling();
-        break;
-      case Token::literal_true:
-      case Token::literal_false:
-        out.kind_ = Json::Kind::boolean;
-        text = token == Token::literal_true ? "true" : "false";
-        break;
-      case Token::literal_null: out.kind_ = Json::Kind::null; break;
-      case Token::begin_array:
-      case Token::begin_object:
-        out.kind_ = token == Token::begin_array ? Json::Kind::array : Json::Kind::object;
-        too_deep_ = depth_left == 0;
-        if (too_deep_ || !read_children(out, children, depth_left - 1)) return false;
-        break;
-      default: return false;
+    if (read_leaf(lexer_, token, out)) {
+      if (leaves_ != nullptr && leaves_->count < leaves_->all.size())
+        leaves_->all[leaves_->count++] = {&out, lexer_.token_start(), lexer_.place()};
+    } else if (token == Token::begin_array || token == Token::begin_object) {
+      overwrite(out, token == Token::begin_array ? Json::Kind::array : Json::Kind::object);
+      too_deep_ = depth_left == 0;
+      if (too_deep_ || !read_children(out, children, depth_left - 1)) return false;
+    } else if (token == Token::literal_true || token == Token::literal_false) {
+      overwrite(out, Json::Kind::boolean, token == Token::literal_true ? "true" : "false");
+    } else if (token == Token::literal_null) {
+      overwrite(out, Json::Kind::null);
+    } else {
+      return false;
     }
-    overwrite(out.text_, text);
     while (out.size() > children) out.remove(out.size() - 1);
     return true;
   }
@@ -62,7 +57,7 @@ class JsonReader {
     Token token = lexer_.next();
     if (token == closing) return true;
     for (; !keyed || token == Token::string; token = lexer_.next()) {
-      Json& child = count < out.size() ? out.edit(count) : out.add(Json::Kind::absent);
+      Json& child = count < out.size() ? out.edit(count) : add_child(out);
       ++count;
       overwrite(child.key_, keyed ? lexer_.spelling() : std::string_view());
       if (keyed && lexer_.next(':', Token::colon) != Token::colon) return false;
@@ -73,15 +68,28 @@ class JsonReader {
     return false;
   }
 
+  Json& add_child(Json& out) {
+    if (leaves_ != nullptr) leaves_->count = 0;
+    leaves_ = nullptr;
+    return out.add(Json::Kind::absent);
+  }
+
   JsonLexer lexer_;
+  JsonLeaves* leaves_;
   bool too_deep_ = false;
 };
 
-JsonParse read_strict_json(std::string_view text, Json& out, std::size_t depth_max) {
+[[gnu::noinline]] bool read_leaf(const JsonLexer& lexer, Token token, Json& out) {
+  if (token < Token::string || token > Token::fraction) return false;
+  JsonReader::overwrite(out, token == Token::string ? Json::Kind::string : Json::Kind::number, lexer.spelling());
+  return true;
+}
+
+JsonParse read_strict_json(std::string_view text, Json& out, std::size_t depth_max, JsonLeaves* leaves) {
   char small[512];
-  const std::size_t room = text.size() + 2;
+  const std::size_t room = text.size() + JsonLexer::spare_room;
   const std::unique_ptr<char[]> large(room > sizeof small ? new char[room] : nullptr);
-  return JsonReader(text, large ? large.get() : small).read_document(out, depth_max);
+  return JsonReader(text, large ? large.get() : small, leaves).read_document(out, depth_max);
 }
 
 }  // namespace runglass

@@ -80,12 +80,12 @@ void StreamReader::decode(const Frame& frame) {
     return;
   }
   if (has_more_values(frame.data, state_.config.limits.json_values)) return refuse_many_values(state_);
-  switch (parse_json(frame.data, document_, state_.config.limits.json_depth)) {
+  switch (events_.read(frame.data, state_.config.limits.json_depth)) {
     case JsonParse::repaired_utf8:
       emit(Irregularity{Irregularity::Kind::note, "invalid_utf8",
                         "Bytes that are not UTF-8 were replaced with U+FFFD."});
       [[fallthrough]];
-    case JsonParse::ok: return protocol_.decode(frame.name, document_, *this);
+    case JsonParse::ok: return protocol_.decode(frame.name, events_.document(), *this);
     case JsonParse::too_deep:
       return abandon_run(state_, {"json_too_deep", "An event is nested deeper than limits.jsonDepth.", false});
     case JsonParse::malformed: break;

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json_sequence.hpp"
 #include "wire/framing.hpp"
 #include "wire/protocol.hpp"
 #include "wire/replay_filter.hpp"
@@ -41,7 +42,7 @@ class StreamReader final : public EventSink {
   Protocol& protocol_;
   Framer framer_;
   ReplayFilter filter_;
-  Json document_;
+  JsonSequence events_;
   HashTable seen_;  // The hash of each event's data, by the hash of its id.
   std::uint32_t response_;
   std::size_t news_ = 0;

@@ -49,8 +49,8 @@ class MessageWriter {
   std::string unique(std::string_view id, const Part& part) {
     const bool fresh = !id.empty() && ids_[hash_of(id)]++ == 0;
     return fresh ? std::string(id)
-                 : concat({id.empty() ? part.message->id : id, "~", decimal(part.key), "-",
-                           decimal(ids_[hash_of(id)]++)});
+                 : concat(
+                       {id.empty() ? part.message->id : id, "~", decimal(part.key), "-", decimal(ids_[hash_of(id)]++)});
   }
 
   void write_prompt(const Message& message, const std::vector<const Part*>& parts) {

@@ -42,8 +42,7 @@ class ThreadWriter final : public HistoryWriter {
 
   void write_step(Step step) override {
     const Part& first = *step.front();
-    const std::string id =
-        first.origin.empty() ? concat({first.message->id, "-", decimal(first.key)}) : first.origin;
+    const std::string id = first.origin.empty() ? concat({first.message->id, "-", decimal(first.key)}) : first.origin;
     Json message = Json::typed("ai");
     message.set("content", joined_text(step, PartKind::text));
     const Json* as_stored = nullptr;

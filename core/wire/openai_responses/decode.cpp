@@ -132,8 +132,8 @@ Json OpenAiResponses::cancel_request() const {
 
 Json OpenAiResponses::resume_request() const {
   if (!in_background_) return {};
-  return protocol_request(
-      "GET", concat({path_segment(response_id_), "?stream=true&starting_after=", decimal(last_number_)}));
+  return protocol_request("GET",
+                          concat({path_segment(response_id_), "?stream=true&starting_after=", decimal(last_number_)}));
 }
 
 }  // namespace runglass

@@ -8,6 +8,7 @@
 #include "base/hash_table.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_patch.hpp"
+#include "base/json_sequence.hpp"
 #include "base/partial_json.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
@@ -74,6 +75,30 @@ TEST(Json, FindsWhatIsSpecialAtEveryPlaceInAWord) {
       ASSERT_EQ(parse_json(text, value, 8), JsonParse::ok);
       EXPECT_EQ(value.dump(), text);
     }
+  }
+}
+
+TEST(JsonSequence, ReadsEachDocumentAsIfItCameAlone) {
+  const char* const values[] = {R"("a")",       R"("ab")", R"("")", R"("a\"\n")", R"("\ud83d")", "\"\xFF\"",
+                                R"("é")",       "1",       "12",    "-1.5",       "01",          "1.",
+                                " 7",           "true",    "null",  "[]",         R"(["a",2])",  R"({"k":"a"})",
+                                R"("a","c":1)", R"("a)",   "",      "[[[1]]]"};
+  const char* const glue[] = {R"({"type":)", R"(,"list":[)", ",", R"(],"text":)", R"(,"end":"x"})"};
+  std::mt19937 random(1);
+  std::vector<std::size_t> chosen(4);
+  JsonSequence sequence;
+  for (int step = 0; step < 20000; ++step) {
+    for (std::size_t& choice : chosen) {
+      if (choice > 9 || random() % 2 == 0) choice = random() % (random() % 8 == 0 ? std::size(values) : 10);
+    }
+    std::string text = glue[0];
+    for (std::size_t place = 0; place < chosen.size(); ++place)
+      text += concat({values[chosen[place]], glue[place + 1]});
+    if (random() % 20 == 0) text[random() % text.size()] = "x\" },1"[random() % 6];
+    if (random() % 20 == 0) text.resize(text.size() - 1 + random() % 3, '}');
+    Json alone;
+    ASSERT_EQ(sequence.read(text, 4), parse_json(text, alone, 4)) << text;
+    ASSERT_EQ(sequence.document().dump(), alone.dump()) << text;
   }
 }
 
