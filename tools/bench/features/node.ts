@@ -66,7 +66,7 @@ const devtools: Prepare = async (script, steps) => {
 /** `runglass replay` on the exported log, without the start of a process. */
 const command: Prepare = async (script, steps) => {
   const devtools = await recorded(script, steps);
-  const file = join(bundles, `log-${crypto.randomUUID()}.jsonl`);
+  const file = join(bundles, 'feature.jsonl');
   mkdirSync(bundles, { recursive: true });
   writeFileSync(file, devtools.exportLog());
   devtools.dispose();
@@ -77,9 +77,11 @@ const command: Prepare = async (script, steps) => {
 };
 
 /** Logs and sends the first response, and then sends it again for a resume. */
-const server: Prepare = ({ options, steps }) => {
+const server: Prepare = (script) => {
+  const { options, steps } = script;
   const events = steps.slice(0, steps.indexOf('end') + 1).flatMap((step) => (Array.isArray(step) ? step : []));
-  if (events.length < steps.length / 3 || options?.messages || options?.resume) return;
+  const isAboutTheResponse = JSON.stringify(events).length > JSON.stringify(script).length / 3;
+  if (!isAboutTheResponse) return;
   return async () => {
     const kit = createAgentServer({
       protocol: options?.protocol,
