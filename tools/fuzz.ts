@@ -1,5 +1,5 @@
-// npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan, with TARGET.dict as its
-// dictionary. A protocol's name runs protocols.cpp on that protocol. The corpus and any findings go to build/fuzz/TARGET.
+// npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan, with TARGET.dict.
+// A protocol's name runs protocols.cpp on that protocol. The corpus and any findings go to build/fuzz/TARGET.
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { condaPrefix } from './setup/conda.ts';
