@@ -9,6 +9,7 @@ import { makeScroller, TableRows } from './table.ts';
 import type { MarkdownViewOptions } from './view-options.ts';
 
 const BLOCKS_IN_GROUP = 8;
+const GROUPS_IN_SECTION = 8;
 
 type Described = Extract<MarkdownPatch, ['add' | 'set', ...unknown[]]>;
 
@@ -24,6 +25,8 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
   let openCode: CodeBlock | undefined;
   let openRows: TableRows | undefined;
   let group: Element = root;
+  let section: Element = root;
+  let groups = 0;
 
   /** A patch's description is its tag at `at`, then its text, then its attributes. */
   function build(patch: Described, at: number, reused?: HTMLElement): ChildNode {
@@ -42,8 +45,14 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
     return patch.length > at + 2 ? finishElement(element, text, options) : element;
   }
 
+  /** Each group that the browser may skip costs every frame a little, so a long text's later groups are grouped too. */
+  function nextGroup(): void {
+    if (++groups % GROUPS_IN_SECTION === 0) section = addGroup(root, make(root, 'div', 'rg-groups'));
+    group = addGroup(section, make(root, 'div'));
+  }
+
   function append(node: ChildNode, tag: string, parentId: number): void {
-    if (parentId === 0 && group.childElementCount >= BLOCKS_IN_GROUP) group = addGroup(root, make(root, 'div'));
+    if (parentId === 0 && group.childElementCount >= BLOCKS_IN_GROUP) nextGroup();
     const parent = parentId === 0 ? group : (nodes.get(parentId) as Element);
     if (tag === 'li') {
       const index = itemCounts.get(parentId) ?? 0;

@@ -1,8 +1,8 @@
 import type { Message, Snapshot } from '../../session/snapshot.ts';
 import type { Store } from '../../session/types.ts';
-import { dropEmptyBatches, inBatches } from '../base/batches.ts';
+import { dropEmptyBatches, inSpans } from '../base/batches.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
-import { createList, type View } from '../base/list.ts';
+import { createList, type Placement, type View } from '../base/list.ts';
 import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
 import { stateView } from './data.ts';
 import { messageView } from './message.ts';
@@ -16,7 +16,8 @@ export interface ThreadView extends View<Snapshot> {
 /** Draws the messages and the run's status into `element`. */
 export function threadView(element: HTMLElement, context: Context): ThreadView {
   const holder = el('div', 'messages');
-  const messages = createList(inBatches(holder), (message: Message) => messageView(message, context));
+  let place: Placement;
+  const messages = createList((index) => place(index), (message: Message) => messageView(message, context));
   const state = stateView(context);
   const status = runStatusView(context);
   element.append(holder, state.element, status.element);
@@ -31,6 +32,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
     element,
     messageAt: (index) => (messages.views[index] as View<Message>).element,
     update(snapshot) {
+      if (messages.views.length === 0) place = inSpans(holder, snapshot.messages.length);
       messages.update(snapshot.messages);
       trim(snapshot.messages.length);
       drawState(snapshot.state);
