@@ -5,8 +5,14 @@
 
 namespace runglass {
 
+namespace {
+
+constexpr std::size_t spare = 64;
+
+}  // namespace
+
 Buffer& Buffer::operator+=(std::string_view text) {
-  if (size_ + text.size() > capacity_) reserve(2 * (size_ + text.size()));
+  if (size_ + text.size() > capacity_) reserve(2 * size_ + text.size() + spare);
   copy_bytes(text, end());
   size_ += text.size();
   return *this;
@@ -18,7 +24,7 @@ Buffer& Buffer::operator+=(const char* text) {
 }
 
 Buffer& Buffer::operator+=(char c) {
-  if (size_ == capacity_) reserve(2 * size_ + 16);
+  if (size_ == capacity_) reserve(2 * size_ + spare);
   data_[size_++] = c;
   return *this;
 }

@@ -28,6 +28,7 @@ class Buffer {
   Buffer& operator+=(const char* text);
   Buffer& operator+=(char c);
   void reserve(std::size_t capacity);
+  void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
   // Puts a NUL after the text, which does not count as part of it.

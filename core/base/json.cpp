@@ -210,7 +210,7 @@ bool Json::operator==(const Json& other) const {
   return true;
 }
 
-void Json::write(std::string& out) const {
+void Json::write(Buffer& out) const {
   if (is_string()) return write_json_string(out, text_);
   if (!is_array() && !is_object()) {
     out += has_value() ? text_.c_str() : "null";
@@ -229,19 +229,23 @@ void Json::write(std::string& out) const {
 }
 
 std::string Json::dump() const {
-  std::string out;
+  Buffer out;
   write(out);
-  return out;
+  return std::string(out);
 }
 
-void write_json_string(std::string& out, std::string_view text) {
+void write_json_string(Buffer& out, std::string_view text) {
+  append_json_text(out += '"', text);
   out += '"';
+}
+
+void append_json_text(Buffer& out, std::string_view text) {
   std::size_t copied = 0;
   for (std::size_t index = 0; (index = find_json_escapable(text, index)) < text.size(); ++index) {
     const auto byte = static_cast<unsigned char>(text[index]);
     const char32_t unit = byte == 0xED ? utf8::leading_surrogate(text.substr(index)) : byte;
     if (byte == 0xED && unit == 0) continue;
-    out.append(text.substr(copied, index - copied));
+    out += std::string_view(text.data() + copied, index - copied);
     out += '\\';
     if (byte == '"' || byte == '\\' || byte == '\n') {
       out += byte == '\n' ? 'n' : text[index];
@@ -252,8 +256,7 @@ void write_json_string(std::string& out, std::string_view text) {
     if (byte == 0xED) index += 2;
     copied = index + 1;
   }
-  out.append(text.substr(copied));
-  out += '"';
+  out += std::string_view(text.data() + copied, text.size() - copied);
 }
 
 }  // namespace runglass

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/buffer.hpp"
+
 namespace runglass {
 
 // Decoders compare hundreds of names. This takes the place of the standard's operator, which is inlined at each.
@@ -101,7 +103,7 @@ class Json {
   // By value, whatever the order of members.
   bool operator==(const Json& other) const;
 
-  void write(std::string& out) const;
+  void write(Buffer& out) const;
   std::string dump() const;
 
  private:
@@ -116,7 +118,8 @@ class Json {
   std::vector<Json> children_;
 };
 
-// Appends the text as a JSON string, quotes included.
-void write_json_string(std::string& out, std::string_view text);
+// Both append the text as a JSON string, the first with its quotes.
+void write_json_string(Buffer& out, std::string_view text);
+void append_json_text(Buffer& out, std::string_view text);
 
 }  // namespace runglass

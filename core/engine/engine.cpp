@@ -21,21 +21,21 @@ constexpr Duration longest_timer = 2147483647;
 
 // A request's body, which holds the whole conversation, is on a line of its own. A page can post it unparsed.
 std::string write_effects(std::vector<Effect>& effects) {
-  std::string out;
+  if (effects.empty()) return {};
+  Buffer out;
   for (Effect& effect : effects) {
     Json& fields = effect.fields.set("type", effect_type_names[static_cast<std::size_t>(effect.type)]);
     if (effect.id != 0) fields.set_number("id", effect.id);
     const Json body = effect.type == EffectType::fetch ? fields.remove(fields.find("body")) : Json();
-    out += out.empty() ? "[" : ",";
+    out += out.size() == 0 ? "[" : ",";
     fields.write(out);
     if (!body.present()) continue;
     out.pop_back();
     body.write(out += ",\"body\":\n");
     out += "\n}";
   }
-  if (!effects.empty()) out += "]";
   effects.clear();
-  return out;
+  return std::string(out += "]");
 }
 
 }  // namespace

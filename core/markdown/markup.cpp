@@ -118,12 +118,6 @@ void append_html_text(Buffer& out, std::string_view text) {
   }
 }
 
-void append_json_text(Buffer& out, std::string_view text) {
-  std::string quoted;
-  write_json_string(quoted, text);
-  out += std::string_view(quoted.data() + 1, quoted.size() - 2);
-}
-
 void append_number(Buffer& out, Offset number) {
   if (number >= 10) append_number(out, number / 10);
   out += static_cast<char>('0' + number % 10);

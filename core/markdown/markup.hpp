@@ -18,7 +18,6 @@ std::string_view tag_of(const Node& node);
 void append_attributes(Buffer& out, Syntax syntax, const Node& node, std::string_view text, Dialect dialect);
 
 void append_html_text(Buffer& out, std::string_view text);
-void append_json_text(Buffer& out, std::string_view text);
 void append_number(Buffer& out, Offset number);
 
 }  // namespace runglass::markdown

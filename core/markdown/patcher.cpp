@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/utf8.hpp"
+#include "base/json.hpp"
 #include "markdown/markup.hpp"
 
 namespace runglass::markdown {

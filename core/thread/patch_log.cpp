@@ -16,7 +16,7 @@ void PatchLog::note_patch(Revision revision, const Json& patch, const Json& valu
   if (operations_.empty()) room_ = value.dump().size();
   revisions_.push_back(revision);
   starts_.push_back(static_cast<std::uint32_t>(operations_.size()));
-  for (const Json& operation : patch) operation.write(operations_ += ',');
+  for (const Json& operation : patch) (operations_ += ',') += operation.dump();
   if (operations_.size() > room_) note_replacement(revision);
 }
 

@@ -25,7 +25,7 @@ bool GrowthCursor::is_behind(const Json& value) const {
   return false;
 }
 
-void GrowthCursor::write_growth(const Json& value, std::string& out, std::size_t level) const {
+void GrowthCursor::write_growth(const Json& value, Buffer& out, std::size_t level) const {
   if (level == sizes_.size()) {
     out += "null";
     return;

@@ -14,7 +14,7 @@ class GrowthCursor {
   void move_to_end(const Json& value);
   bool is_behind(const Json& value) const;
   // For a string, the added text. For a container, `[growth of the child that was last, its key, added children]`.
-  void write_growth(const Json& value, std::string& out, std::size_t level = 0) const;
+  void write_growth(const Json& value, Buffer& out, std::size_t level = 0) const;
 
  private:
   std::vector<std::uint32_t> sizes_;

@@ -50,8 +50,8 @@ std::string View::pull(State& state) {
     write_children(thread_key, std::move(keys));
   }
   revision_ = state.tree.close_revision();
-  if (!out_.empty()) out_ += "]]";
-  return std::exchange(out_, {});
+  if (out_.size() > 0) out_ += "]]";
+  return std::string(std::exchange(out_, {}));
 }
 
 View::Seen& View::seen(Key key) {
@@ -61,7 +61,7 @@ View::Seen& View::seen(Key key) {
 
 // Leaves the operation open for its last argument.
 void View::begin(const char* operation, Key key) {
-  out_ += out_.empty() ? "[[\"" : "],[\"";
+  out_ += out_.size() == 0 ? "[[\"" : "],[\"";
   out_ += operation;
   out_ += "\",";
   out_ += decimal(key);

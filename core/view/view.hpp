@@ -41,7 +41,7 @@ class View {
   Json run_;
   std::size_t queued_ = 0;
   ConnectionStatus connection_ = ConnectionStatus::idle;
-  std::string out_;
+  Buffer out_;
 };
 
 }  // namespace runglass
