@@ -338,6 +338,30 @@ test('a long thread opens at its end, skips what is off screen, and can still be
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.closest('article').dataset.id), 'm3');
 });
 
+test('a very long answer is announced by its start, and its old blocks are skipped but found', async (t) => {
+  const page = await suite.open(t);
+  const heard = await page.evaluate(async () => {
+    chat();
+    const region = main.querySelector('[aria-live]');
+    const said = new Promise((resolve) => {
+      const listen = () => region.lastChild?.textContent.startsWith('Answer') && resolve(region.lastChild.textContent);
+      new MutationObserver(listen).observe(region, { childList: true });
+    });
+    void session.send('Go');
+    await wire.request(1);
+    wire.push({ type: 'start' }, { type: 'text-start', id: 't' });
+    wire.text(Array.from({ length: 600 }, (_, index) => `Paragraph number ${index} ends.`).join('\n\n'));
+    wire.finish();
+    return said;
+  });
+  assert.match(heard, /^Answer finished. Paragraph number 0 ends\.\n.*\s… The rest of this long answer is in the/s);
+  assert.ok(heard.length > 5000 && heard.length < 5100, `${heard.length}`);
+  const paragraphs = page.locator('.rg-markdown p');
+  assert.deepEqual(await paragraphs.evaluateAll((all) => all.map((p) => Number(p.textContent.match(/\d+/)))), [...Array(600).keys()]);
+  await until(() => paragraphs.nth(300).evaluate((p) => !p.checkVisibility({ contentVisibilityAuto: true })));
+  assert.ok(await page.evaluate(() => window.find('Paragraph number 300 ends')));
+});
+
 test('an answer of many parts keeps their order, skips those off screen, and is announced whole', async (t) => {
   const page = await suite.open(t);
   const names = Array.from({ length: 300 }, (_, index) => `call${index}`);

@@ -46,7 +46,7 @@ function byTheClock(perSecond: number): () => number {
 
 function lastText(): string {
   const walker = document.createTreeWalker(
-    stage.root.firstElementChild?.shadowRoot ?? stage.root,
+    stage.root.firstElementChild?.shadowRoot?.querySelector('.rg-thread') ?? stage.root,
     NodeFilter.SHOW_TEXT,
   );
   while (walker.currentNode.lastChild) walker.currentNode = walker.currentNode.lastChild;

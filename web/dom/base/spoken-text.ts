@@ -15,5 +15,5 @@ export function spokenText(message: Element, enough = Number.POSITIVE_INFINITY):
     }
   }
   message.querySelectorAll(TEXTS).forEach(read);
-  return text.trim();
+  return text.length > enough ? text : text.trim();
 }

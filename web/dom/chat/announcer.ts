@@ -33,7 +33,7 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
   }
 
   function sayAnswer(index: number): void {
-    const text = spokenText(thread.messageAt(index), 2 * ANSWER_CHARACTERS_MAX);
+    const text = spokenText(thread.messageAt(index), ANSWER_CHARACTERS_MAX);
     const start = text.slice(0, ANSWER_CHARACTERS_MAX).replace(/\S{1,40}$/u, '');
     say(strings.announceAnswer(text.length > ANSWER_CHARACTERS_MAX ? `${start}… ${strings.announceMore}` : text));
   }
