@@ -338,6 +338,36 @@ test('a long thread opens at its end, skips what is off screen, and can still be
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.closest('article').dataset.id), 'm3');
 });
 
+test('a long thread keeps its order when an edit cuts it short, and when that branch comes back', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => chat({}, { messages: earlier(200) }));
+  const agrees = (count) =>
+    until(() =>
+      page.evaluate((count) => {
+        const shown = Array.from(main.querySelectorAll('article'), (article) => article.dataset.id);
+        return shown.length === count && `${shown}` === `${session.getSnapshot().messages.map(({ id }) => id)}`;
+      }, count),
+    );
+  await agrees(200);
+  for (const [turn, index] of [198, 150, 20, 0].entries()) {
+    await page.evaluate(
+      async ([turn, index]) => {
+        const ended = session.edit(`m${index}`, 'Changed');
+        await wire.request(turn + 1);
+        wire.push({ type: 'start' }, { type: 'text-start', id: 't' });
+        wire.text('New.');
+        wire.finish();
+        await ended;
+      },
+      [turn, index],
+    );
+    await agrees(index + 2);
+    assert.equal(await page.locator('.rg-batch:empty').count(), 0);
+    await page.evaluate(() => session.switchBranch('m199'));
+    await agrees(200);
+  }
+});
+
 test('a very long answer is announced by its start, and its old blocks are skipped but found', async (t) => {
   const page = await suite.open(t);
   const heard = await page.evaluate(async () => {
@@ -357,7 +387,9 @@ test('a very long answer is announced by its start, and its old blocks are skipp
   assert.match(heard, /^Answer finished. Paragraph number 0 ends\.\n.*\s… The rest of this long answer is in the/s);
   assert.ok(heard.length > 5000 && heard.length < 5100, `${heard.length}`);
   const paragraphs = page.locator('.rg-markdown p');
-  assert.deepEqual(await paragraphs.evaluateAll((all) => all.map((p) => Number(p.textContent.match(/\d+/)))), [...Array(600).keys()]);
+  assert.deepEqual(await paragraphs.evaluateAll((all) => all.map((p) => Number(p.textContent.match(/\d+/)))), [
+    ...Array(600).keys(),
+  ]);
   await until(() => paragraphs.nth(300).evaluate((p) => !p.checkVisibility({ contentVisibilityAuto: true })));
   assert.ok(await page.evaluate(() => window.find('Paragraph number 300 ends')));
 });

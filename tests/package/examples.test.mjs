@@ -81,6 +81,15 @@ async function runCommands(_t, { code }, folder) {
   }
 }
 
+/** A GoogleTest holds the tables to the core. */
+function checkArrows(_t, { code }) {
+  const tables = readFileSync(join(root, 'docs/architecture.md'), 'utf8');
+  for (const line of code.trim().split('\n').slice(1)) {
+    const [from, , to, trigger] = line.trim().split(/:? /);
+    assert.match(tables, new RegExp(`^\\| \`${trigger}\` \\|[^|]* ${from}\\b[^|]*\\| ${to} \\|$`, 'm'), line);
+  }
+}
+
 const runners = {
   js: runScript,
   jsx: runScript,
@@ -88,10 +97,11 @@ const runners = {
   tsx: runScript,
   html: runHtml,
   sh: runCommands,
+  mermaid: checkArrows,
   json: (_t, { code }) => void JSON.parse(code),
   css: async (_t, { code }) => assert.deepEqual((await transform(code, { loader: 'css' })).warnings, []),
 };
-const NOT_CODE = ['text', 'mermaid', 'jsonl', 'csv', 'markdown', 'diff', 'http'];
+const NOT_CODE = ['text', 'jsonl', 'csv', 'markdown', 'diff', 'http'];
 
 function examplesIn(page) {
   const tokens = new MarkdownIt().parse(readFileSync(join(root, page), 'utf8'), {});

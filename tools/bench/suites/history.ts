@@ -5,7 +5,10 @@ import { answerJob } from '../browser/workloads.ts';
 import { goal, printTable, type Selection } from '../suite.ts';
 import { answer, history } from '../text.ts';
 
-const jobAfter = (count: number) => ({ ...answerJob(answer(4000), 8), messages: history(count) });
+const jobAfter = (count: number, kilobytes = 4) => ({
+  ...answerJob(answer(kilobytes * 1000), 8),
+  messages: history(count),
+});
 
 async function mounting(selection: Selection): Promise<void> {
   const job = jobAfter(500);
@@ -25,14 +28,15 @@ async function mounting(selection: Selection): Promise<void> {
   goal('Mounting 500 messages: x faster than streamdown', cpu('streamdown') / cpu('dom'), 'at least', 5);
 }
 
-async function streaming(selection: Selection): Promise<void> {
-  const [empty, long] = [jobAfter(0), jobAfter(5000)];
+async function streaming(selection: Selection, kilobytes: number): Promise<void> {
+  const title = `${kilobytes} KB answer below 5,000 messages`;
+  const [empty, long] = [jobAfter(0, kilobytes), jobAfter(5000, kilobytes)];
   const runs = await medianRuns(chooseContenders(selection, [...views], ['dom']), selection.repeats, async (who) => ({
     alone: (await measure(who, empty, false)).cpu,
     ...(await measure(who, long, false, selection.screenshots ? 'history' : undefined)),
   }));
   printTable(
-    '4 KB answer below 5,000 messages',
+    title,
     [...runs].map(([Contender, { cpu, alone, mount }]) => ({
       Contender,
       CPU: cpu,
@@ -40,10 +44,10 @@ async function streaming(selection: Selection): Promise<void> {
       'To mount': mount,
     })),
   );
-  for (const [who, { cpu, alone }] of runs) goal(`Below 5,000 messages: ${who} x empty`, cpu / alone, 'at most', 1.2);
+  for (const [who, { cpu, alone }] of runs) goal(`${title}: ${who} x empty`, cpu / alone, 'at most', 1.2);
 }
 
 export async function longThread(selection: Selection): Promise<void> {
   await mounting(selection);
-  await streaming(selection);
+  for (const kilobytes of selection.full ? [4, 20] : [4]) await streaming(selection, kilobytes);
 }

@@ -33,7 +33,8 @@ export function inSpans(parent: Element, count: number): Placement {
     const start = ends[place - 1] ?? 0;
     if (place === ends.length) return inBatches(parent, place)(index - start);
     const span = batchAt(parent, place);
-    if (index === start) span.style.containIntrinsicBlockSize = `auto ${((ends[place] as number) - start) * ITEM_PIXELS}px`;
+    if (index === start)
+      span.style.containIntrinsicBlockSize = `auto ${((ends[place] as number) - start) * ITEM_PIXELS}px`;
     return inBatches(span)(index - start);
   };
 }

@@ -17,7 +17,10 @@ export interface ThreadView extends View<Snapshot> {
 export function threadView(element: HTMLElement, context: Context): ThreadView {
   const holder = el('div', 'messages');
   let place: Placement;
-  const messages = createList((index) => place(index), (message: Message) => messageView(message, context));
+  const messages = createList(
+    (index) => place(index),
+    (message: Message) => messageView(message, context),
+  );
   const state = stateView(context);
   const status = runStatusView(context);
   element.append(holder, state.element, status.element);
