@@ -33,7 +33,7 @@ function(add_module name bindings)
 endfunction()
 
 # For bindings that pass only numbers and strings. The library must come after embind's, which it overrides.
-set(light_compile -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+set(light_compile "SHELL:-mllvm -inline-threshold=-15" -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 set(light -fno-rtti --js-library=${trim})
 set(smallest ${light} ${hook} -sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--converge,-Oz,--reorder-functions)
 

@@ -35,6 +35,7 @@ class Buffer {
   std::string_view terminated();
 
   std::size_t size() const { return size_; }
+  const char* data() const { return data_.get(); }
   char* end() { return data_.get() + size_; }
   operator std::string_view() const { return {data_.get(), size_}; }
 

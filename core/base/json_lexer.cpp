@@ -88,7 +88,7 @@ template <>
 
 template <>
 [[gnu::always_inline, gnu::nonnull]] inline void runglass::Lexer::strtof(double& /*value*/, const char* text,
-                                                                            char** end) noexcept {
+                                                                         char** end) noexcept {
   *end = const_cast<char*>(text) + std::char_traits<char>::length(text);
 }
 

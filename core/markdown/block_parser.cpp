@@ -37,13 +37,13 @@ void BlockParser::push(std::string_view text) {
 }
 
 void BlockParser::catch_up() {
-  if (!line_text_.empty()) read_line(false);
+  if (line_text_.size() > 0) read_line(false);
   document_.held = undecided_bytes();
   backoff_.wait(document_.source_size, size_of(line_text_) - line_.position + document_.held);
 }
 
 void BlockParser::finish() {
-  if (!line_text_.empty()) read_line(true);
+  if (line_text_.size() > 0) read_line(true);
   close_containers(1);
   document_.blocks[0].source.end = document_.source_size;
   document_.finished = true;
@@ -132,12 +132,12 @@ bool BlockParser::continue_code() {
   }
   line_.skip_columns(code_indent_);
   if (line_.inside_tab) {
-    document_.text.append(line_.to_tab_stop(line_.column), ' ');
+    document_.text += std::string_view("    ", line_.to_tab_stop(line_.column));
     ++line_.position;
   }
   if (fence_ == 0 && first == 0) {
     // Blank lines join indented code only if more of it follows, which moves the block's end past them.
-    document_.text.append(line_text_, line_.position) += '\n';
+    (document_.text += line_.text.substr(line_.position)) += '\n';
     take_blank_line();
   } else {
     phase_ = Phase::text;
@@ -159,7 +159,7 @@ void BlockParser::take_text() {
   const Offset end = size_of(line_text_);
   // The tags that close a summary or its details may share a line with text.
   for (Offset index = line_.position; open_details_ > 0 && in_paragraph() && index < end; ++index) {
-    if (line_text_[index] != '<' || (index > 0 && line_text_[index - 1] == '`')) continue;
+    if (line_.text[index] != '<' || (index > 0 && line_.text[index - 1] == '`')) continue;
     const bool closes = line_.after_word(index, "</summary>") != 0 || line_.after_word(index, "</details>") != 0;
     if (!closes && !line_.starved) continue;
     append(index);

@@ -89,7 +89,7 @@ class BlockParser {
   Document& document_;
   std::vector<Container> open_;
 
-  std::string line_text_;
+  Buffer line_text_;
   Line line_;
   Offset line_source_ = 0;
   Offset content_end_ = 0;  // In the source, of the last thing that was not blank.

@@ -64,7 +64,9 @@ bool BlockParser::start_fence() {
   Span language{line_.after_blanks(end), line_.after_blanks(end)};
   while (!ascii::is_control_or_space(line_.at(language.end))) ++language.end;
   Node& block = open_leaf(Kind::code_block);
-  append_unescaped(document_.text, language.of(line_text_));
+  std::string name;
+  append_unescaped(name, language.of(line_text_));
+  document_.text += name;
   block.title = {block.text.begin, size_of(document_.text)};
   block.text = {block.title.end, block.title.end};
   fence_ = marker;
@@ -217,7 +219,7 @@ void BlockParser::start_text() {
   last_line_ = size_of(document_.text);
   if (is_task) {
     leaf().task = true;
-    leaf().checked = line_text_[first + 1] != ' ';
+    leaf().checked = line_.text[first + 1] != ' ';
     line_.position = first + 3;
     may_define_ = false;
   }

@@ -71,9 +71,13 @@ bool is_whitespace(char32_t c) {
 bool is_punctuation(char32_t c) {
   if (c < 0x80) return ascii::is_punctuation(static_cast<char>(c));
   bool inside = false;
-  for (const std::uint32_t length : punctuation_runs) {
+  char32_t length = 0;
+  for (const std::uint8_t byte : punctuation_runs) {
+    length = length << 7 | (byte & 0x7F);
+    if (byte > 0x7F) continue;
     if (c < length) break;
     c -= length;
+    length = 0;
     inside = !inside;
   }
   return inside;

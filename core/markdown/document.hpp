@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "markdown/link_syntax.hpp"
 #include "markdown/node.hpp"
 
@@ -22,7 +23,7 @@ struct Document {
 
   Options options;
   std::vector<Node> blocks;  // The root comes first.
-  std::string text;          // What the blocks' spans refer to: the source less its block markers.
+  Buffer text;               // What the blocks' spans refer to: the source less its block markers.
   std::map<std::string, Definition> definitions;
   std::vector<Offset> changes;  // Blocks whose kind or attributes changed after they were added.
   Offset open_leaf = 0;         // The block whose text may still grow, or 0.

@@ -61,13 +61,13 @@ void BlockParser::track_formula() {
 }
 
 Offset BlockParser::undecided_bytes() {
-  const std::string& text = document_.text;
+  const std::string_view text = document_.text;
   if (leaf().kind == Kind::heading) return leaf().text.end - without_closing_hashes(leaf().text, text).end;
   if (leaf().kind != Kind::paragraph) return 0;
   if (const Offset definition = take_definitions(false)) return definition;
 
   const Span line{std::max(last_line_, leaf().text.begin), leaf().text.end};
-  if (!document_.options.has_gfm() || shield_ != Shield::none || text[line.begin] != '|') return 0;
+  if (!document_.options.has_gfm() || shield_ != Shield::none || !line.of(text).starts_with('|')) return 0;
   const Span tail{line.end - std::min(line.size(), heading_cell_max), line.end};
   return tail.of(text).find('|') == std::string_view::npos ? 0 : line.size();
 }

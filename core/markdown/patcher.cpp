@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/utf8.hpp"
 #include "base/json.hpp"
+#include "base/utf8.hpp"
 #include "markdown/markup.hpp"
 
 namespace runglass::markdown {

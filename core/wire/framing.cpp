@@ -1,5 +1,7 @@
 #include "wire/framing.hpp"
 
+#include <algorithm>
+
 #include "base/byte_search.hpp"
 #include "base/utf8.hpp"
 
@@ -64,7 +66,7 @@ bool Framer::next(std::string_view& chunk, Frame& frame) {
     too_large_ = data_.size() + line_.size() + size > event_bytes_max_ + field_name_allowance;
     if (too_large_) return false;
 
-    std::string_view line = chunk.substr(0, size);
+    std::string_view line(chunk.data(), size);
     const bool whole = size < chunk.size();
     after_cr_ = whole && chunk[size] == '\r';
     chunk.remove_prefix(whole ? size + 1 : size);
@@ -96,9 +98,9 @@ bool Framer::read_line(std::string_view line, Frame& frame) {
   }
   std::size_t colon = 0;
   while (colon < line.size() && line[colon] != ':') ++colon;
-  std::string_view value = line.substr(colon < line.size() ? colon + 1 : colon);
-  if (value.starts_with(' ')) value.remove_prefix(1);
-  read_field(line.substr(0, colon), value);
+  std::size_t value = std::min(colon + 1, line.size());
+  if (value < line.size() && line[value] == ' ') ++value;
+  read_field({line.data(), colon}, {line.data() + value, line.size() - value});
   return false;
 }
 

@@ -75,7 +75,7 @@ void StreamReader::read(const Frame& frame) {
 }
 
 void StreamReader::decode(const Frame& frame) {
-  if (frame.data.starts_with("[DONE]")) {
+  if (frame.data.starts_with('[') && frame.data.starts_with("[DONE]")) {
     if (understood_any_ || !foreign_) protocol_.close(*this);
     return;
   }

@@ -51,6 +51,12 @@ function foldings(): string[] {
   );
 }
 
+/** Seven bits a byte, the highest first. The top bit says that more follow. */
+const bytesOf = (number: number, more = 0): number[] => [
+  ...(number > 127 ? bytesOf(number >> 7, 128) : []),
+  (number & 127) | more,
+];
+
 const list = (items: unknown[]) => wrap(items.join(', ')).map((line) => `    ${line.trimEnd()}`);
 
 writeFileSync(
@@ -63,8 +69,9 @@ constexpr char entity_list[] =
 ${entities()};
 
 // Lengths of the runs of code points that are, in turn, outside and inside the categories P and S.
-constexpr std::uint32_t punctuation_runs[] = {
-${list(runLengths(/[\p{P}\p{S}]/u)).join('\n')}};
+// Each has seven bits a byte, and the top bit says that more follow.
+constexpr std::uint8_t punctuation_runs[] = {
+${list(runLengths(/[\p{P}\p{S}]/u).flatMap((length) => bytesOf(length))).join('\n')}};
 
 constexpr Folding foldings[] = {
 ${list(foldings()).join('\n')}};

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view prefix = "response.";
 constexpr std::size_t numbers_skipped_max = 4096;
+constexpr std::size_t numbers_ahead = 256;
 
 // Events that tell nothing which the end of their item will not.
 bool is_progress(std::string_view type) {
@@ -62,7 +63,7 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
 bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
   const std::uint32_t number = event["sequence_number"].count();
   if (number == 0 || !numbers_identify_ || number > fingerprints_.size() + numbers_skipped_max) return false;
-  if (number >= fingerprints_.size()) fingerprints_.resize(number + 1);
+  if (number >= fingerprints_.size()) fingerprints_.resize(number + numbers_ahead);
   const auto fingerprint = static_cast<char>(hash_of(event.string("delta"), type.size()) % 127 + 1);
   char& known = fingerprints_[number];
   if (known == fingerprint) return true;
@@ -75,10 +76,10 @@ bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
 
 // A delta, or the whole that its deltas add up to.
 bool OpenAiResponses::read_piece(std::string_view type, const Json& event, EventSink& sink) {
-  const std::size_t dot = type.find('.');
-  const std::string_view family = type.substr(0, dot);
-  const bool whole = type.ends_with(".done");
-  const bool answer = family == "output_text" || family == "refusal";
+  const bool usual = type == "output_text.delta";
+  const std::string_view family = usual ? type : type.substr(0, type.find('.'));
+  const bool whole = !usual && type.ends_with(".done");
+  const bool answer = usual || family == "output_text" || family == "refusal";
   const bool prose =
       answer || family == "reasoning_summary_text" || family == "reasoning_text" || family == "reasoning";
   if (!prose && !family.ends_with("_call_arguments") && family != "custom_tool_call_input") return false;
