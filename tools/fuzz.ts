@@ -1,13 +1,14 @@
 // npm run fuzz -- TARGET SECONDS: runs tests/fuzz/TARGET.cpp under libFuzzer, ASan and UBSan, with TARGET.dict.
 // A protocol's name runs protocols.cpp on that protocol. The corpus and any findings go to build/fuzz/TARGET.
+
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { PROTOCOLS } from '../web/session/options.ts';
 import { condaPrefix } from './setup/conda.ts';
 import { main, progress, root, run, TaskError } from './setup/shell.ts';
 import { nativeEnvironment } from './setup/toolchain.ts';
 
 const BUILD = 'build/fuzz';
-const PROTOCOLS = ['ai-sdk', 'ag-ui', 'native', 'openai-chat', 'openai-responses', 'anthropic', 'langgraph'];
 const SANITIZERS = ['-g', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
 
 await main(async () => {
@@ -32,7 +33,7 @@ await main(async () => {
   const folder = join(BUILD, target);
   mkdirSync(join(root, folder, 'corpus'), { recursive: true });
   const program = join(folder, 'fuzzer');
-  const source = `tests/fuzz/${PROTOCOLS.includes(target) ? 'protocols' : target}`;
+  const source = `tests/fuzz/${PROTOCOLS.some((name) => name === target) ? 'protocols' : target}`;
   const inputs = [`${source}.cpp`, `${BUILD}/core/librunglass_core.a`];
   const compile = ['-std=c++20', '-O1', '-D_GLIBCXX_ASSERTIONS', '-Icore', '-Itests/core', '-fsanitize=fuzzer'];
   await run(clang, [...compile, ...SANITIZERS, ...inputs, '-o', program]);

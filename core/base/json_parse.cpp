@@ -61,6 +61,19 @@ void restore_surrogates(Json& value) {
 
 }  // namespace
 
+bool has_more_values(std::string_view json, std::size_t limit) {
+  if (json.size() <= limit) return false;
+  std::size_t values = 1;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char c = json[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == ',' || c == '[' || c == '{')) ++values;
+  }
+  return values > limit;
+}
+
 JsonParse parse_json(std::string_view text, Json& out, std::size_t depth_max) {
   JsonParse result = read_strict_json(text, out, depth_max);
   if (result == JsonParse::malformed) {

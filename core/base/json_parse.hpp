@@ -11,6 +11,9 @@ namespace runglass {
 
 enum class JsonParse : std::uint8_t { ok, repaired_utf8, malformed, too_deep };
 
+// Ask before parsing what a server sent, since a value in memory may be twenty times the size of its text.
+bool has_more_values(std::string_view json, std::size_t limit);
+
 // Reads one whole document. Where it fails, `out` is left absent.
 JsonParse parse_json(std::string_view text, Json& out, std::size_t depth_max);
 

@@ -16,7 +16,7 @@ bool is_scalar_character(char c) {
 
 }  // namespace
 
-bool PartialJson::append(std::string_view piece, std::size_t depth_max) {
+bool PartialJson::append(std::string_view piece, std::size_t depth_max, std::uint32_t values_max) {
   utf8::join(source_, piece);
   if (is_text()) add_to_string(piece);
   while (!piece.empty() && !is_text()) {
@@ -37,6 +37,7 @@ bool PartialJson::append(std::string_view piece, std::size_t depth_max) {
       valid = read_structure(c);
     }
     if (!valid) read_as_text();
+    if (values_read_ > values_max) return false;
     piece.remove_prefix(taken);
   }
   return true;

@@ -14,8 +14,8 @@ namespace runglass {
 // arrives; a key, number or literal once it is whole. A text that turns out not to be JSON becomes a string.
 class PartialJson {
  public:
-  // False, with nothing more read, past the depth.
-  bool append(std::string_view piece, std::size_t depth_max);
+  // False, with nothing more read, past the depth or the number of values.
+  bool append(std::string_view piece, std::size_t depth_max, std::uint32_t values_max = UINT32_MAX);
   // No more will come. No text at all stands for an empty object.
   void finish();
   // Takes a value that came whole.

@@ -26,7 +26,8 @@ std::string write_effects(std::vector<Effect>& effects) {
   for (Effect& effect : effects) {
     Json& fields = effect.fields.set("type", effect_type_names[static_cast<std::size_t>(effect.type)]);
     if (effect.id != 0) fields.set_number("id", effect.id);
-    const Json body = effect.type == EffectType::fetch ? fields.remove(fields.find("body")) : Json();
+    const Json body =
+        effect.type == EffectType::fetch && fields["body"].present() ? fields.remove(fields.find("body")) : Json();
     out += out.size() == 0 ? "[" : ",";
     fields.write(out);
     if (!body.present()) continue;

@@ -81,11 +81,10 @@ void apply(State& state, const ToolInputDelta& event) {
   }
   if (call.input.source().size() + text.size() > state.config.limits.text_bytes) return refuse_large_input(state);
   state.tree.touch_content(*part);
-  if (!call.input.append(text, state.config.limits.json_depth)) {
-    abandon_run(state, {"json_too_deep", "A call's arguments are nested deeper than limits.jsonDepth.", false});
-  } else if (call.input.values_read() > state.config.limits.json_values) {
-    refuse_many_values(state);
-  }
+  const Limits& limits = state.config.limits;
+  if (call.input.append(text, limits.json_depth, limits.json_values)) return;
+  if (call.input.values_read() > limits.json_values) return refuse_many_values(state);
+  abandon_run(state, {"json_too_deep", "A call's arguments are nested deeper than limits.jsonDepth.", false});
 }
 
 void apply(State& state, const ToolInputEnded& event) {

@@ -46,7 +46,8 @@ void Connection::read_thread(const Json& answer) {
   // A thread past the limits counts as unread, so that the page's own messages replace what no event could bring.
   const std::string text = answer.dump();
   const Limits& limits = state_.config.limits;
-  protocol_.read_thread(parse_json(text.size() > limits.event_bytes ? std::string_view() : text, limits.json_depth));
+  const bool too_large = text.size() > limits.event_bytes || has_more_values(text, limits.json_values);
+  protocol_.read_thread(parse_json(too_large ? std::string_view() : text, limits.json_depth));
 }
 
 void Connection::post() {

@@ -26,7 +26,9 @@ void emit_result(EventSink& sink, std::string_view id, const Json& content, bool
   if (text == never_ran_words) return sink.emit(ToolResult{id, ToolStatus::cancelled});
   if (text.starts_with(declined_words)) return sink.emit(ToolResult{id, ToolStatus::rejected, Json::none(), text});
   if (failed) return sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), content.text(), may_echo_denial});
-  const Json spelled = text.starts_with('{') || text.starts_with('[') ? parse_json(text) : Json();
+  // With too many values it stays the text that it is.
+  const bool parses = (text.starts_with('{') || text.starts_with('[')) && !has_more_values(text, Limits{}.json_values);
+  const Json spelled = parses ? parse_json(text) : Json();
   sink.emit(ToolResult{id, ToolStatus::completed, spelled.present() ? spelled : content, {}, may_echo_denial});
 }
 

@@ -17,20 +17,6 @@ namespace {
 
 constexpr std::size_t excerpt_size = 80;
 
-// Counted before parsing, since a value in memory may be twenty times the size of its text.
-bool has_more_values(std::string_view json, std::size_t limit) {
-  if (json.size() <= limit) return false;
-  std::size_t values = 1;
-  bool in_string = false;
-  for (std::size_t at = 0; at < json.size(); ++at) {
-    const char c = json[at];
-    if (c == '\\') ++at;
-    if (c == '"') in_string = !in_string;
-    if (!in_string && (c == ',' || c == '[' || c == '{')) ++values;
-  }
-  return values > limit;
-}
-
 }  // namespace
 
 StreamReader::StreamReader(State& state, Protocol& protocol, bool found_after_reload)
@@ -56,7 +42,9 @@ void StreamReader::feed(std::string_view bytes) {
 
 void StreamReader::finish() {
   // A last line that is not whole was cut off, which the missing final event will say.
-  if (Frame frame; framer_.finish(frame) && parse_json(frame.data).present()) read(frame);
+  if (Frame frame; framer_.finish(frame)) {
+    if (has_more_values(frame.data, state_.config.limits.json_values) || parse_json(frame.data).present()) read(frame);
+  }
   if (!is_current()) return;
   if (understood_any_) return protocol_.end_of_body(*this);
   if (foreign_) fail_run(state_, {"not_a_stream", "None of the server's events is this protocol's. Check `protocol`."});

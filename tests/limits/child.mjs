@@ -1,7 +1,7 @@
 // One page under a cap on memory. It tries the limit that its argument names, while another conversation is halfway
 // through an answer, and fails by throwing.
 import assert from 'node:assert/strict';
-import { createMarkdownStream, createSession, renderMarkdown } from 'runglass';
+import { createMarkdownStream, createReducer, createSession, renderMarkdown } from 'runglass';
 import { pending } from '../support/chat.mjs';
 import { textOf } from '../support/snapshot.mjs';
 import { bytesOf, sse } from '../support/wire.mjs';
@@ -55,6 +55,17 @@ async function keepsTheLatestDiagnostics() {
   assert.match(snapshot.diagnostics.at(-1).message, /novel-19999-/);
 }
 
+function keepsAResultAsText() {
+  const content = `[${'0,'.repeat(4 * MIB)}0]`;
+  const reducer = createReducer({ protocol: 'ag-ui' });
+  const call = { toolCallId: 'a', toolCallName: 'read' };
+  const types = ['RUN_STARTED', 'TOOL_CALL_START', 'TOOL_CALL_END'];
+  reducer.feed(
+    bytesOf(sse(...types.map((type) => ({ type, ...call })), { type: 'TOOL_CALL_RESULT', ...call, content })),
+  );
+  assert.ok(reducer.getSnapshot().messages[0].parts[0].output === content);
+}
+
 function showsDeepMarkdownAsText() {
   for (const [open, close] of [
     ['> ', ''],
@@ -92,7 +103,8 @@ const answered = neighbour.send('Hello');
 await halfway.promise;
 
 const name = process.argv[2];
-if (name === 'diagnostics') await keepsTheLatestDiagnostics();
+if (name === 'values in a result') keepsAResultAsText();
+else if (name === 'diagnostics') await keepsTheLatestDiagnostics();
 else if (name === 'nesting in Markdown') showsDeepMarkdownAsText();
 else await refuses(floods[name]);
 

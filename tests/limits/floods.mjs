@@ -35,6 +35,7 @@ export const floods = {
     () => `data: {"type":"data-a","data":[${'0,'.repeat(15 * MIB)}0]}\n\n`,
   ),
   'values in arguments': flood('too_many_values', 5, () => args('0,'.repeat(MIB / 32)), call('[')),
+  'values in one piece of arguments': flood('too_many_values', 31, () => args('0,'.repeat(7 * MIB)), call('[')),
   'events after a gap': native('too_many_held_events', 1, (n) => token(n + 3, 'x')),
   'large events after a gap': native('too_many_held_events', 35, (n) => token(n + 3, letters.repeat(16))),
 };

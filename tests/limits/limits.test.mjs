@@ -8,7 +8,7 @@ import { floods, MIB } from './floods.mjs';
 const WASM_PAGE = 2 ** 16;
 const caps = ['--max-old-space-size=256', `--wasm-max-mem-pages=${(256 * MIB) / WASM_PAGE}`];
 
-for (const name of [...Object.keys(floods), 'diagnostics', 'nesting in Markdown']) {
+for (const name of [...Object.keys(floods), 'values in a result', 'diagnostics', 'nesting in Markdown']) {
   test(`past the limit on ${name}, what came stays and the page goes on`, async () => {
     const child = [...caps, 'tests/limits/child.mjs', name];
     const { stdout } = await promisify(execFile)(process.execPath, child, { timeout: 120_000 });

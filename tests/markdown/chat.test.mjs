@@ -85,7 +85,7 @@ test('it works without TextEncoder and TextDecoder', () => {
 test('limits and mistakes give clear errors, and keep what had arrived', () => {
   const stream = createMarkdownStream({ limits: { textBytes: 8 } });
   stream.push('kept');
-  assert.throws(() => stream.push('too much'), { code: 'text_too_long' });
+  assert.throws(() => stream.push('too much'), { code: 'text_too_large' });
   assert.throws(() => stream.push(undefined), /must be a string/);
   stream.end();
   assert.throws(() => stream.push('a'), /has ended/);

@@ -156,8 +156,11 @@ test('unsourced sentences can be hidden without ever showing, or noted once', as
   await shows(page.locator('.rg-markdown'), /^Kept \[1\]\.\s+Stays \[1\]$/);
   assert.equal(await page.getByRole('listitem').count(), 1);
   await page.getByText('2 statements with no source are hidden.').waitFor();
+  const spoken = () => page.locator('.rg-assistant').evaluate((message) => spokenText(message));
+  assert.match(await spoken(), /^Kept \[1\]\.\s+Stays \[1\]$/);
   await button(page, 'Show').click();
   await page.getByText('Dropped.').waitFor();
+  assert.match(await spoken(), /Dropped/);
 
   await page.evaluate((text) => begin({ unsourced: 'note' }, text).then(() => finish(source('a'))), text);
   await becomes(() => page.locator('.rg-trust-header').textContent(), '2 statements in this answer have no source.');

@@ -9,6 +9,7 @@ import { sentenceGate } from 'runglass/gate';
 import { Thread } from 'runglass/react';
 import { smoothReveal } from 'runglass/reveal';
 import { trust } from 'runglass/trust';
+import { spokenText } from '../../web/dom/base/spoken-text.ts';
 import { createWire } from '../browser/wire.js';
 
 const main = document.querySelector('main');
@@ -49,4 +50,4 @@ function mountElsewhere() {
   createRoot(main.appendChild(document.createElement('div'))).render(createElement(Thread, { session, plugins }));
 }
 
-Object.assign(window, { wire, sentenceGate, smoothReveal, source, begin, finish, mountElsewhere });
+Object.assign(window, { wire, sentenceGate, smoothReveal, source, begin, finish, mountElsewhere, spokenText });

@@ -111,7 +111,7 @@ function streamWithFrames(text: string): void {
   stream.dispose();
 }
 
-export async function benchmarkMarkdown(): Promise<MarkdownFigures> {
+async function benchmarkMarkdown(): Promise<MarkdownFigures> {
   const markdownIt = new MarkdownIt();
   const texts = {
     '1 KB answer': ANSWER,

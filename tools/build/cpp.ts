@@ -2,10 +2,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { PROTOCOLS } from '../../web/session/options.ts';
 import { progress, root, run } from '../setup/shell.ts';
 import { compilerPath, googleTestSources } from '../setup/system.ts';
 import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
-import { embedModules, MODULES, PROTOCOLS, stampedFile } from './embed.ts';
+import { embedModules, MODULES, stampedFile } from './embed.ts';
 
 export type Platform = 'native' | 'wasm';
 
@@ -25,7 +26,7 @@ export async function configure(platform: Platform, withTests: boolean): Promise
   return env;
 }
 
-export async function buildTargets(platform: Platform, targets: string[], withTests = false): Promise<void> {
+export async function buildTargets(platform: Platform, targets: readonly string[], withTests = false): Promise<void> {
   const env = await configure(platform, withTests);
   progress(`Building ${targets.join(', ')} (${platform})`);
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());

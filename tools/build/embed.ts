@@ -6,7 +6,6 @@ import { LEADS } from '../../web/wasm/unpack.ts';
 
 /** As in wasm/CMakeLists.txt. */
 export const MODULES = ['runglass', 'inspect', 'trust', 'gate', 'nowasm'];
-export const PROTOCOLS = ['ai-sdk', 'ag-ui', 'native', 'openai-chat', 'openai-responses', 'anthropic', 'langgraph'];
 
 // Printable ASCII that means nothing in a string, a template or an HTML script.
 const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(

@@ -1,20 +1,11 @@
 import { type Log, LogError, readLog } from '../../web/devtools/log.ts';
 import { openReplay } from '../../web/devtools/replay.ts';
 import type { Protocol } from '../../web/session/options.ts';
+import { PROTOCOLS } from '../../web/session/options.ts';
 import type { Diagnostic, Part, Snapshot } from '../../web/session/snapshot.ts';
 import type { Transition } from '../../web/session/types.ts';
 import { type Command, CommandError, EXIT, readArgs, readText, usageError, wholeNumber } from './command.ts';
 import { print, table } from './terminal.ts';
-
-export const PROTOCOLS: readonly Protocol[] = [
-  'ai-sdk',
-  'ag-ui',
-  'native',
-  'openai-chat',
-  'openai-responses',
-  'anthropic',
-  'langgraph',
-];
 
 export function protocolNamed(given: string | undefined): Protocol | undefined {
   const protocol = PROTOCOLS.find((name) => name === given);

@@ -3,8 +3,9 @@ import { protocolOf, readLogs } from '../../web/console/logs.ts';
 import { openWatch, settingsOf, tell, type Watch } from '../../web/console/watch.ts';
 import { LogError } from '../../web/devtools/log.ts';
 import type { Protocol } from '../../web/session/options.ts';
+import { PROTOCOLS } from '../../web/session/options.ts';
 import { type Command, CommandError, EXIT, readArgs, reasonOf, usageError } from './command.ts';
-import { PROTOCOLS, protocolNamed } from './replay.ts';
+import { protocolNamed } from './replay.ts';
 
 const help = `Usage: curl -sN URL | runglass tail [options]
        runglass tail FILE [options]

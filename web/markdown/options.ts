@@ -27,7 +27,7 @@ export type MarkdownPatch =
   | ['remove', id: number];
 
 export interface MarkdownStream {
-  /** Throws an error with the code `text_too_long` past the size limit, and keeps what it had. */
+  /** Throws an error with the code `text_too_large` past the size limit, and keeps what it had. */
   push(text: string): void;
   end(): void;
   /** Ends a text that was cut off, so that it keeps the look it has. */

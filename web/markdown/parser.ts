@@ -41,7 +41,7 @@ export function createParser({ dialect = 'chat', imageOrigins = [], citations, l
       const address = handle.step(encode(text, then === 'end'), THEN[then], OUTPUT[output]);
       if (address) return wasm.UTF8ToString(address);
       const error = new RangeError(`The Markdown text is longer than limits.textBytes (${textBytes}).`);
-      throw Object.assign(error, { code: 'text_too_long' });
+      throw Object.assign(error, { code: 'text_too_large' });
     },
   };
   return Object.assign(parser, { free: freeWith(parser, handle) });

@@ -1,8 +1,7 @@
 // The requests that a session makes. The core decides when; this knows only where and how.
+import type { Fields } from './json-patch.ts';
 import type { RunAddress, SessionOptions } from './options.ts';
 import type { Effect } from './types.ts';
-
-type Fields = Record<string, unknown>;
 
 const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;

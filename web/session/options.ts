@@ -2,7 +2,17 @@
 import type { Risk } from './snapshot.ts';
 import type { ContextItem } from './types.ts';
 
-export type Protocol = 'ai-sdk' | 'ag-ui' | 'native' | 'openai-chat' | 'openai-responses' | 'anthropic' | 'langgraph';
+export const PROTOCOLS = [
+  'ai-sdk',
+  'ag-ui',
+  'native',
+  'openai-chat',
+  'openai-responses',
+  'anthropic',
+  'langgraph',
+] as const;
+
+export type Protocol = (typeof PROTOCOLS)[number];
 
 export interface RunAddress {
   threadId: string;

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { PROTOCOLS } from '../../build/embed.ts';
+import { PROTOCOLS } from '../../../web/session/options.ts';
 import { root } from '../../setup/shell.ts';
 import { bundle, chooseContenders, heavyPeers } from '../browser/contenders.ts';
 import { goal, printTable, type Selection } from '../suite.ts';

@@ -1,4 +1,5 @@
 const INLINE = 'a, code, del, em, kbd, mark, span, strong, sub, sup, u';
+const UNSPOKEN = 'button, [aria-hidden=true], [hidden], [data-unsourced=hide] :is(.rg-unsourced, [data-emptied])';
 const TEXTS = ':scope > .rg-parts > .rg-text, :scope > * > .rg-later-parts > * > * > .rg-text';
 
 /**
@@ -9,7 +10,7 @@ export function spokenText(message: Element, enough = Number.POSITIVE_INFINITY):
   let text = '';
   function read(node: Node): void {
     if (!(node instanceof Element)) text += node.textContent;
-    else if (!node.matches('button, [aria-hidden=true]')) {
+    else if (!node.matches(UNSPOKEN)) {
       for (let child = node.firstChild; child && text.length <= enough; child = child.nextSibling) read(child);
       if (!node.matches(INLINE)) text += '\n';
     }

@@ -10,7 +10,7 @@ export interface Note {
   body: string;
 }
 
-export function openNote({ title, body }: Note): void {
+function openNote({ title, body }: Note): void {
   const dialog = byId<HTMLDialogElement>('note');
   const text = create('div', '');
   byId('note-title').textContent = title;
