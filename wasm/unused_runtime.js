@@ -9,6 +9,7 @@ const unused = [
   '$throwUnboundTypeError',
   // The C library's `abort` can raise a signal, which brings timers and an exit path that never run.
   '_setitimer_js',
+  '$ExitStatus',
 ];
 for (const name of unused) addToLibrary({ [name]: () => {}, [`${name}__deps`]: [] });
 
@@ -17,4 +18,8 @@ addToLibrary({
     Module[name] = value;
   },
   $replacePublicSymbol__deps: [],
+  $createNamedFunction: (_name, invoker) => invoker,
+  // Every name is ASCII.
+  $readLatin1String: (address) => UTF8ToString(address),
+  $readLatin1String__deps: ['$UTF8ToString'],
 });
