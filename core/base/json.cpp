@@ -40,9 +40,8 @@ Json Json::of_number(double value) {
   constexpr double places = 1e9;
   if (!(std::abs(value) < largest)) return Json(Kind::null);
   const bool whole = value == std::trunc(value) || std::abs(value) * places >= largest;
-  Json number(Kind::number, decimal(static_cast<std::int64_t>(std::nearbyint(whole ? value : value * places))));
-  if (!whole) number.text_ += "e-9";
-  return number;
+  const auto digits = static_cast<std::uint64_t>(std::nearbyint(std::abs(whole ? value : value * places)));
+  return Json(Kind::number, concat({value < 0 ? "-" : "", decimal(digits), whole ? "" : "e-9"}));
 }
 
 // Out of line, or each of its many uses would carry the test for first use.

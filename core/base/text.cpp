@@ -1,7 +1,5 @@
 #include "base/text.hpp"
 
-#include <cstdlib>
-
 namespace runglass {
 
 std::string concat(std::initializer_list<std::string_view> pieces) {
@@ -10,13 +8,10 @@ std::string concat(std::initializer_list<std::string_view> pieces) {
   return text;
 }
 
-std::string decimal(std::int64_t number) {
+std::string decimal(std::uint64_t number) {
   char digits[20];
   char* first = std::end(digits);
-  for (std::int64_t rest = number; rest != 0 || first == std::end(digits); rest /= 10) {
-    *--first = static_cast<char>('0' + std::abs(rest % 10));
-  }
-  if (number < 0) *--first = '-';
+  for (; number != 0 || first == std::end(digits); number /= 10) *--first = static_cast<char>('0' + number % 10);
   return {first, static_cast<std::size_t>(std::end(digits) - first)};
 }
 

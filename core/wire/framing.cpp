@@ -66,7 +66,8 @@ bool Framer::next(std::string_view& chunk, Frame& frame) {
     too_large_ = data_.size() + line_.size() + size > event_bytes_max_ + field_name_allowance;
     if (too_large_) return false;
 
-    std::string_view line(chunk.data(), size);
+    std::string_view line = chunk;
+    line.remove_suffix(chunk.size() - size);
     const bool whole = size < chunk.size();
     after_cr_ = whole && chunk[size] == '\r';
     chunk.remove_prefix(whole ? size + 1 : size);
@@ -98,9 +99,11 @@ bool Framer::read_line(std::string_view line, Frame& frame) {
   }
   std::size_t colon = 0;
   while (colon < line.size() && line[colon] != ':') ++colon;
-  std::size_t value = std::min(colon + 1, line.size());
-  if (value < line.size() && line[value] == ' ') ++value;
-  read_field({line.data(), colon}, {line.data() + value, line.size() - value});
+  std::string_view value = line;
+  value.remove_prefix(std::min(colon + 1, line.size()));
+  if (!value.empty() && value.front() == ' ') value.remove_prefix(1);
+  line.remove_suffix(line.size() - colon);
+  read_field(line, value);
   return false;
 }
 
