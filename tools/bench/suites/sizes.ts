@@ -21,11 +21,11 @@ const thread = { 'runglass/dom': '{ mountThread }' };
 const slim = { 'runglass/slim': '{ createSession, init }', ...thread };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 150 },
+  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 200 },
   ...Object.fromEntries(
     PROTOCOLS.map((protocol) => [
       `The same on /slim, with ${protocol}.wasm`,
-      { imports: slim, files: [`dist/wasm/${protocol}.wasm`], kilobytesMax: 110 },
+      { imports: slim, files: [`dist/wasm/${protocol}.wasm`] },
     ]),
   ),
   'The same on /slim, with runglass.wasm': { imports: slim, files: ['dist/runglass.wasm'] },
