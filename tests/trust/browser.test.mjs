@@ -206,7 +206,7 @@ test('marks find their place in every sample of Markdown', async (t) => {
   assert.deepEqual(misplaced, []);
 });
 
-test('a copy and an edited draft are reported, and a failed event goes after a reload', async (t) => {
+test('a copy and an edited draft are reported, and a failed event goes again', async (t) => {
   const page = await suite.open(t, '/', { expected: /ERR_FAILED/ });
   const from = suite.backend.feedback.length;
   const events = () => suite.backend.feedback.slice(from).map(({ type, value }) => [type, value]);
@@ -225,9 +225,7 @@ test('a copy and an edited draft are reported, and a failed event goes after a r
   await page.route('**/feedback', (route) => route.abort());
   await button(page, 'Good answer').click();
   await page.getByText('Feedback not sent').waitFor();
-  await page.goto('about:blank');
   await page.unrouteAll();
-  await page.goto('/');
   await until(() => events().length === 3);
   assert.deepEqual(events(), [
     ['edit', 3 / words.length],

@@ -1,23 +1,42 @@
 // The requests that a session makes. The core decides when; this knows only where and how.
 import type { Fields } from './json-patch.ts';
+import { membersOf, objectOf } from './json-text.ts';
 import type { RunAddress, SessionOptions } from './options.ts';
 import type { Effect } from './types.ts';
 
 const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;
 
-/** The page's fields replace the core's, but for its own tools and its own keys of a graph's input, which are added. */
-function withPageFields(body: Fields, page: Fields): Fields {
-  const merged = { ...body, ...page };
-  if (Array.isArray(body.tools) && Array.isArray(page.tools)) merged.tools = [...body.tools, ...page.tools];
-  if (body.input?.constructor === Object) merged.input = { ...(page.input as Fields), ...body.input };
-  else if (body.command || body.input === null) merged.input = body.input;
-  return merged;
+export const headersOf = async (options: SessionOptions) => new Headers(await settle(options.headers));
+
+/**
+ * The page's fields replace the core's, but for its own tools and its own keys of a graph's input, which are added.
+ * What the core wrote is never parsed, so it goes out digit for digit.
+ */
+function withPageFields(json: string, page: Fields): string {
+  const core = new Map(membersOf(json));
+  const own = new Map(membersOf(JSON.stringify(page)));
+  const merged = new Map([...core, ...own]);
+  for (const name of Object.keys(page)) if (!own.has(name)) merged.delete(name);
+  const tools = [core.get('tools'), own.get('tools')];
+  if (tools.every((list) => list?.[0] === '[')) {
+    merged.set('tools', `[${tools.flatMap((list) => list?.slice(1, -1) || [])}]`);
+  }
+  const input = core.get('input');
+  if (input?.[0] === '{') {
+    merged.set('input', objectOf(new Map([...membersOf(own.get('input') ?? ''), ...membersOf(input)])));
+  } else if (input === 'null') merged.set('input', input);
+  else if (core.has('command')) merged.delete('input');
+  return objectOf(merged);
 }
 
 /** A header's characters are bytes, and the standard sends an event's id as UTF-8. */
 const asHeaderBytes = (text: string) =>
   Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+
+/** Many apps answer a lapsed cookie by a redirect that ends in 200, though the request never reached its route. */
+const isSignInPage = (response: Response) =>
+  response.redirected && response.headers.get('content-type')?.startsWith('text/html');
 
 export interface Backend {
   body(effect: Extract<Effect, { type: 'fetch' }>): Promise<string>;
@@ -32,7 +51,8 @@ export interface Backend {
   ): Promise<unknown>;
 }
 
-export function createBackend(options: SessionOptions): Backend {
+/** `onSignedOut` hears whenever the backend refuses the credentials. */
+export function createBackend(options: SessionOptions, onSignedOut?: () => void): Backend {
   /** A path goes between the URL's own and its query. */
   function locate(path = ''): string {
     if (!path) return options.url ?? '';
@@ -48,17 +68,20 @@ export function createBackend(options: SessionOptions): Backend {
   ): Promise<Response> {
     const headers = new Headers(own);
     if (body !== undefined) headers.set('content-type', 'application/json');
-    for (const [name, value] of new Headers(await settle(options.headers))) headers.set(name, value);
+    for (const [name, value] of await headersOf(options)) headers.set(name, value);
     // A Stop may have come while the headers were being made.
     init.signal?.throwIfAborted();
     const send = options.fetch ?? fetch;
-    return send(url, { ...init, headers: Object.fromEntries(headers), body });
+    const response = await send(url, { ...init, headers: Object.fromEntries(headers), body });
+    if (response.status === 401 || response.status === 403 || isSignInPage(response)) onSignedOut?.();
+    return response;
   }
 
   async function json(url: string, init: RequestInit, body: unknown): Promise<unknown> {
     const response = await request(url, init, {}, JSON.stringify(body));
     const { ok, status } = response;
     if (!ok) throw Object.assign(new Error(`The server answered with status ${status}.`), { status });
+    if (isSignInPage(response)) throw new Error('The server redirected to a web page. Sign in again.');
     return response.json().catch(() => undefined);
   }
 
@@ -72,7 +95,7 @@ export function createBackend(options: SessionOptions): Backend {
   const backend: Backend = {
     async body(effect) {
       const page = { ...(await settle(options.body)), ...effect.extra };
-      return Object.keys(page).length === 0 ? effect.json : JSON.stringify(withPageFields(effect.body, page));
+      return Object.keys(page).length === 0 ? effect.json : withPageFields(effect.json, page);
     },
     post: async (effect, signal) =>
       request(locate(effect.path), { method: 'POST', signal }, accept, await backend.body(effect)),

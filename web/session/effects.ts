@@ -28,10 +28,9 @@ export function createEffectRunner(
   onSettled: () => void,
   gate?: Gate,
 ): EffectRunner {
-  const backend = createBackend(options);
-  const { feedback, url, implicitFeedback = IMPLICIT_FEEDBACK } = options;
-  const outboxName = `${typeof feedback === 'string' ? feedback : url}`;
-  const outbox = feedback ? createOutbox(outboxName, (event) => backend.ask(feedback, event)) : undefined;
+  const { feedback, implicitFeedback = IMPLICIT_FEEDBACK } = options;
+  const outbox = feedback ? createOutbox(options) : undefined;
+  const backend = createBackend(options, outbox?.forget);
   outbox?.flush();
   const running = new Map<number, AbortController>();
   let timer: ReturnType<typeof setTimeout> | undefined;
