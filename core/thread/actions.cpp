@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
@@ -25,7 +26,12 @@ const char* decide(State& state, ActionType type, const Json& action) {
   if (!is_undecided(*part->call) || (type != ActionType::reject && part->call->status != wanted)) {
     return "that call does not wait for it";
   }
-  if (type == ActionType::approve) approve(state, *part, action["input"]);
+  if (type == ActionType::approve) {
+    const bool exact = action["inputText"].present();
+    const Json input = exact ? parse_json(action.string("inputText"), state.config.limits.json_depth) : action["input"];
+    if (exact && !input.present()) return "`inputText` is not valid JSON";
+    approve(state, *part, input, exact);
+  }
   if (type == ActionType::reject) reject(state, *part, action.string("reason"));
   if (type == ActionType::respond) respond(state, *part, action);
   return nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_numbers.hpp"
 #include "thread/calls.hpp"
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
@@ -108,14 +109,17 @@ bool awaits(const State& state, ToolStatus status) {
          });
 }
 
-void approve(State& state, Part& part, const Json& input) {
+void approve(State& state, Part& part, const Json& input, bool exact) {
   ToolCall& call = *part.call;
-  if (input.present() && input != call.input.value()) {
+  const Json& asked = call.input.value();
+  // Long numbers that differ only in their last digits compare as equal.
+  if (input.present() && (input != asked || (exact && has_long_number(input) && input.dump() != asked.dump()))) {
     if (!call.approval.editable) {
       // The original must not run, so it is declined, and the model is asked for the change.
       call.approval.requested_input = input;
       return reject(state, part, {});
     }
+    call.input.restart(false);
     complete_input(state, part, input);
     call.approval.edited = true;
   }

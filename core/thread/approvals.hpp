@@ -12,8 +12,8 @@ inline bool is_undecided(const ToolCall& call) {
 // Whether a call in this status has yet to be answered.
 bool awaits(const State& state, ToolStatus status);
 
-// `input` is absent unless the user edited the arguments.
-void approve(State& state, Part& part, const Json& input);
+// `input` is absent unless the user edited the arguments. Unless it is `exact`, JavaScript has rounded its numbers.
+void approve(State& state, Part& part, const Json& input, bool exact);
 void reject(State& state, Part& part, std::string_view reason);
 // `answer` has the `output`, or an `error`.
 void respond(State& state, Part& part, const Json& answer);

@@ -1,5 +1,6 @@
 #include "thread/page_tools.hpp"
 
+#include "base/json_numbers.hpp"
 #include "thread/calls.hpp"
 
 namespace runglass {
@@ -43,6 +44,9 @@ void take_page_call(State& state, Part& part) {
   if (call.ready || (call.on_page && call.effect != 0)) return;
   if (call.on_page && (call.input_damaged || (call.input.is_text() && !call.text_input))) {
     return refuse_input(state, part, "The tool never ran: its arguments were not whole, valid JSON.");
+  }
+  if (call.on_page && has_unsafe_number(call.input.value())) {
+    return refuse_input(state, part, "The tool never ran: it would round a number this large. Pass it as a string.");
   }
   call.ready = true;
   const bool checks_first = !state.importing && state.config.tools.member(call.name)["validates"].is_true();

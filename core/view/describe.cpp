@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/json_numbers.hpp"
 #include "base/text.hpp"
 #include "base/url_policy.hpp"
 #include "thread/actions.hpp"
@@ -51,6 +52,10 @@ void describe_call(const ToolCall& call, Json& described) {
   described.set("risk", name_of(call.risk)).set("output", call.output).set_if_any("error", call.error);
   described.set_if_true("preliminary", call.preliminary).set_if_true("empty", found_nothing(call));
   described.set_if_true("outcomeUnknown", call.outcome_unknown).set_if_true("resolvedByUser", call.resolved_by_user);
+  // A page tool gets JavaScript's own numbers, which `input` shows as they are.
+  if (call.input_complete && !call.on_page && has_long_number(call.input.value())) {
+    described.set("inputText", call.input.value().dump());
+  }
   if (call.approval.asker != Approval::Asker::nobody || !call.approval.reason.empty()) {
     described.set("approval", describe_approval(call.approval));
   }

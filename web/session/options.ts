@@ -42,6 +42,8 @@ export interface CancelReply {
   /** The cancel ended the run. False for a run that had finished by itself. */
   stopped: boolean;
   operations?: Operation[];
+  /** The backend may have missed some of what the run did, so the run stays unsettled. */
+  unknown?: boolean;
 }
 
 export interface FeedbackEvent {

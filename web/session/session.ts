@@ -69,7 +69,8 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
     confirm: () => dispatch({ type: 'confirm' }),
     dismiss: () => void dispatch({ type: 'dismiss' }),
     switchBranch: (messageId) => void dispatch({ type: 'switchBranch', messageId }),
-    approve: (toolCallId, edit) => dispatch({ type: 'approve', toolCallId, input: edit?.input }),
+    approve: (toolCallId, edit) =>
+      dispatch({ type: 'approve', toolCallId, input: edit?.input, inputText: edit?.inputText }),
     reject: (toolCallId, reason) => dispatch({ type: 'reject', toolCallId, reason }),
     respond: (toolCallId, output) => dispatch({ type: 'respond', toolCallId, output }),
     undo: (toolCallId) => void dispatch({ type: 'undo', toolCallId }),

@@ -78,10 +78,12 @@ export interface Run {
   readonly blocker?: { readonly type: 'approval' | 'input'; readonly toolCallId: string; readonly name: string };
   readonly lastArtifact?: string;
   readonly checks?: readonly Check[];
-  /** An edit or a regeneration that would go past these irreversible calls, and waits for `confirm()`. */
+  /** A request that could repeat these irreversible calls, or unknown work, and waits for `confirm()`. */
   readonly confirmation?: {
-    readonly action: 'regenerate' | 'edit';
+    readonly action: 'regenerate' | 'edit' | 'retry';
     readonly messageId: string;
+    /** A run broke off, and nobody could say what it did after the cut. */
+    readonly unsettled?: boolean;
     readonly tools: readonly { readonly id: string; readonly name: string }[];
   };
 }
@@ -132,6 +134,8 @@ export interface ToolPart extends Keyed {
   readonly status: ToolStatus;
   /** Grows while the arguments arrive. Arguments that are not JSON are a string. */
   readonly input: unknown;
+  /** The arguments as JSON text, if they hold a number that `input` may have rounded. */
+  readonly inputText?: string;
   readonly output?: unknown;
   readonly error?: string;
   readonly risk: Risk;

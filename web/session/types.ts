@@ -38,7 +38,7 @@ export type UserAction =
   | { type: 'regenerate'; messageId?: string }
   | { type: 'switchBranch'; messageId: string }
   | { type: 'edit'; messageId: string; text: string }
-  | { type: 'approve'; toolCallId: string; input?: unknown }
+  | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string }
   | { type: 'reject'; toolCallId: string; reason?: string }
   | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
   | { type: 'undo'; toolCallId: string }
@@ -142,7 +142,8 @@ export interface Session extends Store {
   dismiss(): void;
   /** Shows the branch that holds this message. */
   switchBranch(messageId: string): void;
-  approve(toolCallId: string, options?: { input?: unknown }): Promise<void>;
+  /** `inputText` gives the edited arguments as JSON text, which keeps every digit of a long number. */
+  approve(toolCallId: string, options?: { input?: unknown; inputText?: string }): Promise<void>;
   reject(toolCallId: string, reason?: string): Promise<void>;
   respond(toolCallId: string, output: unknown): Promise<void>;
   /** Takes back a call that is `undoable`. Its part shows how that goes, and the next request tells the model. */
