@@ -1,6 +1,14 @@
+if(NOT NLOHMANN_JSON_INCLUDE)
+  # It is only headers, so the host's copy also serves a wasm build.
+  find_package(nlohmann_json 3.11 CONFIG QUIET NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT nlohmann_json_FOUND)
+    message(FATAL_ERROR "nlohmann_json 3.11 or later was not found. Install it (nlohmann-json3-dev with apt, "
+                        "nlohmann-json with Homebrew or vcpkg), or add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+  get_target_property(json_folders nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET json_folders 0 NLOHMANN_JSON_INCLUDE)
+endif()
 # Only nlohmann's own folder goes on the include path: its neighbours may be the host's C headers.
-find_path(NLOHMANN_JSON_INCLUDE nlohmann/json.hpp HINTS $ENV{NLOHMANN_JSON_ROOT}/include
-          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/include)
 file(CREATE_LINK ${NLOHMANN_JSON_INCLUDE}/nlohmann ${CMAKE_BINARY_DIR}/include/nlohmann SYMBOLIC)
 

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { PROTOCOLS } from '../web/session/options.ts';
 import { condaPrefix } from './setup/conda.ts';
 import { main, progress, root, run, TaskError } from './setup/shell.ts';
-import { nativeEnvironment } from './setup/toolchain.ts';
+import { findToolchain } from './setup/toolchain.ts';
 
 const BUILD = 'build/fuzz';
 const SANITIZERS = ['-g', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
@@ -20,14 +20,12 @@ await main(async () => {
     throw new TaskError(`Usage: npm run fuzz -- TARGET SECONDS, where TARGET is one of: ${targets.join(', ')}`);
   }
 
-  const env = await nativeEnvironment();
+  const { env, libraries } = await findToolchain('native', false);
   const clang = join(await condaPrefix('fuzz'), 'bin/clang++');
   const flags = [...SANITIZERS, '-fsanitize=fuzzer-no-link'].join(' ');
   progress(`Building ${target} with sanitizers`);
-  await run('cmake', ['-G', 'Ninja', '-B', BUILD, `-DCMAKE_CXX_COMPILER=${clang}`, `-DCMAKE_CXX_FLAGS=${flags}`], {
-    env,
-    quiet: true,
-  });
+  const settings = [`-DCMAKE_CXX_COMPILER=${clang}`, `-DCMAKE_CXX_FLAGS=${flags}`, '-DBUILD_TESTING=OFF'];
+  await run('cmake', ['-B', BUILD, ...settings, ...libraries], { env, quiet: true });
   await run('cmake', ['--build', BUILD, '--target', 'runglass_core'], { env, quiet: true });
 
   const folder = join(BUILD, target);

@@ -1,11 +1,15 @@
-// npm run lint [-- CHECK...] [FILE...]: `format`, `biome`, `types` and `tidy`. `--fix` rewrites the formatting.
+// npm run lint [-- CHECK...] [FILE...]: `format`, `biome`, `layers`, `types` and `tidy`.
+// `--fix` rewrites the formatting.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { buildWasm, configure } from './build/cpp.ts';
+import { buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
+import { layerFaults, readSources } from './checks/layers.ts';
 import { condaPrefix } from './setup/conda.ts';
 import { main, outputOf, progress, root, run, TaskError } from './setup/shell.ts';
+import { compilerPath } from './setup/system.ts';
+import { findToolchain } from './setup/toolchain.ts';
 
 const args = process.argv.slice(2);
 const fix = args.includes('--fix');
@@ -16,8 +20,11 @@ const cppFiles = (args.some(isCpp) ? args : tracked).filter((path) => isCpp(path
 const clangTool = async (name: string) => join(await condaPrefix('lint'), 'bin', name);
 
 async function tidy(): Promise<void> {
-  await configure('native', true);
-  const wasmEnv = await configure('wasm', false);
+  // This folder is never built. It only says how each file is compiled, less the headers that GCC would precompile.
+  const { env, libraries } = await findToolchain('native', true);
+  const settings = [`-DCMAKE_CXX_COMPILER=${await compilerPath()}`, '-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON'];
+  await run('cmake', ['-B', 'build/tidy', ...settings, ...libraries], { env, quiet: true });
+  const wasmEnv = (await findToolchain('wasm', false)).env;
   // The bindings include Emscripten's headers, so they are read as wasm code.
   const wasmFlags = outputOf('em++', ['--cflags'], wasmEnv)?.trim().split(/\s+/) ?? [];
   const program = await clangTool('clang-tidy');
@@ -27,7 +34,7 @@ async function tidy(): Promise<void> {
     for (let file = queue.pop(); file; file = queue.pop()) {
       const flags = file.startsWith('wasm/')
         ? ['--', ...wasmFlags, '-std=c++20', '-Icore', '-w']
-        : ['-p', 'build/native'];
+        : ['-p', 'build/tidy'];
       await run(program, ['--quiet', file, ...flags], { quiet: true }).catch((error) => findings.push(error.message));
     }
   };
@@ -39,6 +46,10 @@ const checks: Record<string, () => Promise<void>> = {
   format: async () =>
     run(await clangTool('clang-format'), [...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...cppFiles]),
   biome: () => run('biome', ['check', '--error-on-warnings', ...(fix ? ['--write'] : [])]),
+  layers: async () => {
+    const faults = layerFaults(readSources(join(root, 'core')));
+    if (faults.length > 0) throw new TaskError(faults.join('\n'));
+  },
   types: async () => {
     // The examples import the package by its name.
     await buildWasm();
@@ -48,9 +59,11 @@ const checks: Record<string, () => Promise<void>> = {
   tidy,
 };
 
+const DEFAULT_CHECKS = ['format', 'biome', 'types', 'tidy'];
+
 await main(async () => {
   const named = args.filter((arg) => arg in checks);
-  for (const name of named.length > 0 ? named : Object.keys(checks)) {
+  for (const name of named.length > 0 ? named : DEFAULT_CHECKS) {
     progress(`Checking: ${name}`);
     await checks[name]?.();
   }

@@ -1,8 +1,9 @@
 // npm test [-- SUITE...]: `native`, `wasm`, or a folder of tests/ that holds *.test.mjs files.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildProtocolFiles, buildTargets, buildWasm } from './build/cpp.ts';
+import { buildProtocolFiles, buildTargets, buildWasm, runCtest } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
+import { withCoverage } from './checks/coverage.ts';
 import { main, root, run, TaskError } from './setup/shell.ts';
 import { chromiumPath } from './setup/system.ts';
 
@@ -15,12 +16,15 @@ const files = readdirSync(join(root, 'tests'), { recursive: true, encoding: 'utf
   .sort();
 
 await main(async () => {
-  const platforms = (['native', 'wasm'] as const).filter(isWanted);
-  if (platforms.length + files.length === 0) throw new TaskError(`No suite is named ${wanted.join(' or ')}.`);
-
-  for (const platform of platforms) {
-    await buildTargets(platform, ['check'], true);
+  if (files.length === 0 && !['native', 'wasm'].some(isWanted)) {
+    throw new TaskError(`No suite is named ${wanted.join(' or ')}.`);
   }
+
+  if (isWanted('native')) {
+    await buildTargets('native', ['runglass_tests'], true);
+    await withCoverage(runCtest);
+  }
+  if (isWanted('wasm')) await buildTargets('wasm', ['check'], true);
   if (files.length === 0) return;
   await buildWasm();
   await buildPackage();

@@ -1,23 +1,27 @@
-// The CMake builds: native in build/native, wasm in build/wasm.
+// The CMake builds: native in build/native, wasm in build/wasm. A plain `cmake -B build` can share build/ with them.
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { PROTOCOLS } from '../../web/session/options.ts';
-import { progress, root, run } from '../setup/shell.ts';
-import { compilerPath, googleTestSources } from '../setup/system.ts';
-import { nativeEnvironment, wasmEnvironment } from '../setup/toolchain.ts';
+import { progress, root, run, TaskError } from '../setup/shell.ts';
+import { compilerPath } from '../setup/system.ts';
+import { findToolchain, type Platform } from '../setup/toolchain.ts';
 import { embedModules, MODULES, stampedFile } from './embed.ts';
 
-export type Platform = 'native' | 'wasm';
-
 const built = join(root, 'build/wasm/modules');
+const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
 
+/** Gives the environment in which to run the build. The native build is only for tests, so it counts their coverage. */
 export async function configure(platform: Platform, withTests: boolean): Promise<NodeJS.ProcessEnv> {
-  const env = platform === 'wasm' ? await wasmEnvironment() : await nativeEnvironment();
-  const command = [...(platform === 'wasm' ? ['emcmake'] : []), 'cmake', '-G', 'Ninja', '-B', `build/${platform}`];
-  if (platform === 'native') command.push(`-DCMAKE_CXX_COMPILER=${await compilerPath()}`);
-  if (withTests) command.push(`-DGOOGLETEST_SOURCES=${await googleTestSources()}`);
+  const { env, libraries } = await findToolchain(platform, withTests);
+  const command =
+    platform === 'wasm'
+      ? ['emcmake', 'cmake']
+      : ['cmake', `-DCMAKE_CXX_COMPILER=${await compilerPath()}`, '-DRUNGLASS_COVERAGE=ON'];
+  command.push('-B', `build/${platform}`, ...libraries);
 
+  // GoogleTest's option comes last, so a folder that was configured with the tests also serves a build without them.
   const stamp = join(root, 'build', platform, 'configured-with');
   if (!existsSync(stamp) || !readFileSync(stamp, 'utf8').startsWith(command.join(' '))) {
     await run(command[0] as string, command.slice(1), { env, quiet: true });
@@ -29,8 +33,21 @@ export async function configure(platform: Platform, withTests: boolean): Promise
 export async function buildTargets(platform: Platform, targets: readonly string[], withTests = false): Promise<void> {
   const env = await configure(platform, withTests);
   progress(`Building ${targets.join(', ')} (${platform})`);
-  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
   await run('cmake', ['--build', `build/${platform}`, '-j', jobs, '--target', ...targets], { env });
+}
+
+/** Runs the native tests that have been built. It prints only failures and the totals, as a test takes two lines. */
+export async function runCtest(): Promise<void> {
+  const env = await configure('native', true);
+  const args = ['--test-dir', 'build/native', '-j', jobs, '--output-on-failure', '--no-tests=error'];
+  const { status, stdout, stderr } = spawnSync('ctest', args, {
+    cwd: root,
+    env,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  console.log(stdout.replace(/^( *Start +\d+: .*|.* Test +#\d+: .* Passed .*)\n/gm, '') + stderr);
+  if (status !== 0) throw new TaskError('ctest failed.');
 }
 
 /** Builds the modules and puts them where web/ imports them from. */

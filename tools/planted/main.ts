@@ -1,16 +1,16 @@
 // npm run planted [-- WORDS]: plants each bug whose name has the words in a copy of the core, and reports the first
 // seed at which the simulation catches it. It fails if one survives.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { main, progress, root, run, TaskError } from '../setup/shell.ts';
-import { compilerPath, googleTestSources } from '../setup/system.ts';
-import { nativeEnvironment } from '../setup/toolchain.ts';
+import { compilerPath } from '../setup/system.ts';
+import { findToolchain } from '../setup/toolchain.ts';
 import { type Bug, bugs } from './bugs.ts';
 
 const SEEDS = 5000;
-const SOURCES = ['CMakeLists.txt', 'core', 'tests/CMakeLists.txt', 'tests/core/simulation'];
+const SOURCES = ['CMakeLists.txt', 'core', 'tests/CMakeLists.txt', 'tests/core/simulation', 'tests/core/support'];
 
 function planted(source: string, { name, file, right, wrong }: Bug): string {
   const pieces = source.split(right);
@@ -18,14 +18,18 @@ function planted(source: string, { name, file, right, wrong }: Bug): string {
   return pieces.join(wrong);
 }
 
-/** The first seed that breaks a rule, with that rule, if any does. */
+/** Gives the line that names the first seed to break a rule, or undefined if no seed breaks one. */
 async function simulate(copy: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   await run('cmake', ['--build', join(copy, 'build'), '--target', 'runglass_tests'], { env, quiet: true });
-  const { status, signal, stdout } = spawnSync(join(copy, 'build/tests/runglass_tests'), {
-    env: { SIMULATION_SEEDS: String(SEEDS) },
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
+  const { status, signal, stdout } = spawnSync(
+    join(copy, 'build/tests/runglass_tests'),
+    ['--gtest_filter=*Simulation*'],
+    {
+      env: { SIMULATION_SEEDS: String(SEEDS) },
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    },
+  );
   if (status === 0) return undefined;
   const found = /^Seed .*/m.exec(stdout);
   if (!found) throw new TaskError(`The simulation ended with ${signal ?? status}, and named no seed.`);
@@ -33,14 +37,12 @@ async function simulate(copy: string, env: NodeJS.ProcessEnv): Promise<string | 
 }
 
 async function tryAll(chosen: Bug[], copy: string): Promise<void> {
-  for (const path of SOURCES) cpSync(join(root, path), join(copy, path), { recursive: true });
-  const env = await nativeEnvironment();
-  const settings = [
-    `-DCMAKE_CXX_COMPILER=${await compilerPath()}`,
-    `-DGOOGLETEST_SOURCES=${await googleTestSources()}`,
-  ];
+  for (const path of SOURCES.filter((path) => existsSync(join(root, path))))
+    cpSync(join(root, path), join(copy, path), { recursive: true });
+  const { env, libraries } = await findToolchain('native', true);
+  const settings = [`-DCMAKE_CXX_COMPILER=${await compilerPath()}`, ...libraries];
   progress('Building the simulation');
-  await run('cmake', ['-G', 'Ninja', '-S', copy, '-B', join(copy, 'build'), ...settings], { env, quiet: true });
+  await run('cmake', ['-S', copy, '-B', join(copy, 'build'), ...settings], { env, quiet: true });
   const unplanted = await simulate(copy, env);
   if (unplanted) throw new TaskError(`The simulation fails with no bug planted. ${unplanted}`);
 

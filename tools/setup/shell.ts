@@ -23,12 +23,14 @@ export function findProgram(name: string, env = process.env): string | undefined
 
 /** What a program prints, or undefined if it fails. */
 export function outputOf(program: string, args: string[], env = process.env): string | undefined {
-  const result = spawnSync(program, args, { cwd: root, env, encoding: 'utf8' });
+  const result = spawnSync(program, args, { cwd: root, env, encoding: 'utf8', maxBuffer: Infinity });
   return result.status === 0 ? result.stdout : undefined;
 }
 
 export interface RunOptions {
   env?: NodeJS.ProcessEnv;
+  /** The project's root by default. */
+  cwd?: string;
   /** Print the program's output only if it fails. */
   quiet?: boolean;
   /** Send the program's output to stdout, for test reports. */
@@ -37,7 +39,7 @@ export interface RunOptions {
 
 export function run(program: string, args: string[], options: RunOptions = {}): Promise<void> {
   const output = options.quiet ? 'pipe' : options.report ? 1 : 2;
-  const child = spawn(program, args, { cwd: root, env: options.env, stdio: ['ignore', output, output] });
+  const child = spawn(program, args, { cwd: options.cwd ?? root, env: options.env, stdio: ['ignore', output, output] });
   let printed = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream?.on('data', (text) => {

@@ -1,9 +1,11 @@
 // What the tests need from the operating system's own packages.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { findProgram, progress, run, TaskError } from './shell.ts';
+import { dirname } from 'node:path';
+import { findProgram, outputOf, progress, run, TaskError } from './shell.ts';
 
-async function requirePackage(name: string, setting: string, find: () => string | undefined): Promise<string> {
+type Find = () => string | undefined;
+
+/** The environment variable `setting` overrides `find`. Root on a machine with apt gets a missing package installed. */
+async function findPackage(name: string, setting: string, find: Find): Promise<string | undefined> {
   const locate = () => process.env[setting] ?? find();
   if (!locate() && process.getuid?.() === 0 && findProgram('apt-get')) {
     progress(`Installing ${name}`);
@@ -11,7 +13,11 @@ async function requirePackage(name: string, setting: string, find: () => string 
     await run('apt-get', ['update'], options);
     await run('apt-get', ['install', '-y', '--no-install-recommends', name], options);
   }
-  const path = locate();
+  return locate();
+}
+
+async function requirePackage(name: string, setting: string, find: Find): Promise<string> {
+  const path = await findPackage(name, setting, find);
   if (path) return path;
   throw new TaskError(
     `Missing: ${name}. Install it (on Debian: sudo apt-get install ${name}), or set ${setting} to its path.`,
@@ -28,8 +34,10 @@ export const firefoxPath = (): Promise<string> =>
 
 export const compilerPath = (): Promise<string> => requirePackage('g++', 'CXX', () => anyProgram('c++'));
 
-/** Sources rather than a library, because the suite is also built as wasm. */
-export const googleTestSources = (): Promise<string> =>
-  requirePackage('googletest', 'GOOGLETEST_SOURCES', () =>
-    ['/usr/src/googletest'].find((folder) => existsSync(join(folder, 'CMakeLists.txt'))),
-  );
+/** GoogleTest's source tree, where the package manager has one. */
+export const packagedGoogleTest = (): Promise<string | undefined> =>
+  findPackage('googletest', 'GOOGLETEST_SOURCES', () => {
+    const files = outputOf('dpkg-query', ['--listfiles', 'googletest'])?.split('\n');
+    const sources = files?.find((file) => file.endsWith('/googletest/src'));
+    return sources && dirname(dirname(sources));
+  });
