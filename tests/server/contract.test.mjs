@@ -260,7 +260,7 @@ test('the Node adapter takes a body that a framework has parsed, and refuses a l
     request.body = JSON.parse(await text(request));
     listener(request, response);
   });
-  assert.equal((await framework.cancel()).stopped, true);
+  assert.deepEqual((await framework.cancel()).operations, []);
   const plain = await listen(t, listener);
   assert.deepEqual(await refusal(await plain.post('/cancel', { padding: 'x'.repeat(20_000) })), [
     413,

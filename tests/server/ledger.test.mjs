@@ -88,7 +88,7 @@ test("a tool's failure is recorded without its message", async () => {
 });
 
 test('a cancel that comes before its run bars it', async () => {
-  const app = kit(() => assert.fail('The agent was started.'));
+  const app = kit(() => assert.fail('The agent was started.'), undefined, { store: storeWith(() => {}) });
   assert.deepEqual(await app.cancel(), { stopped: true, operations: [] });
   assert.deepEqual(typesOf(await (await app.run()).read()), ['abort']);
 });
@@ -151,17 +151,15 @@ test('a result that the stream carried is believed, though the agent went round 
   assert.equal(await app.status(), 'completed');
 });
 
-for (const known of [true, false]) {
-  test(`an approval posted three times runs once, ${known ? 'with' : 'without'} its request in the ledger`, async () => {
-    const done = gate();
-    const app = kit(withApproval, () => done);
-    if (known) await (await app.run({ messages: [prompt('Send it')] })).read();
-    const streams = await Promise.all(['r2', 'r2', 'r3'].map((runId) => app.run({ runId, messages: approving() })));
-    done.open('sent');
-    for (const stream of streams) assert.equal((await stream.read())[0].output, 'sent');
-    assert.equal(app.ran.length, 1);
-  });
-}
+test('an approval posted three times runs once', async () => {
+  const done = gate();
+  const app = kit(withApproval, () => done);
+  await (await app.run({ messages: [prompt('Send it')] })).read();
+  const streams = await Promise.all(['r2', 'r2', 'r3'].map((runId) => app.run({ runId, messages: approving() })));
+  done.open('sent');
+  for (const stream of streams) assert.equal((await stream.read())[0].output, 'sent');
+  assert.equal(app.ran.length, 1);
+});
 
 test('an approval that is held up on its way is barred by a look-up, under any run id', async () => {
   const app = kit(withApproval);

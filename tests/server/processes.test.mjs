@@ -31,6 +31,8 @@ function emailsOf(threadId) {
 
 const email = (id, runId, ms) => ({ id, runId, messages: approving(), email: { toolCallId: 'c', ms } });
 
+const ask = async (server, id) => (await server.run({ id, runId: 'ask', ask: true })).read();
+
 function assertCounts(events) {
   for (const [index, { sseId, delta }] of events.entries()) {
     assert.equal(sseId, index + 1);
@@ -59,6 +61,7 @@ test('a stream begun on one server is resumed and cancelled on the other', async
 
 test('an approval posted to both servers at once sends one email', async () => {
   const ids = Array.from({ length: 20 }, (_, index) => `race-${index}`);
+  await Promise.all(ids.map((id) => ask(pair[0], id)));
   const post = async (id, server, index) => (await (await server.run(email(id, `r${index}`, 10))).read())[1].output;
   const outputs = await Promise.all(ids.flatMap((id) => pair.map((server, index) => post(id, server, index))));
   assert.deepEqual(new Set(outputs), new Set(['sent']));
@@ -95,6 +98,7 @@ for (const store of ['Redis', 'files']) {
     const options = { leaseMs: LEASE_MS, socket: store === 'Redis' ? redis.socket : undefined };
     const threadId = `killed-${store}`;
     const victim = await start(options);
+    await ask(victim, threadId);
     await victim.post('', email(threadId, 'r', 600_000));
     await until(() => emailsOf(threadId));
     await victim.kill();

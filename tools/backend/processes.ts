@@ -10,7 +10,7 @@ async function kill(child: ChildProcess): Promise<void> {
   if (child.kill('SIGKILL')) await once(child, 'exit');
 }
 
-/** Listens on a socket in `folder`, and on no port. */
+/** Listens on a socket in `folder`, and on no port. It starts from the snapshot there, if `SAVE` has made one. */
 export async function startRedis(folder: string) {
   const socket = join(folder, 'redis.sock');
   const program = join(await condaPrefix('redis'), 'bin/redis-server');

@@ -18,7 +18,7 @@ export interface SampleOptions {
 
 const { socket, folder, leaseMs }: SampleOptions = JSON.parse(process.argv[2] as string);
 
-/** Counts from 0 until it is cancelled. With `email`, it first sends one: a line in sent.txt. */
+/** Counts from 0 until it is cancelled. With `ask` it asks to send an email, and with `email` it adds one to sent.txt. */
 async function* agent({ body, threadId, guard }: RunContext) {
   const { send_email } = guard({
     send_email: {
@@ -29,6 +29,12 @@ async function* agent({ body, threadId, guard }: RunContext) {
     },
   });
   yield { type: 'start' };
+  if (body.ask) {
+    yield { type: 'tool-input-available', toolCallId: 'c', toolName: 'send_email', input: {} };
+    yield { type: 'tool-approval-request', toolCallId: 'c', approvalId: 'a' };
+    yield { type: 'finish' };
+    return;
+  }
   if (body.email) {
     const { toolCallId } = body.email;
     yield { type: 'tool-output-available', toolCallId, output: await send_email.execute({}, { toolCallId }) };

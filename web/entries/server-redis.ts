@@ -1,1 +1,1 @@
-export { type RedisClient, type RedisStore, redisStore } from '../server/stores/redis.ts';
+export { type RedisClient, type RedisStore, type RedisStoreOptions, redisStore } from '../server/stores/redis.ts';

@@ -1,7 +1,8 @@
 // Gives each tool call of a run its key in the ledger, whether the stream or the tool shows it first.
+import type { Carried } from './admission.ts';
 import type { Observer, Opening } from './dialects/dialect.ts';
 import { randomId } from './http.ts';
-import type { CallFacts, Entry, Ledger, Outcome } from './ledger.ts';
+import type { CallFacts, Entry, Outcome, Terms } from './ledger.ts';
 
 type CallEntry = Extract<Entry, { type: 'call' }>;
 
@@ -10,6 +11,8 @@ interface Call {
   /** The ledger knows its message and step. */
   placed?: boolean;
   guarded?: boolean;
+  /** The user has declined it, so a call that is announced with its id is a new one. */
+  declined?: boolean;
   /** What its guard was called with, once it has been. */
   invocation?: string;
 }
@@ -18,19 +21,23 @@ export class RunCalls implements Observer {
   readonly #guardedNames = new Set<string>();
   /** By id, the calls whose result the stream has not carried, oldest first. Tools may be steps ahead of the stream. */
   readonly #open = new Map<string, Call[]>();
+  /** By approval id, the keys of the calls that this run has asked about. */
+  readonly #asked = new Map<string, string>();
+  readonly #onResult: (key: string, outcome: Outcome) => void;
   readonly #runId: string;
   readonly #opening: Opening;
   readonly #entries: Entry[] = [];
   #messageId: string | undefined;
   #steps = 0;
 
-  constructor(runId: string, opening: Opening, ledger: Ledger) {
+  /** `onResult` hears what the stream says of a call that a guard was asked to run. */
+  constructor(runId: string, opening: Opening, carried: Carried[], onResult: (key: string, outcome: Outcome) => void) {
+    this.#onResult = onResult;
     this.#runId = runId;
     this.#opening = opening;
     this.#messageId = opening.messageId;
-    for (const facts of opening.openCalls) this.#carryOver({ turn: opening.turn, ...facts }, ledger);
-    for (const { facts } of ledger.run(runId).calls) {
-      if (opening.leg && facts.approvalId === opening.leg) this.#carryOver(facts, ledger);
+    for (const { key, facts, guarded, declined } of carried) {
+      this.#entries.push(this.#entry(this.#add(facts.toolCallId, { key, guarded, declined, placed: true }), facts));
     }
   }
 
@@ -63,7 +70,9 @@ export class RunCalls implements Observer {
   }
 
   call(facts: CallFacts): void {
-    const call = this.#open.get(facts.toolCallId)?.[0] ?? this.#add(facts.toolCallId);
+    const open = this.#open.get(facts.toolCallId);
+    if (open?.[0]?.declined && !open[0].invocation && !this.#opening.leg) open.shift();
+    const call = open?.[0] ?? this.#add(facts.toolCallId);
     const { turn, steps } = this.#opening;
     call.guarded = facts.guarded ?? call.guarded ?? this.#guardedNames.has(facts.name ?? '');
     const step = steps === undefined ? undefined : Math.max(steps + this.#steps - 1, 0);
@@ -72,28 +81,26 @@ export class RunCalls implements Observer {
     this.#entries.push(this.#entry(call, { ...place, ...facts, guarded: call.guarded }));
   }
 
-  approval(toolCallId: string, approvalId: string): void {
-    const call = this.#open.get(toolCallId)?.[0];
-    if (call) this.#entries.push(this.#entry(call, { toolCallId, approvalId }));
+  approval(toolCallId: string | undefined, approvalId: string, terms?: Terms): void {
+    const call = this.#open.get(toolCallId ?? '')?.[0];
+    const key = call?.key ?? randomId();
+    const { turn } = this.#opening;
+    if (!call) this.#entries.push(this.#entry({ key }, { toolCallId: approvalId, turn, isQuestion: true }));
+    this.#entries.push({ type: 'asked', key, approvalId, ...terms });
+    this.#asked.set(approvalId, key);
+  }
+
+  approved(approvalId: string): void {
+    const key = this.#asked.get(approvalId);
+    if (key) this.#entries.push({ type: 'approved', key, approvalId, by: this.#runId });
   }
 
   result(toolCallId: string, outcome: Outcome): void {
     const call = this.#open.get(toolCallId)?.shift();
     // A guard records the outcome itself, and knows better: the stream shows a barred call as failed.
+    if (call?.invocation) this.#onResult(call.key, outcome);
     if (!call || call.invocation || (call.guarded && outcome.status !== 'completed')) return;
     this.#entries.push({ type: 'outcome', key: call.key, outcome });
-  }
-
-  #carryOver(facts: CallFacts, ledger: Ledger): void {
-    const { toolCallId, turn, approvalId } = facts;
-    const earlier = [...ledger.calls.values()].filter((call) => call.facts.toolCallId === toolCallId);
-    const inTurn = earlier.filter((call) => call.facts.turn === turn);
-    const isAnswered = ({ facts }: { facts: CallFacts }) => this.#opening.approvalIds.has(facts.approvalId);
-    const known = inTurn.findLast(isAnswered) ?? earlier.findLast(isAnswered) ?? inTurn.at(-1);
-    // A call that the ledger never saw gets a key that a second copy of this request would get too.
-    const key = known?.key ?? JSON.stringify([turn, toolCallId, approvalId]);
-    const call = this.#add(toolCallId, { key, guarded: known?.facts.guarded, placed: true });
-    this.#entries.push(this.#entry(call, known ? { toolCallId } : { messageId: this.#messageId, ...facts }));
   }
 
   #add(toolCallId: string, call: Call = { key: randomId() }): Call {

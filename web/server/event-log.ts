@@ -50,6 +50,7 @@ export interface Following {
   tickMs: number;
   /** The request's, which aborts on hosts that do not cancel the response. */
   signal: AbortSignal;
+  /** The reader has gone before the end. */
   onLeave?(): void;
 }
 
@@ -92,12 +93,13 @@ export async function follow(source: EventSource, following: Following): Promise
   const bell = new Bell();
   const unwatch = await source.watch(bell.ring);
   const left = new AbortController();
+  let isAtEnd = false;
   const leave = () => left.abort();
   left.signal.addEventListener('abort', () => {
     following.signal.removeEventListener('abort', leave);
     unwatch();
     bell.ring();
-    following.onLeave?.();
+    if (!isAtEnd) following.onLeave?.();
   });
   following.signal.addEventListener('abort', leave);
   if (following.signal.aborted) leave();
@@ -109,6 +111,7 @@ export async function follow(source: EventSource, following: Following): Promise
       try {
         const { done, value } = await texts.next();
         if (!done) return controller.enqueue(encoder.encode(value));
+        isAtEnd = true;
         leave();
         controller.close();
       } catch (error) {

@@ -1,5 +1,7 @@
 // Runs a tool call at most once, and records what became of it.
 import { ToolCancelled } from '../session/errors.ts';
+import type { ApprovalMode, Tool as PageTool } from '../session/options.ts';
+import { needsApproval } from '../session/policy.ts';
 import type { CallFacts, CallRecord, Outcome } from './ledger.ts';
 import type { Thread } from './thread.ts';
 import { isAsyncIterable, sleep } from './waiting.ts';
@@ -10,10 +12,21 @@ export interface GuardedTool {
   execute?: (input: any, options: any) => unknown;
 }
 
+/** The table that the page gives its session as `tools`. */
+export type Risks = Record<string, Pick<PageTool, 'risk'>>;
+
+/** A call that has started, and may have an effect. */
+export interface Underway {
+  name: string;
+  signal: AbortSignal;
+}
+
 /** What a guard needs of its run. */
 export interface GuardHost {
   thread: Thread;
   signal: AbortSignal;
+  /** By key. */
+  underway: Map<string, Underway>;
   /** Enters the call in the ledger, and claims it. `mine` is false if it was barred, or claimed before. */
   claim(facts: CallFacts, invocation: string): Promise<{ call: CallRecord; mine: boolean }>;
   /** Keeps the run's lease until `work` settles. */
@@ -33,15 +46,42 @@ interface CallOptions {
 
 const ASK_AGAIN_MS = 100;
 
-export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool: Tool): Tool {
+export function guardTools<Tools extends Record<string, GuardedTool>>(
+  host: GuardHost,
+  tools: Tools,
+  risks?: Risks,
+  mode?: ApprovalMode,
+): Tools {
+  const guarded = Object.entries(tools).map(([name, tool]) => {
+    // A tool with no `execute` runs in the page, which asks by its own table.
+    const asks = risks && tool.execute && needsApproval(risks[name], mode);
+    return [
+      name,
+      { ...guardTool(host, name, tool, risks?.[name]?.risk === 'read'), ...(asks && { needsApproval: true }) },
+    ];
+  });
+  return Object.fromEntries(guarded);
+}
+
+/** Ends the run, so that neither the page nor the model hears that the call failed. */
+export function failAsUnknown(host: GuardHost, name: string | undefined): void {
+  host.fail('outcome_unknown', `${name} was cut off, and may have happened.`);
+}
+
+function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool: Tool, onlyReads: boolean): Tool {
   const { execute } = tool;
   if (!execute) return tool;
 
   async function call(input: unknown, options: CallOptions, onProgress?: (output: unknown) => void) {
     if (typeof options?.toolCallId !== 'string') throw new TypeError(`Call ${name} as execute(input, { toolCallId }).`);
     const { toolCallId, abortSignal = host.signal, messages } = options;
-    const claim = await host.claim({ toolCallId, name, input }, JSON.stringify([name, input, messages?.length]));
+    const invocation = JSON.stringify([name, input, messages?.length]);
+    const claim = await host.claim({ toolCallId, name, input }, invocation).catch((error) => {
+      host.fail('store_failed', host.describe(error));
+      throw error;
+    });
     if (!claim.mine) return earlierResult(host, claim.call);
+    if (!onlyReads) host.underway.set(claim.call.key, { name, signal: abortSignal });
     return carryOut(host, claim.call, abortSignal, async () => {
       const result = await execute?.call(tool, input, { ...options, abortSignal });
       if (!isAsyncIterable(result)) return result;
@@ -75,34 +115,47 @@ export function guardTool<Tool extends GuardedTool>(host: GuardHost, name: strin
   return { ...tool, execute: isGenerator ? stream : (input, options) => host.hold(call(input, options)) };
 }
 
+/** A request that was aborted, or that timed out, may have reached the service that it was for. */
+const isCutOff = (error: unknown) => ['AbortError', 'TimeoutError'].includes(Object(error).name);
+
 async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, work: () => Promise<unknown>) {
-  const settle = (outcome: Outcome) =>
-    host.thread.ledger.record({ type: 'outcome', key: call.key, outcome }).catch((error) => {
-      host.fail('outcome_unknown', `The outcome of ${call.facts.name} could not be recorded.`, error);
+  const { key, facts } = call;
+  async function settle(outcome: Outcome) {
+    await host.thread.record({ type: 'outcome', key, outcome }).catch((error) => {
+      host.fail('outcome_unknown', `The outcome of ${facts.name} could not be recorded.`, error);
     });
+    if (outcome.status === 'unknown') failAsUnknown(host, facts.name);
+    host.underway.delete(key);
+  }
   try {
-    if (host.signal.aborted) throw new ToolCancelled();
+    if (host.signal.aborted || signal.aborted) throw new ToolCancelled();
     const output = await work();
     await settle({ status: 'completed', output });
     return output;
   } catch (error) {
+    const isInDoubt = host.signal.aborted || (host.underway.has(key) && (signal.aborted || isCutOff(error)));
     if (error instanceof ToolCancelled) await settle({ status: 'cancelled' });
-    // An aborted request may have reached the service that it was for.
-    else if (host.signal.aborted || signal.aborted) await settle({ status: 'unknown' });
+    else if (isInDoubt) await settle({ status: 'unknown' });
     else await settle({ status: 'failed', error: host.describe(error) });
     throw error;
   }
 }
 
 async function earlierResult(host: GuardHost, call: CallRecord): Promise<unknown> {
+  const ask = async () => {
+    await host.thread.ledger.refresh();
+    return host.thread.outcomeOf(call);
+  };
   for (;;) {
-    const { status, output, error } = await host.thread.outcomeOf(call);
+    const { status, output, error } = await ask().catch((error): Outcome => {
+      host.describe(error);
+      return { status: 'unknown' };
+    });
     if (status === 'completed') return output;
     if (status === 'cancelled') throw new ToolCancelled();
     if (status === 'failed') throw new Error(error);
-    if (status === 'unknown') host.fail('outcome_unknown', `${call.facts.name} was cut off, and may have happened.`);
+    if (status === 'unknown') failAsUnknown(host, call.facts.name);
     await sleep(ASK_AGAIN_MS, host.signal);
     host.signal.throwIfAborted();
-    await host.thread.ledger.refresh();
   }
 }

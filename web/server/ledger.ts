@@ -16,6 +16,23 @@ export interface CallFacts {
   approvalId?: string;
   /** It cannot run on this backend without the ledger's leave. */
   guarded?: boolean;
+  /** It stands for a question that is about no call. */
+  isQuestion?: boolean;
+  /** The thread that asked for its approval, if that is another. The ledger there decides whether it runs. */
+  home?: string;
+}
+
+/** What an approval request says, besides the call's name and input. */
+export interface Terms {
+  /** The arguments as text, where the protocol sends them so. */
+  source?: string;
+  editable?: boolean;
+}
+
+/** An approval request, as it was made. */
+export interface Question extends Terms, Pick<CallFacts, 'name' | 'input'> {
+  /** The first approval of it, by the id of the run that brought it. */
+  answer?: { by: string; edit?: unknown };
 }
 
 /** A look-up. The client may know only a part of the address. */
@@ -24,6 +41,7 @@ export interface CallQuery {
   runId?: string;
   messageId?: string;
   step?: number;
+  approvalId?: string;
 }
 
 /** One request's share of a run. Only a native run, which its decisions continue, has more than one. */
@@ -33,25 +51,40 @@ export interface Leg {
   protocol: Protocol;
 }
 
-/** `key` names a call, as its `toolCallId` may be reused. */
-export type Entry =
+type RunEntry =
   | ({ type: 'run'; runId: string; leg?: string } & Leg)
-  | { type: 'guards' | 'cancel'; runId: string }
+  | { type: 'guards' | 'cancel' | 'refused'; runId: string }
   | { type: 'finished' | 'reopened'; runId: string; lease: string }
-  | { type: 'call'; runId: string; key: string; facts: CallFacts }
+  | { type: 'call'; runId: string; key: string; facts: CallFacts };
+
+/** `key` names a call, as its `toolCallId` may be reused. */
+export type CallEntry =
   | { type: 'start'; key: string; lease: string }
   | { type: 'outcome'; key: string; outcome: Outcome }
-  | { type: 'bar'; key: string }
-  | { type: 'bar-unseen'; query: CallQuery };
+  | { type: 'bar'; key: string; declined?: boolean }
+  | ({ type: 'asked'; key: string; approvalId: string } & Terms)
+  | { type: 'approved' | 'retracted'; key: string; approvalId: string; by: string; edit?: unknown };
+
+export type Entry =
+  | RunEntry
+  | CallEntry
+  | { type: 'bar-unseen'; query: CallQuery }
+  | { type: 'joined' | 'left'; lease: string; reader: string };
 
 export interface RunRecord {
   runId: string;
   legs: Map<string | undefined, Leg>;
+  /** The leases of the legs that have not finished. */
+  open: Set<string>;
   /** The latest leg. Missing until the run arrives, and for good if its cancel came first. */
   began?: Leg;
+  /** Its request reached this store, if only to be turned away. */
+  arrived?: boolean;
   guards?: boolean;
   finished?: boolean;
   cancel?: { stopped: boolean };
+  /** The store may have lost a part of what it did. */
+  incomplete?: boolean;
   calls: Set<CallRecord>;
 }
 
@@ -60,18 +93,45 @@ export interface CallRecord {
   facts: CallFacts;
   /** The last run that had it: for an approved call, the one that brought the approval. */
   run: RunRecord;
+  /** By approval id. */
+  questions: Map<string, Question>;
+  /** The ledger has a record of each approval that it has had. */
+  gated?: boolean;
   startedBy?: string;
   barred?: boolean;
+  declined?: boolean;
+  /** The store may have lost its start. */
+  untracked?: boolean;
   outcome?: Outcome;
+}
+
+export const isApproved = (call: CallRecord) => [...call.questions.values()].some(({ answer }) => answer);
+
+/** It is barred, and cannot have run without the ledger's knowledge. */
+export const neverRuns = (call: CallRecord) =>
+  Boolean(call.barred && (call.facts.guarded || (call.gated && !isApproved(call))));
+
+/** What this ledger has read may no longer be in the store. */
+export class RolledBack extends Error {
+  constructor() {
+    super('The store may have lost records just now, after a restart or a failover.');
+  }
 }
 
 export class Ledger {
   readonly runs = new Map<string, RunRecord>();
   readonly calls = new Map<string, CallRecord>();
+  /** By lease, the latest reader to rejoin a leg. */
+  readonly readers = new Map<string, { reader: string; left?: boolean }>();
+  /** The run that began last. */
+  latest: RunRecord | undefined;
+  /** A run of which there is no record here may still have arrived. */
+  mayHaveLost = false;
   readonly #barredUnseen: CallQuery[] = [];
   readonly #logs: Logs;
   readonly #id: string;
   #cursor = 0;
+  #epoch: string | undefined;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(logs: Logs, id: string) {
@@ -90,9 +150,15 @@ export class Ledger {
 
   refresh(): Promise<void> {
     const read = async () => {
-      const { records, cursor } = await this.#logs.read(this.#id, this.#cursor);
+      const { records, cursor, losses } = await this.#logs.read(this.#id, this.#cursor);
+      this.#epoch ??= losses?.epoch;
+      if (this.#epoch !== losses?.epoch) throw new RolledBack();
       this.#cursor = cursor;
-      for (const record of records) this.#apply(JSON.parse(record));
+      this.mayHaveLost = losses?.recent === true;
+      for (const [index, record] of records.entries()) {
+        this.#apply(JSON.parse(record));
+        if (losses?.after.includes(index)) this.#loseTrack();
+      }
     };
     const done = this.#reading.then(read, read);
     this.#reading = done;
@@ -104,49 +170,100 @@ export class Ledger {
   }
 
   run(runId: string): RunRecord {
-    const run = this.runs.get(runId) ?? { runId, legs: new Map(), calls: new Set() };
+    const run = this.runs.get(runId) ?? { runId, legs: new Map(), open: new Set(), calls: new Set() };
     this.runs.set(runId, run);
     return run;
   }
 
-  #apply(entry: Entry): void {
-    if ('runId' in entry) this.#applyToRun(this.run(entry.runId), entry);
-    else if (entry.type === 'bar-unseen') this.#barredUnseen.push(entry.query);
-    else {
-      const call = this.calls.get(entry.key);
-      if (!call) return;
-      if (entry.type === 'outcome') call.outcome ??= entry.outcome;
-      else if (entry.type === 'start' && !call.barred && !this.#wasBarredUnseen(call)) call.startedBy ??= entry.lease;
-      else bar(call);
+  /** Records may be missing from here. What was settled stands, and whatever could still happen may have. */
+  #loseTrack(): void {
+    for (const call of this.calls.values()) call.untracked ||= !call.startedBy && !call.barred && !call.outcome;
+    for (const run of this.runs.values()) {
+      const mayGoOn = !run.finished || [...run.calls].some((call) => call.untracked && call.questions.size > 0);
+      run.incomplete ||= mayGoOn && !run.cancel;
     }
   }
 
-  #applyToRun(run: RunRecord, entry: Extract<Entry, { runId: string }>): void {
+  #apply(entry: Entry): void {
+    if ('runId' in entry) this.#applyToRun(this.run(entry.runId), entry);
+    else if ('key' in entry) {
+      const call = this.calls.get(entry.key);
+      if (call) this.#applyToCall(call, entry);
+    } else if (entry.type === 'bar-unseen') this.#barredUnseen.push(entry.query);
+    else if (entry.type === 'joined' || this.readers.get(entry.lease)?.reader === entry.reader) {
+      this.readers.set(entry.lease, { reader: entry.reader, left: entry.type === 'left' });
+    }
+  }
+
+  #applyToRun(run: RunRecord, entry: RunEntry): void {
     switch (entry.type) {
       case 'run':
+        run.arrived = true;
         if (run.cancel || run.legs.has(entry.leg)) break;
         run.legs.set(entry.leg, entry);
+        run.open.add(entry.lease);
         run.began = entry;
         run.finished = false;
+        this.latest = run;
+        break;
+      case 'refused':
+        run.arrived = true;
         break;
       case 'guards':
         run.guards = true;
         break;
       case 'finished':
       case 'reopened':
-        if (entry.lease === run.began?.lease) run.finished = entry.type === 'finished';
+        run.open[entry.type === 'finished' ? 'delete' : 'add'](entry.lease);
+        run.finished = run.open.size === 0;
         break;
       case 'cancel':
         run.cancel ??= { stopped: !run.finished };
         run.calls.forEach(bar);
         break;
       case 'call': {
-        const call = this.calls.get(entry.key) ?? { key: entry.key, facts: entry.facts, run };
-        Object.assign(call.facts, entry.facts);
+        const { key, facts } = entry;
+        const call = this.calls.get(key) ?? { key, facts, run, questions: new Map() };
+        Object.assign(call.facts, facts);
         call.run = run;
-        this.calls.set(call.key, call);
+        this.calls.set(key, call);
         run.calls.add(call);
+        if (facts.approvalId) ask(call, facts.approvalId, {});
         if (run.cancel) bar(call);
+      }
+    }
+  }
+
+  #applyToCall(call: CallRecord, entry: CallEntry): void {
+    switch (entry.type) {
+      case 'start':
+        if (call.barred || call.untracked || this.#wasBarredUnseen(call)) bar(call);
+        else call.startedBy ??= entry.lease;
+        break;
+      case 'outcome':
+        // An agent may write a result for a call that was declined, to say so.
+        if (!call.declined) call.outcome ??= entry.outcome;
+        break;
+      case 'bar':
+        bar(call);
+        call.declined ||= entry.declined && neverRuns(call);
+        break;
+      case 'asked':
+        call.gated = true;
+        ask(call, entry.approvalId, entry);
+        break;
+      case 'approved': {
+        const question = call.questions.get(entry.approvalId);
+        if (!question || question.answer || call.barred || call.untracked) break;
+        question.answer = entry;
+        call.facts.input = entry.edit ?? call.facts.input;
+        break;
+      }
+      case 'retracted': {
+        const question = call.questions.get(entry.approvalId);
+        if (question?.answer?.by !== entry.by || call.startedBy) break;
+        question.answer = undefined;
+        call.facts.input = question.input;
       }
     }
   }
@@ -160,5 +277,10 @@ export class Ledger {
 }
 
 function bar(call: CallRecord): void {
-  if (!call.startedBy) call.barred = true;
+  if (!call.startedBy && !call.untracked) call.barred = true;
+}
+
+function ask({ facts, questions }: CallRecord, approvalId: string, { source, editable }: Terms): void {
+  facts.approvalId = approvalId;
+  if (!questions.has(approvalId)) questions.set(approvalId, { name: facts.name, input: facts.input, source, editable });
 }

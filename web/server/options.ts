@@ -1,6 +1,6 @@
 // What an app tells the kit, and what its agent gets.
-import type { FeedbackEvent, Operation, Protocol, RunAddress } from '../session/options.ts';
-import type { GuardedTool } from './guard.ts';
+import type { ApprovalMode, FeedbackEvent, Operation, Protocol, RunAddress } from '../session/options.ts';
+import type { GuardedTool, Risks } from './guard.ts';
 import type { Json } from './http.ts';
 import type { Store } from './store.ts';
 
@@ -11,8 +11,13 @@ export interface RunContext extends RunAddress {
   request: Request;
   /** Aborts when the run is cancelled, on whichever server the cancel lands. */
   signal: AbortSignal;
-  /** The same tools, each of whose calls runs at most once and never after a cancel. Pass every tool. */
-  guard<Tools extends Record<string, GuardedTool>>(tools: Tools): Tools;
+  /**
+   * The same tools, each of whose calls runs at most once and never after a cancel. Pass every tool. With `risks`,
+   * each that the table does not declare safe gets the AI SDK's `needsApproval`.
+   */
+  guard<Tools extends Record<string, GuardedTool>>(tools: Tools, risks?: Risks, mode?: ApprovalMode): Tools;
+  /** Hands an error to the kit's `onError`, and gives the sentence that the page may see. */
+  onError(error: unknown): string;
 }
 
 /** The protocol's events, as objects. */
@@ -20,6 +25,7 @@ export type Events = AsyncIterable<object> | ReadableStream<object>;
 
 export interface RunEnd extends RunAddress {
   owner: string;
+  /** What the stream said: `failed` after an error event, or an end with no final one. */
   outcome: 'finished' | 'cancelled' | 'failed';
   /** How many of the agent's events were sent. */
   events: number;
@@ -36,15 +42,15 @@ export interface AgentServerOptions {
   store?: Store;
   /** Where conversations that name a trace are kept for `runglass review`: in `store` by default, or nowhere. */
   traces?: Store | false;
-  /** By default a run goes on if its request had a `runId`, as its page can then cancel or resume it. */
+  /** By default a run goes on if its request had a `runId`, unless that id says that its page cannot cancel it. */
   onDisconnect?: 'cancel' | 'continue';
   /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
   onFeedback?(event: FeedbackEvent, owner: string): unknown;
-  onRunEnd?(end: RunEnd): void;
-  /** Gets what the agent, a tool or the store throws, and may return a string for the page. Logs by default. */
+  onRunEnd?(end: RunEnd): unknown;
+  /** Gets what the agent, a tool, a hook or the store throws or reports, and may return a string for the page. Logs by default. */
   onError?(error: unknown): unknown;
   /** Gets the work that outlasts a response, for hosts that would otherwise stop it. */
-  waitUntil?(work: Promise<unknown>): void;
+  waitUntil?(work: Promise<unknown>): unknown;
   limits?: Partial<ServerLimits>;
 }
 

@@ -1,21 +1,33 @@
 // One run, on the server that carries it out: from the agent's events to the log, until an end or a cancel.
 import type { Protocol } from '../session/options.ts';
+import type { Carried } from './admission.ts';
+import { Attendance } from './attendance.ts';
 import { RunCalls } from './calls.ts';
-import type { Dialect, Opening, Reader } from './dialects/dialect.ts';
+import type { Dialect, Opening, Reader, Verdict } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, StoredEvents } from './event-log.ts';
-import { type GuardHost, guardTool } from './guard.ts';
+import { failAsUnknown, type GuardHost, guardTools, type Underway } from './guard.ts';
 import { isObject, type Json, randomId } from './http.ts';
-import type { CallFacts, Entry, RunRecord } from './ledger.ts';
+import { type CallFacts, type Entry, type Outcome, RolledBack, type RunRecord } from './ledger.ts';
 import type { Events, RunContext, RunEnd } from './options.ts';
 import type { Thread } from './thread.ts';
+import { traceIdOf } from './traces.ts';
 import { isAsyncIterable, sleep } from './waiting.ts';
 
 const UNWRITTEN_EVENTS_MAX = 1024;
 
 export interface RunHooks {
   describe(error: unknown): string;
+  /** The stream names this trace, and the page has not heard of it yet. */
+  onTrace(traceId: string): Promise<void>;
   onEnd(end: RunEnd): Promise<void>;
+}
+
+export interface RunRequest {
+  runId: string;
+  protocol: Protocol;
+  opening: Opening;
+  carried: Carried[];
 }
 
 export class Run implements GuardHost {
@@ -23,40 +35,53 @@ export class Run implements GuardHost {
   readonly stored = new StoredEvents();
   readonly thread: Thread;
   readonly signal: AbortSignal;
-  readonly describe: RunHooks['describe'];
+  readonly underway = new Map<string, Underway>();
+  /** Only for a run that waits for its reader to come back. */
+  #attendance: Attendance | undefined;
   readonly #abort = new AbortController();
   readonly #record: RunRecord;
   readonly #claim: Extract<Entry, { type: 'run' }>;
   readonly #dialect: Dialect;
   readonly #reader: Reader;
   readonly #calls: RunCalls;
-  readonly #onEnd: RunHooks['onEnd'];
+  readonly #hooks: RunHooks;
+  /** What the page is told of each error that `onError` has had, so that it gets none twice. */
+  readonly #described = new Map<unknown, string>();
+  readonly #traceIds = new Set<string>();
   readonly #work = new Set<Promise<unknown>>();
   readonly #unwritten: string[] = [];
   #writing: Promise<void> = Promise.resolve();
   #events = 0;
   /** The last event was the protocol's final one. */
   #finished = false;
+  #verdict: Verdict = 'open';
+  /** Its page has gone for good. */
+  #abandoned = false;
   #closed = false;
   #onClosed = () => {};
 
-  /** The thread's ledger must be fresh. */
-  constructor(thread: Thread, runId: string, protocol: Protocol, opening: Opening, hooks: RunHooks) {
+  constructor(thread: Thread, { runId, protocol, opening, carried }: RunRequest, hooks: RunHooks) {
     this.thread = thread;
     this.signal = this.#abort.signal;
-    this.describe = hooks.describe;
-    this.#onEnd = hooks.onEnd;
+    this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
     this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
-    this.#calls = new RunCalls(runId, opening, thread.ledger);
+    this.#calls = new RunCalls(runId, opening, carried, (key, outcome) => this.#checkResult(key, outcome));
   }
+
+  readonly describe = (error: unknown): string => {
+    const text = this.#described.get(error) ?? this.#hooks.describe(error);
+    this.#described.set(error, text);
+    return text;
+  };
 
   /** Claims the run's id. False if a cancel, or another request with that id, came first. */
   async begin(): Promise<boolean> {
     await this.#renewLease();
     await this.thread.ledger.record(this.#claim, ...this.#calls.takeEntries());
+    if (this.#record.cancel) await this.thread.barElsewhere(this.#record);
     return this.#record.legs.get(this.#claim.leg)?.lease === this.lease;
   }
 
@@ -68,7 +93,18 @@ export class Run implements GuardHost {
         this.#onClosed = resolve;
       }),
     );
-    const check = () => void ledger.refresh().then(() => this.#obeyCancel(), this.describe);
+    const obey = () => {
+      this.#obeyCancel();
+      this.#attendance?.review();
+    };
+    const onFault = (error: unknown) => {
+      // An outage may pass. After a rollback, the logs of this run have a hole.
+      if (!(error instanceof RolledBack)) return void this.describe(error);
+      if (this.#closed) return;
+      this.stored.break();
+      this.fail('store_failed', this.describe(error));
+    };
+    const check = () => void ledger.refresh().then(obey, onFault);
     const timer = setInterval(() => this.#renewLease().then(check, this.describe), storage.tickMs);
     const unwatch = await ledger.watch(check).catch((error) => void this.describe(error));
     check();
@@ -88,35 +124,45 @@ export class Run implements GuardHost {
         await this.#accept(next.value);
       }
       if (!this.#finished && !this.#closed) await this.#announce('finished');
-      this.#close('finished', []);
+      if (!this.#closed) this.#close(this.#outcomeAtEnd(), [], { abort: false });
     } catch (error) {
       if (!this.#closed) this.fail('agent_failed', this.describe(error));
     }
   }
 
-  readonly guard: RunContext['guard'] = (tools) => {
+  readonly guard: RunContext['guard'] = (tools, risks, mode) => {
     if (this.#reader.observe) this.#calls.guarding(Object.keys(tools));
-    const guarded = Object.entries(tools).map(([name, tool]) => [name, guardTool(this, name, tool)]);
-    return Object.fromEntries(guarded);
+    return guardTools(this, tools, risks, mode);
   };
 
   /** Cancels the run for a reader that has gone, unless there is nothing left to stop. */
   abandon(): void {
+    this.#abandoned = true;
     if (this.#finished || this.#closed) return;
     this.hold(this.thread.cancel(this.#record.runId).then(() => this.#obeyCancel(), this.describe));
+  }
+
+  /** Starts no tool while nobody reads the run, and abandons it if nobody comes back. */
+  attend(): Attendance {
+    this.#attendance = new Attendance(this.thread.ledger, this.#record, this.lease, () => this.abandon());
+    return this.#attendance;
   }
 
   async claim(facts: CallFacts, invocation: string): ReturnType<GuardHost['claim']> {
     // Ids are reused, and the stream tells which call this is. So take in the events that are on their way.
     await this.#writing;
     await sleep(0);
+    await this.#attendance?.whenAttended();
+    // The agent has gone on without a call that it gave up on, and may be about to repeat it.
+    for (const { name, signal } of this.underway.values()) if (signal.aborted) failAsUnknown(this, name);
     const { entry, isRepeat } = this.#calls.executing(facts, invocation);
     const { key } = entry;
-    const { ledger } = this.thread;
-    await ledger.record(entry, this.#closed ? { type: 'bar', key } : { type: 'start', key, lease: this.lease });
-    const call = ledger.calls.get(key);
+    const mayStart = !this.#closed && !this.#abandoned;
+    await this.thread.record(entry, mayStart ? { type: 'start', key, lease: this.lease } : { type: 'bar', key });
+    const call = this.thread.ledger.calls.get(key);
     if (!call) throw new Error('The store lost a record that it had just accepted.');
-    return { call, mine: !isRepeat && call.startedBy === this.lease };
+    const { startedBy } = (await this.thread.locate(call)).call;
+    return { call, mine: !isRepeat && startedBy === this.lease };
   }
 
   hold<Result>(work: Promise<Result>): Promise<Result> {
@@ -139,14 +185,45 @@ export class Run implements GuardHost {
     }
     const record = JSON.stringify(this.#dialect.renamed?.(event, this.#record.runId) ?? event);
     const isFinal = this.#dialect.isFinal(event);
+    const traceId = traceIdOf(event);
+    if (traceId && !this.#traceIds.has(traceId)) {
+      this.#traceIds.add(traceId);
+      await this.#hooks.onTrace(traceId);
+    }
     // The ledger decides between a finish and a cancel, so that the stream and the cancel's reply agree.
     if (isFinal !== this.#finished) await this.#announce(isFinal ? 'finished' : 'reopened');
     if (this.#closed) return;
+    const isReopened = this.#finished && !isFinal;
     this.#finished = isFinal;
+    if (this.#abandoned && isReopened) this.abandon();
     this.#reader.observe?.(event, this.#calls);
+    if (this.#closed) return;
+    this.#judge(this.#dialect.verdict(event));
     this.#events++;
     this.#write([record]);
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
+  }
+
+  /** The stream may not end a call that is still at work: what it says of it is a guess. */
+  #checkResult(key: string, { status }: Outcome): void {
+    const call = this.underway.get(key);
+    if (call && (status !== 'completed' || call.signal.aborted)) failAsUnknown(this, call.name);
+  }
+
+  /** An error stands, whatever follows it. */
+  #judge(verdict: Verdict | undefined): void {
+    if (!verdict || typeof this.#verdict === 'object') return;
+    this.#verdict = verdict;
+    if (typeof verdict !== 'object' || [...this.#described.values()].includes(verdict.error as string)) return;
+    this.describe(new Error(`The agent's stream reported an error: ${verdict.error ?? 'it gave no message'}`));
+  }
+
+  #outcomeAtEnd(): RunEnd['outcome'] {
+    // The answer to a native decision may be no more than a receipt.
+    const isWhole = this.#reader.isWhole?.() || this.#claim.leg !== undefined;
+    if (this.#verdict === 'open' && !isWhole) this.#judge({ error: 'it ended without its final event' });
+    if (typeof this.#verdict === 'object') return 'failed';
+    return this.#verdict === 'cancelled' ? 'cancelled' : 'finished';
   }
 
   async #announce(type: 'finished' | 'reopened'): Promise<void> {
@@ -157,18 +234,20 @@ export class Run implements GuardHost {
   #obeyCancel(): void {
     const { cancel, finished } = this.#record;
     if (!cancel || (!cancel.stopped && finished)) return;
-    this.#close('cancelled', this.#finished ? [] : this.#reader.cancelled());
+    const outcome = typeof this.#verdict === 'object' ? 'failed' : 'cancelled';
+    this.#close(outcome, this.#finished ? [] : this.#reader.cancelled());
   }
 
-  #close(outcome: RunEnd['outcome'], lastEvents: Json[]): void {
+  #close(outcome: RunEnd['outcome'], lastEvents: Json[], { abort = true } = {}): void {
     if (this.#closed) return;
     this.#closed = true;
     this.#write([...lastEvents.map((event) => JSON.stringify(event)), END]);
-    if (outcome !== 'finished') this.#abort.abort();
+    if (abort) this.#abort.abort();
+    this.#attendance?.end();
     const { owner, threadId } = this.thread;
     const end = { owner, threadId, runId: this.#record.runId, outcome, events: this.#events };
     this.#writing
-      .then(() => this.#onEnd(end))
+      .then(() => this.#hooks.onEnd(end))
       .catch(this.describe)
       .then(this.#onClosed);
   }
@@ -182,7 +261,7 @@ export class Run implements GuardHost {
       // A log with a hole would number its events wrongly.
       if (!(await this.stored.isAlive())) return;
       try {
-        if (entries.length > 0) await this.thread.ledger.record(...entries);
+        if (entries.length > 0) await this.thread.record(...entries);
         await this.thread.storage.events.append(this.lease, batch);
         this.stored.add(batch);
       } catch (error) {

@@ -1,8 +1,11 @@
 // The kit's HTTP contract. docs/server.md describes it.
+import { Admission } from './admission.ts';
+import { disconnectRuleOf } from './attendance.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, follow, StoredEvents } from './event-log.ts';
 import { feedbackEvent, keepOnce } from './feedback.ts';
+import { Hooks } from './hooks.ts';
 import { badRequest, HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
 import type { Leg } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
@@ -15,6 +18,7 @@ import { Traces } from './traces.ts';
 const DAY_MS = 24 * 60 * 60 * 1000;
 const MIB = 1024 * 1024;
 const OPEN_CALLS_MAX = 256;
+const DECISIONS_MAX = 4 * OPEN_CALLS_MAX;
 /** Well inside the 30 s after which a page calls a silent connection stale. */
 const TICK_MS_MAX = 10_000;
 
@@ -40,10 +44,13 @@ const noContent = () => new Response(null, { status: 204, headers: { 'cache-cont
 
 export class Server implements AgentServer {
   readonly #options: AgentServerOptions;
+  readonly #hooks: Hooks;
   readonly #limits: ServerLimits;
   readonly #storage: Storage;
   readonly #feedback: Logs;
   readonly #feedbackClaims: Logs;
+  /** By trace id, the owners whose runs named it. */
+  readonly #traceOwners: Logs;
   readonly #traces: Traces | undefined;
 
   constructor(options: AgentServerOptions, store: Store) {
@@ -53,16 +60,20 @@ export class Server implements AgentServer {
     if (typeof options.run !== 'function') throw new TypeError('`run` is required: a function that gives the events.');
     if (typeof options.protocol === 'string') dialectOf(options.protocol);
     this.#options = options;
+    this.#hooks = new Hooks(options);
     this.#limits = withDefaults(options.limits);
     const { keepEventsMs, keepLedgerMs, keepTracesMs, leaseMs } = this.#limits;
     this.#storage = {
-      ledgers: store.open('ledgers', { keepMs: keepLedgerMs, flush: true }),
+      ledgers: store.open('ledgers', { keepMs: keepLedgerMs, flush: true, reportsLosses: true }),
+      approvals: store.open('approvals', { keepMs: keepLedgerMs, flush: true }),
       events: store.open('events', { keepMs: keepEventsMs }),
       leases: store.open('leases', { keepMs: leaseMs }),
+      shared: store.shared !== false,
       tickMs: Math.min(leaseMs / 3, TICK_MS_MAX),
     };
     this.#feedback = store.open('feedback', { keepMs: Infinity, flush: true });
     this.#feedbackClaims = store.open('claims', { keepMs: keepLedgerMs });
+    this.#traceOwners = store.open('owners', { keepMs: keepLedgerMs });
     this.#traces = options.traces === false ? undefined : new Traces(options.traces ?? store, keepTracesMs);
   }
 
@@ -101,53 +112,75 @@ export class Server implements AgentServer {
     if (route === 'feedback') return this.#keepFeedback(owner, body);
 
     const thread = new Thread(this.#storage, owner, requiredId(body, 'threadId'));
-    if (route === 'cancel') return Response.json(await thread.cancel(requiredId(body, 'runId')));
+    if (route === 'cancel') return Response.json(await thread.cancel(requiredId(body, 'runId'), body.seen === true));
     return Response.json(
       await thread.lookup({
         toolCallId: requiredId(body, 'toolCallId'),
         runId: optionalId(body, 'runId'),
         messageId: optionalId(body, 'messageId'),
         step: optionalCount(body, 'step'),
+        approvalId: optionalId(body, 'approvalId'),
       }),
     );
   }
 
   async #run(request: Request, owner: string, body: Json): Promise<Response> {
-    const { protocol: choice = 'ai-sdk', onDisconnect = body.runId ? 'continue' : 'cancel' } = this.#options;
+    const { protocol: choice = 'ai-sdk' } = this.#options;
     const protocol = typeof choice === 'function' ? choice(body) : choice;
     const dialect = dialectOf(protocol);
     const threadId = requiredId(body, dialect.threadField);
     const runId = optionalId(body, 'runId') ?? randomId();
     const opening = dialect.opening(body);
     opening.steps = optionalCount(body, 'step') ?? opening.steps;
-    if (opening.openCalls.length > OPEN_CALLS_MAX) {
+    const fresh = opening.decisions.filter(({ isOld }) => !isOld);
+    if (Math.max(opening.openCalls.length, fresh.length) > OPEN_CALLS_MAX) {
       throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);
     }
 
+    // Older ones were held to the ledger when they were new.
+    opening.decisions = opening.decisions.slice(-DECISIONS_MAX);
+
     const thread = new Thread(this.#storage, owner, threadId);
     await thread.ledger.refresh();
+    const admission = new Admission(thread, runId, opening);
+    const carried = await admission.admit();
     const startedAt = new Date();
-    const run: Run = new Run(thread, runId, protocol, opening, {
-      describe: this.#describe,
-      onEnd: async (end) => {
-        this.#options.onRunEnd?.(end);
-        const { records } = await run.stored.read(0);
-        await this.#traces?.record({ ...end, protocol, body, startedAt, records });
+    const run: Run = new Run(
+      thread,
+      { runId, protocol, opening, carried },
+      {
+        describe: this.#hooks.describe,
+        onTrace: (traceId) => this.#traceOwners.append(traceId, [JSON.stringify(owner)]),
+        onEnd: async (end) => {
+          const told = this.#hooks.runEnded(end);
+          const { records } = await run.stored.read(0);
+          await Promise.all([told, this.#traces?.record({ ...end, protocol, body, startedAt, records })]);
+        },
       },
-    });
+    );
     if (!(await run.begin())) {
       // The same request came before, or else its cancel did.
       const first = thread.ledger.run(runId).legs.get(opening.leg);
-      return first ? this.#rejoin(request, thread, first, 0) : this.#barred(request, thread, runId, dialect);
+      return first ? this.#rejoin(request, thread, runId, first, 0) : this.#barred(request, thread, runId, dialect);
     }
 
+    const rule = disconnectRuleOf(body.runId, this.#options.onDisconnect);
+    const onLeave = rule === 'hold' ? run.attend().leave : rule === 'cancel' ? () => run.abandon() : undefined;
     const supervised = run.supervise();
-    this.#options.waitUntil?.(supervised);
-    const onLeave = onDisconnect === 'cancel' ? () => run.abandon() : undefined;
+    this.#hooks.waitUntil(supervised);
     const { tickMs } = this.#storage;
     const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
 
-    const context = { owner, threadId, runId, body, request, signal: run.signal, guard: run.guard };
+    const context = {
+      owner,
+      threadId,
+      runId,
+      body,
+      request,
+      signal: run.signal,
+      guard: run.guard,
+      onError: run.describe,
+    };
     const starting = async () => void run.pump(await this.#options.run(context));
     try {
       // A cancel does not wait for an agent that is slow to start.
@@ -156,6 +189,7 @@ export class Server implements AgentServer {
       if (run.signal.aborted) return response;
       const refusal = this.#refusal(error);
       run.fail(refusal.code, refusal.message);
+      if (error instanceof HttpError) await admission.retract();
       throw refusal;
     }
     return response;
@@ -166,7 +200,7 @@ export class Server implements AgentServer {
     const barred = new StoredEvents();
     const events = dialect.reader(address).cancelled();
     barred.add([...events.map((event) => JSON.stringify(event)), END]);
-    this.#options.onRunEnd?.({ ...address, owner: thread.owner, outcome: 'cancelled', events: 0 });
+    this.#hooks.waitUntil(this.#hooks.runEnded({ ...address, owner: thread.owner, outcome: 'cancelled', events: 0 }));
     return follow(barred, { dialect, after: 0, tickMs: this.#storage.tickMs, signal: request.signal });
   }
 
@@ -176,41 +210,48 @@ export class Server implements AgentServer {
     const runId = optionalId(query, 'runId');
     const after = optionalCount({ 'Last-Event-ID': Number(request.headers.get('last-event-id')) }, 'Last-Event-ID');
     await thread.ledger.refresh();
-    const began = (runId ? thread.ledger.run(runId) : await thread.liveRun())?.began;
-    if (!began) return noContent();
+    const run = runId ? thread.ledger.run(runId) : await thread.liveRun();
+    // A log that may have a hole would number its events wrongly.
+    if (!run?.began || run.incomplete) return noContent();
+    const { began } = run;
     const isKept =
       (await thread.isHeld(began.lease)) || (await this.#storage.events.read(began.lease, 0)).records.length > 0;
-    return isKept ? this.#rejoin(request, thread, began, after ?? 0) : noContent();
+    return isKept ? this.#rejoin(request, thread, run.runId, began, after ?? 0) : noContent();
   }
 
-  #rejoin(request: Request, thread: Thread, { lease, protocol }: Leg, after: number) {
+  async #rejoin(request: Request, thread: Thread, runId: string, { lease, protocol }: Leg, after: number) {
     const { events, tickMs } = this.#storage;
+    const { ledger } = thread;
+    let onLeave: (() => void) | undefined;
+    if (disconnectRuleOf(runId, this.#options.onDisconnect) === 'hold') {
+      const reader = randomId();
+      await ledger.record({ type: 'joined', lease, reader });
+      onLeave = () => this.#hooks.waitUntil(ledger.record({ type: 'left', lease, reader }).catch(this.#hooks.describe));
+    }
     return follow(
       {
         read: (cursor) => events.read(lease, cursor),
         watch: (listener) => events.watch(lease, listener),
-        isAlive: () => thread.isHeld(lease),
+        // Reading the ledger throws if the store has rolled back under this reader.
+        isAlive: () => ledger.refresh().then(() => thread.isHeld(lease)),
       },
-      { dialect: dialectOf(protocol), after, tickMs, signal: request.signal },
+      { dialect: dialectOf(protocol), after, tickMs, signal: request.signal, onLeave },
     );
   }
 
   async #keepFeedback(owner: string, body: Json): Promise<Response> {
     const event = feedbackEvent(body);
+    // With cookies, a page that sends an event again cannot see that another user has signed in.
+    const { records: owners } = await this.#traceOwners.read(event.trace_id, 0);
+    if (owners.length > 0 && !owners.includes(JSON.stringify(owner))) {
+      throw new HttpError(403, 'forbidden', 'This answer was given to another user.');
+    }
     const { onFeedback = () => this.#feedback.append('all', [JSON.stringify({ owner, event })]) } = this.#options;
     await keepOnce(this.#feedbackClaims, this.#limits.leaseMs, owner, event, () => onFeedback(event, owner));
     return Response.json({ stored: true });
   }
 
   #refusal(error: unknown): HttpError {
-    return error instanceof HttpError ? error : new HttpError(500, 'server_error', this.#describe(error));
+    return error instanceof HttpError ? error : new HttpError(500, 'server_error', this.#hooks.describe(error));
   }
-
-  /** An error's own message may hold secrets, so the page gets it only from `onError` or an `HttpError`. */
-  readonly #describe = (error: unknown): string => {
-    if (error instanceof HttpError) return error.message;
-    const { onError = console.error } = this.#options;
-    const text = onError(error);
-    return typeof text === 'string' ? text : 'An error occurred on the server.';
-  };
 }

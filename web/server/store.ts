@@ -1,6 +1,11 @@
 // All that the kit asks of storage: append-only logs that every server sees in the same order.
 
 export interface Store {
+  /**
+   * False if another server of the app may have a store of its own, as with files or memory. Then a run that is not
+   * in this one may be in another, and the kit does not confirm its stop.
+   */
+  readonly shared?: boolean;
   /** The logs of one kind. `kind` is a lower-case word. */
   open(kind: string, options: LogOptions): Logs;
 }
@@ -10,12 +15,25 @@ export interface LogOptions {
   keepMs: number;
   /** An append must outlive the machine, and not only the process. */
   flush?: boolean;
+  /** A store that can lose what it has accepted must say so in `Page.losses`. */
+  reportsLosses?: boolean;
 }
 
 export interface Page {
   records: string[];
   /** Where the next read goes on. The first starts at 0. */
   cursor: number;
+  losses?: Losses;
+}
+
+/** From a store that a restart or a failover can take back to an earlier state. */
+export interface Losses {
+  /** Changes each time that may have happened. */
+  epoch: string;
+  /** The indexes of this page's records after which others may be missing. */
+  after: number[];
+  /** It may have happened within `keepMs`, so a whole log may be missing. */
+  recent: boolean;
 }
 
 /** An `id` is any text, so a store must escape it. A record is one line of JSON. */

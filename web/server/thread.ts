@@ -1,14 +1,41 @@
 // One owner's thread in the store, and the answers that its ledger can prove.
 import type { CancelReply, Operation } from '../session/options.ts';
-import { type CallQuery, type CallRecord, Ledger, type Outcome, type RunRecord } from './ledger.ts';
+import {
+  type CallEntry,
+  type CallQuery,
+  type CallRecord,
+  type Entry,
+  Ledger,
+  neverRuns,
+  type Outcome,
+  type RunRecord,
+} from './ledger.ts';
 import type { Logs } from './store.ts';
 
 export interface Storage {
   ledgers: Logs;
+  /** For each owner and approval id, the threads that asked. A page may answer under another thread id. */
+  approvals: Logs;
   events: Logs;
   leases: Logs;
+  /** Every server that a run can reach uses these logs. */
+  shared: boolean;
   /** How often a lease is renewed, a quiet stream kept alive, and a missed notice made up for. */
   tickMs: number;
+}
+
+/** A call, with the thread whose ledger decides whether it runs. */
+export interface Located {
+  thread: Thread;
+  call: CallRecord;
+}
+
+/** How many of the threads that used one approval id are searched. Only an agent that reuses ids has more than one. */
+const ASKING_THREADS_MAX = 32;
+
+/** Keeps those that pass each test in turn, and skips a test that none passes. */
+export function narrowed<Item>(items: Item[], ...tests: ((item: Item) => unknown)[]): Item[] {
+  return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), items);
 }
 
 export class Thread {
@@ -16,6 +43,7 @@ export class Thread {
   readonly storage: Storage;
   readonly owner: string;
   readonly threadId: string;
+  readonly #others = new Map<string, Thread>();
 
   constructor(storage: Storage, owner: string, threadId: string) {
     this.storage = storage;
@@ -29,68 +57,147 @@ export class Thread {
     return (await this.storage.leases.read(lease, 0)).records.length > 0;
   }
 
-  async cancel(runId: string): Promise<CancelReply> {
+  /** Records entries here, and passes on those about a call that another thread decides. */
+  async record(...entries: Entry[]): Promise<void> {
+    await this.ledger.record(...entries);
+    for (const entry of entries) {
+      const call = 'key' in entry && entry.type !== 'call' && this.ledger.calls.get(entry.key);
+      if (!call) continue;
+      const { home = this.threadId } = call.facts;
+      const passed = entry.type === 'start' && call.barred ? { type: 'bar', key: call.key } : entry;
+      if (home !== this.threadId) await this.#other(home).ledger.record(passed as CallEntry);
+      if (entry.type === 'asked') {
+        await this.storage.approvals.append(JSON.stringify([this.owner, entry.approvalId]), [JSON.stringify(home)]);
+      }
+    }
+  }
+
+  /** The calls for which this approval was asked, oldest first: in this thread, or else in the owner's others. */
+  async askedAs(approvalId: string): Promise<Located[]> {
+    const askedIn = ({ ledger }: Thread) =>
+      [...ledger.calls.values()].filter(({ questions }) => questions.has(approvalId));
+    const here = askedIn(this);
+    if (here.length > 0) return Promise.all(here.map((call) => this.locate(call)));
+
+    const { records } = await this.storage.approvals.read(JSON.stringify([this.owner, approvalId]), 0);
+    const found: Located[] = [];
+    for (const record of new Set(records.slice(-ASKING_THREADS_MAX))) {
+      const thread = this.#other(JSON.parse(record));
+      await thread.ledger.refresh();
+      found.push(...askedIn(thread).map((call) => ({ thread, call })));
+    }
+    return found;
+  }
+
+  async locate(call: CallRecord): Promise<Located> {
+    if (!call.facts.home) return { thread: this, call };
+    const thread = this.#other(call.facts.home);
+    await thread.ledger.refresh();
+    // The other ledger may have expired, or lost the call.
+    return { thread, call: thread.ledger.calls.get(call.key) ?? { ...call, barred: false, untracked: true } };
+  }
+
+  /** `seen` says that the page has had a response to the run, so that some store had a record of it. */
+  async cancel(runId: string, seen = false): Promise<CancelReply & { unknown?: true }> {
     await this.ledger.record({ type: 'cancel', runId });
     const run = this.ledger.run(runId);
-    return { stopped: run.cancel?.stopped === true, operations: await this.operations(run.calls) };
+    await this.barElsewhere(run);
+    const operations = await this.operations(run.calls);
+    if (!run.arrived && (seen || this.#mayHaveMissedRuns())) return { stopped: false, unknown: true, operations };
+    return { stopped: run.cancel?.stopped === true, ...(run.incomplete && { unknown: true }), operations };
+  }
+
+  /** Carries a run's cancel to the calls that other threads decide. */
+  async barElsewhere(run: RunRecord): Promise<void> {
+    for (const { key, facts } of run.calls) if (facts.home) await this.record({ type: 'bar', key });
   }
 
   async lookup(query: CallQuery): Promise<Operation> {
     const { toolCallId, runId } = query;
     await this.ledger.refresh();
-    if (this.#matches(query).length === 0) await this.ledger.record({ type: 'bar-unseen', query });
+    if ((await this.#matches(query)).length === 0) await this.ledger.record({ type: 'bar-unseen', query });
 
-    const [call, rival] = this.#matches(query);
+    const [match, rival] = await this.#matches(query);
     if (rival) return { toolCallId, status: 'unknown' };
-    // With no record of the run, the record may have expired: then the call's absence proves nothing.
-    if (!call) return { toolCallId, status: runId && this.ledger.run(runId).guards ? 'cancelled' : 'unknown' };
-    if (!call.startedBy && !call.barred) await this.ledger.record({ type: 'bar', key: call.key });
-    return this.#operation(call);
+    if (!match) {
+      // With no record of the run, the record may have expired: then the call's absence proves nothing.
+      const run = runId === undefined ? undefined : this.ledger.run(runId);
+      return { toolCallId, status: run?.guards && !run.incomplete && !query.approvalId ? 'cancelled' : 'unknown' };
+    }
+    const { thread, call } = match;
+    if (call.facts.home || (!call.startedBy && !call.barred)) await thread.record({ type: 'bar', key: call.key });
+    return thread.operation(call);
   }
 
   operations(calls: Iterable<CallRecord>): Promise<Operation[]> {
-    return Promise.all(Array.from(calls, (call) => this.#operation(call)));
+    return Promise.all([...calls].filter(({ facts }) => !facts.isQuestion).map((call) => this.operation(call)));
   }
 
-  /** The run that a page which has just loaded should join. */
-  async liveRun(): Promise<RunRecord | undefined> {
-    const run = [...this.ledger.runs.values()].findLast(({ began }) => began);
-    return run && (await this.#isLive(run)) ? run : undefined;
-  }
-
-  async outcomeOf(call: CallRecord): Promise<Outcome> {
-    if (call.outcome) return call.outcome;
-    if (call.startedBy) {
-      if (await this.isHeld(call.startedBy)) return { status: 'running' };
-      // Its server is gone, but may have recorded the outcome first.
-      await this.ledger.refresh();
-      return call.outcome ?? { status: 'unknown' };
-    }
-    if (call.barred && call.facts.guarded) return { status: 'cancelled' };
-    return { status: (await this.#isLive(call.run)) ? 'running' : 'unknown' };
-  }
-
-  async #isLive({ began, finished, cancel }: RunRecord): Promise<boolean> {
-    return began !== undefined && !finished && !cancel && this.isHeld(began.lease);
-  }
-
-  async #operation(call: CallRecord): Promise<Operation> {
+  async operation(call: CallRecord): Promise<Operation> {
     const outcome = await this.outcomeOf(call);
     const { toolCallId, name, input, step } = call.facts;
     return { toolCallId, name, input, step, ...outcome };
   }
 
-  #matches({ toolCallId, runId, messageId, step }: CallQuery): CallRecord[] {
-    const run = runId === undefined ? undefined : this.ledger.run(runId);
-    let calls = [...(run?.began ? run : this.ledger).calls.values()].filter(
-      // A run that never arrived can only have been bringing an approval.
-      ({ facts }) => facts.toolCallId === toolCallId && (!run || run.began || facts.approvalId),
-    );
-    // The client may have made the message id itself, so these only choose among calls that share an id.
-    for (const [field, wanted] of [['messageId', messageId] as const, ['step', step] as const]) {
-      const narrowed = calls.filter(({ facts }) => wanted !== undefined && facts[field] === wanted);
-      if (narrowed.length > 0) calls = narrowed;
+  /** The run that a page which has just loaded should join. */
+  async liveRun(): Promise<RunRecord | undefined> {
+    const run = this.ledger.latest;
+    return run && (await this.#isLive(run)) ? run : undefined;
+  }
+
+  async outcomeOf(local: CallRecord): Promise<Outcome> {
+    const { thread, call } = await this.locate(local);
+    if (call.outcome) return call.outcome;
+    if (call.untracked) return { status: 'unknown' };
+    if (call.startedBy) {
+      if (await this.isHeld(call.startedBy)) return { status: 'running' };
+      // Its server is gone, but may have recorded the outcome first.
+      await thread.ledger.refresh();
+      return call.outcome ?? { status: 'unknown' };
     }
-    return calls;
+    if (neverRuns(call)) return { status: 'cancelled' };
+    return { status: (await this.#isLive(local.run)) ? 'running' : 'unknown' };
+  }
+
+  #other(threadId: string): Thread {
+    const thread = this.#others.get(threadId) ?? new Thread(this.storage, this.owner, threadId);
+    this.#others.set(threadId, thread);
+    return threadId === this.threadId ? this : thread;
+  }
+
+  #mayHaveMissedRuns(): boolean {
+    return !this.storage.shared || this.ledger.mayHaveLost;
+  }
+
+  async #isLive({ began, finished, cancel, incomplete }: RunRecord): Promise<boolean> {
+    return began !== undefined && !finished && !cancel && !incomplete && this.isHeld(began.lease);
+  }
+
+  async #matches({ toolCallId, runId, messageId, step, approvalId }: CallQuery): Promise<Located[]> {
+    const run = runId === undefined ? undefined : this.ledger.run(runId);
+    const isUnseen = run !== undefined && !run.began;
+    const mayBeMeant = ({ facts, startedBy }: CallRecord) => {
+      // A run that never arrived can only have been bringing an approval.
+      if (!isUnseen) return true;
+      if (!facts.approvalId || (approvalId && approvalId !== facts.approvalId)) return false;
+      // One that went to another store may have made a call of its own with this id.
+      const isNamed = approvalId !== undefined || (messageId !== undefined && messageId === facts.messageId);
+      return isNamed || !startedBy || run.arrived || !this.#mayHaveMissedRuns();
+    };
+    let found: Located[] = [...(run?.began ? run : this.ledger).calls.values()]
+      .filter((call) => call.facts.toolCallId === toolCallId && mayBeMeant(call))
+      .map((call) => ({ thread: this, call }));
+    if (found.length === 0 && approvalId) {
+      found = (await this.askedAs(approvalId)).filter(
+        ({ call: { facts } }) => facts.isQuestion || facts.toolCallId === toolCallId,
+      );
+    }
+    // The client may have made the message id itself, so these only choose among calls that share an id.
+    return narrowed(
+      found,
+      ({ call }) => approvalId && call.questions.has(approvalId),
+      ({ call }) => messageId && call.facts.messageId === messageId,
+      ({ call }) => step !== undefined && call.facts.step === step,
+    );
   }
 }

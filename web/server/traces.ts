@@ -23,10 +23,12 @@ export interface FinishedRun extends RunEnd {
   records: string[];
 }
 
-function traceIdsIn(events: Json[]): Set<string> {
-  const ids = events.map((event) => (event.messageMetadata ?? event.metadata)?.traceId ?? event.traceId);
-  return new Set(ids.filter((id) => id && typeof id === 'string'));
+export function traceIdOf(event: Json): string | undefined {
+  const id = (event.messageMetadata ?? event.metadata)?.traceId ?? event.traceId;
+  return id && typeof id === 'string' ? id : undefined;
 }
+
+const traceIdsIn = (events: Json[]) => new Set(events.flatMap((event) => traceIdOf(event) ?? []));
 
 const excerpt = (text: unknown) => (typeof text === 'string' ? text.slice(0, EXCERPT_SIZE) : undefined);
 

@@ -69,7 +69,7 @@ class Backend implements ScriptedBackend {
     checkDistinct(this.scripts);
     this.pace = pace;
     this.resumable = resumable;
-    const onDisconnect = () => (this.resumable ? 'continue' : 'cancel');
+    const onDisconnect = () => (this.resumable ? undefined : 'cancel');
     this.#server = new Server(
       {
         protocol: protocolOf,
@@ -95,7 +95,8 @@ class Backend implements ScriptedBackend {
         // A page's timers run late in a hidden tab, and this store cannot outlive its server.
         limits: { leaseMs: DEFAULT_LIMITS.keepEventsMs },
       },
-      memoryStore(),
+      // No other server can have a run of this backend.
+      { ...memoryStore(), shared: true },
     );
   }
 

@@ -1,7 +1,14 @@
 import type { RunAddress } from '../../session/options.ts';
 import { type Json, objectsIn } from '../http.ts';
-import type { CallFacts } from '../ledger.ts';
-import { type Dialect, decoded, type Observer, type Reader, withRunId } from './dialect.ts';
+import {
+  type Decision,
+  type Dialect,
+  decoded,
+  type Observer,
+  type Reader,
+  type ShownCall,
+  withRunId,
+} from './dialect.ts';
 
 /** What must be closed before `RUN_FINISHED`: the field that names it, its opening event, and its closing events. */
 const SPANS = [
@@ -15,7 +22,11 @@ const SPANS = [
 
 class AgUiReader implements Reader {
   readonly #closers = new Map<string, Json>();
+  /** By id, the text of the arguments of each call that has no result. */
   readonly #arguments = new Map<string, string>();
+  /** The call that a chunk with no id goes on with. */
+  #chunked = '';
+  #snapshot: unknown;
   readonly #run: RunAddress;
   #started = false;
 
@@ -40,18 +51,27 @@ class AgUiReader implements Reader {
         observer.message(event.messageId);
         break;
       case 'TOOL_CALL_START':
+        observer.message(event.parentMessageId);
+        observer.call({ toolCallId, name: event.toolCallName });
+        this.#arguments.set(toolCallId, '');
+        break;
       case 'TOOL_CALL_CHUNK':
         observer.message(event.parentMessageId);
         if (toolCallId) observer.call({ toolCallId, name: event.toolCallName });
+        this.#chunked = toolCallId ?? this.#chunked;
+        this.#addArguments(this.#chunked, event.delta);
         break;
       case 'TOOL_CALL_ARGS':
-        this.#arguments.set(toolCallId, (this.#arguments.get(toolCallId) ?? '') + event.delta);
+        this.#addArguments(toolCallId, event.delta);
         break;
       case 'TOOL_CALL_END':
-        observer.call({ toolCallId, input: decoded(this.#arguments.get(toolCallId)) });
-        this.#arguments.delete(toolCallId);
+        observer.call({ toolCallId, input: decoded(this.#arguments.get(toolCallId) || undefined) });
+        break;
+      case 'MESSAGES_SNAPSHOT':
+        this.#snapshot = event.messages;
         break;
       case 'TOOL_CALL_RESULT': {
+        this.#arguments.delete(toolCallId);
         const error = event.metadata?.error;
         observer.result(
           toolCallId,
@@ -62,7 +82,7 @@ class AgUiReader implements Reader {
         break;
       }
       case 'RUN_FINISHED':
-        for (const { id, toolCallId } of objectsIn(event.outcome?.interrupts)) observer.approval(toolCallId, id);
+        this.#observeInterrupts(objectsIn(event.outcome?.interrupts), observer);
     }
   }
 
@@ -72,6 +92,25 @@ class AgUiReader implements Reader {
       ...[...this.#closers.values()].reverse(),
       { type: 'RUN_FINISHED', ...this.#run, outcome: { type: 'cancelled' } },
     ];
+  }
+
+  #addArguments(toolCallId: string, delta: unknown): void {
+    this.#arguments.set(toolCallId, (this.#arguments.get(toolCallId) ?? '') + (delta ?? ''));
+  }
+
+  #observeInterrupts(interrupts: Json[], observer: Observer): void {
+    if (interrupts.length === 0) return;
+    // A call that came in chunks has no end event, and some agents show a call only in a snapshot.
+    for (const [toolCallId, source] of this.#arguments) observer.call({ toolCallId, input: decoded(source) });
+    const { open, turn } = readHistory(objectsIn(this.#snapshot));
+    for (const { toolCallId, name, input, source = '' } of open.filter((call) => call.turn === turn)) {
+      observer.call({ toolCallId, name, input });
+      this.#arguments.set(toolCallId, source);
+    }
+    for (const { id, toolCallId, responseSchema } of interrupts) {
+      const editable = responseSchema?.properties?.editedArgs !== undefined;
+      observer.approval(toolCallId, id, { source: this.#arguments.get(toolCallId), editable });
+    }
   }
 
   #trackSpans(event: Json): void {
@@ -87,6 +126,44 @@ class AgUiReader implements Reader {
   }
 }
 
+/** The outcomes by which a page says that a call never ran. */
+const DENIALS = ['cancelled', 'declined', 'rejected'];
+
+function readHistory(messages: Json[]) {
+  const shown = new Map<string, ShownCall>();
+  const open = new Map<string, ShownCall>();
+  const closed: Decision[] = [];
+  let turn: string | undefined;
+  // From the start, as a client may post a decision and a new message together.
+  for (const { id, role, toolCallId, toolCalls, error, metadata } of messages) {
+    if (role === 'user') turn = id;
+    const call = role === 'tool' && open.get(toolCallId);
+    if (call) {
+      open.delete(toolCallId);
+      const isDenied = DENIALS.includes(metadata?.outcome);
+      call.hasResult = !isDenied && !error && !metadata?.error;
+      if (!call.hasResult) closed.push({ kind: isDenied ? 'denied' : 'closed', shown: call, isOld: true });
+    }
+    for (const { id, function: called } of objectsIn(toolCalls)) {
+      const source = typeof called?.arguments === 'string' ? called.arguments : undefined;
+      const call = { toolCallId: id, name: called?.name, input: decoded(called?.arguments), source, turn };
+      shown.set(id, call);
+      open.set(id, call);
+    }
+  }
+  return { turn, shown, open: [...open.values()], closed };
+}
+
+function decisionOf({ interruptId, status, payload, metadata }: Json): Decision {
+  const approvalId = String(interruptId);
+  if (status === 'resolved' && payload?.approved !== false) {
+    return { kind: 'approved', approvalId, edit: payload?.editedArgs ?? undefined };
+  }
+  // The protocol wants every interrupt answered, also by a page that has learnt what became of the call.
+  const isClosed = status !== 'resolved' && metadata?.outcome && !DENIALS.includes(metadata.outcome);
+  return { kind: isClosed ? 'closed' : 'denied', approvalId };
+}
+
 export const agUi: Dialect = {
   threadField: 'threadId',
 
@@ -94,29 +171,26 @@ export const agUi: Dialect = {
     const messages = objectsIn(body.messages);
     const prompt = messages.findLastIndex(({ role }) => role === 'user');
     const answer = messages.slice(prompt + 1);
-    const open = new Map<string, CallFacts>();
-    let turn: string | undefined;
-    // From the start, as a client may post a decision and a new message together.
-    for (const message of messages) {
-      if (message.role === 'user') turn = message.id;
-      if (message.role === 'tool') open.delete(message.toolCallId);
-      for (const { id, function: call } of objectsIn(message.toolCalls)) {
-        open.set(id, { toolCallId: id, name: call?.name, input: decoded(call?.arguments), turn });
-      }
-    }
+    const { turn, shown, open, closed } = readHistory(messages);
     const resume = objectsIn(body.resume);
     const isResolving = resume.some(({ status }) => status === 'resolved');
     return {
       turn,
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,
-      openCalls: [...open.values()].filter((call) => isResolving || call.turn === turn),
-      approvalIds: new Set(resume.map(({ interruptId }) => interruptId)),
+      decisions: [...closed, ...resume.map(decisionOf)],
+      shown,
+      openCalls: open.filter((call) => isResolving || call.turn === turn),
     };
   },
 
   reader: (run) => new AgUiReader(run),
   renamed: withRunId,
   isFinal: ({ type }) => type === 'RUN_FINISHED' || type === 'RUN_ERROR',
+  verdict({ type, message, outcome }) {
+    if (type === 'RUN_ERROR') return { error: message };
+    if (type === 'RUN_FINISHED') return outcome?.type === 'cancelled' ? 'cancelled' : 'finished';
+    return type === 'RUN_STARTED' ? 'open' : undefined;
+  },
   failed: (code, message) => ({ type: 'RUN_ERROR', code, message }),
 };

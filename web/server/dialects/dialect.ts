@@ -1,7 +1,26 @@
 // The little that the kit must know of a protocol: which calls a stream announces, and how a stream ends.
 import type { RunAddress } from '../../session/options.ts';
 import type { Json } from '../http.ts';
-import type { CallFacts, Outcome } from '../ledger.ts';
+import type { CallFacts, Outcome, Terms } from '../ledger.ts';
+
+/** A call as a request's history has it. */
+export interface ShownCall extends Pick<CallFacts, 'toolCallId' | 'name' | 'input' | 'turn' | 'step'> {
+  source?: string;
+  /** The history says that it succeeded. */
+  hasResult?: boolean;
+}
+
+/** What a request says of a call that may have waited for approval. */
+export interface Decision {
+  /** `closed` makes no claim about the past: the page only says that the call is no longer to run. */
+  kind: 'approved' | 'denied' | 'closed';
+  approvalId?: string;
+  shown?: ShownCall;
+  /** It is part of the history, and not this request's news. */
+  isOld?: boolean;
+  /** The arguments that the user approved in place of those asked about. */
+  edit?: unknown;
+}
 
 /** Where a request takes up the conversation. */
 export interface Opening {
@@ -10,9 +29,12 @@ export interface Opening {
   messageId?: string;
   /** How many steps the turn has had, if the history shows it. */
   steps?: number;
-  /** Calls from an earlier response that this run may carry out. */
-  openCalls: CallFacts[];
-  approvalIds: Set<string | undefined>;
+  /** Oldest first. */
+  decisions: Decision[];
+  /** By id, the history's calls, where a decision does not itself say which call it is about. */
+  shown?: Map<string, ShownCall>;
+  /** Calls with no result, which the agent may carry out with or without a decision. */
+  openCalls: ShownCall[];
   /** The approval that a request answers under the id of the run that asked. It opens a new leg of that run. */
   leg?: string;
 }
@@ -21,7 +43,9 @@ export interface Observer {
   message(messageId: unknown): void;
   step(): void;
   call(facts: CallFacts): void;
-  approval(toolCallId: string, approvalId: string): void;
+  approval(toolCallId: string | undefined, approvalId: string, terms?: Terms): void;
+  /** The agent has had an approval by a way of its own. */
+  approved(approvalId: string): void;
   result(toolCallId: string, outcome: Outcome): void;
 }
 
@@ -31,7 +55,12 @@ export interface Reader {
   observe?(event: Json, observer: Observer): void;
   /** The events that end the stream, as it now stands, as cancelled. */
   cancelled(): Json[];
+  /** Whether a page takes the stream as it now stands for complete, though it has had no final event. */
+  isWhole?(): boolean;
 }
+
+/** What an event says of how the run ends. `open` begins a response, which then needs an end of its own. */
+export type Verdict = 'open' | 'finished' | 'cancelled' | { error: unknown };
 
 export interface Dialect {
   /** The field of a request's body that names the thread. */
@@ -46,10 +75,11 @@ export interface Dialect {
   /** A page cancels a run by the id that its events give, so that must be the kit's. */
   renamed?(event: Json, runId: string): Json;
   isFinal(event: Json): boolean;
+  verdict(event: Json): Verdict | undefined;
   failed(code: string, message: string): Json;
 }
 
-export const freshOpening = (): Opening => ({ openCalls: [], approvalIds: new Set() });
+export const freshOpening = (): Opening => ({ openCalls: [], decisions: [] });
 
 export const withRunId = (event: Json, runId: string): Json => (event.runId ? { ...event, runId } : event);
 

@@ -10,7 +10,7 @@ export function fileStore(folder = '.runglass'): Store {
   if (!globalThis.process?.getBuiltinModule) {
     throw new Error('The file store needs Node 20.16 or later. On another host, pass `store`, such as a Redis store.');
   }
-  return { open: (kind, options) => openLogs(folder, kind, options) };
+  return { shared: false, open: (kind, options) => openLogs(folder, kind, options) };
 }
 
 function ignoreMissing(error: NodeJS.ErrnoException): undefined {

@@ -3,6 +3,7 @@ import { type Store, Watchers } from '../store.ts';
 /** Keeps nothing past the process: for tests, and for a backend that runs in a page. One server uses it. */
 export function memoryStore(): Store {
   return {
+    shared: false,
     open(_kind, { keepMs }) {
       // In the order of the last append, so that expired logs are at the front.
       const logs = new Map<string, { records: string[]; expires: number }>();

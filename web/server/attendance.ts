@@ -1,0 +1,79 @@
+// What a run does when its reader goes away. A page that has no cancel route can stop a run in no other way.
+import type { Ledger, RunRecord } from './ledger.ts';
+
+/** How long a held run waits for its page to come back. */
+const GRACE_MS = 3000;
+
+type DisconnectRule = 'cancel' | 'hold' | 'continue';
+
+/** The end of a run's id says which routes its page has: `.tied` for none, and `.held` for resume without cancel. */
+export function disconnectRuleOf(runId: string | undefined, chosen?: DisconnectRule): DisconnectRule {
+  if (chosen) return chosen;
+  if (!runId || runId.endsWith('.tied')) return 'cancel';
+  return runId.endsWith('.held') ? 'hold' : 'continue';
+}
+
+/**
+ * Whether anyone reads a held run, for which a disconnect may be a Stop or a drop. Only the latest reader counts,
+ * since a server may never notice that an earlier connection has died.
+ */
+export class Attendance {
+  readonly #ledger: Ledger;
+  readonly #run: RunRecord;
+  readonly #lease: string;
+  readonly #abandon: () => void;
+  readonly #waiting: (() => void)[] = [];
+  #firstReaderLeft = false;
+  #ended = false;
+  #grace: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(ledger: Ledger, run: RunRecord, lease: string, abandon: () => void) {
+    this.#ledger = ledger;
+    this.#run = run;
+    this.#lease = lease;
+    this.#abandon = abandon;
+  }
+
+  /** The reader that posted the run has gone. Those that rejoin, on any server, come and go in the ledger. */
+  readonly leave = (): void => {
+    this.#firstReaderLeft = true;
+    this.review();
+  };
+
+  /** Acts on what the ledger has read so far. */
+  review(): void {
+    if (this.#ended || this.#isAttended()) this.#release();
+    else if (this.#ledger.latest !== this.#run) this.#giveUp();
+    else this.#grace ??= setTimeout(() => this.#giveUp(), GRACE_MS);
+  }
+
+  /** Resolves once the run has a reader, or has been given up. */
+  async whenAttended(): Promise<void> {
+    await this.#ledger.refresh();
+    await new Promise<void>((resolve) => {
+      this.#waiting.push(resolve);
+      this.review();
+    });
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#release();
+  }
+
+  #isAttended(): boolean {
+    const latest = this.#ledger.readers.get(this.#lease);
+    return latest ? !latest.left : !this.#firstReaderLeft;
+  }
+
+  #giveUp(): void {
+    this.#abandon();
+    this.end();
+  }
+
+  #release(): void {
+    clearTimeout(this.#grace);
+    this.#grace = undefined;
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+}
