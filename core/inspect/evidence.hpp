@@ -6,8 +6,9 @@
 
 namespace runglass {
 
-// An artifact or a check's log, line by line: `{ format, lines: [{ kind, text, before?, after? }] }`.
-// A unified diff is told by its first hunk. A log loses its terminal codes, and a long text its middle.
+// Prepares an artifact or a check's log for display: `{ format, lines: [{ kind, text, before?, after? }] }`, where
+// `before` and `after` are line numbers. The format is `diff` for a unified diff, and otherwise `log`. Secrets and
+// terminal codes are removed, and so is the middle of a very long text.
 Json read_evidence(std::string_view text, const Privacy& privacy);
 
 }  // namespace runglass

@@ -7,7 +7,7 @@
 namespace runglass {
 namespace {
 
-std::string_view witness(std::string_view source) {
+std::string_view source_in_words(std::string_view source) {
   if (source == "user") return "The user";
   if (source == "cancel reply") return "The reply to the cancel request";
   if (source == "look-up") return "A look-up";
@@ -21,7 +21,9 @@ std::string cause_of(const Transition& step) {
   const std::string_view source = step.source;
   const bool by_user = source == "user";
   const bool was_cancelling = step.from == std::string_view(name_of(ToolStatus::cancelling));
-  const auto said = [source](std::string_view what) { return concat({witness(source), " said that ", what, "."}); };
+  const auto said = [source](std::string_view what) {
+    return concat({source_in_words(source), " said that ", what, "."});
+  };
   switch (named(tool_trigger_names, step.trigger, ToolTrigger::started)) {
     case ToolTrigger::started:
       return step.from == std::string_view(name_of(ToolStatus::awaiting_approval))
@@ -42,8 +44,8 @@ std::string cause_of(const Transition& step) {
   return {};
 }
 
-// What would move the call on.
-std::string_view outlook(const State& state, const ToolCall& call) {
+// A further sentence for a call that has not ended.
+std::string_view what_is_awaited(const State& state, const ToolCall& call) {
   if (call.status == ToolStatus::running) return " No result has come yet.";
   if (call.status != ToolStatus::cancelling) return {};
   if (!call.outcome_unknown) return " The backend has yet to say what became of it.";
@@ -78,7 +80,7 @@ Json explain_call(const State& state, std::string_view which) {
   }
   Json explained;
   explained.set("toolCallId", call.shown_id).set("name", call.name).set("status", name_of(call.status));
-  explained.set("why", concat({cause, outlook(state, call)})).set("steps", std::move(steps));
+  explained.set("why", concat({cause, what_is_awaited(state, call)})).set("steps", std::move(steps));
   return explained;
 }
 

@@ -6,8 +6,8 @@
 
 namespace runglass {
 
-// Why a call of the shown branch is in its state: `{ toolCallId, name, status, why, steps }`. It is the latest call
-// with this id or name, or of all if `which` is empty. Absent if there is none.
+// Says why a call has its status: `{ toolCallId, name, status, why, steps }`. It takes the latest call on the shown
+// branch whose id or name is `which`, or the latest of all if `which` is empty. The result is absent if there is none.
 Json explain_call(const State& state, std::string_view which);
 
 }  // namespace runglass

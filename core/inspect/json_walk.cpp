@@ -58,7 +58,7 @@ void JsonWalk::read_string() {
   if (kind_ == Kind::key) keys_.back() = unescaped(spelling());
 }
 
-// True for a number.
+// Reads an unquoted word, and says whether it is a number.
 bool JsonWalk::read_word() {
   begin_ = at_;
   at_ = end_ = std::min(text_.find_first_of(word_ends, at_), text_.size());
@@ -91,7 +91,7 @@ std::size_t mark_spelling(std::string_view spelling, std::size_t offset, const M
   for (std::size_t at = 0; at < spelling.size(); unit.clear()) {
     const std::size_t size = read_unit(spelling.substr(at), unit);
     if (const char mark = spelled.at(from); mark != 0) {
-      // A number stays one if only its first byte is a zero.
+      // A hidden number is one zero and then spaces. Several zeros would not be valid JSON.
       marks.hide(offset + at, offset + at + size, mark == '0' ? ' ' : mark);
       marks.hide(offset + at, offset + at + 1, mark);
     }

@@ -8,7 +8,7 @@ namespace runglass {
 namespace {
 
 constexpr std::string_view cut_mark = "…[cut]";
-// A secret that the cut runs through is still seen whole.
+// This much past the cut is searched too, so that a secret which the cut runs through is still recognised.
 constexpr std::size_t look_ahead = 8192;
 
 }  // namespace
@@ -48,13 +48,13 @@ std::string StringCutter::pass(std::string_view chunk) {
   std::string kept;
   for (const char c : chunk) {
     const bool was_cutting = cutting_;
-    if (keeps(c)) kept += c;
+    if (lets_through(c)) kept += c;
     if (cutting_ && !was_cutting) kept += cut_mark;
   }
   return kept;
 }
 
-bool StringCutter::keeps(char c) {
+bool StringCutter::lets_through(char c) {
   const bool ends_line = c == '\n' || c == '\r';
   if (!in_string_ || ends_line || (c == '"' && !escaped_)) {
     const bool opens = !in_string_ && c == '"';

@@ -11,15 +11,16 @@
 
 namespace runglass {
 
-// What the console lets out of a run: no secrets, and no more of one value than `payloadBytes`.
+// Every text that the console shows goes through here. It hides secrets, and cuts a value at `payloadBytes`.
 class Privacy {
  public:
   explicit Privacy(const Json& settings);
 
-  // Of any size.
+  // Hides secrets, and cuts nothing.
   std::string redacted(std::string_view text) const;
+  // Hides secrets, and cuts a long text.
   std::string text(std::string_view text) const;
-  // The value as JSON, hidden as it would be under that key of an event. Empty if there is none.
+  // The same for a value, as JSON text. The page's paths may start with `key`. A missing value gives an empty text.
   std::string payload(const char* key, const Json& value) const;
 
  private:
@@ -37,11 +38,11 @@ class StringCutter {
   std::string pass(std::string_view chunk);
 
  private:
-  bool keeps(char c);
+  bool lets_through(char c);
 
   std::size_t bytes_max_;
   std::size_t size_ = 0;
-  std::uint8_t digits_left_ = 0;
+  std::uint8_t digits_left_ = 0;  // Of a \uXXXX escape, which must not be cut in two.
   bool in_string_ = false;
   bool escaped_ = false;
   bool cutting_ = false;

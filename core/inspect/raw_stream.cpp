@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t sample_events = 50;
 
-// Without parsing the rest of the event.
+// A log may be large, so this finds the id without building the whole event.
 std::string_view run_id_in(std::string_view event) {
   if (event.find("\"runId\"") == std::string_view::npos) return {};
   for (JsonWalk walk(event); walk.next();) {
@@ -27,13 +27,13 @@ std::string_view run_id_in(std::string_view event) {
 
 }  // namespace
 
-std::string_view protocol_at_start(std::string_view bytes) {
+std::string protocol_at_start(std::string_view bytes) {
   Recording sample;
   Framer framer(bytes.size());
   Frame frame;
   for (std::string_view before = bytes; sample.events.size() < sample_events && framer.next(bytes, frame);
        before = bytes) {
-    // An exported log, or JSON over several lines.
+    // An exported log, or JSON that is spread over several lines, is no raw stream.
     const Json first = sample.events.empty() ? parse_json(frame.data) : Json::object();
     if (framer.format() == Framer::Format::ndjson && (!first.present() || first["format"].present())) return {};
     sample.events.push_back({0, std::string(before.substr(0, before.size() - bytes.size()))});

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "base/json.hpp"
 
-// Streams that are still arriving, or that a crash cut off. Nothing here refuses a broken event: the reducer reports
-// it.
+// For streams that are still arriving, or that a crash cut off. Unlike `read_recording`, these functions do not refuse
+// a broken event. They leave it for the reducer to report.
 namespace runglass {
 
-// The protocol of the whole events at the start of the bytes, or empty if they tell none.
-std::string_view protocol_at_start(std::string_view bytes);
+// Guesses the protocol from the first complete events. It gives an empty name if they fit none.
+std::string protocol_at_start(std::string_view bytes);
 
-// A native stream by `runId`: `[{ id, ranges: [start, end, ...] }]`. An event with none is of the run before it.
+// Sorts a native stream's bytes by `runId`: `[{ id, ranges: [start, end, ...] }]`. An event that names no run belongs
+// to the same run as the event before it.
 Json split_runs(std::string_view bytes);
 
 }  // namespace runglass

@@ -11,14 +11,26 @@
 #include "engine/engine.hpp"
 #include "inspect/json_walk.hpp"
 #include "wire/framing.hpp"
+#include "wire/protocol.hpp"
 
 namespace runglass {
 namespace {
 
 constexpr std::string_view spaces = " \t\r\n";
 constexpr std::size_t events_to_guess_from = 200;
-constexpr const char* protocol_names[] = {"ai-sdk",           "ag-ui",     "native",   "openai-chat",
-                                          "openai-responses", "anthropic", "langgraph"};
+
+// The registry gives its names as one text, with commas between them.
+std::vector<std::string> protocol_names() {
+  std::vector<std::string> names(1);
+  for (const char c : built_protocols()) {
+    if (c == ',') {
+      names.emplace_back();
+    } else if (c != ' ') {
+      names.back() += c;
+    }
+  }
+  return names;
+}
 
 bool is_event(std::string_view data) {
   return data.starts_with("[DONE]") || parse_json(data, json_depth_ceiling).present();
@@ -94,7 +106,7 @@ class Reader {
     if (!rest_.empty()) fail(line_, "Nothing should follow the array.");
   }
 
-  // A file may have gained blank lines, or lost its last one. So only a blank line after data ends an event.
+  // Copying may have added blank lines, or lost the last one. So a blank line ends an event only once it has data.
   void read_server_sent_events() {
     std::string event;
     std::uint32_t data_line = 0;
@@ -147,14 +159,13 @@ std::uint32_t line_of_json_fault(std::string_view text) {
   }
 }
 
-std::string_view guess_protocol(const Recording& recording) {
+std::string guess_protocol(const Recording& recording) {
   const auto sample = std::span(recording.events).first(std::min(recording.events.size(), events_to_guess_from));
-  std::string_view best;
-  // More events understood, and then more that followed from them.
+  std::string best;
+  // The protocol that understands the most events wins. Of two that tie, the one that makes more transitions does.
   std::tuple<std::size_t, std::size_t> best_score{0, 0};
-  for (const char* name : protocol_names) {
+  for (const std::string& name : protocol_names()) {
     Engine engine(Json().set("protocol", name).dump());
-    if (!engine.fault().empty()) continue;
     const State& state = engine.state();
     std::size_t understood = 0;
     for (const Recording::Event& event : sample) {

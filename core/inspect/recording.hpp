@@ -11,7 +11,7 @@ namespace runglass {
 struct Recording {
   struct Event {
     std::uint32_t line;
-    std::string framed;  // As a body would carry it.
+    std::string framed;  // The event's bytes as they would stand in a response.
   };
 
   std::vector<Event> events;
@@ -22,10 +22,10 @@ struct Recording {
 
 Recording read_recording(std::string_view text);
 
-// The line at which a text that is not JSON stops being the start of some.
+// For a text that is not valid JSON, the number of the first line at which that is certain.
 std::uint32_t line_of_json_fault(std::string_view text);
 
 // The protocol that makes the most sense of the first events, or empty if none makes any.
-std::string_view guess_protocol(const Recording& recording);
+std::string guess_protocol(const Recording& recording);
 
 }  // namespace runglass

@@ -1,3 +1,8 @@
+// A model streams a secret a few characters at a time, so no single event shows it. To find it, the deltas of each text
+// are joined again, the joined text is searched, and what is found is marked back in the deltas that it came from.
+//
+// This is done without a protocol's decoder, because a log is most wanted when its events are broken or unknown. Deltas
+// are taken to belong together if their events have the same ids and type, and they stand in the same field.
 #include "inspect/redactor.hpp"
 
 #include <algorithm>
@@ -14,12 +19,12 @@
 namespace runglass {
 namespace {
 
-// What an event says of the text that it adds to, in any protocol.
+// The fields by which an event, in any protocol, names the text that it adds to.
 struct Address {
   std::string type;
   std::string ids;
   double sequence = 0;
-  bool has_identity = false;
+  bool has_identity = false;  // The event is numbered, so an equal one is a repeat of it.
 };
 
 Address address_of(std::string_view event) {
@@ -40,8 +45,9 @@ Address address_of(std::string_view event) {
   return address;
 }
 
-// Parts the lines of a server-sent event into its data and the rest. Each has spaces where the other has text.
-std::pair<std::string, std::string> part_data(std::string_view event) {
+// Splits a server-sent event into its data and everything else. Each result has spaces where the other has text, so
+// offsets into either are offsets into the event.
+std::pair<std::string, std::string> split_off_data(std::string_view event) {
   std::string data(event.size(), ' ');
   std::string rest(event);
   for (std::size_t begin = 0, end = 0; begin < event.size(); begin = end + 1) {
@@ -54,7 +60,7 @@ std::pair<std::string, std::string> part_data(std::string_view event) {
   return {std::move(data), std::move(rest)};
 }
 
-// One search of all sources, which stand end to end in `text`.
+// One search for the secrets in all documents and bodies, which stand end to end in `text`.
 class Search {
  public:
   Search(std::string_view text, std::span<const Path> paths) : text_(text), paths_(paths), marks_(text.size()) {}
@@ -68,7 +74,7 @@ class Search {
     identified_.clear();
     Framer framer(std::numeric_limits<std::size_t>::max() / 2);
     std::string_view rest = text_.substr(at, size);
-    // An error in indented JSON is one document, not a line for each event.
+    // A server's error may be indented JSON. That is one document, and must not be read as an event on each line.
     if (const std::size_t first = rest.find_first_not_of(" \t\r\n");
         first != std::string_view::npos && rest.substr(first).starts_with("{\n")) {
       return read_document(at, size);
@@ -84,7 +90,7 @@ class Search {
   }
 
   Marks finish() {
-    for (auto& [ids, fields] : texts_) judge(fields);
+    for (auto& [ids, fields] : texts_) search_joined(fields);
     for (const Repeat& repeat : repeats_) marks_.repeat(repeat.first, repeat.size, repeat.again);
     return std::move(marks_);
   }
@@ -106,10 +112,10 @@ class Search {
 
   void read_event(std::string_view event, bool is_json, bool has_id) {
     const std::size_t at = place_of(event);
-    const auto [data, rest] = is_json ? std::pair{std::string(event), std::string()} : part_data(event);
+    const auto [data, rest] = is_json ? std::pair{std::string(event), std::string()} : split_off_data(event);
     Address address = address_of(data);
     if (has_id || address.has_identity) {
-      // A duplicate adds nothing to a text, and must stay a duplicate.
+      // A repeat adds nothing to its text. It gets the first event's marks, so a replay still knows it as a repeat.
       const auto [first, is_new] = identified_.emplace(event, at);
       if (!is_new) return repeats_.push_back({first->second, event.size(), at});
     }
@@ -117,7 +123,8 @@ class Search {
     std::string& last_ids = ids_by_type_[address.type];
     if (!address.ids.empty()) last_ids = std::move(address.ids);
     Fields& fields = texts_[last_ids];
-    if (address.type.ends_with("start") || address.type.ends_with("START")) judge(fields);
+    // Ids may be used again, so a start event closes the text that had them before.
+    if (address.type.ends_with("start") || address.type.ends_with("START")) search_joined(fields);
 
     std::vector<Fragment> fragments;
     marks_.take(SecretFields(data, paths_, 0).find(&fragments), at);
@@ -127,11 +134,11 @@ class Search {
     }
   }
 
-  void judge(Fields& fields) {
+  void search_joined(Fields& fields) {
     for (auto& [field, deltas] : fields) {
       std::ranges::stable_sort(deltas, {}, [](const Delta& delta) { return std::tuple(delta.body, delta.sequence); });
       std::string whole;
-      for (const Delta& delta : deltas) whole += judged_alone(delta.spelling);
+      for (const Delta& delta : deltas) whole += search_alone(delta.spelling);
       const Marks found = SecretFields(whole, paths_, 1).find();
       std::size_t from = 0;
       for (const Delta& delta : deltas)
@@ -140,8 +147,8 @@ class Search {
     fields.clear();
   }
 
-  // What looks like a delta may be a text of its own. Gives that text.
-  std::string judged_alone(std::string_view spelling) {
+  // What looks like a delta may be a whole value, so it is also searched by itself. This gives its unescaped text.
+  std::string search_alone(std::string_view spelling) {
     std::string text = unescaped(spelling);
     const bool is_document = text.starts_with('{') && parse_json(text).present();
     Marks found = is_document ? SecretFields(text, paths_, 1).find() : Marks(text.size());
@@ -154,9 +161,9 @@ class Search {
   std::span<const Path> paths_;
   Marks marks_;
   std::size_t body_ = 0;
-  std::map<std::string, Fields> texts_;
+  std::map<std::string, Fields> texts_;  // The deltas that wait to be joined, by their events' ids.
   std::map<std::string, std::string> ids_by_type_;
-  std::map<std::string_view, std::size_t> identified_;
+  std::map<std::string_view, std::size_t> identified_;  // Where each numbered event of this body first stood.
   std::vector<Repeat> repeats_;
 };
 
@@ -176,7 +183,7 @@ void Redactor::add_path(std::string_view path) {
 void Redactor::add_document(std::string_view json) {
   pieces_.push_back({sources_.size(), 0, json.size()});
   sources_.push_back({false, 0, std::string(json)});
-  // A page that owns its fetch need not number its requests: only the end of one body parts it from the next.
+  // A page that does its own fetching may give every request the number 0. Then only `end` separates two bodies.
   if (parse_json(json).is("type", "end")) {
     std::erase_if(bodies_, [this](std::size_t body) { return sources_[body].request == 0; });
   }

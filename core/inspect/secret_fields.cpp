@@ -15,7 +15,7 @@ constexpr const char* streamed_keys[] = {
     "delta",   "inputTextDelta", "text",     "content",   "arguments",        "args",
     "refusal", "partial_json",   "thinking", "reasoning", "reasoning_content"};
 
-// Their members are named after tools and parameters, and hold no values.
+// The members of these are named after tools and parameters, so `reset_password` there is no secret.
 bool is_catalog(std::string_view key) { return key == "tools" || key == "properties"; }
 
 }  // namespace
@@ -56,7 +56,7 @@ void SecretFields::enter_key() {
                  std::ranges::any_of(paths_, [this](const Path& path) { return is_on(path); });
 }
 
-// A path may start at any depth. In a string, it may also start outside.
+// A path may start at any depth. For JSON inside a string the outer keys are unknown, so the path's end is enough.
 bool SecretFields::is_on(const Path& path) const {
   const auto keys = walk_.keys().subspan(1);
   if (keys.size() < path.size() && nesting_ == 0) return false;

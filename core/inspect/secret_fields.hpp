@@ -12,10 +12,10 @@
 
 namespace runglass {
 
-// The keys of one of the page's paths, outermost first. `*` stands for any.
+// A path whose values the page wants hidden, as its keys from the outermost in. `*` stands for any key.
 using Path = std::vector<std::string>;
 
-// A string of a document that may be a fragment of a longer text.
+// The place of a string that may be one delta of a streamed text.
 struct Fragment {
   std::size_t begin;
   std::size_t end;
@@ -28,14 +28,15 @@ class SecretFields {
   // `nesting` counts the strings that the text is inside of.
   SecretFields(std::string_view text, std::span<const Path> paths, std::uint32_t nesting);
 
-  // With `fragments`, strings that may be such are listed there and not judged.
+  // If `fragments` is given, strings that may be deltas are listed there instead of being searched.
   Marks find(std::vector<Fragment>* fragments = nullptr);
 
  private:
+  // What is known of the member that is being read, at one depth of objects.
   struct Level {
-    bool secret = false;
-    bool names_secret = false;  // As in { "name": "Authorization", "value": ... }.
-    bool in_history = false;
+    bool secret = false;        // Its whole value is hidden.
+    bool names_secret = false;  // An earlier member named a secret, as in { "name": "Authorization", "value": ... }.
+    bool in_history = false;    // It is under `messages`, where texts are whole and not deltas.
   };
 
   void enter_key();

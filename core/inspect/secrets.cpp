@@ -15,7 +15,7 @@ using ascii::is_one_of;
 
 struct Issuer {
   std::string_view prefix;
-  std::size_t rest_min;  // Anything shorter is more likely a word.
+  std::size_t rest_min;  // With fewer characters after the prefix, it is more likely an ordinary word.
 };
 
 constexpr Issuer issuers[] = {
@@ -60,7 +60,7 @@ std::size_t end_of_key(std::string_view text, std::size_t begin, const char* als
   return end;
 }
 
-// Each of these looks at one place, and gives the end of what it hid there, or that same place.
+// Each `mark_` function below looks for one shape of secret at `at`. It gives the end of what it marked, or `at`.
 
 std::size_t mark_issued_key(std::string_view text, std::size_t at, Marks& marks) {
   if (at > 0 && is_alphanumeric(text[at - 1])) return at;

@@ -4,16 +4,16 @@
 
 #include "inspect/marks.hpp"
 
-// What secrets look like.
+// Recognises secrets in plain text by their shape.
 namespace runglass {
 
-// Such as `Authorization`, `x-api-key`, `DB_PASSWORD` and `accessToken`.
+// True for names such as `Authorization`, `x-api-key`, `DB_PASSWORD` and `accessToken`.
 bool is_secret_name(std::string_view name);
 
-// Keys that their issuers give a prefix, and JSON web tokens.
+// Marks JSON web tokens, and keys with a well-known prefix such as `sk-`.
 void mark_issued_keys(std::string_view text, Marks& marks);
 
-// Those, and bearer tokens, private keys, passwords in URLs and values given to a secret name.
+// Marks those too, and also bearer tokens, private keys, passwords in URLs and values given to a secret name.
 void mark_secrets(std::string_view text, Marks& marks);
 
 }  // namespace runglass

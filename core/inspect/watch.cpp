@@ -10,16 +10,17 @@
 
 namespace runglass {
 
-// Stands between a decoder and the reader for one event of the wire, and tells the journal what was new.
+// Lives while a decoder translates one event of its protocol. It passes each resulting event on to the reader, and
+// tells the journal of those that were not repeats.
 class Watch::Relay final : public EventSink {
  public:
-  // Only a StreamReader calls `decode`.
+  // The cast is safe because only a StreamReader calls `decode`.
   Relay(Watch& watch, const Json& wire, EventSink& sink) : watch_(watch), reader_(static_cast<StreamReader&>(sink)) {
-    watch_.journal_.open(wire);
+    watch_.journal_.begin_wire_event(wire);
   }
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
-  ~Relay() { watch_.show(); }
+  ~Relay() { watch_.record_changes(); }
 
   void emit(const Event& event) override {
     const std::size_t news = reader_.news();
@@ -33,7 +34,7 @@ class Watch::Relay final : public EventSink {
   StreamReader& reader_;
 };
 
-// It holds events back to put them in order, so it is watched where it reads them.
+// The native decoder holds events back to put them in order. The journal must see each when its turn comes, in `read`.
 class Watch::WatchedNative final : public Native {
  public:
   explicit WatchedNative(Watch& watch) : watch_(watch) {}
@@ -52,6 +53,7 @@ class Watch::WatchedNative final : public Native {
   Watch& watch_;
 };
 
+// Wraps any other protocol. It changes only `decode`.
 class Watch::WatchedProtocol final : public Protocol {
  public:
   WatchedProtocol(Watch& watch, std::unique_ptr<Protocol> inner) : watch_(watch), inner_(std::move(inner)) {}
@@ -102,15 +104,15 @@ std::unique_ptr<Protocol> Watch::watched_protocol(std::string_view options) {
 void Watch::feed(EffectId request, std::string_view bytes, Instant now) {
   if (!fault().empty()) return;
   engine_.feed(request, bytes, now);
-  show();
+  record_changes();
 }
 
 void Watch::dispatch(std::string_view action, Instant now) {
   engine_.dispatch(action, now);
-  show();
+  record_changes();
 }
 
-void Watch::show() {
+void Watch::record_changes() {
   journal_.catch_up();
   if (tail_) tail_->follow(journal_, privacy_);
 }

@@ -6,12 +6,13 @@
 #include <string_view>
 
 #include "engine/engine.hpp"
-#include "view/console/projections.hpp"
-#include "view/console/tail.hpp"
+#include "inspect/console/projections.hpp"
+#include "inspect/console/tail.hpp"
 
 namespace runglass {
 
-// An engine that is told what a session's own is told, or a raw stream, and keeps a journal. It has no effects.
+// A second engine for the console. It gets a copy of a session's inputs, or a raw stream, and keeps a journal of them.
+// The effects that it asks for are dropped, as the session carries out its own.
 class Watch {
  public:
   // `settings` has `paths`, `payloadBytes`, `parkedAfterMs`, `longRunMs`, and `tail: { colours }` for a terminal.
@@ -25,8 +26,9 @@ class Watch {
   const Privacy& privacy() const { return privacy_; }
   Json inbox(Instant now) const { return project_inbox(journal_, privacy_, seen_, now, parked_after_); }
   void mark_seen(std::string_view tool_call_id);
-  // Once for each time that a long run has come to need the user, or has ended by no act of theirs.
+  // True once each time that a long run comes to need the user, or ends without the user having ended it.
   bool take_notice();
+  // The terminal's text since the last call. `is_last` also ends an unfinished line.
   std::string take_tail(bool is_last);
 
  private:
@@ -35,7 +37,7 @@ class Watch {
   class WatchedProtocol;
 
   std::unique_ptr<Protocol> watched_protocol(std::string_view options);
-  void show();
+  void record_changes();
 
   Engine engine_;
   Journal journal_;
@@ -44,7 +46,7 @@ class Watch {
   std::set<Key> seen_;
   Duration parked_after_;
   Duration long_run_;
-  std::size_t noticed_ = 0;  // Transitions.
+  std::size_t noticed_ = 0;  // How many of the state's transitions `take_notice` has looked at.
 };
 
 }  // namespace runglass

@@ -16,8 +16,8 @@ struct Binding {
   std::optional<std::size_t> source;  // Its place among the sources.
 };
 
-// Each label of a marker such as [1], [D1, D3] or [2-4]. A label names the source that has it as its `id`. A number
-// otherwise counts the sources from 1, unless they number themselves.
+// Finds the source for each label of a marker such as [1], [D1, D3] or [2-4]. A label names the source that has it as
+// its `id`. Failing that, a number counts the sources from 1, unless some have numbers as their ids.
 std::vector<Binding> bind_marker(std::string_view marker, const Json& sources);
 
 // The URL with a Text Fragment that makes a browser show the passage.
@@ -28,7 +28,8 @@ struct Passage {
   bool quoted;  // The backend gave these words. Otherwise they are only the closest to the claim.
 };
 
-// The quote, whatever its case, spacing and punctuation, or else the sentence that is most like the end of `claim`.
+// Finds the quote, whatever its case, spacing and punctuation. Failing that, it finds the sentence that shares the most
+// words with the quote, or with the last sentence of `claim` if there is no quote.
 std::optional<Passage> find_passage(std::string_view document, std::string_view quote, std::string_view claim);
 
 }  // namespace runglass::trust

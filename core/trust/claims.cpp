@@ -26,10 +26,10 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> sign
   return std::ranges::any_of(signs, [text](std::string_view sign) { return text.find(sign) != text.npos; });
 }
 
-// From a sentence's first word to its last.
+// Narrows a sentence to the stretch from its first word to its last.
 Span words_of(const Prose& prose, Span sentence) {
-  while (!sentence.empty() && !prose.places[sentence.begin].says) ++sentence.begin;
-  while (!sentence.empty() && !prose.places[sentence.end - 1].says) --sentence.end;
+  while (!sentence.empty() && !prose.places[sentence.begin].is_word) ++sentence.begin;
+  while (!sentence.empty() && !prose.places[sentence.end - 1].is_word) --sentence.end;
   return sentence;
 }
 
@@ -79,7 +79,7 @@ void append(Prose& row, const Prose& cell) {
   row.places.insert(row.places.end(), cell.places.begin(), cell.places.end());
 }
 
-// Gives the size of all that shows.
+// Adds the claims of every block to `found`, and gives the length of the text on the screen.
 Offset read_blocks(const markdown::Document& document, const Json& sources, std::vector<Located>& found) {
   markdown::InlineParser parser(document);
   Offset shown = 0;
@@ -108,7 +108,8 @@ std::vector<Offset> byte_offsets(std::string_view text) {
   return offsets;
 }
 
-// A range supports each claim whose words it touches, or else the claim that it follows.
+// Some providers cite by a range of the text instead of a marker. A range supports each claim whose words it touches,
+// or else the claim that it follows on the same line.
 std::vector<Anchor> apply_ranges(const Json& part, std::vector<Located>& found) {
   const Json& citations = part["citations"];
   if (citations.size() == 0) return {};

@@ -8,13 +8,14 @@
 
 namespace runglass::trust {
 
-// A sentence or a table's row that states something. Headings, code, questions and lead-ins do not.
+// A sentence or a table's row that states something. Headings, code, questions and lines that only introduce a list
+// are not claims.
 struct Claim {
-  markdown::Span shown;  // As Prose::Place counts.
+  markdown::Span shown;  // Its place on the screen, in the units of Prose::Place::shown.
   bool supported = false;
 };
 
-// Where a provider's ranged citation gets its marker.
+// Where to draw the marker of a citation that came as a range of the text.
 struct Anchor {
   std::size_t citation;
   markdown::Offset shown;

@@ -6,10 +6,12 @@
 
 namespace runglass::trust {
 
-// Of either text, between its first and its last change. The work grows with the product of the two.
+// The most words that either text may have from the first change to the last. The work grows with the two counts'
+// product.
 inline constexpr std::size_t changed_words_max = 100'000;
 
-// The words that were added, removed or replaced, over the original's words. Nothing if past the limit.
+// The number of words that were added, removed or replaced, divided by the number in the original. It gives nothing if
+// the change is past that limit.
 std::optional<double> edit_ratio(std::string_view original, std::string_view edited);
 
 }  // namespace runglass::trust

@@ -7,13 +7,13 @@
 
 namespace runglass::trust {
 
-// Reads the objects of a JSON Lines file, or of one of the server kit's logs, which start each with a separator.
-// A line that is not one is noted and passed over.
+// Reads the objects of a JSON Lines file, or of one of the server kit's logs, where a separator comes before each.
+// A line that is not an object is noted as a fault and passed over.
 class JsonLines {
  public:
   explicit JsonLines(std::string_view text) : rest_(text) {}
 
-  // Null at the end. The record lasts until the next call.
+  // Gives null at the end. The record lasts until the next call.
   const Json* next();
   // Notes a fault in the record that `next` gave.
   void refuse(std::string_view message);

@@ -52,7 +52,7 @@ const char* offer(Json& state, const Json& action) {
   if (holds(state["seen"], notification["id"])) return "duplicate";
   push_bounded(list_in(state, "seen"), notification["id"], remembered_ids_max);
   if (holds(state["muted"], notification["category"])) return "muted";
-  // Only a later day renews the budget, so flying west does not.
+  // Only a later day renews the budget, so moving to an earlier time zone does not.
   if (action.string("day") > state.string("day")) state.set("day", action["day"]).set_number("spent", 0);
   if (state["spent"].count() >= action["budget"].count(daily_budget)) {
     push_bounded(list_in(state, "digest"), std::move(notification), digest_size_max);

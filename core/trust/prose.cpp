@@ -14,9 +14,10 @@ using markdown::Kind;
 using markdown::Node;
 using markdown::Offset;
 
-// Stands in for what must not end a sentence or count as its words: code, and a link that only names its source.
+// Code, and a link that only names its source, must not end a sentence or count as its words. Each of their characters
+// is replaced: code's by a digit, and a link's by a bracket, which the sentence before it takes in.
 constexpr char code_mask = '0';
-constexpr char aside_mask = ')';
+constexpr char source_link_mask = ')';
 
 std::string_view without_fragment(std::string_view url) { return url.substr(0, url.find('#')); }
 
@@ -51,7 +52,38 @@ class ProseReader {
       case Kind::code: return mask(node, code_mask);
       case Kind::link: return add_link(node);
       case Kind::citation: return add_marker(node);
-      default: return;
+      // These add no prose of their own.
+      case Kind::emphasis:
+      case Kind::strong:
+      case Kind::strike:
+      case Kind::subscript:
+      case Kind::superscript:
+      case Kind::keyboard:
+      case Kind::underline:
+      case Kind::highlight:
+      case Kind::checkbox:
+      case Kind::image:
+      // Blocks are never among a block's inlines.
+      case Kind::root:
+      case Kind::quote:
+      case Kind::bullet_list:
+      case Kind::number_list:
+      case Kind::footnotes:
+      case Kind::item:
+      case Kind::details:
+      case Kind::table:
+      case Kind::table_head:
+      case Kind::table_body:
+      case Kind::row:
+      case Kind::paragraph:
+      case Kind::heading:
+      case Kind::summary:
+      case Kind::head_cell:
+      case Kind::cell:
+      case Kind::code_block:
+      case Kind::rule:
+      case Kind::alert_title:
+      case Kind::dropped: return;
     }
   }
 
@@ -62,13 +94,13 @@ class ProseReader {
   }
 
   void add_link(const Node& node) {
-    if (node.number != 0) return mask(node, aside_mask);
+    if (node.number != 0) return mask(node, source_link_mask);
     if (!is_source(node.url.of(inlines_.text), sources_)) return;
     // "It rained. ([site](url))" cites the sentence before it, and so does "It rained. [1](url)".
     const std::string_view label = &node == &inlines_.nodes.back() ? "" : (&node + 1)->text.of(inlines_.text);
     const bool is_bracketed = prose_.text.ends_with('(');
     if (is_bracketed || label.find_first_not_of("[]0123456789") == std::string_view::npos) {
-      mask(node, aside_mask);
+      mask(node, source_link_mask);
       return cite();
     }
     prose_.citations.push_back(markdown::size_of(prose_.text) + markdown::size_of(label));
@@ -82,6 +114,7 @@ class ProseReader {
     mask_depth_ = node.depth;
   }
 
+  // Adds text for the sentence splitter that takes up no room on the screen.
   void add_unseen(std::string_view text) {
     prose_.text += text;
     prose_.places.insert(prose_.places.end(), text.size(), {shown_, source_, false});

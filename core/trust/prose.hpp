@@ -8,12 +8,12 @@
 
 namespace runglass::trust {
 
-// A block's text as a reader meets it, with no markup, and with what ties each byte to the screen and the source.
+// A block's text without its markup. For each byte, it knows the place on the screen and in the Markdown.
 struct Prose {
   struct Place {
     markdown::Offset shown;   // In UTF-16 units of all the text that shows, less code blocks, formulas and markers.
     markdown::Offset source;  // In bytes of the Markdown.
-    bool says;                // It is part of a word, outside code and citations.
+    bool is_word;             // The byte is part of a word, outside code and citations.
   };
 
   std::string text;

@@ -8,7 +8,7 @@
 namespace runglass::trust {
 namespace {
 
-// From this share of its words on, an edit is a rewrite and not a touch.
+// An edit that changes at least this share of an answer's words counts as negative feedback.
 constexpr double rewrite_ratio = 0.3;
 constexpr std::size_t listed_signals_max = 50;
 constexpr const char* filters[] = {"negative", "task", "labelled", "all"};
@@ -19,7 +19,7 @@ bool is_negative_signal(const Json& event) {
   return event.is("type", "regenerate") || (event.is("type", "edit") && value.number() >= rewrite_ratio);
 }
 
-// One thread's go at a task.
+// One thread's attempt at a task.
 struct Attempt {
   Instant started_at = never;
   Instant completed_at = never;

@@ -25,6 +25,7 @@ class Review {
   Json summary() const;
 
  private:
+  // One piece of feedback, such as a thumb or an edit.
   struct Signal {
     std::string type;
     std::string message_id;
@@ -34,6 +35,7 @@ class Review {
     bool is_negative = false;  // Unless a later thumb takes it back.
   };
 
+  // All that is known of one answer.
   struct Trace {
     std::string prompt;
     std::string task;
@@ -41,7 +43,8 @@ class Review {
     Instant started_at = never;  // Never, if no run was recorded.
     Instant ended_at = 0;
     Instant last_at = 0;
-    std::map<std::string, Signal> signals;  // By identity, which starts with the time.
+    // The key is the signal's time and then its content, so signals are in order and a repeat counts once.
+    std::map<std::string, Signal> signals;
     Json label;
 
     bool is_recorded() const { return started_at != never; }

@@ -31,7 +31,8 @@ class SentenceGate {
   bool failed_ = false;
   std::string text_;
   SentenceSplitter splitter_;
-  markdown::Span checking_;  // Empty between checks, where it marks the end of what has passed.
+  // The text that is being checked. Between checks it is empty, and stands at the end of what has passed.
+  markdown::Span checking_;
 };
 
 }  // namespace runglass::trust

@@ -12,7 +12,7 @@ namespace {
 using markdown::Offset;
 using markdown::Reader;
 
-// What a name or an example follows, and what a number follows.
+// Abbreviations whose dot ends no sentence. Those of the second list count only before a number.
 constexpr std::string_view before_names = " mr mrs ms dr prof st mt sr sra gen gov sen rep rev capt lt col vs cf viz ";
 constexpr std::string_view before_numbers =
     " no nos nr fig figs eq vol p pp ch sec art approx ca est al jan feb mar apr jun jul aug sep sept oct nov dec ";
@@ -38,7 +38,7 @@ utf8::Decoded decode_at(Reader& reader, Offset index) {
   return utf8::decode(reader.text.substr(index));
 }
 
-// Past [1], [^a] or [D1, D3], or `index` if none is there.
+// Gives the place after a marker such as [1], [^a] or [D1, D3], or `index` if none stands there.
 Offset after_citation(Reader& reader, Offset index) {
   const Offset open = reader.at(index) == ' ' ? index + 1 : index;
   if (reader.at(open) != '[') return index;
@@ -48,8 +48,9 @@ Offset after_citation(Reader& reader, Offset index) {
   return reader.at(close) == ']' && is_marker && reader.at(close + 1) != '(' ? close + 1 : index;
 }
 
+// Gives the place after the quotes, brackets, emphasis and citations that follow a stop. After a Chinese or Japanese
+// stop a star may really open the next sentence, but it is markup either way.
 Offset after_closers(Reader& reader, Offset index) {
-  // With no space to go by, a star after a wide stop may as well open the next sentence; either way it is markup.
   for (Offset before = 0; before != index;) {
     before = index;
     const utf8::Decoded next = decode_at(reader, index);
@@ -76,7 +77,7 @@ bool is_abbreviation(Reader& reader, Offset dot, Offset next_word) {
   return reader.at(end) == '.' || !is_listed(sentence_openers, reader.text.substr(next_word, end - next_word));
 }
 
-// Where the sentence ends if the stop at `index` ends it, or else 0. Nothing before `resume` can end it instead.
+// Gives the sentence's end if the stop at `index` ends it, and otherwise 0. The search can go on from `resume`.
 Offset end_at_stop(Reader& reader, Offset index, Offset& resume) {
   const utf8::Decoded stop = decode_at(reader, index);
   resume = after_closers(reader, index + stop.size);

@@ -12,7 +12,7 @@ namespace runglass::trust {
 // citation markers and the spaces after it. The end of a line ends one too, unless prose was wrapped there.
 class SentenceSplitter {
  public:
-  // The end of the next complete sentence, or 0. `text` is all of the text so far.
+  // Gives the end of the next complete sentence, or 0 if there is none yet. `text` is all of the text so far.
   markdown::Offset next(std::string_view text, bool finished);
 
  private:

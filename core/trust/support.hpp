@@ -15,6 +15,8 @@ inline constexpr const char* level_names[] = {"supported", "partly_supported", "
 // Takes "Partly supported" and "partly-supported" too.
 std::optional<Level> read_level(std::string_view name);
 
+// Rates how well an answer's sources support it.
+//
 // Takes `texts` (text parts), `sources`, the backend's `signal`, `thresholds` for a score, and the Markdown `dialect`
 // and `depth`. Gives `level`, the counts `claims` and `supported`, and for each of `texts` what a view must draw.
 Json assess(const Json& answer);

@@ -1,4 +1,4 @@
-// What the operator's console shows, as core/view/console projects it. Times are in milliseconds.
+// What the operator's console shows, as core/inspect/console projects it. Times are in milliseconds.
 import type { Input, Protocol, SessionOptions } from '../session/options.ts';
 import type { Check, ConnectionStatus, Run, RunError, RunStatus, ToolStatus, Usage } from '../session/snapshot.ts';
 import type { Session, UserAction } from '../session/types.ts';

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "view/console/projections.hpp"
+#include "inspect/console/projections.hpp"
 
 namespace runglass {
 namespace {
@@ -17,7 +17,8 @@ struct Edge {
   int change;
 };
 
-// Each instant goes to one kind, and to the last place if no span covers it.
+// Divides the time from `first` to `last` among the kinds of span, so that overlaps count once. The extra total at the
+// end is the time that no span covers.
 std::array<Duration, kinds + 1> share_out(const std::vector<const Span*>& spans, Clock clock, Instant first,
                                           Instant last) {
   std::vector<Edge> edges;
@@ -65,7 +66,7 @@ Json project_latency(const Journal& journal, const Privacy& privacy) {
   for (std::size_t kind = 0; kind < kinds; ++kind) shares.set_number(span_kind_names[kind], totals[kind]);
   shares.set_number("unobserved", totals.back());
 
-  // The longest, in the order in which they began.
+  // The waterfall shows only the longest spans, in the order in which they began.
   const std::size_t shown = std::min(spans.size(), waterfall_max);
   latency.set_number("omittedSpans", static_cast<double>(spans.size() - shown));
   std::ranges::nth_element(spans, spans.begin() + static_cast<std::ptrdiff_t>(shown), {},

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "view/console/projections.hpp"
+#include "inspect/console/projections.hpp"
 
 namespace runglass {
 
@@ -20,7 +20,7 @@ Json project_row(const Journal& journal, const Privacy& privacy, RowId id) {
   const Row& row = journal.row(id);
   const Clock clock = journal.clock();
   const ToolCall* const call = row.call != nullptr ? row.call->call.get() : nullptr;
-  // The page's resolver needs a reference as it came.
+  // The page fetches an artifact or a check's log by this name, so it must not be redacted or cut.
   const bool is_reference = row.kind == Row::Kind::artifact || row.kind == Row::Kind::check;
   const std::string& name = call != nullptr ? call->name : row.name;
   Json projected;

@@ -1,4 +1,4 @@
-#include "view/console/journal.hpp"
+#include "inspect/console/journal.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t phases_max = 50;
 constexpr Clock clocks[] = {&Moment::page, &Moment::server};
 
-// ISO 8601 in the native protocol, and milliseconds in AG-UI.
+// A timestamp is ISO 8601 in the native protocol, and milliseconds in AG-UI.
 Instant timestamp_of(const Json& wire) {
   const Json& stamp = wire["timestamp"];
   const Instant instant = stamp.is_number() ? stamp.number() : parse_instant(stamp.string());
@@ -32,11 +32,14 @@ void extend(Moment& last, Moment to) {
   }
 }
 
+// Whether events will reach the page later than they were sent. A stale connection may only have nothing to say.
+bool delays_events(ConnectionStatus status) { return is_out_of_touch(status) && status != ConnectionStatus::stale; }
+
 bool is_delta(const Event& event) {
   return std::holds_alternative<TextDelta>(event) || std::holds_alternative<ToolInputDelta>(event);
 }
 
-// A step begins a model call, but where steps are phases.
+// The start of a step counts as the model's work, except in AG-UI, where a step has a name and is a phase.
 bool is_model_output(const Event& event, const Json& wire) {
   if (const auto* call = std::get_if<ToolStarted>(&event)) return !call->on_server;
   if (std::holds_alternative<StepStarted>(event)) return !wire["stepName"].present();
@@ -57,7 +60,7 @@ void Journal::note_arrival(std::uint32_t sequence) {
   if (sequence > last_sequence_ + 1) early_.insert(sequence);
 }
 
-void Journal::open(const Json& wire) {
+void Journal::begin_wire_event(const Json& wire) {
   catch_up();
   wire_ = &wire;
   counted_ = false;
@@ -133,7 +136,7 @@ void Journal::close_span(SpanId& id, Moment end) {
   if (id != 0) turn_.spans[std::exchange(id, 0) - 1].end = end;
 }
 
-// What ended while the page could not hear is heard of late, so the page's clock did not see that end.
+// The end of something that began at `start`. After an outage the news is late, so the page's clock cannot time it.
 Moment Journal::end_for(Moment start) const { return {outage_at_ >= start.page ? never : now_.page, now_.server}; }
 
 void Journal::note_output() {
@@ -177,7 +180,7 @@ void Journal::note_check(const CheckFinished& check) {
   if (!check.passed) ++failures;
 }
 
-// The page's user decided a while ago, and only now does the server's clock say when.
+// The user's click had only the page's time. The server's echo of the decision supplies the other clock's.
 void Journal::note_decision(std::string_view approval_id) {
   const Part* const part = state_->tree.find_approval(approval_id);
   const RowId id = part != nullptr ? row_of(*part) : 0;
@@ -202,7 +205,7 @@ void Journal::note_changes() {
     ++revision_;
   }
   const Json& diagnostics = state_->diagnostics;
-  // The oldest are dropped in batches, each time that one is added.
+  // A full list drops its oldest entries when one is added. So if it has shrunk, only its last entry is new.
   if (diagnostics_ > diagnostics.size()) diagnostics_ = std::max<std::size_t>(diagnostics.size(), 1) - 1;
   for (; diagnostics_ < diagnostics.size(); ++diagnostics_)
     add_row(Row::Kind::problem, diagnostics.at(diagnostics_).string("message"));
@@ -271,7 +274,7 @@ void Journal::note_call(const Transition& change) {
   if (to == ToolStatus::input_streaming || to == ToolStatus::cancelling || (was_cut_off && is_open(to))) return;
 
   turn_.model = 0;
-  // A look-up or the user's word says how a call ended, and not when.
+  // A look-up or the user can say how a cut-off call ended, but not when it did.
   const Moment end = was_cut_off && !wire_->present() ? Moment{} : end_for(call.start);
   close_span(call.span, end);
   if (waits_for_user(to)) call.asked = now_;
@@ -303,7 +306,7 @@ void Journal::note_connection() {
   if (!state_->gap && !early_.empty()) early_.clear();
   if (std::exchange(connection_, status) == status) return;
   ++revision_;
-  if (status >= ConnectionStatus::gap) outage_at_ = state_->now;
+  if (delays_events(status)) outage_at_ = state_->now;
   // A gap gets no row, so that the order in which events came makes no difference once all are here.
   if (status == ConnectionStatus::gap || status == ConnectionStatus::idle) return;
   const bool was_troubled = std::exchange(troubled_, status != ConnectionStatus::live);

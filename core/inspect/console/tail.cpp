@@ -1,4 +1,4 @@
-#include "view/console/tail.hpp"
+#include "inspect/console/tail.hpp"
 
 #include <algorithm>
 #include <array>
@@ -103,7 +103,7 @@ void Tail::follow_parts(const State& state, const Privacy& privacy) {
     const std::string_view text = utf8::whole_characters(part->text);
     if (written < text.size()) write_prose(*part, text.substr(std::exchange(written, text.size())));
   }
-  // The last may open again.
+  // Parts that have ended need no more watching, except the last, which later text may reopen.
   if (prose_.size() > 1) {
     const Part* const last = prose_.back().part;
     std::erase_if(prose_, [last](const Prose& prose) { return !prose.part->open && prose.part != last; });

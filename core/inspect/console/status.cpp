@@ -3,9 +3,9 @@
 #include <span>
 #include <utility>
 
+#include "inspect/console/projections.hpp"
 #include "thread/actions.hpp"
 #include "thread/approvals.hpp"
-#include "view/console/projections.hpp"
 #include "view/describe.hpp"
 
 namespace runglass {
@@ -38,7 +38,6 @@ const char* next_step(const State& state) {
 
 Json blocker_of(const State& state, const Json& run) {
   if (run["blocker"].present()) return run["blocker"];
-  const bool is_cut_off = state.connection >= ConnectionStatus::stale;
   if (state.count(ToolStatus::cancelling) > 0 && !can_resume(state)) {
     for (const Part* part : state.open_calls) {
       const ToolCall& call = *part->call;
@@ -46,7 +45,7 @@ Json blocker_of(const State& state, const Json& run) {
         return Json::typed("outcome").set("toolCallId", call.shown_id).set("name", call.name);
     }
   }
-  return is_cut_off ? Json::typed("connection") : Json();
+  return is_out_of_touch(state.connection) ? Json::typed("connection") : Json();
 }
 
 Json acceptance_of(const Run& run) {
@@ -121,7 +120,7 @@ Json project_recovery(const Journal& journal) {
   Json recovery;
   recovery.set("connection", name_of(state.connection)).set_number("events", journal.events());
   if (journal.last_sequence() > 0) recovery.set_number("lastSequence", journal.last_sequence());
-  if (state.connection >= ConnectionStatus::stale) set_if_seen(recovery, "lastHeardAt", journal.last_event().page);
+  if (is_out_of_touch(state.connection)) set_if_seen(recovery, "lastHeardAt", journal.last_event().page);
   if (const auto& early = journal.early_sequences(); !early.empty()) {
     Json& gap = recovery.ensure("gap", Json::Kind::object).set_number("from", journal.last_sequence() + 1);
     gap.set_number("to", *early.begin() - 1).set_number("held", static_cast<double>(early.size()));
@@ -137,7 +136,7 @@ Json project_inbox(const Journal& journal, const Privacy& privacy, const std::se
     const ToolCall& call = *part.call;
     const Row unrecorded;
     const Row& row = journal.row_of(part) != 0 ? journal.row(journal.row_of(part)) : unrecorded;
-    // In a recorded stream, which no page saw come, the wait lasts to its latest event.
+    // A stream from a file has no arrival times, so there the wait is measured up to its last event.
     const Duration waited = row.asked.page != never ? std::min(now, row.end.page) - row.asked.page
                                                     : journal.last_event().server - row.asked.server;
     Json item = project_approval(call.approval, privacy);

@@ -7,22 +7,23 @@
 #include <utility>
 #include <vector>
 
-#include "view/console/projections.hpp"
+#include "inspect/console/projections.hpp"
 
 namespace runglass {
 
-// A run as text for a terminal. It only appends, so it reads the same in a pipe or a file.
+// Writes a run as text for `runglass tail`. It only appends, so it reads the same in a pipe or a file.
 class Tail {
  public:
-  // The journal has just begun.
+  // The journal must be new, so that the transitions which its state has so far are history, and are not written.
   Tail(const Journal& journal, bool colours) : colours_(colours), transitions_(journal.state().transitions.size()) {}
 
-  // Writes what the journal and its state have that is new.
+  // Writes what has happened since the last call.
   void follow(const Journal& journal, const Privacy& privacy);
   std::string take() { return std::exchange(out_, {}); }
   void end_line();
 
  private:
+  // How much of a text or reasoning part has been written.
   struct Prose {
     const Part* part;
     std::size_t written;
@@ -40,7 +41,7 @@ class Tail {
   std::string out_;
   const Part* line_of_ = nullptr;  // The text that the unfinished line belongs to.
   const Message* answer_ = nullptr;
-  std::size_t parts_ = 0;
+  std::size_t parts_ = 0;  // Like `rows_` and `transitions_`, this counts those that have been dealt with.
   std::vector<Prose> prose_;
   Usage usage_;
   std::size_t rows_ = 0;
