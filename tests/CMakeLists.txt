@@ -26,7 +26,7 @@ if(EMSCRIPTEN)
 endif()
 
 # A data file can add tests, and ctest lists them again only for a newer program.
-file(GLOB_RECURSE data CONFIGURE_DEPENDS core/*)
+file(GLOB_RECURSE data CONFIGURE_DEPENDS core/* markdown/cases.json)
 list(FILTER data EXCLUDE REGEX "\\.[ch]pp$")
 set_target_properties(runglass_tests PROPERTIES LINK_DEPENDS "${data}")
 

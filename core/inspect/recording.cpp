@@ -19,19 +19,6 @@ namespace {
 constexpr std::string_view spaces = " \t\r\n";
 constexpr std::size_t events_to_guess_from = 200;
 
-// The registry gives its names as one text, with commas between them.
-std::vector<std::string> protocol_names() {
-  std::vector<std::string> names(1);
-  for (const char c : built_protocols()) {
-    if (c == ',') {
-      names.emplace_back();
-    } else if (c != ' ') {
-      names.back() += c;
-    }
-  }
-  return names;
-}
-
 bool is_event(std::string_view data) {
   return data.starts_with("[DONE]") || parse_json(data, json_depth_ceiling).present();
 }
@@ -159,12 +146,25 @@ std::uint32_t line_of_json_fault(std::string_view text) {
   }
 }
 
+// The registry gives its names as one text, with commas between them.
+std::vector<std::string> protocols_to_guess_from() {
+  std::vector<std::string> names(1);
+  for (const char c : built_protocols()) {
+    if (c == ',') {
+      names.emplace_back();
+    } else if (c != ' ') {
+      names.back() += c;
+    }
+  }
+  return names;
+}
+
 std::string guess_protocol(const Recording& recording) {
   const auto sample = std::span(recording.events).first(std::min(recording.events.size(), events_to_guess_from));
   std::string best;
   // The protocol that understands the most events wins. Of two that tie, the one that makes more transitions does.
   std::tuple<std::size_t, std::size_t> best_score{0, 0};
-  for (const std::string& name : protocol_names()) {
+  for (const std::string& name : protocols_to_guess_from()) {
     Engine engine(Json().set("protocol", name).dump());
     const State& state = engine.state();
     std::size_t understood = 0;
@@ -174,7 +174,9 @@ std::string guess_protocol(const Recording& recording) {
       if (state.diagnostics.size() == diagnostics) ++understood;
     }
     const std::tuple score(understood, state.transitions.size());
-    if (state.run.status == RunStatus::waiting || score <= best_score) continue;
+    // Events that all wait for an earlier one change no status, but only their own protocol would hold them back.
+    const bool made_sense = state.run.status != RunStatus::waiting || state.connection == ConnectionStatus::gap;
+    if (!made_sense || score <= best_score) continue;
     best = name;
     best_score = score;
   }

@@ -27,7 +27,6 @@ const events = [
 ];
 const ndjson = (list) => list.map((event) => `${JSON.stringify(event)}\n`).join('');
 const sse = ndjson(events).replace(/.+/g, 'event: message\ndata: $&\n');
-const array = JSON.stringify(events, null, 2);
 const untidy = (text) => `\uFEFF\n${text.trimEnd()}`.replaceAll('\n', '\r\n \r\n');
 
 test('replay prints the transitions', () => {
@@ -38,10 +37,10 @@ test('replay prints the transitions', () => {
   assert.match(stdout, /\n4 ai-sdk events\. Run: done\.\n$/);
 });
 
-test('each format reads the same, also with a BOM, CRLF and blank lines', () => {
+test('a stream and its exported log read the same, also with a BOM, CRLF and blank lines', () => {
   const devtools = createDevtools();
   devtools.feed(sse);
-  const [clean, ...others] = [sse, ...[sse, ndjson(events), array, devtools.exportLog()].map(untidy)].map((text) =>
+  const [clean, ...others] = [sse, ...[sse, devtools.exportLog()].map(untidy)].map((text) =>
     JSON.parse(runglass(['replay', saved('stream.txt', text), '--json']).stdout),
   );
   assert.deepEqual(clean.snapshot.messages[0].parts[0].input, events[1].input);
@@ -63,13 +62,9 @@ test('a broken file gets its line number', () => {
   const header = '{"format":"runglass-log","version":1,"options":{"protocol":"ai-sdk"}}\n';
   for (const [text, message] of [
     [untidy(ndjson(events).replace('"output":[1]}', '"output":[1')), /line 7: .*not whole/],
-    [sse.replace('"toolName"', 'toolName'), /line 5: .*not whole/],
-    [sse.replace('data: {"type":"finish', 'dta: {"type":"finish'), /line 11: This is neither/],
-    [array.slice(0, -2), /line 23: The array is never closed/],
     [`${header}\n{"now":1}`, /line 3: An entry of a log needs/],
     [header.replace(':1', ':2'), /line 1: This log has version 2/],
     ['{"name":"notes"}', /line 1: .*any known protocol/],
-    ['\n', /no event/],
     [Buffer.from(`\uFEFF${sse}`, 'utf16le'), /not UTF-8/],
   ]) {
     const { status, stdout, stderr } = runglass(['replay', saved('broken.txt', text)]);

@@ -4,7 +4,6 @@ import { ndjson } from '../../tools/bench/console-log.ts';
 
 export const START = Date.UTC(2026, 0, 1);
 export const at = (ms, type, fields) => ({ type, timestamp: new Date(START + ms).toISOString(), ...fields });
-export const numbered = (events) => events.map((event, index) => ({ ...event, sequence: index + 1 }));
 
 export const load = (events, options) => createConsole(options).load(ndjson(events))[0];
 

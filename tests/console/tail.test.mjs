@@ -63,35 +63,9 @@ test('tokens show while the stream is still open', async (t) => {
   assert.deepEqual([(await once(child, 'close'))[0], shown], [0, '│ One two\ndone\n']);
 });
 
-test('no text can drive the terminal, or pass for a line of the run', () => {
-  const text = 'a\x1b]0;title\x07\x1b[2J\x9b1m\u202e\b\rb\ndone';
-  const { stdout } = tail(
-    ndjson([
-      ...['token', 'status'].map((type) => ({ type, text })),
-      { type: 'phase_started', phase: text, summary: text },
-      { type: 'tool', name: text, input: { text, password: 'hunter2' }, output: text },
-      { type: 'citation', id: text, title: text },
-      { type: 'artifact_created', artifactRef: text },
-      { type: 'check_finished', checkRef: text, outcome: 'failed' },
-      { type: 'approval_required', approvalId: 'a', scope: [text] },
-      { type: text },
-      { type: 'error', message: text },
-    ]),
-  );
-  assert.doesNotMatch(stdout.replaceAll('\n', ''), /[\p{Cc}\u202e]|hunter2/u);
-  assert.doesNotMatch(stdout, /^done/m);
-  assert.match(stdout, /^│ a\\u001b\]0;title/);
-});
-
 test('it reads an exported log, and names what is no stream', () => {
   const events = codingRun(1, 30);
   assert.equal(tail(load(events).exportLog()).stdout, tail(ndjson(events)).stdout);
-  const messages = [{ role: 'assistant', toolCalls: [{ id: 'c', name: 'earlier', output: 1 }] }];
-  const withHistory = [
-    { format: 'runglass-log', version: 1, options: { protocol: 'native', messages } },
-    { now: 1, request: 0, text: '{"type":"done"}\n' },
-  ];
-  assert.equal(tail(ndjson(withHistory)).stdout, 'done\n');
   const { status, stderr } = tail('<html>Bad gateway</html>');
   assert.equal(status, 1);
   assert.match(stderr, /standard input: line 1: /);

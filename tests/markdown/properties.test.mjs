@@ -1,3 +1,4 @@
+// Generated Markdown, judged by what only Node has: the DOM view, other parsers, and a real HTML parser.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import MarkdownIt from 'markdown-it';
@@ -11,20 +12,10 @@ import { generate, generateGfm } from './documents.mjs';
 import { ALLOWED_SCHEME, bodyOf, randomFrom, split, streamed, withoutRel } from './support.mjs';
 
 const ROUNDS = Number(process.env.MARKDOWN_ROUNDS ?? 400);
-const DIALECTS = ['commonmark', 'gfm', 'chat'];
 
 function forSeeds(check) {
   for (let seed = 1; seed <= ROUNDS; seed++) check(randomFrom(seed * 7919));
 }
-
-test('streamed equals whole at any split', () => {
-  forSeeds((random) => {
-    for (const dialect of DIALECTS) {
-      const text = generate(random, dialect);
-      assert.equal(streamed(split(text, random), { dialect }).html, renderMarkdown(text, { dialect }), text);
-    }
-  });
-});
 
 test('a view that was patched along the way equals one drawn at once', () => {
   fallBackToInlinedCore();

@@ -164,6 +164,12 @@ TEST(EditRatio, CountsWordsInAnyScript) {
   EXPECT_EQ(edit_ratio("all gone", ""), 1);
 }
 
+TEST(EditRatio, RefusesAChangePastTheLimit) {
+  std::string draft;
+  for (std::size_t count = 0; count <= changed_words_max; ++count) draft += "a ";
+  EXPECT_FALSE(edit_ratio(draft, "b"));
+}
+
 std::string cases(const std::string& level, int right, int total) {
   std::string lines;
   for (int index = 0; index < total; ++index) {
@@ -184,6 +190,17 @@ TEST(Calibration, GivesWilsonIntervalsAndAVerdict) {
   EXPECT_EQ(verdict(cases("supported", 3, 3) + cases("no_source", 2, 3)), "flat");
   EXPECT_EQ(verdict(cases("supported", 90, 100) + cases("partly_supported", 20, 100) + cases("no_source", 60, 100)),
             "inverted");
+}
+
+TEST(Calibration, NamesEachBadLineAndCountsTheRest) {
+  const Json result = calibrate(cases("supported", 1, 1) + "{\"level\":\"high\",\"correct\":true}\r\n" +
+                                R"({"level":"supported","correct":"true"})");
+  const Json& faults = result["faults"]["first"];
+  ASSERT_EQ(faults.size(), 2U);
+  EXPECT_EQ(faults.at(0)["line"].count(), 2U);
+  EXPECT_TRUE(faults.at(0).string("message").starts_with(R"("level" must be)"));
+  EXPECT_TRUE(faults.at(1).string("message").starts_with(R"("correct" must be)"));
+  EXPECT_EQ(result["levels"].at(0)["total"].count(), 1U);
 }
 
 std::string event(const std::string& trace, const std::string& type, const std::string& value, int second) {
@@ -209,6 +226,13 @@ TEST(Review, ListsNegativeTracesNewestFirst) {
   for (const Json& row : review.list(parse_json(R"({"filter":"negative"})"))) listed += row["traceId"].text() + " ";
   EXPECT_EQ(listed, "again rewrite down ");
   EXPECT_EQ(review.summary()["events"].count(), 7U);
+}
+
+TEST(Review, RefusesARecordThatNamesNoTrace) {
+  Review review;
+  for (const auto add : {&Review::add_runs, &Review::add_feedback, &Review::add_labels})
+    EXPECT_EQ((review.*add)("{}\n")["count"].count(), 1U);
+  EXPECT_EQ(review.list({}).dump(), "[]");
 }
 
 TEST(Review, TimesEachThreadsAttemptAtATask) {
