@@ -1,15 +1,13 @@
 // The kit's routes: resume, ownership, limits, feedback and refusals.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { createAgentServer, fileStore, HttpError, memoryStore } from 'runglass/server';
 import { toNodeListener } from 'runglass/server-node';
 import { until } from '../support/waiting.mjs';
-import { caller, gate, reading, scratchFolder, storeWith, typesOf } from './support/http.mjs';
+import { caller, gate, listen, reading, scratchFolder, storeWith, typesOf } from './support/http.mjs';
 
 const feedback = { trace_id: 'a1', message_id: 'm', type: 'thumbs', value: 1, timestamp: '2030-01-01T00:00:00Z' };
 
@@ -34,13 +32,6 @@ function kit(options) {
 
 const isSecond = ({ sseId }) => sseId === 2;
 const refusal = async (response) => [response.status, (await response.json()).error.code];
-
-async function listen(t, listener) {
-  const server = createServer(listener);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  return caller({ url: `http://127.0.0.1:${server.address().port}/api/chat` });
-}
 
 test('a run outlasts its connection, and resumes after the last event seen', async () => {
   const app = kit();
@@ -199,6 +190,21 @@ test('feedback that could not be kept is taken when it comes again', async () =>
   const statuses = [];
   for (const _ of [1, 2, 3]) statuses.push((await app.post('/feedback', feedback)).status);
   assert.deepEqual([statuses, tries], [[500, 200, 200], 2]);
+});
+
+test("feedback on another user's trace is refused, from the moment that its id is streamed", async () => {
+  const app = kit({
+    traces: false,
+    async *run() {
+      yield { type: 'start', messageMetadata: { traceId: feedback.trace_id } };
+      await app.go;
+    },
+  });
+  await (await app.run()).read(() => true);
+  assert.deepEqual(await refusal(await caller(app.server, 'stranger').post('/feedback', feedback)), [403, 'forbidden']);
+  assert.deepEqual(await app.server.readFeedback(), []);
+  assert.equal((await app.post('/feedback', feedback)).status, 200);
+  app.go.open();
 });
 
 test('files are private, and no id reaches a path', async () => {

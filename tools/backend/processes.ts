@@ -14,7 +14,8 @@ async function kill(child: ChildProcess): Promise<void> {
 export async function startRedis(folder: string) {
   const socket = join(folder, 'redis.sock');
   const program = join(await condaPrefix('redis'), 'bin/redis-server');
-  const child = spawn(program, ['--port', '0', '--unixsocket', socket, '--dir', folder, '--save', '']);
+  const settings = ['--port', '0', '--unixsocket', socket, '--dir', folder, '--save', ''];
+  const child = spawn(program, [...settings, '--enable-debug-command', 'local']);
   process.on('exit', () => child.kill());
   const printed = [];
   for await (const line of createInterface(child.stdout)) {

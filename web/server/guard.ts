@@ -64,8 +64,9 @@ export function guardTools<Tools extends Record<string, GuardedTool>>(
 }
 
 /** Ends the run, so that neither the page nor the model hears that the call failed. */
-export function failAsUnknown(host: GuardHost, name: string | undefined): void {
-  host.fail('outcome_unknown', `${name} was cut off, and may have happened.`);
+export function failAsUnknown(host: GuardHost, name: string | undefined, cause?: unknown): void {
+  const message = `${name} was cut off, and may have happened.`;
+  if (!host.signal.aborted) host.fail('outcome_unknown', message, new Error(message, { cause }));
 }
 
 function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool: Tool, onlyReads: boolean): Tool {
@@ -120,11 +121,11 @@ const isCutOff = (error: unknown) => ['AbortError', 'TimeoutError'].includes(Obj
 
 async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, work: () => Promise<unknown>) {
   const { key, facts } = call;
-  async function settle(outcome: Outcome) {
+  async function settle(outcome: Outcome, cause?: unknown) {
     await host.thread.record({ type: 'outcome', key, outcome }).catch((error) => {
       host.fail('outcome_unknown', `The outcome of ${facts.name} could not be recorded.`, error);
     });
-    if (outcome.status === 'unknown') failAsUnknown(host, facts.name);
+    if (outcome.status === 'unknown') failAsUnknown(host, facts.name, cause);
     host.underway.delete(key);
   }
   try {
@@ -135,7 +136,7 @@ async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, 
   } catch (error) {
     const isInDoubt = host.signal.aborted || (host.underway.has(key) && (signal.aborted || isCutOff(error)));
     if (error instanceof ToolCancelled) await settle({ status: 'cancelled' });
-    else if (isInDoubt) await settle({ status: 'unknown' });
+    else if (isInDoubt) await settle({ status: 'unknown' }, error);
     else await settle({ status: 'failed', error: host.describe(error) });
     throw error;
   }

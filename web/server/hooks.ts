@@ -1,4 +1,5 @@
 // Calls the app's hooks. One that throws or rejects harms no run, and cannot end the process.
+import { ToolCancelled } from '../session/errors.ts';
 import { HttpError } from './http.ts';
 import type { AgentServerOptions, RunEnd } from './options.ts';
 
@@ -13,7 +14,7 @@ export class Hooks {
 
   /** An error's own message may hold secrets, so the page gets it only from `onError` or an `HttpError`. */
   readonly describe = (error: unknown): string => {
-    if (error instanceof HttpError) return error.message;
+    if (error instanceof HttpError || error instanceof ToolCancelled) return error.message;
     const { onError = console.error } = this.#options;
     const logBoth = (fault: unknown) => console.error('Runglass: `onError` failed.', fault, 'It was given:', error);
     try {

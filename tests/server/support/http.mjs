@@ -1,9 +1,12 @@
 // A caller of the kit's HTTP contract.
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { memoryStore } from 'runglass/server';
+import { toNodeListener } from 'runglass/server-node';
 
 const scratch = mkdtempSync(join(tmpdir(), 'runglass-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -79,6 +82,17 @@ export function caller(target, user = 'sample-user') {
       }),
   };
 }
+
+/** A caller of a Node listener, over a socket. */
+export async function listen(t, listener) {
+  const server = createServer(listener);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/api/chat`;
+  return { url, ...caller({ url }) };
+}
+
+export const serve = (t, kit) => listen(t, toNodeListener(kit.fetch ?? kit));
 
 export const prompt = (text, id = 'u') => ({ id, role: 'user', parts: [{ type: 'text', text }] });
 

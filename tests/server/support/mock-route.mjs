@@ -4,8 +4,8 @@ import { MockLanguageModelV4 } from 'ai/test';
 import { createAgentServer, memoryStore } from 'runglass/server';
 import { z } from 'zod';
 
-function mockModel(emails) {
-  return new MockLanguageModelV4({
+export function mockModel(emails, Model = MockLanguageModelV4) {
+  return new Model({
     async doStream({ prompt }) {
       const turn = prompt.slice(prompt.findLastIndex(({ role }) => role === 'user'));
       const sent = turn.filter(({ role }) => role === 'tool').length;
@@ -21,19 +21,29 @@ function mockModel(emails) {
   });
 }
 
-export function mockRoute({ execute, emails = 1, approval = false, pipe = (stream) => stream }) {
+export function mockRoute({
+  execute,
+  emails = 1,
+  approval = false,
+  pipe = (stream) => stream,
+  risks,
+  settings,
+  ...options
+}) {
   const tools = { send_email: tool({ inputSchema: z.object({ to: z.string() }), execute }) };
   return createAgentServer({
     store: memoryStore(),
     owner: () => 'sample-user',
+    ...options,
     async run({ body, signal, guard }) {
       const result = streamText({
         model: mockModel(emails),
         messages: await convertToModelMessages(body.messages),
-        tools: guard(tools),
+        tools: guard(tools, risks),
         abortSignal: signal,
         stopWhen: stepCountIs(9),
         ...(approval && { toolApproval: { send_email: 'user-approval' }, experimental_toolApprovalSecret: 'sample' }),
+        ...settings,
       });
       return pipe(toUIMessageStream({ stream: result.stream, originalMessages: body.messages }));
     },
