@@ -234,3 +234,39 @@ test('native: a run that keeps its stream open can still be cancelled after a re
   assert.equal((await app.cancel()).stopped, true);
   assert.equal((await stream.read()).at(-1).type, 'run_cancelled');
 });
+
+test('OpenAI Responses: an MCP approval reaches the provider once, and only as it was asked', async (t) => {
+  const request = {
+    type: 'mcp_approval_request',
+    id: 'a',
+    name: 'mail',
+    server_label: 'work',
+    arguments: '{"to":"alice"}',
+  };
+  const call = { ...request, type: 'mcp_call', id: 'c', approval_request_id: 'a', output: 'sent' };
+  const run = t.mock.fn(({ body }) =>
+    ReadableStream.from([
+      { type: 'response.output_item.done', item: body.input.length > 1 ? call : request },
+      { type: 'response.completed' },
+    ]),
+  );
+  const options = { protocol: 'openai-responses', store: memoryStore(), owner: () => 'ada', run };
+  const app = await serve(t, createAgentServer(options));
+  async function post(...items) {
+    const response = await app.post('', { threadId: 't', input: [{ role: 'user', content: 'Send it' }, ...items] });
+    const text = await response.text();
+    return { status: response.status, ...(!response.ok && JSON.parse(text)) };
+  }
+  const answer = (approve) => ({ type: 'mcp_approval_response', approval_request_id: 'a', approve });
+  assert.deepEqual(staleness(await post(request, answer(true))), stale('a', 'unknown'));
+  await post();
+  for (const change of [{ arguments: '{"to":"mallory"}' }, { server_label: 'home' }]) {
+    assert.deepEqual(refusal(await post({ ...request, ...change }, answer(true))), MISMATCH);
+  }
+  assert.equal((await post(request, answer(true))).status, 200);
+  for (const approve of [true, false]) {
+    assert.deepEqual(staleness(await post(request, answer(approve))), stale('a', 'completed'));
+  }
+  assert.equal(run.mock.callCount(), 2);
+  assert.equal((await post(request, answer(true), call, { role: 'user', content: 'Thanks' })).status, 200);
+});

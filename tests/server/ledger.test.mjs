@@ -89,8 +89,21 @@ test("a tool's failure is recorded without its message", async () => {
 
 test('a cancel that comes before its run bars it', async () => {
   const app = kit(() => assert.fail('The agent was started.'), undefined, { store: storeWith(() => {}) });
-  assert.deepEqual(await app.cancel(), { stopped: true, operations: [] });
+  assert.deepEqual(await app.cancel(), { stopped: true, arrived: false, operations: [] });
   assert.deepEqual(typesOf(await (await app.run()).read()), ['abort']);
+});
+
+test("a cancel with an empty run id stops the thread's latest run, if it has one", async () => {
+  const app = kit(async function* (send, { signal }) {
+    yield announce('c');
+    await once(signal, 'abort');
+    await send('c');
+  });
+  assert.deepEqual(await app.cancel({ runId: '' }), { stopped: false, unknown: true, operations: [] });
+  const stream = await app.run();
+  await stream.read(isCall);
+  const { stopped, operations } = await app.cancel({ runId: '' });
+  assert.deepEqual([stopped, operations[0].status, (await stream.read()).at(-1).type], [true, 'cancelled', 'abort']);
 });
 
 test('a cancel of a finished run stopped nothing, and lists its calls', async () => {

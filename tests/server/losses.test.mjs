@@ -13,6 +13,7 @@ import { mockRoute } from './support/mock-route.mjs';
 
 const UNKNOWN = { stopped: false, unknown: true, operations: [] };
 const STOPPED = { stopped: true, operations: [] };
+const NOT_ARRIVED = { ...STOPPED, arrived: false };
 const messages = [prompt('Send it')];
 
 for (const [name, makeStore] of Object.entries({ files: () => fileStore(scratchFolder()), memory: memoryStore })) {
@@ -34,9 +35,9 @@ test("one server's own store does not answer for an unseen run with an earlier c
   assert.equal(await app.status({ runId: 'elsewhere', approvalId: app.id }), 'completed');
 });
 
-test('a shared store confirms the stop of a run that has not come, unless the page has seen it', async (t) => {
+test('a shared store confirms the stop of a run that has not come, and says that it has not', async (t) => {
   const app = await serve(t, mockRoute({ store: storeWith(() => {}) }));
-  assert.deepEqual([await app.cancel(), await app.cancel({ runId: 'expired', seen: true })], [STOPPED, UNKNOWN]);
+  assert.deepEqual(await app.cancel(), NOT_ARRIVED);
 });
 
 /** A Redis that forbids CONFIG, as hosted ones do. `crash` takes it back to its last `save`. */
@@ -120,7 +121,7 @@ test('what was settled before a restart stands, and a run that Redis lost whole 
   const redis = await hostedRedis(t);
   const start = () => serve(t, mockRoute({ execute: () => 'sent', store: redis.store() }));
   const before = await start();
-  assert.deepEqual(await before.cancel({ runId: 'early' }), STOPPED);
+  assert.deepEqual(await before.cancel({ runId: 'early' }), NOT_ARRIVED);
   await (await before.run({ messages })).read();
   await redis.save();
   await (await before.run({ id: 'lost', messages })).read();

@@ -52,7 +52,7 @@ function showsWhatWasAsked({ call, question, shown, decision: { edit } }: Match)
   // After an edit, the history may have the arguments either way.
   const isEdited = edit !== undefined && isSameValue(shown.input, edit);
   const isSameCall = shown.toolCallId === call.facts.toolCallId && (shown.name || '') === (question.name || '');
-  return isSameCall && (isEdited || isSameArguments(shown, question));
+  return isSameCall && shown.server === question.server && (isEdited || isSameArguments(shown, question));
 }
 
 /** An agent may reuse ids, so the rest of what the history says chooses among the calls that have them. */

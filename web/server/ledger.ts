@@ -26,6 +26,8 @@ export interface CallFacts {
 export interface Terms {
   /** The arguments as text, where the protocol sends them so. */
   source?: string;
+  /** The MCP server that has the tool. */
+  server?: string;
   editable?: boolean;
 }
 
@@ -280,7 +282,8 @@ function bar(call: CallRecord): void {
   if (!call.startedBy && !call.untracked) call.barred = true;
 }
 
-function ask({ facts, questions }: CallRecord, approvalId: string, { source, editable }: Terms): void {
+function ask({ facts, questions }: CallRecord, approvalId: string, { source, server, editable }: Terms): void {
   facts.approvalId = approvalId;
-  if (!questions.has(approvalId)) questions.set(approvalId, { name: facts.name, input: facts.input, source, editable });
+  const { name, input } = facts;
+  if (!questions.has(approvalId)) questions.set(approvalId, { name, input, source, server, editable });
 }

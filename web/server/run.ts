@@ -131,7 +131,7 @@ export class Run implements GuardHost {
   }
 
   readonly guard: RunContext['guard'] = (tools, risks, mode) => {
-    if (this.#reader.observe) this.#calls.guarding(Object.keys(tools));
+    if (!this.#dialect.missesCalls) this.#calls.guarding(Object.keys(tools));
     return guardTools(this, tools, risks, mode);
   };
 

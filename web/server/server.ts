@@ -112,7 +112,11 @@ export class Server implements AgentServer {
     if (route === 'feedback') return this.#keepFeedback(owner, body);
 
     const thread = new Thread(this.#storage, owner, requiredId(body, 'threadId'));
-    if (route === 'cancel') return Response.json(await thread.cancel(requiredId(body, 'runId'), body.seen === true));
+    if (route === 'cancel') {
+      return Response.json(
+        await (body.runId === '' ? thread.cancelLatest() : thread.cancel(requiredId(body, 'runId'))),
+      );
+    }
     return Response.json(
       await thread.lookup({
         toolCallId: requiredId(body, 'toolCallId'),

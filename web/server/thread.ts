@@ -97,14 +97,22 @@ export class Thread {
     return { thread, call: thread.ledger.calls.get(call.key) ?? { ...call, barred: false, untracked: true } };
   }
 
-  /** `seen` says that the page has had a response to the run, so that some store had a record of it. */
-  async cancel(runId: string, seen = false): Promise<CancelReply & { unknown?: true }> {
+  async cancel(runId: string): Promise<CancelReply & { unknown?: true; arrived?: false }> {
     await this.ledger.record({ type: 'cancel', runId });
     const run = this.ledger.run(runId);
     await this.barElsewhere(run);
     const operations = await this.operations(run.calls);
-    if (!run.arrived && (seen || this.#mayHaveMissedRuns())) return { stopped: false, unknown: true, operations };
+    if (!run.arrived && this.#mayHaveMissedRuns()) return { stopped: false, unknown: true, operations };
+    // A page that has heard from the run can tell from this that the record has expired, or was lost unnoticed.
+    if (!run.arrived) return { stopped: true, arrived: false, operations };
     return { stopped: run.cancel?.stopped === true, ...(run.incomplete && { unknown: true }), operations };
+  }
+
+  /** For a page that joined the thread's live run after a reload, and was never told its id. */
+  async cancelLatest(): ReturnType<Thread['cancel']> {
+    await this.ledger.refresh();
+    const { latest } = this.ledger;
+    return latest ? this.cancel(latest.runId) : { stopped: false, unknown: true, operations: [] };
   }
 
   /** Carries a run's cancel to the calls that other threads decide. */
@@ -176,10 +184,11 @@ export class Thread {
   async #matches({ toolCallId, runId, messageId, step, approvalId }: CallQuery): Promise<Located[]> {
     const run = runId === undefined ? undefined : this.ledger.run(runId);
     const isUnseen = run !== undefined && !run.began;
-    const mayBeMeant = ({ facts, startedBy }: CallRecord) => {
+    const mayBeMeant = ({ facts, questions, startedBy }: CallRecord) => {
+      if (approvalId && !run?.began && !questions.has(approvalId)) return false;
       // A run that never arrived can only have been bringing an approval.
       if (!isUnseen) return true;
-      if (!facts.approvalId || (approvalId && approvalId !== facts.approvalId)) return false;
+      if (!facts.approvalId) return false;
       // One that went to another store may have made a call of its own with this id.
       const isNamed = approvalId !== undefined || (messageId !== undefined && messageId === facts.messageId);
       return isNamed || !startedBy || run.arrived || !this.#mayHaveMissedRuns();

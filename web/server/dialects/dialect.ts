@@ -6,6 +6,7 @@ import type { CallFacts, Outcome, Terms } from '../ledger.ts';
 /** A call as a request's history has it. */
 export interface ShownCall extends Pick<CallFacts, 'toolCallId' | 'name' | 'input' | 'turn' | 'step'> {
   source?: string;
+  server?: string;
   /** The history says that it succeeded. */
   hasResult?: boolean;
 }
@@ -65,6 +66,8 @@ export type Verdict = 'open' | 'finished' | 'cancelled' | { error: unknown };
 export interface Dialect {
   /** The field of a request's body that names the thread. */
   threadField: string;
+  /** Its reader does not see every call, so a call's absence from the ledger proves nothing. */
+  missesCalls?: boolean;
   headers?: Record<string, string>;
   /** What follows the last event. */
   trailer?: string;

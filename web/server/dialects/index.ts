@@ -3,12 +3,14 @@ import type { Json } from '../http.ts';
 import { agUi } from './ag-ui.ts';
 import { aiSdk } from './ai-sdk.ts';
 import { type Dialect, freshOpening, type Verdict } from './dialect.ts';
+import { mcpOpening, observeMcp } from './mcp-approvals.ts';
 import { native } from './native.ts';
 
 /** A protocol with no word for a cancelled run: its stream just ends, and the cancel's reply confirms the stop. */
 function plain(particulars: Pick<Dialect, 'isFinal' | 'verdict' | 'failed'> & Partial<Dialect>): Dialect {
   return {
     threadField: 'threadId',
+    missesCalls: true,
     opening: freshOpening,
     reader: () => ({ cancelled: () => [] }),
     ...particulars,
@@ -60,6 +62,8 @@ export function dialectOf(protocol: Protocol): Dialect {
       return plain({
         fields: namedByType,
         isFinal: ({ type }) => /^response\.(completed|incomplete|failed)$/.test(type),
+        opening: mcpOpening,
+        reader: () => ({ observe: observeMcp, cancelled: () => [] }),
         verdict: responsesVerdict,
         failed: (code, message) => ({ type: 'error', code, message }),
       });
