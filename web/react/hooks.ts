@@ -1,10 +1,11 @@
-import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionOptions } from '../session/options.ts';
 import { createSession } from '../session/session.ts';
 import type { Message, Run, Snapshot } from '../session/snapshot.ts';
 import type { Session, Store } from '../session/types.ts';
 import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { useLatest, withLatestFunctions } from './latest.ts';
+import { useSyncExternalStore } from './peer.ts';
 
 /**
  * A session that lasts as long as the component, or until `protocol`, `url` or `threadId` changes.

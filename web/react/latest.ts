@@ -1,4 +1,5 @@
-import { useInsertionEffect, useRef } from 'react';
+import { useRef } from 'react';
+import { useInsertionEffect } from './peer.ts';
 
 /** A ref that holds the value of the last committed render. */
 export function useLatest<Value>(value: Value): { readonly current: Value } {

@@ -1,14 +1,8 @@
 // Lets React components fill the slots of a DOM view.
-import {
-  Component,
-  type ComponentType,
-  type JSXElementConstructor,
-  type ReactNode,
-  useLayoutEffect,
-  useSyncExternalStore,
-} from 'react';
+import { Component, type ComponentType, type JSXElementConstructor, type ReactNode, useLayoutEffect } from 'react';
 import { createPortal } from 'react-dom';
 import type { Slot, SlotContext } from '../dom/base/slot.ts';
+import { useSyncExternalStore } from './peer.ts';
 
 /** A value that React can subscribe to. */
 function signal<Value>(value: Value) {

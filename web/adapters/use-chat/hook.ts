@@ -1,12 +1,16 @@
 import type { UIMessage } from 'ai';
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useState } from 'react';
 import { useLatest } from '../../react/latest.ts';
+import { useSyncExternalStore } from '../../react/peer.ts';
 import { createChat } from './chat.ts';
+import { sdk } from './peer.ts';
 import type { UseChatHelpers, UseChatOptions } from './types.ts';
 
 /** Takes the place of `useChat` from `@ai-sdk/react`. A new `id` starts a new chat. */
 export function useChat<UI extends UIMessage = UIMessage>(options: UseChatOptions<UI> = {}): UseChatHelpers<UI> {
   if ('chat' in options) throw new TypeError('Runglass: useChat takes no `chat`. Share its result through a context.');
+  // Throws if the app's SDK is too old.
+  sdk();
   const latest = useLatest(options);
 
   function create() {

@@ -1,29 +1,36 @@
-import type { Mermaid } from 'mermaid';
 import { make } from '../elements.ts';
 import type { MarkdownCodeBlock, MarkdownExtra } from '../view-options.ts';
+import { inPageRenderer, type SharedMermaid } from './mermaid-in-page.ts';
+
+type Render = (text: string) => Promise<{ svg: string; height?: number }>;
+
+async function loadRenderer(): Promise<Render> {
+  const { createMermaid, default: shared } = await import('mermaid');
+  if (!createMermaid) return inPageRenderer(shared as unknown as SharedMermaid);
+  // From version 13, it works without the DOM.
+  const instance = createMermaid();
+  instance.initialize({ securityLevel: 'strict' });
+  return (text) => instance.render('diagram', text);
+}
 
 /**
- * Draws each finished `mermaid` fence, with Mermaid 13, which loads at the first one. That version works without
- * the DOM, and its SVG is shown as an image, where a browser lets nothing run and nothing load.
+ * Draws each finished `mermaid` fence, with Mermaid, which loads at the first one. Its SVG is shown as an image,
+ * where a browser lets nothing run and nothing load.
  */
 export function mermaid(): MarkdownExtra {
-  let loading: Promise<Mermaid> | undefined;
+  let loading: Promise<Render> | undefined;
   return {
     code(block) {
       if (!block.closed || block.language.toLowerCase() !== 'mermaid') return;
-      loading ??= import('mermaid').then(({ createMermaid }) => {
-        const instance = createMermaid();
-        instance.initialize({ securityLevel: 'strict' });
-        return instance;
-      });
+      loading ??= loadRenderer();
       // A diagram that cannot be read or shown stays as its source.
-      loading.then((instance) => draw(instance, block).catch(() => {}), console.error);
+      loading.then((render) => draw(render, block).catch(() => {}), console.error);
     },
   };
 }
 
-async function draw(instance: Mermaid, block: MarkdownCodeBlock): Promise<void> {
-  const { svg, height } = await instance.render('diagram', block.text);
+async function draw(render: Render, block: MarkdownCodeBlock): Promise<void> {
+  const { svg, height } = await render(block.text);
   const image = make(block.element, 'img', 'rg-diagram');
   image.alt = block.text;
   // Sized in the page, since the SVG itself takes any width.
