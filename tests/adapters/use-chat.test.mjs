@@ -375,3 +375,16 @@ test('stored messages render on the server', () => {
     'Hi|Hello',
   );
 });
+
+test('a cancel goes with the credentials of the transport', async () => {
+  const wire = openResponse();
+  const fetch = (url, init) => (url.pathname === '/cancel' ? Response.json({ stopped: true }) : wire.fetch(url, init));
+  const transport = { headers: async () => ({ authorization: 'Bearer sample' }) };
+  const app = await mount(useOurs, fetch, { transport, cancel: '/cancel' });
+  void app.chat.sendMessage({ text: 'Hi' });
+  await until(() => wire.send);
+  await app.chat.stop();
+  await until(() => app.chat.session.getSnapshot().run.stop !== 'requested');
+  assert.equal(app.requests.find(({ url }) => url === '/cancel')?.headers.authorization, 'Bearer sample');
+  app.unmount();
+});

@@ -31,6 +31,7 @@ const done = (part, message) => snapshot({ status: 'done' }, [part], message);
 const asking = (approval) =>
   snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', approval })]);
 const error = { code: 'connection_lost', message: 'The stream ended early.', recoverable: true };
+const failed = (fields, run) => snapshot({ status: 'error', error: { ...error, ...fields }, ...run });
 const confirmation = { action: 'regenerate', messageId: 'a', tools: [{ id: 'c', name: 'send_email' }] };
 
 export const states = [
@@ -79,7 +80,18 @@ export const states = [
     'No results',
     'Try a broader search',
   ],
-  [asking({ decision: 'approved' }), 'Approved', 'Goes out with your other answers.'],
+  [asking({ decision: 'approved' }), 'Approved', 'Not final until'],
+  [asking({ decision: 'rejected' }), 'Declining', 'Not final until'],
+  [done(text('The start'), { finishReason: 'content-filter' }), 'The provider withheld'],
+  [failed({ code: 'cut_short' }), 'The answer was cut short'],
+  [failed({ code: 'empty_answer' }), 'The assistant gave no answer'],
+  [failed({ code: 'http_error', status: 401 }), 'You are signed out', 'Sign in again, then retry.'],
+  [
+    failed({ code: 'unsettled' }, { confirmation: { action: 'retry', messageId: 'a', tools: [], unsettled: true } }),
+    'The last answer broke off',
+    'Going on may repeat something.',
+    'Go ahead',
+  ],
   [asking({ scope: ['mail:send'] }), 'Needs approval', 'Covers mail:send', 'Cannot be undone', 'Launch update'],
   [
     snapshot({ status: 'awaiting_approval' }, [

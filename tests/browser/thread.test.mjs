@@ -62,7 +62,7 @@ test('every state says what it is, and offers its next step', async (t) => {
       return [tool.dataset.look, getComputedStyle(glyph).borderTop + getComputedStyle(glyph, '::before').content];
     }),
   );
-  assert.equal(new Set(new Map(looks).values()).size, 13, 'Each of the 13 looks of a call differs from the rest.');
+  assert.equal(new Set(new Map(looks).values()).size, 14, 'Each of the 14 looks of a call differs from the rest.');
   await screenshot(page, 'states');
   await assertAccessible(page);
 

@@ -196,6 +196,16 @@ test('an app on the official SDK gets its call, and its own calls pass the risk 
     assert.equal(await answer, said);
     await page.locator('.rg-approval').waitFor({ state: 'detached' });
   }
+  const answer = view.evaluate(() => app.callServerTool({ name: 'erase', arguments: { 'i\u200bd': '7', count: 1 } }));
+  const card = page.locator('.rg-approval');
+  await becomes(() => card.locator('dt, dd').allTextContents(), ['i\\u200bd', '"7"', 'count', '1']);
+  // The client would round this number, so the card does not take it.
+  await button(card, 'Edit').click();
+  await card.getByLabel('count').fill('9007199254740993');
+  await button(card, 'Send').click();
+  assert.match(await card.getByLabel('count').evaluate((field) => field.validationMessage), /more digits/);
+  await button(card, 'Cancel').click();
+  await answer;
   // With no timers, the view has as long as it needs to finish.
   await page.evaluate('window.setTimeout = () => 0; mounted.dispose()');
   await page.locator('iframe').waitFor({ state: 'detached' });

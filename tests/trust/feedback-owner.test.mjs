@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { browserSuite } from '../browser/harness.mjs';
+import { browserSuite, button, frames } from '../browser/harness.mjs';
 import { until } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
@@ -134,4 +134,21 @@ test('what an earlier version left in plain text is cleared, and not sent', asyn
   await site.start();
   await site.assertBobSendsOnlyHisOwn();
   assert.equal(await site.stored(), '');
+});
+
+test('a reason that was refused is offered again, to be sent by hand', async (t) => {
+  const site = await sharedBrowser(t, 'cookie');
+  const { page } = site;
+  await site.signIn('alice');
+  await site.start();
+  await page.evaluate(() => void mountThread(main, session));
+  site.status = 401;
+  await button(page, 'Bad answer').click();
+  await page.getByRole('textbox').fill(SECRET);
+  await button(page, 'Submit').click();
+  await until(() => site.posts.length === 2);
+  await page.waitForFunction(() => session.getSnapshot().messages[1].feedback.status === 'failed');
+  await frames(page);
+  await button(page, 'Bad answer').click();
+  assert.equal(await page.getByRole('textbox').inputValue(), SECRET);
 });

@@ -8,6 +8,13 @@ const ABANDONED =
 const UNKNOWN =
   'This call was cut off: outcome unknown, it may have happened. Do not repeat it without asking the user.';
 
+/** The answer to a call's approval. What became of the call outranks a denial that came too late. */
+export function wasApproved({ status, approval }: ToolPart): boolean | undefined {
+  if (status === 'rejected') return false;
+  if (approval?.decision !== 'rejected') return approval?.decision && true;
+  return status === 'awaiting_approval' ? false : undefined;
+}
+
 /** Words for a call that ended with no result of its own. */
 export function cutOffWords({ status, risk, outcomeUnknown }: ToolPart): string | undefined {
   if (status === 'cancelled') return risk === 'read' ? ABANDONED : NEVER_RAN;

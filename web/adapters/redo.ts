@@ -1,18 +1,39 @@
+import { spelledText } from '../dom/base/spelled.ts';
+import { threadStrings } from '../dom/thread/strings.ts';
 import type { Run } from '../session/snapshot.ts';
 import type { Session, UserAction } from '../session/types.ts';
 
 export type Confirmation = NonNullable<Run['confirmation']>;
 
-/** Asks the user whether to regenerate or edit past calls that may have had an effect. */
+/** Asks the user whether to retry, regenerate or edit past work that may have had an effect. */
 export type Confirm = (confirmation: Confirmation) => boolean | Promise<boolean>;
 
-const askInDialog: Confirm = ({ tools }) =>
-  globalThis.confirm?.(`This may repeat what was already done: ${tools.map(({ name }) => name).join(', ')}. Go on?`);
+const askInDialog: Confirm = ({ tools, unsettled }) => {
+  const names = tools.map(({ name }) => spelledText(name)).join(', ');
+  const reasons = [
+    unsettled && threadStrings.unsettledNote,
+    names && `This may repeat what was already done: ${names}.`,
+  ];
+  return globalThis.confirm?.([...reasons.filter(Boolean), 'Go on?'].join(' '));
+};
 
-/** Regenerates or edits, and asks first where the core wants that. */
+const asking = new WeakSet<Session>();
+
+/** Dispatches the action, and asks where the core wants that: at once, or after it has tried to reach the backend. */
 export async function redo(session: Session, action: UserAction, confirm = askInDialog): Promise<void> {
-  const done = session.dispatch(action);
-  const { confirmation } = session.getSnapshot().run;
-  if (!confirmation) return done;
-  return (await confirm(confirmation)) ? session.confirm() : session.dismiss();
+  const pending = () => session.getSnapshot().run.confirmation;
+  let done = session.dispatch(action);
+  for (let answered: Confirmation | undefined; ; ) {
+    if (!pending()) await done;
+    const confirmation = pending();
+    if (!confirmation || confirmation === answered || asking.has(session)) return;
+    asking.add(session);
+    const agrees = await (async () => confirm(confirmation))().finally(() => asking.delete(session));
+    // The answer is to that question, and not to one that took its place meanwhile.
+    if (!pending()) return;
+    if (JSON.stringify(pending()) !== JSON.stringify(confirmation)) continue;
+    if (!agrees) return session.dismiss();
+    answered = pending();
+    done = session.confirm();
+  }
 }

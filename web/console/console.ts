@@ -1,4 +1,5 @@
 // Many runs, and the listeners that hear of them once a frame.
+import { redo } from '../adapters/redo.ts';
 import { nextFrame } from '../session/frame.ts';
 import { createSession } from '../session/session.ts';
 import type { Session } from '../session/types.ts';
@@ -143,7 +144,11 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
     createSession({ id, title, ...sessionOptions }) {
       fallBackToInlinedCore();
       let session: Session;
-      const run = add({ id: id ?? sessionOptions.threadId, title, onAction: (action) => session.dispatch(action) });
+      const run = add({
+        id: id ?? sessionOptions.threadId,
+        title,
+        onAction: (action) => (action.type === 'retry' ? redo(session, action) : session.dispatch(action)),
+      });
       const onInput: WatchedRun['onInput'] = (input) => {
         run.onInput(input);
         sessionOptions.onInput?.(input);

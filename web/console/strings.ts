@@ -1,3 +1,4 @@
+import { outOfView } from '../dom/thread/arguments.ts';
 import type { Acceptance, Latency, Recovery, Status } from './types.ts';
 
 const count = (amount: number, noun: string) => `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
@@ -26,6 +27,10 @@ export const consoleStrings = {
   evidence: 'Checks and artifacts',
   exportLog: 'Export log',
   logCut: 'The log has passed its size limit, so an export ends early.',
+
+  tool: 'Tool',
+  outOfView,
+  cutNote: 'These arguments are too long to show in full here. Approve the call in its conversation.',
 
   phase: 'Phase',
   blocker: 'Blocked by',

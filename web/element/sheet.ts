@@ -1,3 +1,4 @@
+import callArguments from '../styles/arguments.css' with { type: 'text' };
 import base from '../styles/base.css' with { type: 'text' };
 import cards from '../styles/cards.css' with { type: 'text' };
 import chat from '../styles/chat.css' with { type: 'text' };
@@ -17,7 +18,9 @@ export function sharedSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     // jsdom's sheets cannot be filled.
-    sheet.replaceSync?.([host, base, icons, markdown, thread, cards, chat, trust, items, tools].join('\n'));
+    sheet.replaceSync?.(
+      [host, base, icons, markdown, thread, cards, callArguments, chat, trust, items, tools].join('\n'),
+    );
   }
   return sheet;
 }

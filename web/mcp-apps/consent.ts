@@ -20,6 +20,8 @@ export function askUser(
   options: ConsentOptions,
   signal: AbortSignal,
 ): Promise<Request['input'] | undefined> {
+  // A frame can post a Map or an undefined, which the card would not show. Only what it shows may run.
+  request.input = JSON.parse(JSON.stringify(request.input));
   return new Promise((resolve) => {
     function close(action?: UserAction): void {
       card.dispose?.();
@@ -29,7 +31,7 @@ export function askUser(
     const approval = { editable: true, prompt };
     const part: ToolPart = { ...request, key: 0, type: 'tool', id: '', status: 'awaiting_approval', approval };
     const strings = { ...threadStrings, ...options.strings };
-    const card = approvalView(part, { options, strings, interactive: true, dispatch: close, refocus() {} });
+    const card = approvalView(part, { options, strings, interactive: true, dispatch: close, refocus() {} }, false);
     card.update(part);
     parent.append(card.element);
     signal.addEventListener('abort', () => close());

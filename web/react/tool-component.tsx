@@ -1,4 +1,5 @@
 import { type ComponentType, useEffect, useMemo, useState } from 'react';
+import { wouldMislead } from '../dom/thread/arguments.ts';
 import type { Schema } from '../session/options.ts';
 import type { DataPart, ToolPart } from '../session/snapshot.ts';
 import { PlainCard, type SlotProps } from './portals.tsx';
@@ -33,7 +34,7 @@ export function toolComponent<Input, Definition>(
   return function ValidatedTool(props) {
     const isComplete = props.part.status !== 'input_streaming';
     const verdict = useVerdict(isComplete || growing ? tool.input : undefined, props.part.input);
-    if (verdict?.issues) return isComplete && <PlainCard {...props} />;
+    if (verdict?.issues || wouldMislead(props.part)) return isComplete && <PlainCard {...props} />;
     const output = props.part.status === 'completed' ? (props.part.output as OutputOf<Definition>) : undefined;
     return verdict && <Content {...props} input={verdict.value} output={output} />;
   };

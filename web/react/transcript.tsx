@@ -1,4 +1,5 @@
 // A stored thread as a server renders it: readable and styled, with no behaviour. The DOM view replaces it.
+import { spelledText } from '../dom/base/spelled.ts';
 import { marksOf } from '../dom/thread/message.ts';
 import { type ThreadStrings, threadStrings } from '../dom/thread/strings.ts';
 import { lookOf, toolStatusText } from '../dom/thread/tool.ts';
@@ -23,7 +24,7 @@ function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Pa
     <div className="rg-tool" data-tool={part.name} data-status={part.status} data-look={lookOf(part)}>
       <div className="rg-card-line">
         <span className="rg-glyph" />
-        <span className="rg-card-name">{part.title ?? part.name}</span>
+        <span className="rg-card-name">{spelledText(part.title ?? part.name)}</span>
         <span className="rg-card-hint" />
         <span className="rg-card-status">{toolStatusText(part, strings)}</span>
       </div>

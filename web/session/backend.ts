@@ -60,7 +60,7 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
     return base.replace(/\/$/, '') + path + (query ? (path.includes('?') ? '&' : '?') + query : '');
   }
 
-  async function request(
+  async function attempt(
     url: string,
     init: RequestInit,
     own: Record<string, string>,
@@ -76,6 +76,33 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
     if (response.status === 401 || response.status === 403 || isSignInPage(response)) onSignedOut?.();
     return response;
   }
+
+  /** The latest call of `onUnauthorized`. It serves every request that began before it ended. */
+  let renewal: Promise<boolean> | undefined;
+  let renewalsEnded = 0;
+  let isRenewing = false;
+
+  async function renew(): Promise<boolean> {
+    isRenewing = true;
+    try {
+      return (await options.onUnauthorized?.()) !== false;
+    } catch {
+      return false;
+    } finally {
+      isRenewing = false;
+      renewalsEnded++;
+    }
+  }
+
+  const request: typeof attempt = async (url, init, own, body) => {
+    const endedBefore = renewalsEnded;
+    const response = await attempt(url, init, own, body);
+    if (response.status !== 401 || !options.onUnauthorized || init.signal?.aborted) return response;
+    if (!isRenewing && renewalsEnded === endedBefore) renewal = renew();
+    if (!(await renewal)) return response;
+    response.body?.cancel().catch(() => {});
+    return attempt(url, init, own, body);
+  };
 
   async function json(url: string, init: RequestInit, body: unknown): Promise<unknown> {
     const response = await request(url, init, {}, JSON.stringify(body));

@@ -41,3 +41,48 @@ export function membersOf(json: string): Member[] {
 
 export const objectOf = (members: Iterable<Member>): string =>
   `{${Array.from(members, ([name, json]) => `${JSON.stringify(name)}:${json}`).join(',')}}`;
+
+/** An array's items. Any other value has none. */
+export function itemsOf(json: string): string[] {
+  const items: string[] = [];
+  let start = 1;
+  if (json[0] !== '[') return items;
+  eachMark(json, (mark, index, depth) => {
+    if (mark === ',' ? depth > 1 : mark !== ']' || depth > 0) return;
+    items.push(json.slice(start, index).trim());
+    start = index + 1;
+  });
+  return items.filter(Boolean);
+}
+
+/** Lays JSON out as `JSON.stringify` does with an indent of two. */
+export function indented(json: string): string {
+  let text = '';
+  let start = 0;
+  let isJustOpened = false;
+  eachMark(json, (mark, index, depth) => {
+    const value = json.slice(start, index).trim();
+    const closes = mark === '}' || mark === ']';
+    const line = (depth: number) => `\n${'  '.repeat(depth)}`;
+    if (isJustOpened && (value || !closes)) text += line(closes ? depth + 1 : depth);
+    text += value + (closes && (value || !isJustOpened) ? line(depth) : '') + mark;
+    text += mark === ',' ? line(depth) : mark === ':' ? ' ' : '';
+    isJustOpened = mark === '{' || mark === '[';
+    start = index + 1;
+  });
+  return text + json.slice(start).trim();
+}
+
+const significantDigits = (number: string) => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
+
+/** Whether parsing would change one of its numbers. */
+export function isRoundedByParsing(json: string): boolean {
+  let start = 0;
+  let isRounded = false;
+  eachMark(`${json},`, (_mark, index) => {
+    const value = json.slice(start, index).trim();
+    isRounded ||= /^[-\d]/.test(value) && significantDigits(value) !== significantDigits(String(Number(value)));
+    start = index + 1;
+  });
+  return isRounded;
+}

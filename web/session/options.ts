@@ -148,6 +148,8 @@ export interface SessionOptions extends ReducerOptions {
   /** Takes the place of `url` and `fetch`. */
   transport?: Transport;
   headers?: Lazy<Record<string, string> | Headers>;
+  /** Called on a 401, to renew the credentials. Unless it gives `false` or throws, the request is made once more. */
+  onUnauthorized?(): unknown;
   /** Fields to add to each request's body. */
   body?: Lazy<Record<string, unknown>>;
   /** A URL gets a POST with the argument as JSON, and answers JSON. So do `lookup` and `feedback`. */

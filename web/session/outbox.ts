@@ -51,7 +51,7 @@ export function createOutbox(options: SessionOptions): Outbox {
     entry.sender ??= sender;
     if (entry.sender !== sender) waiting.delete(entry);
     if (!waiting.has(entry)) throw new Error('The user may have changed since this feedback was given.');
-    await createBackend({ ...options, headers }, forget).ask(feedback, entry.event);
+    await createBackend({ ...options, headers, onUnauthorized: undefined }, forget).ask(feedback, entry.event);
   }
 
   async function deliver(entry: Waiting): Promise<void> {

@@ -1,6 +1,7 @@
 // Generative UI: the model picks a component and fills its props, and a schema stands between the two.
 import { type Child, fill, whenChanged } from '../dom/base/elements.ts';
 import { report, type Slot, type SlotContext } from '../dom/base/slot.ts';
+import { wouldMislead } from '../dom/thread/arguments.ts';
 import type { Schema } from '../session/options.ts';
 import type { DataPart, ToolPart } from '../session/snapshot.ts';
 
@@ -28,6 +29,7 @@ export function component<Props, Part extends ToolPart | DataPart = ToolPart>(
       const turn = ++draws;
       const isWhole = status !== 'input_streaming';
       if (!isWhole && !growing) return;
+      if (part.type === 'tool' && wouldMislead(part)) return show(undefined, true);
       try {
         const pending = schema['~standard'].validate(props);
         // Only a schema that needs to may put the drawing off to after this frame.

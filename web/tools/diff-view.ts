@@ -1,6 +1,6 @@
 // What a call would change, side by side. Every changed line shows; unchanged ones only near a change.
 import { el, withAttributes } from '../dom/base/elements.ts';
-import { spellOutOverrides } from '../dom/thread/value.ts';
+import { spelled } from '../dom/base/spelled.ts';
 import { diffLines } from './diff.ts';
 
 const NEARBY_LINES = 2;
@@ -18,6 +18,12 @@ const diffStrings = {
 
 export type DiffStrings = typeof diffStrings;
 
+/** In a column of lines an indent shows by itself. */
+function spelledLine(line: string) {
+  const [indent = ''] = /^ {0,40}(?=[^ ])/.exec(line) ?? [];
+  return [indent, spelled(line.slice(indent.length))];
+}
+
 export function diffView(change: Change, ownStrings?: Partial<DiffStrings>): HTMLTableElement {
   const strings = { ...diffStrings, ...ownStrings };
   const rows = diffLines(change.before, change.after);
@@ -30,7 +36,7 @@ export function diffView(change: Change, ownStrings?: Partial<DiffStrings>): HTM
     skipped = 0;
   }
   const cell = (line: string | undefined, tag: 'del' | 'ins' | 'span') =>
-    el('td', '', line !== undefined && el(tag, 'diff-line', spellOutOverrides(line)));
+    el('td', '', line !== undefined && el(tag, 'diff-line', ...spelledLine(line)));
 
   rows.forEach(([before, after], index) => {
     if (!isChanged.slice(Math.max(0, index - NEARBY_LINES), index + NEARBY_LINES + 1).includes(true)) {

@@ -35,7 +35,7 @@ function aligned(before: string[], after: string[]): Row[] {
 }
 
 export function diffLines(beforeText: string, afterText: string): Row[] {
-  const linesOf = (text: string) => (text ? text.split(/\r?\n/) : []);
+  const linesOf = (text: string) => (text ? text.split('\n') : []);
   const [before, after] = [linesOf(beforeText), linesOf(afterText)];
   const shorter = Math.min(before.length, after.length);
   let head = 0;

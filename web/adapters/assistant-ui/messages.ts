@@ -1,7 +1,7 @@
 // A snapshot's messages in assistant-ui's shapes.
 import type { MessageStatus, ThreadMessageLike } from '@assistant-ui/react';
 import type { Message, Part, Run, ToolPart } from '../../session/snapshot.ts';
-import { cutOffWords } from '../outcomes.ts';
+import { cutOffWords, wasApproved } from '../outcomes.ts';
 
 type Content = Exclude<ThreadMessageLike['content'], string>[number];
 
@@ -15,10 +15,12 @@ function resultOf(part: ToolPart): object {
   return preliminary ? { result: output, isPreliminary: true } : {};
 }
 
-function approvalOf({ id, status, approval }: ToolPart): object {
+function approvalOf(part: ToolPart): object {
+  const { id, status, approval } = part;
   if (!approval) return {};
   const { decision, prompt, reason, expired } = approval;
-  if (decision) return { approval: { id, prompt, reason, approved: decision === 'approved' } };
+  const approved = wasApproved(part);
+  if (decision) return approved === undefined ? {} : { approval: { id, prompt, reason, approved } };
   const closed = status !== 'awaiting_approval' && { resolution: expired ? 'expired' : 'cancelled' };
   return status === 'awaiting_input' ? {} : { approval: { id, prompt, ...closed } };
 }
@@ -31,7 +33,16 @@ function contentOf(part: Part): Content[] {
     case 'tool': {
       const input = typeof part.input === 'string' ? { argsText: part.input } : { args: (part.input ?? {}) as never };
       const call = { type: 'tool-call', toolCallId: part.id, toolName: part.name } as const;
-      return [{ ...call, ...input, ...resultOf(part), ...approvalOf(part), artifact: part }];
+      return [
+        {
+          ...call,
+          ...input,
+          ...(part.inputText && { argsText: part.inputText }),
+          ...resultOf(part),
+          ...approvalOf(part),
+          artifact: part,
+        },
+      ];
     }
     case 'source': {
       const { id, url, title, filename, mediaType = 'text/plain' } = part;
@@ -52,7 +63,10 @@ function contentOf(part: Part): Content[] {
 }
 
 /** `run` is given for the last message alone. */
-function statusOf({ status, parts }: Message, run?: Run): MessageStatus {
+function statusOf({ status, parts, finishReason }: Message, run?: Run): MessageStatus {
+  if (status === 'done' && (finishReason === 'length' || finishReason === 'content-filter')) {
+    return { type: 'incomplete', reason: finishReason };
+  }
   if (status === 'done') return { type: 'complete', reason: 'stop' };
   if (status === 'streaming')
     return run?.blocker ? { type: 'requires-action', reason: 'tool-calls' } : { type: 'running' };

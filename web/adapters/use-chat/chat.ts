@@ -1,9 +1,10 @@
 // The AI SDK's actions, as a session's.
-import { type ChatRequestOptions, convertFileListToFileUIParts, generateId, type UIMessage } from 'ai';
+import type { ChatRequestOptions, UIMessage } from 'ai';
 import type { Session, UserAction } from '../../session/types.ts';
 import { redo } from '../redo.ts';
 import { Conversation, callsOf } from './conversation.ts';
 import { idOf, wireOf } from './messages.ts';
+import { sdk } from './peer.ts';
 import type { ChatActions, ChatState, UseChatOptions } from './types.ts';
 
 export interface Chat<UI extends UIMessage> {
@@ -27,6 +28,7 @@ function contentOf<UI extends UIMessage>(message: Outgoing<UI>) {
 }
 
 export function createChat<UI extends UIMessage>(options: () => UseChatOptions<UI>): Chat<UI> {
+  const { convertFileListToFileUIParts, generateId } = sdk();
   const { id = generateId(), messages = [], resume = false } = options();
   const listeners = new Set<() => void>();
   let conversation = open(messages, resume);
@@ -82,6 +84,13 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
     );
   }
 
+  async function retry(request?: ChatRequestOptions): Promise<void> {
+    await act(request, (session) => redo(session, { type: 'retry' }, options().onConfirm));
+    // A retry that the user called off leaves the run failed, and the app must go on showing that.
+    conversation.restoreError();
+    changed();
+  }
+
   /** As in the SDK, the promise does not wait for the response, and an answer to a call that has ended is dropped. */
   function answer(
     isCall: (id: string, approvalId?: string) => boolean,
@@ -106,7 +115,7 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
     async sendMessage(message, request) {
       const { run } = conversation.session.getSnapshot();
       if (!message) {
-        if (run.allowed.includes('retry')) return act(request, (session) => session.retry());
+        if (run.allowed.includes('retry')) return retry(request);
         // An app that sends its answers by hand finds them already on their way.
         const unanswered = !run.working && conversation.state().messages.at(-1)?.role === 'user';
         return unanswered ? actions.regenerate(request) : undefined;

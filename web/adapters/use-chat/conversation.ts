@@ -1,11 +1,12 @@
 // One session, seen as the AI SDK's state and callbacks.
-import { type ChatRequestOptions, DefaultChatTransport, type UIMessage, type UIMessageChunk } from 'ai';
+import type { ChatRequestOptions, UIMessage, UIMessageChunk } from 'ai';
 import { createSession } from '../../session/session.ts';
 import type { Run, Snapshot, ToolPart } from '../../session/snapshot.ts';
 import type { Session } from '../../session/types.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { MessageConverter, wireOf } from './messages.ts';
-import { respondWith } from './transport.ts';
+import { sdk } from './peer.ts';
+import { fetchBeside, respondWith } from './transport.ts';
 import type { ChatState, UseChatOptions } from './types.ts';
 
 // Addresses that only the session's own `fetch` knows.
@@ -41,7 +42,10 @@ export class Conversation<UI extends UIMessage> {
     this.session = createSession({
       ...{ threadId: id, messages, cancel, lookup, tools, url: SEND, wireFields: true, resumeOnLoad: false },
       resume: resumable ? RESUME : undefined,
-      fetch: (url, init = {}) => (url === SEND || url === RESUME ? this.#fetch(url, init) : fetch(url, init)),
+      fetch: (url, init = {}) =>
+        url === SEND || url === RESUME
+          ? this.#fetch(url, init)
+          : fetchBeside(options().transport, url, init, this.request.headers),
     });
     const snapshot = this.session.getSnapshot();
     this.#shown = snapshot.messages;
@@ -72,6 +76,10 @@ export class Conversation<UI extends UIMessage> {
   setError(error?: Error): void {
     this.state();
     this.#error = error;
+  }
+
+  restoreError(): void {
+    if (!this.state().error) this.#error = this.session.getSnapshot().run.error && this.#reportedError;
   }
 
   /** Calls the app's callbacks for what has happened since the last time. */
@@ -110,7 +118,7 @@ export class Conversation<UI extends UIMessage> {
   }
 
   async #fetch(url: string, { body, headers, signal }: RequestInit): Promise<Response> {
-    const { transport = new DefaultChatTransport(), onData } = this.options();
+    const { transport = new (sdk().DefaultChatTransport)(), onData } = this.options();
     const cursor = new Headers(headers).get('last-event-id');
     const common = { ...this.request, chatId: this.id, abortSignal: signal ?? undefined };
     if (cursor) common.headers = { ...Object.fromEntries(new Headers(common.headers)), 'last-event-id': cursor };

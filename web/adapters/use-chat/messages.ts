@@ -1,7 +1,7 @@
 // A snapshot's messages in the AI SDK's shapes.
 import type { UIMessage } from 'ai';
 import type { Message, Part, ToolPart } from '../../session/snapshot.ts';
-import { cutOffWords } from '../outcomes.ts';
+import { cutOffWords, wasApproved } from '../outcomes.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -34,22 +34,23 @@ function toolState(part: ToolPart): Fields {
   if (cutOff) return { state: 'output-error', errorText: cutOff };
   if (status === 'rejected') return { state: 'output-denied' };
   if (preliminary) return { state: 'output-available', output, preliminary };
-  if (approval?.decision) return { state: 'approval-responded' };
+  if (approval?.decision && wasApproved(part) !== undefined) return { state: 'approval-responded' };
   return { state: status === 'awaiting_approval' ? 'approval-requested' : 'input-available' };
 }
 
 function toolPart(part: ToolPart): Fields {
   const { fields: { dynamic, ...fields } = {}, approval: asked } = wireOf(part);
-  const { id, name, input, status, approval } = part;
-  const answered = approval?.decision || status === 'rejected';
-  const answer = answered && { approved: status !== 'rejected', ...(approval?.reason && { reason: approval.reason }) };
+  const { id, name, input, approval } = part;
+  const approved = wasApproved(part);
+  const answer = approved !== undefined && { approved, ...(approval?.reason && { reason: approval.reason }) };
+  const isOvertaken = approval?.decision && !answer;
   return {
     ...fields,
     ...(dynamic ? { type: 'dynamic-tool', toolName: name } : { type: `tool-${name}` }),
     toolCallId: id,
     input,
     ...toolState(part),
-    ...((approval || answered) && { approval: { id, ...asked, ...answer } }),
+    ...((approval || answer) && !isOvertaken && { approval: { id, ...asked, ...answer } }),
   };
 }
 
@@ -72,6 +73,9 @@ function shownPart(part: Part, role: string): Fields {
   return { type: 'file', mediaType, ...(filename && { filename }), ...wire.fields, url };
 }
 
+/** The core's own note to the model came by no stream and from no history, so it has neither id nor fields. */
+const isNoteForModel = ({ type, id, fields }: Unshown) => type === 'text' && !id && !fields;
+
 function unshownPart(part: Unshown, role: string): Fields {
   if (part.type === 'step') return { ...part.fields, type: 'step-start' };
   return part.type === 'opaque' ? { ...part.fields } : prose(part.type, '', false, part, role);
@@ -93,7 +97,7 @@ export class MessageConverter<UI extends UIMessage> {
       const shownKeys = new Set(message.parts.map((part) => part.key));
       const unshown = (node: Message | Part) =>
         (wireOf(node).unshown ?? [])
-          .filter((part) => !shownKeys.has(part.key))
+          .filter((part) => !shownKeys.has(part.key) && !isNoteForModel(part))
           .map((part) => this.#once(part, () => unshownPart(part, role)));
       const parts = message.parts.flatMap((part) => [...unshown(part), this.#once(part, () => shownPart(part, role))]);
       return { id: idOf(message), role, metadata, parts: [...parts, ...unshown(message)] } as UI;

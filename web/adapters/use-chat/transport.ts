@@ -1,5 +1,6 @@
 // An AI SDK transport in the place of a session's `fetch`.
-import { type ChatTransport, DefaultChatTransport, type UIMessage, type UIMessageChunk } from 'ai';
+import type { ChatTransport, UIMessage, UIMessageChunk } from 'ai';
+import { sdk } from './peer.ts';
 
 type Chunks = ReadableStream<UIMessageChunk>;
 type Bytes = ReadableStream<Uint8Array>;
@@ -7,6 +8,29 @@ type Bytes = ReadableStream<Uint8Array>;
 /** A protected method of the SDK's HTTP transports. */
 interface Parsing {
   processResponseStream?(bytes: Bytes): Chunks;
+}
+
+type Lazy<Value> = Value | (() => Value | PromiseLike<Value>);
+
+/** Protected fields of the SDK's HTTP transports. */
+interface Access {
+  headers?: Lazy<HeadersInit | undefined>;
+  credentials?: Lazy<RequestCredentials | undefined>;
+  fetch?: typeof fetch;
+}
+
+const resolved = async <Value>(lazy: Lazy<Value>): Promise<Value> => (lazy instanceof Function ? lazy() : lazy);
+
+/** Asks for a cancel or a look-up as the user whom the transport speaks for. Refused, a Stop would leave tools running. */
+export async function fetchBeside(
+  transport: object | undefined,
+  url: RequestInfo | URL,
+  init: RequestInit,
+  added?: HeadersInit,
+) {
+  const { headers: own, credentials, fetch: send = fetch } = (transport ?? {}) as Access;
+  const lists = [await resolved(own), added, init.headers].flatMap((list) => [...new Headers(list)]);
+  return send(url, { ...init, headers: Object.fromEntries(lists), credentials: await resolved(credentials) });
 }
 
 async function each(chunks: Chunks, listener: (chunk: UIMessageChunk) => void): Promise<void> {
@@ -40,7 +64,7 @@ export async function respondWith<UI extends UIMessage>(
 ): Promise<Response> {
   const parse = (transport as Parsing).processResponseStream;
   let body: Bytes | null;
-  if (parse && parse === (DefaultChatTransport.prototype as unknown as Parsing).processResponseStream) {
+  if (parse && parse === (sdk().DefaultChatTransport.prototype as unknown as Parsing).processResponseStream) {
     const processResponseStream = (bytes: Bytes) => {
       if (!listener) return bytes;
       const [ours, theirs] = bytes.tee();

@@ -1,9 +1,11 @@
 // An approval's card, and the inbox of all that wait.
-import { button, el } from '../../dom/base/elements.ts';
+import { button, el, whenChanged } from '../../dom/base/elements.ts';
 import { createList, type View } from '../../dom/base/list.ts';
+import { spelled, spelledText } from '../../dom/base/spelled.ts';
+import { argumentBox, argumentList, isJson } from '../../dom/thread/arguments.ts';
 import type { ConsoleStrings } from '../strings.ts';
 import type { ConsoleSnapshot, InboxItem, OperatorConsole, WatchedRun } from '../types.ts';
-import { badge, facts, note, payload, redrawn, scopeOf } from './parts.ts';
+import { badge, facts, note, redrawn, scopeOf } from './parts.ts';
 
 export const keyed = (item: InboxItem) => ({ ...item, key: JSON.stringify([item.runId, item.toolCallId]) });
 
@@ -14,10 +16,22 @@ export function approvalCard(run: WatchedRun, toolCallId: string, strings: Conso
       // The second click of two would land on the card that took this one's place.
       if (event.detail < 2) run.dispatch({ type, toolCallId });
     });
-  const buttons = el('div', 'op-actions', decide('approve'), decide('reject'));
+  const approve = decide('approve');
+  const buttons = el('div', 'op-actions', approve, decide('reject'));
+  const details = argumentBox(strings.input, strings.outOfView);
+  const drawInput = whenChanged((input?: string) => {
+    // What was cut off the end could be the argument that matters.
+    approve.disabled = input !== undefined && !isJson(input);
+    details.show(input && argumentList(approve.disabled ? JSON.stringify(input) : input, strings.input));
+  });
   const draw = redrawn(request, ({ name, prompt, scope, input, expiresAt, state }: InboxItem) => [
-    el('p', 'op-request', prompt ?? name),
-    facts([strings.scope, ...scopeOf(scope)], [strings.input, payload(input, strings.input)]),
+    el('p', 'op-request', spelled(prompt ?? name, prompt === undefined)),
+    facts(
+      [strings.tool, prompt !== undefined && el('code', 'op-code', spelled(name))],
+      [strings.scope, ...scopeOf(scope)],
+    ),
+    input && details.element,
+    approve.disabled && note(strings.cutNote),
     state === 'expired'
       ? note(strings.expiredNote)
       : expiresAt !== undefined && note(strings.expires(strings.time(expiresAt))),
@@ -26,9 +40,11 @@ export function approvalCard(run: WatchedRun, toolCallId: string, strings: Conso
     element: el('div', 'op-approval', request, buttons),
     update(item) {
       const expired = item.state === 'expired';
+      drawInput(item.input);
       draw({ ...item, waitedMs: undefined, state: expired ? 'expired' : 'seen' });
       buttons.hidden = expired || !run.interactive;
     },
+    dispose: details.dispose,
   };
 }
 
@@ -46,9 +62,10 @@ function inboxEntry(run: WatchedRun, toolCallId: string, strings: ConsoleStrings
   return {
     element: el('li', '', details),
     update(item) {
-      draw([item.name, item.state, item.waitedMs === undefined ? '' : strings.waited(item.waitedMs)]);
+      draw([spelledText(item.name), item.state, item.waitedMs === undefined ? '' : strings.waited(item.waitedMs)]);
       card.update(item);
     },
+    dispose: card.dispose,
   };
 }
 

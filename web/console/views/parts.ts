@@ -1,5 +1,8 @@
 // What the console's views are made of.
 import { type Child, el, fill, withAttributes } from '../../dom/base/elements.ts';
+import { spelled } from '../../dom/base/spelled.ts';
+import { isJson } from '../../dom/thread/arguments.ts';
+import { indented } from '../../session/json-text.ts';
 import type { ConsoleStrings } from '../strings.ts';
 
 export const badge = (strings: ConsoleStrings, state: string) =>
@@ -23,7 +26,7 @@ export function facts(...pairs: [term: string, ...value: Child[]][]): HTMLElemen
   );
 }
 
-export const scopeOf = (scope: readonly string[]) => scope.map((item) => el('code', 'op-code op-scope', item));
+export const scopeOf = (scope: readonly string[]) => scope.map((item) => el('code', 'op-code op-scope', spelled(item)));
 
 /** A box that scrolls must take the focus, for a keyboard to scroll it. */
 export const scrollable = <Target extends Element>(element: Target, label: string) =>
@@ -32,13 +35,8 @@ export const scrollable = <Target extends Element>(element: Target, label: strin
 /** JSON that was cut off stays as it is. */
 export function payload(json: string | undefined, label: string): Child {
   if (!json) return undefined;
-  let text = json;
-  try {
-    const value = JSON.parse(json);
-    // A large number would come back with other digits.
-    if (!/\d{16}/.test(json)) text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
-  } catch {}
-  return scrollable(el('pre', 'op-payload', text), label);
+  const text = !isJson(json) ? json : json[0] === '"' ? JSON.parse(json) : indented(json);
+  return scrollable(el('pre', 'op-payload', spelled(text, false)), label);
 }
 
 /** Fills the element anew whenever the value differs from the last by its content. */

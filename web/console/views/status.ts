@@ -1,6 +1,8 @@
 // The operator's five questions, and what to do after a disconnect.
+
 import { button, type Child, el, withAttributes } from '../../dom/base/elements.ts';
 import { createList, type View } from '../../dom/base/list.ts';
+import { spelledText } from '../../dom/base/spelled.ts';
 import type { UserAction } from '../../session/types.ts';
 import { type ConsoleStrings, stateOf } from '../strings.ts';
 import type { Recovery, RunSummary, WatchedRun } from '../types.ts';
@@ -30,7 +32,7 @@ function callout(state: string, title: string, text?: string): HTMLElement {
 
 function describe(run: RunSummary, strings: ConsoleStrings): Child[] {
   const { blocker, acceptance, failure, repetition } = run;
-  const blockedBy = blocker && strings.blockers[blocker.type]('name' in blocker ? blocker.name : '');
+  const blockedBy = blocker && strings.blockers[blocker.type]('name' in blocker ? spelledText(blocker.name) : '');
   const checks =
     acceptance.state === 'none'
       ? [strings.notReported]

@@ -2,9 +2,10 @@
 import type { Message, Snapshot } from '../../session/snapshot.ts';
 import { el, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
+import { spelledText } from '../base/spelled.ts';
 import { spokenText } from '../base/spoken-text.ts';
-import { callsIn } from '../thread/prompts.ts';
-import { errorTitle } from '../thread/run-status.ts';
+import { callsIn, confirmationNotes } from '../thread/prompts.ts';
+import { errorDetails, errorTitle } from '../thread/run-status.ts';
 import type { ThreadView } from '../thread/thread.ts';
 import type { ChatContext } from './context.ts';
 
@@ -41,7 +42,7 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
   function sayEnd(snapshot: Snapshot): void {
     const { status, error } = snapshot.run;
     if (status === 'interrupted') say(strings.announceStopped);
-    if (status === 'error') say(`${errorTitle(snapshot, strings)}. ${error ? strings.errorDetail(error) : ''}`);
+    if (status === 'error') say(`${errorTitle(snapshot, strings)}. ${errorDetails(error, strings).join(' ')}`);
   }
 
   const unknownCalls = ({ messages }: Snapshot) =>
@@ -54,12 +55,18 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
     const wasAtRest = !before.run.working && !before.run.blocker;
     if (run.working && (wasAtRest || answer !== undefined)) say(strings.announceStart);
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {
-      say((run.blocker.type === 'approval' ? strings.announceApproval : strings.announceInput)(run.blocker.name));
+      say(
+        (run.blocker.type === 'approval' ? strings.announceApproval : strings.announceInput)(
+          spelledText(run.blocker.name),
+        ),
+      );
     }
     if (run.working) return;
     if (run.status !== before.run.status || run.id !== before.run.id) sayEnd(now);
+    if (run.confirmation && !before.run.confirmation) say(confirmationNotes(run.confirmation, strings).join(' '));
     const known = new Set(unknownCalls(before).map((call) => call.key));
-    for (const call of unknownCalls(now)) if (!known.has(call.key)) say(strings.announceUnknown(call.name));
+    for (const call of unknownCalls(now))
+      if (!known.has(call.key)) say(strings.announceUnknown(spelledText(call.name)));
   }
 
   return {

@@ -8,6 +8,7 @@ import type { Context } from './context.ts';
 export function feedbackView({ strings, dispatch }: Context, footer: HTMLElement): View<Message> {
   let message: Message;
   let reasonBox: HTMLElement | undefined;
+  let lastReason = '';
 
   function thumb(value: 'up' | 'down', label: string): HTMLElement {
     const give = (reason?: string) =>
@@ -17,15 +18,20 @@ export function feedbackView({ strings, dispatch }: Context, footer: HTMLElement
       element.focus();
     };
     const element = iconButton(`thumb-${value}`, label, () => {
-      if (message.feedback?.value !== value || message.feedback.status === 'failed') give();
+      const hasFailed = message.feedback?.status === 'failed';
+      if (message.feedback?.value !== value || hasFailed) give();
       reasonBox?.remove();
-      reasonBox = textEntry(strings.feedbackReason, strings.submit, {
+      const entry = textEntry(strings.feedbackReason, strings.submit, {
         cancel: [strings.cancel, close],
         submit(reason) {
           close();
+          lastReason = reason;
           give(reason);
         },
-      }).element;
+      });
+      // A reason that was dropped with a refused sign-in need not be typed again.
+      if (hasFailed) entry.field.value = lastReason;
+      reasonBox = entry.element;
       footer.append(reasonBox);
     });
     return element;

@@ -14,6 +14,7 @@ export function marksOf({ status, incomplete, finishReason }: Message, strings: 
     status === 'error' && strings.cutOff,
     incomplete && strings.incomplete,
     finishReason === 'length' && strings.truncated,
+    finishReason === 'content-filter' && strings.filtered,
   ].filter((text) => typeof text === 'string');
 }
 

@@ -2,12 +2,23 @@
 import type { Part, Run, Snapshot, ToolPart } from '../../session/snapshot.ts';
 import { button, el, fill, group, whenChanged } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
+import { spelledText } from '../base/spelled.ts';
 import { approvalView } from './approval.ts';
 import type { Context } from './context.ts';
+import type { ThreadStrings } from './strings.ts';
 
 /** The calls among these parts, with those of sub-agents. */
 export function callsIn(parts: readonly Part[] = []): ToolPart[] {
   return parts.flatMap((part) => (part.type === 'subagent' ? callsIn(part.parts) : part.type === 'tool' ? part : []));
+}
+
+/** Why going on could do something twice. */
+export function confirmationNotes(
+  { tools, unsettled }: NonNullable<Run['confirmation']>,
+  strings: ThreadStrings,
+): string[] {
+  const known = tools.length > 0 ? [strings.confirmationNote(tools.map((tool) => spelledText(tool.name)))] : [];
+  return unsettled || tools.length === 0 ? [...known, strings.unsettledNote] : known;
 }
 
 export function promptsView(context: Context): View<Snapshot> {
@@ -28,7 +39,7 @@ export function promptsView(context: Context): View<Snapshot> {
         'prompt confirmation',
         strings.confirmation,
         el('div', 'prompt-title', strings.confirmation),
-        el('p', '', strings.confirmationNote(confirmation.tools.map((tool) => tool.name))),
+        ...confirmationNotes(confirmation, strings).map((note) => el('p', '', note)),
         el(
           'div',
           'choices',

@@ -2,13 +2,29 @@
 import type { Run, RunError, Snapshot } from '../../session/snapshot.ts';
 import { button, el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
+import { named } from '../base/slot.ts';
 import type { Context } from './context.ts';
-import type { ThreadStrings } from './strings.ts';
+import type { Phrase, ThreadStrings } from './strings.ts';
 
 type Line = [tone: 'busy' | 'quiet' | 'warning' | 'error', text: string];
 
-export function errorTitle({ connection }: Snapshot, strings: ThreadStrings): string {
-  return connection.status === 'lost' ? strings.connectionLost : strings.error;
+const errorTitles: Record<string, Phrase> = {
+  cut_short: 'cutShort',
+  empty_answer: 'emptyAnswer',
+  unsettled: 'unsettled',
+};
+
+export function errorTitle({ connection, run: { error } }: Snapshot, strings: ThreadStrings): string {
+  if (error?.status === 401) return strings.signedOut;
+  return strings[named(errorTitles, error?.code ?? '') ?? (connection.status === 'lost' ? 'connectionLost' : 'error')];
+}
+
+/** What went wrong, and then what the user must do before a retry can help. */
+export function errorDetails(error: RunError | undefined, strings: ThreadStrings): string[] {
+  if (!error) return [];
+  const advice = error.status === 401 ? [strings.signInAgain] : [];
+  if (error.retryAt !== undefined) advice.push(strings.retryAt(new Date(error.retryAt)));
+  return [strings.errorDetail(error), ...advice];
 }
 
 function lineFor(snapshot: Snapshot, strings: ThreadStrings): Line | undefined {
@@ -43,15 +59,14 @@ export function runStatusView({ strings, interactive, dispatch }: Context): View
           'p',
           'status-text',
           el('span', 'status-title', text),
-          error && el('span', 'status-detail', strings.errorDetail(error)),
-          error?.retryAt !== undefined && el('span', 'status-detail', strings.retryAt(new Date(error.retryAt))),
+          ...errorDetails(error, strings).map((detail) => el('span', 'status-detail', detail)),
         ),
       progress !== undefined && withAttributes(el('progress', 'progress'), { value: progress, 'aria-label': text }),
       // After a stop, "Retry" below a sent email would read as sending it again.
       canRetry && button('button retry', error ? strings.retry : strings.continue, () => dispatch({ type: 'retry' })),
     );
   });
-  const canRetry = (run: Run) => interactive && run.allowed.includes('retry');
+  const canRetry = (run: Run) => interactive && !run.confirmation && run.allowed.includes('retry');
   return {
     element,
     update(snapshot) {

@@ -1,4 +1,5 @@
 import type { Usage } from '../../session/snapshot.ts';
+import { outOfView } from './arguments.ts';
 
 const count = (amount: number, noun: string) => `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 
@@ -49,11 +50,17 @@ export const threadStrings = {
   cutOff: 'Not finished',
   incomplete: 'Part of this answer is missing.',
   truncated: 'The answer reached its length limit.',
+  filtered: 'The provider withheld some or all of this answer.',
   stale: 'No word from the server for a while.',
   gap: 'Some updates have not arrived.',
   reconnecting: 'Reconnecting…',
   connectionLost: 'Connection lost',
   error: 'Something went wrong',
+  signedOut: 'You are signed out',
+  signInAgain: 'Sign in again, then retry.',
+  cutShort: 'The answer was cut short',
+  emptyAnswer: 'The assistant gave no answer',
+  unsettled: 'The last answer broke off',
   errorDetail: (error: { code: string; message: string }) => error.message,
   retryAt: (time: Date) => `Try again at ${time.toLocaleTimeString()}.`,
 
@@ -71,12 +78,13 @@ export const threadStrings = {
   toolExpired: 'Expired',
   toolPaused: 'Paused',
   toolApproved: 'Approved',
+  toolDeclining: 'Declining',
   toolUndone: 'Undone',
   undo: 'Undo',
   undoing: 'Undoing…',
   undoFailed: 'This could not be undone.',
   undoUnknown: 'The page was closed during the undo. Please check whether it took effect.',
-  decisionHeld: 'Goes out with your other answers.',
+  decisionHeld: 'Not final until all your answers have gone through.',
   emptyNote: 'Nothing matched. Try other words, or look more widely.',
   emptyNextStep: 'Try a broader search',
   unknownNote: 'This may have happened. Please check, then say what you found.',
@@ -92,9 +100,14 @@ export const threadStrings = {
   expired: 'This request has expired.',
   editAsksAgain: 'The assistant gets your changes and is asked to redo the call.',
   invalidJson: 'This is not valid JSON.',
+  tooManyDigits: 'A number here has more digits than can be sent.',
+  preview: 'the preview',
+  outOfView,
   confirmation: 'This may happen twice',
   confirmationNote: (tools: string[]) =>
     `${tools.join(', ')} ran or may have run, and cannot be undone. A new answer may do it again.`,
+  unsettledNote:
+    'The last answer broke off, and nobody can say what the assistant did after that. Going on may repeat something.',
   confirm: 'Go ahead',
 };
 

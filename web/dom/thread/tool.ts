@@ -3,15 +3,16 @@ import type { ToolPart, ToolStatus } from '../../session/snapshot.ts';
 import { button, type Child, el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotView } from '../base/slot.ts';
+import { spelledText, startOf } from '../base/spelled.ts';
 import { textEntry } from '../base/text-entry.ts';
 import { card } from './card.ts';
 import type { Context } from './context.ts';
 import type { Phrase, ThreadStrings } from './strings.ts';
-import { isRecord, valueBlock, valueSection } from './value.ts';
+import { isRecord, shownInput, valueBlock, valueSection } from './value.ts';
 
 const HINT_CHARACTERS = 120;
 
-type Look = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'undone';
+type Look = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'declining' | 'undone';
 
 const phrases: Record<Look, Phrase> = {
   input_streaming: 'toolPreparing',
@@ -27,6 +28,7 @@ const phrases: Record<Look, Phrase> = {
   unknown: 'toolUnknown',
   expired: 'toolExpired',
   approved: 'toolApproved',
+  declining: 'toolDeclining',
   undone: 'toolUndone',
 };
 
@@ -37,7 +39,9 @@ export function lookOf({ status, approval, empty, outcomeUnknown, undo }: ToolPa
   if (outcomeUnknown) return 'unknown';
   if (empty) return 'empty';
   if (approval?.expired && !approval.decision) return 'expired';
-  return (status === 'awaiting_approval' && approval?.decision) || status;
+  if (status !== 'awaiting_approval' || !approval?.decision) return status;
+  // Until the server has taken a denial, another device may yet have approved the call.
+  return approval.decision === 'approved' ? 'approved' : 'declining';
 }
 
 export const toolStatusText = (part: ToolPart, strings: ThreadStrings): string => strings[phrases[lookOf(part)]];
@@ -50,7 +54,7 @@ function hintFor({ input, status }: ToolPart, strings: ThreadStrings): string {
     if (Array.isArray(growing)) return strings.items(growing.length);
     if (typeof growing === 'string' && growing.length > HINT_CHARACTERS) return strings.characters(growing.length);
   }
-  return fields.find((field) => typeof field === 'string')?.slice(0, HINT_CHARACTERS) ?? '';
+  return startOf(fields.find((field) => typeof field === 'string') ?? '', HINT_CHARACTERS);
 }
 
 function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, hasOwnView: boolean): Child[] {
@@ -79,7 +83,7 @@ function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, ha
       if (hasOwnView) return [];
       const submit = (output: string) => dispatch({ type: 'respond', toolCallId, output });
       return [
-        valueBlock(part.input).element,
+        valueBlock(shownInput(part.input, part.inputText)).element,
         interactive && textEntry(strings.yourAnswer, strings.submit, { submit }).element,
       ];
     }
@@ -100,10 +104,12 @@ export function toolView(context: Context): View<ToolPart> {
   const input = el('div', 'result');
   const output = el('div', 'result');
 
-  const drawInput = whenChanged((value: unknown, isGrowing: boolean) => {
+  const drawInput = whenChanged((value: unknown, inputText: string | undefined, isGrowing: boolean) => {
     // More of a clipped input would not show.
     if (isGrowing && inputSection?.hasAttribute('data-clipped')) return;
-    inputSection = value === undefined ? undefined : valueSection(strings.input, value, strings, () => part.input);
+    const latest = () => shownInput(part.input, part.inputText);
+    inputSection =
+      value === undefined ? undefined : valueSection(strings.input, shownInput(value, inputText), strings, latest);
     fill(input, inputSection);
   });
   const drawOutput = whenChanged((value: unknown, preliminary?: boolean) =>
@@ -113,11 +119,14 @@ export function toolView(context: Context): View<ToolPart> {
     ),
   );
   const drawBody = () => {
-    drawInput(part.input, part.status === 'input_streaming');
+    drawInput(part.input, part.inputText, part.status === 'input_streaming');
     drawOutput(part.output, part.preliminary);
   };
   const head = card('call', drawBody);
   head.body.append(input, output);
+  const drawLine = whenChanged((name: string, hint: string, status: string) =>
+    head.drawLine(spelledText(name), spelledText(hint, false), status),
+  );
   const note = el('div', 'note');
   const element = el('div', 'tool', head.element, note);
 
@@ -142,7 +151,7 @@ export function toolView(context: Context): View<ToolPart> {
     element,
     update(next) {
       part = next;
-      head.drawLine(part.title ?? part.name, hintFor(part, strings), toolStatusText(part, strings));
+      drawLine(part.title ?? part.name, hintFor(part, strings), toolStatusText(part, strings));
       drawStatus(part.name, part.status, lookOf(part), part.error, part.resolvedByUser, part.undo);
       if (head.element.open) drawBody();
       own?.update(part);
