@@ -24,7 +24,7 @@ if(EMSCRIPTEN)
   add_subdirectory(wasm)
 else()
   # Reading these is most of what compiling a file costs.
-  target_precompile_headers(runglass_core PRIVATE <algorithm> <array> <deque> <map> <memory> <optional> <set> <span>
+  target_precompile_headers(runglass_common PRIVATE <algorithm> <array> <deque> <map> <memory> <optional> <set> <span>
                             <string> <unordered_map> <variant> <vector>)
 endif()
 

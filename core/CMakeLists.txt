@@ -12,29 +12,46 @@ endif()
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/include)
 file(CREATE_LINK ${NLOHMANN_JSON_INCLUDE}/nlohmann ${CMAKE_BINARY_DIR}/include/nlohmann SYMBOLIC)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(runglass_core STATIC ${sources})
-target_include_directories(runglass_core PUBLIC .)
-target_include_directories(runglass_core SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/include)
-target_compile_options(runglass_core PUBLIC -Wall -Wextra -Wno-missing-field-initializers PRIVATE -fno-exceptions)
+set(RUNGLASS_PROTOCOLS ai-sdk ag-ui native openai-chat openai-responses anthropic langgraph)
+set(RUNGLASS_PROTOCOLS ${RUNGLASS_PROTOCOLS} PARENT_SCOPE)
+
+add_library(runglass_settings INTERFACE)
+target_include_directories(runglass_settings INTERFACE .)
+target_compile_options(runglass_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+if(EMSCRIPTEN)
+  set(options -fno-exceptions -Oz -flto -fno-rtti -fno-c++-static-destructors -DNDEBUG)
+else()
+  set(options -fno-exceptions -Og)
+  target_compile_definitions(runglass_settings INTERFACE _GLIBCXX_ASSERTIONS)
+endif()
+
+# These files differ between the whole core and a build for one protocol. See base/build.hpp.
+set(varying ${CMAKE_CURRENT_SOURCE_DIR}/engine/engine.cpp ${CMAKE_CURRENT_SOURCE_DIR}/wire/registry.cpp)
+file(GLOB_RECURSE common CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM common ${varying})
+
+add_library(runglass_common OBJECT ${common})
+target_link_libraries(runglass_common PUBLIC runglass_settings)
+target_include_directories(runglass_common SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/include)
+target_compile_options(runglass_common PRIVATE ${options})
+
+function(add_core name only_protocol)
+  add_library(${name} STATIC ${varying})
+  target_link_libraries(${name} PUBLIC runglass_settings PRIVATE runglass_common)
+  target_compile_options(${name} PRIVATE ${options})
+  target_compile_definitions(${name} PRIVATE RUNGLASS_ONLY_PROTOCOL="${only_protocol}")
+endfunction()
+
+add_core(runglass_core "")
 
 if(EMSCRIPTEN)
-  target_compile_options(runglass_core PRIVATE -Oz -flto -fno-rtti -fno-c++-static-destructors -DNDEBUG)
-  # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
-  target_precompile_headers(runglass_core PRIVATE <algorithm> <array> <map> <memory> <optional> <span> <string>
-                            <variant> <vector>)
-  # The module is built for size, but for the files that a folder's hot.txt names.
-  # Even -Oz inlines more than gzip can take back.
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=-15")
-  file(GLOB hot_lists CONFIGURE_DEPENDS */hot.txt)
-  foreach(list IN LISTS hot_lists)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
-    get_filename_component(folder ${list} DIRECTORY)
-    file(STRINGS ${list} names)
-    list(TRANSFORM names PREPEND ${folder}/)
-    set_source_files_properties(${names} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+  foreach(protocol IN LISTS RUNGLASS_PROTOCOLS)
+    add_core(runglass_core_${protocol} ${protocol})
   endforeach()
-else()
-  target_compile_definitions(runglass_core PUBLIC _GLIBCXX_ASSERTIONS)
-  target_compile_options(runglass_core PRIVATE -Og)
+  # The module is built for size. These run over every byte of a stream, and are several times as fast with -O2.
+  set_source_files_properties(base/buffer.cpp base/byte_search.cpp PROPERTIES COMPILE_OPTIONS -O2
+                              SKIP_PRECOMPILE_HEADERS ON)
+  # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
+  target_precompile_headers(runglass_common PRIVATE <algorithm> <array> <functional> <map> <memory> <optional> <span>
+                            <string> <unordered_map> <variant> <vector>)
 endif()

@@ -1,63 +1,135 @@
+// web/wasm/conversation.ts is the other side.
 #include <emscripten/bind.h>
+#include <emscripten/heap.h>
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "engine/engine.hpp"
-#include "light_class.hpp"
+#include "heap.hpp"
 
 namespace {
 
-// Embind would copy a chunk a byte at a time, so the page writes it here instead.
+EMSCRIPTEN_DECLARE_VAL_TYPE(Bytes);
+EMSCRIPTEN_DECLARE_VAL_TYPE(Receiver);
+
+// Embind would copy a chunk twice, so the page writes it here instead.
 std::array<char, 65536> inbox;
 
-std::uintptr_t inbox_address() { return reinterpret_cast<std::uintptr_t>(inbox.data()); }
-std::size_t inbox_size() { return inbox.size(); }
-
-// Embind would copy a result, and go over it twice in JavaScript. The page reads it here instead, up to its NUL.
-std::uintptr_t in_outbox(std::string text) {
-  static std::string outbox;
-  outbox = std::move(text);
-  return outbox.empty() ? 0 : reinterpret_cast<std::uintptr_t>(outbox.data());
+Bytes inbox_view() {
+  return Bytes(
+      emscripten::val(emscripten::typed_memory_view(inbox.size(), reinterpret_cast<std::uint8_t*>(inbox.data()))));
 }
 
-// An engine with the one view that its JavaScript store follows.
-class Bridge {
- public:
-  explicit Bridge(const std::string& options) : engine_(options) {}
+std::size_t memory_size() { return emscripten_get_heap_size(); }
 
-  auto fault() { return in_outbox(engine_.fault()); }
-  auto feed(runglass::EffectId request, std::size_t size, double now) {
-    return in_outbox(engine_.feed(request, {inbox.data(), size}, now));
+// An engine with the one view that its JavaScript store follows, and a count of the memory that the two hold.
+//
+// A thread can be hundreds of megabytes long, and embind copies each string that crosses. So long texts cross in
+// pieces: an input through `stage`, and every result through the receiver.
+class Conversation {
+ public:
+  explicit Conversation(Receiver receiver) : receiver_(std::move(receiver)) {}
+
+  // Holds the next piece of the text that `open`, `dispatch` or `load` will end.
+  void stage(const std::string& piece) {
+    measured([&] { staged_.push_back(piece); });
   }
-  auto dispatch(const std::string& action, double now) { return in_outbox(engine_.dispatch(action, now)); }
-  auto pull() { return in_outbox(engine_.pull(view_)); }
-  auto save(bool whole) { return in_outbox(engine_.save(whole)); }
-  auto copy() { return in_outbox(engine_.copy()); }
-  auto transitions() { return in_outbox(engine_.transitions()); }
+
+  void open(const std::string& options) {
+    measured([&] {
+      engine_ = std::make_unique<runglass::Engine>(after_staged(options));
+      engine_->drain_long_results([this](std::string_view text) { send(text); });
+    });
+  }
+
+  std::string fault() const { return engine_->fault(); }
+
+  void feed(runglass::EffectId request, std::size_t size, double now) {
+    engine_->report_memory(memory_);
+    measured([&] { send(engine_->feed(request, {inbox.data(), size}, now)); });
+  }
+  void dispatch(const std::string& action, double now) {
+    engine_->report_memory(memory_);
+    measured([&] { send(engine_->dispatch(after_staged(action), now)); });
+  }
+  void load(const std::string& entry) {
+    engine_->report_memory(memory_);
+    measured([&] { engine_->load(after_staged(entry)); });
+  }
+  void pull() {
+    measured([&] { send(engine_->pull(view_)); });
+  }
+  void save(bool whole) {
+    measured([&] { send(engine_->save(whole)); });
+  }
+  void copy() {
+    measured([&] { send(engine_->copy()); });
+  }
+  void transitions() const { send(engine_->transitions()); }
+  std::size_t memory() const { return memory_; }
 
  private:
-  runglass::Engine engine_;
-  runglass::View view_;
-};
+  // Calls never overlap, so all that the heap gains or loses during one belongs to this conversation.
+  template <typename Work>
+  void measured(Work work) {
+    const std::size_t before = heap_bytes_in_use();
+    work();
+    memory_ += heap_bytes_in_use() - before;
+  }
 
-Bridge* create(const std::string& options) { return new Bridge(options); }
+  std::string after_staged(const std::string& last) {
+    std::size_t size = last.size();
+    for (const std::string& piece : staged_) size += piece.size();
+    std::string text;
+    text.reserve(size);
+    for (const std::string& piece : std::exchange(staged_, {})) text += piece;
+    text += last;
+    return text;
+  }
+
+  // Each piece starts with a space that is no part of it, since decoding would drop a byte-order mark that came first.
+  void send(std::string_view text) const {
+    while (!text.empty()) {
+      std::string_view piece = runglass::utf8::prefix(text, runglass::Buffer::drained_size);
+      if (piece.empty()) piece = text;
+      receiver_(runglass::concat({" ", piece}));
+      text.remove_prefix(piece.size());
+    }
+  }
+
+  Receiver receiver_;
+  std::vector<std::string> staged_;
+  std::unique_ptr<runglass::Engine> engine_;
+  runglass::View view_;
+  std::size_t memory_ = 0;
+};
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(engine) {
-  using namespace runglass::light_class;
-  emscripten::function("inboxAddress", &inbox_address);
-  emscripten::function("inboxSize", &inbox_size);
+  emscripten::register_type<Bytes>("Uint8Array");
+  emscripten::register_type<Receiver>("(piece: string) => void");
+  emscripten::function("inbox", &inbox_view);
+  emscripten::function("memorySize", &memory_size);
   emscripten::function("canStore", &runglass::Engine::can_store);
-  lifetime<create>("Engine", "Engine.delete");
-  method<&Bridge::fault>("Engine.fault");
-  method<&Bridge::feed>("Engine.feed");
-  method<&Bridge::dispatch>("Engine.dispatch");
-  method<&Bridge::pull>("Engine.pull");
-  method<&Bridge::save>("Engine.save");
-  method<&Bridge::copy>("Engine.copy");
-  method<&Bridge::transitions>("Engine.transitions");
+  emscripten::class_<Conversation>("Conversation")
+      .constructor<Receiver>()
+      .function("stage(piece)", &Conversation::stage)
+      .function("open(options)", &Conversation::open)
+      .function("fault", &Conversation::fault)
+      .function("feed(request, size, now)", &Conversation::feed)
+      .function("dispatch(action, now)", &Conversation::dispatch)
+      .function("load(entry)", &Conversation::load)
+      .function("pull", &Conversation::pull)
+      .function("save(whole)", &Conversation::save)
+      .function("copy", &Conversation::copy)
+      .function("transitions", &Conversation::transitions)
+      .function("memory", &Conversation::memory);
 }

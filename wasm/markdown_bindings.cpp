@@ -1,9 +1,10 @@
+// web/markdown/parser.ts is the other side.
 #include <emscripten/bind.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
-#include "light_class.hpp"
 #include "markdown/stream.hpp"
 
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using runglass::markdown::Dialect;
 using runglass::markdown::Stream;
 
-// As in web/markdown/parser.ts.
+// What happens to the stream after the text, and what the caller wants back.
 enum Then : std::uint8_t { more, end, stop };
 enum Output : std::uint8_t { nothing, html, patches };
 
@@ -20,19 +21,19 @@ Stream* create(unsigned dialect, bool citations, const std::string& image_origin
   return new Stream({static_cast<Dialect>(dialect), citations, image_origins, depth_max, bytes_max});
 }
 
-// All that a frame needs, in one crossing. Gives the address of the output, or 0 if the text was refused.
-std::uintptr_t step(Stream& stream, const std::string& text, unsigned then, unsigned output) {
-  if (!text.empty() && !stream.push(text)) return 0;
+// All that a frame needs, in one call. Gives nothing if the text was refused.
+std::optional<std::string> step(Stream& stream, const std::string& text, unsigned then, unsigned output) {
+  if (!text.empty() && !stream.push(text)) return std::nullopt;
   if (then == end) stream.end();
   if (then == stop) stream.stop();
-  const std::string_view result = output == html ? stream.html() : output == patches ? stream.patches() : "";
-  return reinterpret_cast<std::uintptr_t>(result.data());
+  return std::string(output == html ? stream.html() : output == patches ? stream.patches() : "");
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(markdown) {
-  using namespace runglass::light_class;
-  lifetime<create>("MarkdownStream", "MarkdownStream.delete");
-  method<step>("MarkdownStream.step");
+  emscripten::register_optional<std::string>();
+  emscripten::class_<Stream>("MarkdownStream")
+      .constructor(&create, emscripten::allow_raw_pointers())
+      .function("step(text, then, output)", &step);
 }

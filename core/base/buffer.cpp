@@ -12,7 +12,16 @@ constexpr std::size_t spare = 64;
 }  // namespace
 
 Buffer& Buffer::operator+=(std::string_view text) {
-  if (size_ + text.size() > capacity_) reserve(2 * size_ + text.size() + spare);
+  if (size_ + text.size() > capacity_) {
+    if (drain_ != nullptr && size_ + text.size() > drained_size) {
+      (*drain_)({data_.get(), std::exchange(size_, 0)});
+      if (text.size() > drained_size) {
+        (*drain_)(text);
+        return *this;
+      }
+    }
+    reserve(2 * size_ + text.size() + spare);
+  }
   copy_bytes(text, end());
   size_ += text.size();
   return *this;
@@ -29,13 +38,7 @@ Buffer& Buffer::operator+=(char c) {
   return *this;
 }
 
-std::string_view Buffer::terminated() {
-  *this += '\0';
-  --size_;
-  return *this;
-}
-
-[[gnu::noinline]] void Buffer::reserve(std::size_t capacity) {
+void Buffer::reserve(std::size_t capacity) {
   if (capacity <= capacity_) return;
   const auto old = std::exchange(data_, std::unique_ptr<char[]>(new char[capacity]));
   if (size_ > 0) std::memcpy(data_.get(), old.get(), size_);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -21,9 +22,19 @@ inline void copy_bytes(std::string_view text, char* to) {
   }
 }
 
+// Takes the next piece of a long text. A piece never ends inside a character.
+using Drain = std::function<void(std::string_view piece)>;
+
 // A string for the hottest appends. The wasm's std::string is built for size, and makes a dozen calls for each.
 class Buffer {
  public:
+  static constexpr std::size_t drained_size = 1U << 20U;
+
+  Buffer() = default;
+  // Hands its text to `drain`, if there is one, rather than grow past `drained_size`. It then holds only the rest.
+  // The drain must outlive it.
+  explicit Buffer(const Drain& drain) : drain_(drain ? &drain : nullptr) {}
+
   Buffer& operator+=(std::string_view text);
   Buffer& operator+=(const char* text);
   Buffer& operator+=(char c);
@@ -31,15 +42,13 @@ class Buffer {
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
-  // Puts a NUL after the text, which does not count as part of it.
-  std::string_view terminated();
-
   std::size_t size() const { return size_; }
   const char* data() const { return data_.get(); }
   char* end() { return data_.get() + size_; }
   operator std::string_view() const { return {data_.get(), size_}; }
 
  private:
+  const Drain* drain_ = nullptr;
   std::unique_ptr<char[]> data_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;

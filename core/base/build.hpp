@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-// A page speaks one protocol, so wasm/CMakeLists.txt also links a small module for each. It compiles the files that
-// include this one again for it.
+// A page speaks one protocol, so there is also a small build of the core for each, with no stored threads.
+// core/CMakeLists.txt names the files that may include this one, and compiles them once for each build.
 #ifndef RUNGLASS_ONLY_PROTOCOL
 #define RUNGLASS_ONLY_PROTOCOL ""
 #endif

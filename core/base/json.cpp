@@ -1,7 +1,13 @@
 #include "base/json.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <unordered_map>
 #include <utility>
 
 #include "base/byte_search.hpp"
@@ -10,9 +16,16 @@
 
 namespace runglass {
 
-[[gnu::noinline]] Json::Json() = default;
+// The place of each key among the first `members` members. Those that were appended since are entered at the next
+// look-up, and any change that moves a member drops the index.
+struct Json::MemberIndex {
+  std::unordered_map<std::string, std::size_t> places;
+  std::size_t members = 0;
+};
+
+Json::Json() = default;
 Json::Json(Kind kind, std::string_view text) : kind_(kind), text_(text) {}
-Json::Json(const Json& other) = default;
+Json::Json(const Json& other) : kind_(other.kind_), key_(other.key_), text_(other.text_), children_(other.children_) {}
 Json::Json(Json&& other) noexcept = default;
 Json::~Json() = default;
 
@@ -22,7 +35,8 @@ Json& Json::operator=(Json&& source) noexcept {
   Json other(std::move(source));  // The source may be a part of this value.
   kind_ = other.kind_;
   key_.swap(other.key_);
-  text_.swap(other.text_);
+  text_ = std::move(other.text_);
+  index_.swap(other.index_);
   children_.swap(other.children_);
   return *this;
 }
@@ -34,38 +48,30 @@ Json Json::object() { return Json(Kind::object); }
 
 Json Json::typed(const char* type) { return std::move(object().set("type", type)); }
 
-// To nine places, which serves counts, times and prices.
+// Fifteen digits serve counts, times and prices, and hide the rounding error of a sum such as 0.1 + 0.2.
 Json Json::of_number(double value) {
   constexpr double largest = 9e18;
-  constexpr double places = 1e9;
   if (!(std::abs(value) < largest)) return Json(Kind::null);
-  const bool whole = value == std::trunc(value) || std::abs(value) * places >= largest;
-  const auto digits = static_cast<std::uint64_t>(std::nearbyint(std::abs(whole ? value : value * places)));
-  return Json(Kind::number, concat({value < 0 ? "-" : "", decimal(digits), whole ? "" : "e-9"}));
+  if (value == std::trunc(value)) return Json(Kind::number, std::to_string(static_cast<std::int64_t>(value)));
+  std::array<char, 32> digits{};
+  std::snprintf(digits.data(), digits.size(), "%.15g", value);
+  return Json(Kind::number, digits.data());
 }
 
-// Out of line, or each of its many uses would carry the test for first use.
-[[gnu::noinline]] const Json& Json::none() {
+const Json& Json::none() {
   static const Json absent;
   return absent;
 }
 
-// Exact up to 15 digits, which is all that the core computes with: other numbers pass through as spelled.
 double Json::number(double otherwise) const {
   if (!is_number()) return otherwise;
-  const char* const spelling = text_.c_str();
-  const char* at = spelling + (*spelling == '-' || *spelling == '+' ? 1 : 0);
-  double value = 0;
-  double exponent = 0;
-  for (bool fraction = false; *at != '\0' && *at <= '9'; ++at) {
-    if (*at != '.') value = value * 10 + (*at - '0');
-    if (fraction) --exponent;
-    fraction = fraction || *at == '.';
-  }
-  if (*at != '\0') exponent += Json(Kind::number, at + 1).number();
-  double scale = 1;
-  for (int left = static_cast<int>(std::min(std::abs(exponent), 308.0)); left > 0; --left) scale *= 10;
-  return (*spelling == '-' ? -1 : 1) * (exponent < 0 ? value / scale : value * scale);
+  // Most numbers are whole, and strtod is slow in wasm.
+  const std::string_view digits = spelling();
+  const char* const last = digits.data() + digits.size();
+  std::int64_t whole = 0;
+  const auto [stop, error] = std::from_chars(digits.data(), last, whole);
+  if (stop == last && error == std::errc()) return static_cast<double>(whole);
+  return std::strtod(std::string(digits).c_str(), nullptr);
 }
 
 std::uint32_t Json::count(std::uint32_t otherwise) const {
@@ -73,26 +79,41 @@ std::uint32_t Json::count(std::uint32_t otherwise) const {
   return value < 0 ? otherwise : static_cast<std::uint32_t>(std::min<double>(value, UINT32_MAX));
 }
 
-std::string Json::text() const { return kind_ == Kind::null || is_array() || is_object() ? dump() : text_; }
+std::string Json::text() const {
+  return kind_ == Kind::null || is_array() || is_object() ? dump() : std::string(text_.view());
+}
 
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 
-// The table's first word counts the members that it holds. Each other is 0, or a member's index plus one.
-// Members that were appended are entered here, and whatever moves a member clears the table.
-std::size_t Json::find_by_hash(std::string_view key) const {
-  constexpr std::size_t word = sizeof(std::uint32_t);
-  if (text_.size() < 2 * word * size()) text_.assign(4 * word * size(), '\0');
-  auto* const table = reinterpret_cast<std::uint32_t*>(text_.data());
-  const auto slot_of = [&](std::string_view name) -> std::uint32_t& {
-    for (auto hash = static_cast<std::uint32_t>(hash_of(name));; ++hash) {
-      std::uint32_t& slot = table[1 + hash % (text_.size() / word - 1)];
-      if (slot == 0 || children_[slot - 1].key_ == name) return slot;
-    }
-  };
-  for (std::uint32_t& held = table[0]; held < size(); ++held) slot_of(children_[held].key_) = held + 1;
-  const std::uint32_t found = slot_of(key);
-  return found == 0 ? size() : found - 1;
+std::size_t Json::find_in_index(std::string_view key) const {
+  if (!index_) index_ = std::make_unique<MemberIndex>();
+  for (std::size_t& place = index_->members; place < size(); ++place) index_->places[children_[place].key_] = place;
+  const auto found = index_->places.find(std::string(key));
+  return found == index_->places.end() ? size() : found->second;
 }
+
+// Of two members with one key the later counts, as in JavaScript.
+std::size_t Json::find(std::string_view key) const {
+  constexpr std::size_t scanned_max = 32;
+  if (!is_object()) return size();
+  if (size() > scanned_max) return find_in_index(key);
+  for (std::size_t index = size(); index-- > 0;) {
+    if (children_[index].key() == key) return index;
+  }
+  return size();
+}
+
+const Json& Json::operator[](const char* key) const {
+  for (const Json* child = is_object() ? end() : begin(); child != begin();) {
+    // Most keys differ at their first letter, which saves measuring and comparing them.
+    if ((--child)->key_[0] == key[0] && child->key() == key) return *child;
+  }
+  return none();
+}
+
+const Json& Json::member(std::string_view key) const { return at(find(key)); }
+std::string_view Json::string(const char* key) const { return (*this)[key].string(); }
+bool Json::is(const char* key, const char* value) const { return string(key) == value; }
 
 Json Json::pick(std::initializer_list<const char*> keys) const {
   Json picked = object();
@@ -138,7 +159,7 @@ Json& Json::add(Kind kind, std::string_view key, std::string_view text) {
   Json& child = children_.emplace_back();
   child.kind_ = kind;
   child.key_.append(key);
-  child.text_.append(text);
+  child.text_.assign(text);
   return child;
 }
 
@@ -148,7 +169,7 @@ Json& Json::ensure(const char* key, Kind kind) {
 }
 
 void Json::insert(std::size_t index, std::string_view key, Json value) {
-  if (index < size()) text_.clear();
+  if (index < size()) index_.reset();
   children_.emplace_back();
   for (std::size_t place = size() - 1; place > index; --place) children_[place] = std::move(children_[place - 1]);
   value.key_ = key;
@@ -156,7 +177,7 @@ void Json::insert(std::size_t index, std::string_view key, Json value) {
 }
 
 Json Json::remove(std::size_t index) {
-  if (is_object()) text_.clear();
+  index_.reset();
   Json removed = std::move(children_[index]);
   for (; index + 1 < size(); ++index) children_[index] = std::move(children_[index + 1]);
   children_.pop_back();
@@ -172,12 +193,12 @@ void Json::erase(std::string_view key) {
   if (const std::size_t index = find(key); index < size()) remove(index);
 }
 
-void Json::append_text(std::string_view text) { text_ += text; }
+void Json::append_text(std::string_view text) { text_.append(text); }
 
 void Json::reset(Kind kind, std::string_view text) {
   kind_ = kind;
-  text_.clear();
-  text_.append(text);
+  text_.assign(text);
+  index_.reset();
   children_.clear();
 }
 
@@ -198,9 +219,42 @@ void Json::merge(const Json& other, bool deep) {
   }
 }
 
+void Json::share_text_with(const Json& other) {
+  if (string().size() >= SharedText::long_size && string() == other.string()) text_ = other.text_;
+  for (std::size_t index = 0; index < size(); ++index) {
+    Json& child = children_[index];
+    child.share_text_with(is_object() ? other.member(child.key()) : other.at(index));
+  }
+}
+
+Json Json::unshared() const {
+  Json copy(kind_, text_.view());
+  copy.key_ = key_;
+  copy.children_.reserve(size());
+  for (const Json& child : children_) copy.children_.push_back(child.unshared());
+  return copy;
+}
+
+std::size_t Json::weight() const {
+  constexpr std::size_t bytes_for_each_value = 64;
+  std::size_t bytes = bytes_for_each_value + key_.size() + text_.view().size();
+  for (const Json& child : children_) bytes += child.weight();
+  return bytes;
+}
+
+std::uint64_t Json::hash() const {
+  const auto mixed = [](std::uint64_t hash, std::uint64_t more) {
+    const auto bytes = std::bit_cast<std::array<char, sizeof more>>(more);
+    return hash_of({bytes.data(), bytes.size()}, hash);
+  };
+  std::uint64_t hash = mixed(text_.hash(), static_cast<std::uint64_t>(kind_));
+  for (const Json& child : children_) hash = mixed(hash_of(child.key_, hash), child.hash());
+  return hash;
+}
+
 bool Json::operator==(const Json& other) const {
   if (kind_ != other.kind_ || size() != other.size()) return false;
-  if (!is_object() && text_ != other.text_) return is_number() && number() == other.number();
+  if (!is_object() && text_.view() != other.text_.view()) return is_number() && number() == other.number();
   for (std::size_t index = 0; index < size(); ++index) {
     const Json& mine = children_[index];
     const bool same_place = is_array() || mine.key() == other.at(index).key();
@@ -210,9 +264,9 @@ bool Json::operator==(const Json& other) const {
 }
 
 void Json::write(Buffer& out) const {
-  if (is_string()) return write_json_string(out, text_);
+  if (is_string()) return write_json_string(out, text_.view());
   if (!is_array() && !is_object()) {
-    out += has_value() ? text_.c_str() : "null";
+    out += has_value() ? text_.view() : "null";
     return;
   }
   out += is_array() ? '[' : '{';

@@ -3,19 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/buffer.hpp"
+#include "base/shared_text.hpp"
 
 namespace runglass {
 
-// Decoders compare hundreds of names. This takes the place of the standard's operator, which is inlined at each.
-bool operator==(std::string_view text, const char* word);
-
 // A JSON value that no input can make throw: what is absent, or of another kind, reads as empty.
 // Members keep their order and numbers their digits, so opaque values go back to a server as they came.
+// A copy has members and elements of its own, but shares long strings with the original.
 class Json {
  public:
   enum class Kind : std::uint8_t { absent, null, boolean, number, string, array, object };
@@ -44,10 +44,12 @@ class Json {
   bool is_number() const { return kind_ == Kind::number; }
   bool is_array() const { return kind_ == Kind::array; }
   bool is_object() const { return kind_ == Kind::object; }
-  bool is_true() const { return kind_ == Kind::boolean && text_.size() == 4; }
+  bool is_true() const { return kind_ == Kind::boolean && text_.view() == "true"; }
   bool is_false() const { return kind_ == Kind::boolean && !is_true(); }
 
-  std::string_view string() const { return is_string() ? std::string_view(text_) : std::string_view(); }
+  std::string_view string() const { return is_string() ? text_.view() : std::string_view(); }
+  // A number as it was written.
+  std::string_view spelling() const { return is_number() ? text_.view() : std::string_view(); }
   double number(double otherwise = 0) const;
   // A number that is not negative, capped to what 32 bits hold.
   std::uint32_t count(std::uint32_t otherwise = 0) const;
@@ -100,6 +102,15 @@ class Json {
   // Takes the members of `other`, and merges objects within objects if `deep`.
   void merge(const Json& other, bool deep);
 
+  // Where both values have the same long string at the same path, this one gives up its own copy of it.
+  void share_text_with(const Json& other);
+  // A copy that shares nothing with this value.
+  Json unshared() const;
+  // About how many bytes of memory `unshared()` would take. It is the same on every platform.
+  std::size_t weight() const;
+  // Changes whenever `dump()` would, but does not read a long string twice.
+  std::uint64_t hash() const;
+
   // By value, whatever the order of members.
   bool operator==(const Json& other) const;
 
@@ -107,15 +118,15 @@ class Json {
   std::string dump() const;
 
  private:
-  friend class JsonReader;
+  struct MemberIndex;
 
-  std::size_t find_by_hash(std::string_view key) const;
+  std::size_t find_in_index(std::string_view key) const;
 
   Kind kind_ = Kind::absent;
   std::string key_;
-  // A string's content, the spelling of a number or a boolean, or the hash table of a large object's members.
-  mutable std::string text_;
+  SharedText text_;  // A string's content, or the spelling of a number or a boolean.
   std::vector<Json> children_;
+  mutable std::unique_ptr<MemberIndex> index_;  // Made when a member of a large object is first looked up.
 };
 
 // Both append the text as a JSON string, the first with its quotes.

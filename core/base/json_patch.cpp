@@ -44,7 +44,7 @@ std::size_t depth_of(const Json& value) {
 // Changes the document in place and notes how to undo it, so that work follows the patch, not the document.
 class Patcher {
  public:
-  Patcher(Json document, const Limits& limits) : depth_max_(limits.json_depth), copy_budget_(limits.event_bytes) {
+  Patcher(Json document, std::size_t depth_max, std::size_t copy_room) : depth_max_(depth_max), copy_room_(copy_room) {
     holder_.push(std::move(document));
   }
 
@@ -57,23 +57,28 @@ class Patcher {
     if (operation.is("op", "replace")) return read(path).present() && write(path, operation["value"], false);
     if (!operation["from"].is_string()) return false;
     const std::string_view from = operation.string("from");
-    Json value = read(from);
-    if (operation.is("op", "move")) {
-      return value.present() && (from == path || (remove(from) && write(path, std::move(value), true)));
-    }
-    const std::size_t size = value.dump().size();
-    if (!operation.is("op", "copy") || size > copy_budget_) return false;
-    copy_budget_ -= size;
-    return write(path, std::move(value), true);
+    if (!read(from).present()) return false;
+    if (operation.is("op", "move")) return from == path || move(from, path);
+    return operation.is("op", "copy") && copy(from, path);
   }
 
   void roll_back() {
+    Json taken_back;
     for (std::size_t index = changes_.size(); index-- > 0;) {
-      const Change& change = changes_[index];
-      Json& parent = *locate(change.path).parent;
-      if (change.added) parent.remove(change.index);
-      if (change.old.present()) parent.insert(change.index, change.old.key(), change.old);
+      Change& change = changes_[index];
+      const Place place = locate(change.path);
+      if (change.added) taken_back = place.parent->remove(change.index);
+      if (change.moved) change.old = std::exchange(taken_back, {});
+      if (change.old.present()) place.parent->insert(change.index, place.key, std::move(change.old));
     }
+  }
+
+  PatchResult failure() const { return {too_large_ ? PatchStatus::too_large : PatchStatus::invalid}; }
+
+  PatchResult success() const {
+    PatchResult result{PatchStatus::applied, copied_};
+    for (const Change& change : changes_) result.dropped += change.old.present() ? change.old.weight() : 0;
+    return result;
   }
 
   Json take_document() { return holder_.remove(0); }
@@ -90,6 +95,7 @@ class Patcher {
     std::size_t index;
     bool added;
     Json old;
+    bool moved = false;  // What stood here is not in `old`: the next addition put it elsewhere.
   };
 
   Place locate(std::string_view pointer) {
@@ -119,9 +125,36 @@ class Patcher {
     return true;
   }
 
+  // The value is never copied, or a patch of many moves would hold it many times over.
+  bool move(std::string_view from, std::string_view to) {
+    const std::size_t removal = changes_.size();
+    const std::size_t old_depth = locate(from).depth;
+    remove(from);
+    const Place place = locate(to);
+    if (place.index == no_index || (place.depth > old_depth && !fits(place, changes_[removal].old))) return false;
+    changes_[removal].moved = true;
+    put(to, place, std::exchange(changes_[removal].old, {}), true);
+    return true;
+  }
+
+  // The copy shares no text with the original, so that the memory in use tells how large the document has become.
+  bool copy(std::string_view from, std::string_view to) {
+    const Json& original = read(from);
+    copied_ += original.weight();
+    too_large_ = copied_ > copy_room_;
+    return !too_large_ && write(to, original.unshared(), true);
+  }
+
+  bool fits(const Place& place, const Json& value) const { return place.depth + depth_of(value) <= depth_max_; }
+
   bool write(std::string_view pointer, Json value, bool inserts) {
     const Place place = locate(pointer);
-    if (place.index == no_index || !value.present() || place.depth + depth_of(value) > depth_max_) return false;
+    if (place.index == no_index || !value.present() || !fits(place, value)) return false;
+    put(pointer, place, std::move(value), inserts);
+    return true;
+  }
+
+  void put(std::string_view pointer, const Place& place, Json value, bool inserts) {
     Json& parent = *place.parent;
     const bool replaces = place.index < parent.size() && (!inserts || parent.is_object() || pointer.empty());
     changes_.push_back({pointer, place.index, true, {}});
@@ -130,12 +163,13 @@ class Patcher {
     } else {
       parent.insert(place.index, place.key, std::move(value));
     }
-    return true;
   }
 
   Json holder_;  // An array of the document alone, which gives the root a parent too.
   std::size_t depth_max_;
-  std::size_t copy_budget_;
+  std::size_t copy_room_;
+  std::size_t copied_ = 0;
+  bool too_large_ = false;
   std::vector<Change> changes_;
 };
 
@@ -143,13 +177,13 @@ class Patcher {
 
 Json appending(const Json& item) { return std::move(Json().set("op", "add").set("path", "/-").set("value", item)); }
 
-bool apply_json_patch(Json& document, const Json& patch, const Limits& limits) {
-  Patcher patcher(std::move(document), limits);
+PatchResult apply_json_patch(Json& document, const Json& patch, std::size_t depth_max, std::size_t copy_room) {
+  Patcher patcher(std::move(document), depth_max, copy_room);
   bool applied = patch.is_array();
   for (const Json& operation : patch) applied = applied && patcher.apply(operation);
   if (!applied) patcher.roll_back();
   document = patcher.take_document();
-  return applied;
+  return applied ? patcher.success() : patcher.failure();
 }
 
 }  // namespace runglass

@@ -1,95 +1,84 @@
-// Builds a value from tokens. nlohmann's own parser would only add messages that nobody reads.
+// The one use of nlohmann_json: its parser calls a handler for each token, and the handler builds a Json.
 #include "base/json_reader.hpp"
 
-#include <memory>
-
-#include "base/buffer.hpp"
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
 
 namespace runglass {
+namespace {
 
-using Token = JsonLexer::Token;
-
-class JsonReader {
+// The public members are nlohmann's SAX interface. One that returns false stops the parser.
+class JsonBuilder {
  public:
-  JsonReader(std::string_view text, char* buffer, JsonLeaves* leaves) : lexer_(text, buffer), leaves_(leaves) {
-    if (leaves != nullptr) leaves->count = 0;
-  }
+  JsonBuilder(Json& document, std::size_t depth_max) : document_(document), depth_max_(depth_max) {}
 
-  JsonParse read_document(Json& out, std::size_t depth_max) {
-    const bool read = read_value(lexer_.next(), out, depth_max) && lexer_.is_at_end();
-    return read ? JsonParse::ok : too_deep_ ? JsonParse::too_deep : JsonParse::malformed;
+  bool null() { return add_leaf(Json::Kind::null, {}); }
+  bool boolean(bool value) { return add_leaf(Json::Kind::boolean, value ? "true" : "false"); }
+  // JSON has only one way to write a whole number, so printing it gives its spelling back. The parser calls the
+  // first of these for every number that has a minus sign.
+  bool number_integer(std::int64_t value) {
+    return add_leaf(Json::Kind::number, value == 0 ? "-0" : std::to_string(value));
   }
+  bool number_unsigned(std::uint64_t value) { return add_leaf(Json::Kind::number, std::to_string(value)); }
+  bool number_float(double /*value*/, const std::string& spelling) { return add_leaf(Json::Kind::number, spelling); }
+  bool string(const std::string& text) { return add_leaf(Json::Kind::string, text); }
+  static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
 
-  static void overwrite(Json& out, Json::Kind kind, std::string_view text = {}) {
-    out.kind_ = kind;
-    overwrite(out.text_, text);
-  }
-
- private:
-  [[gnu::noinline]] static void overwrite(std::string& old, std::string_view text) {
-    if (old.size() != text.size()) old.resize(text.size());
-    copy_bytes(text, old.data());
-  }
-
-  bool read_value(Token token, Json& out, std::size_t depth_left) {
-    std::size_t children = 0;
-    if (read_leaf(lexer_, token, out)) {
-      if (leaves_ != nullptr && leaves_->count < leaves_->all.size())
-        leaves_->all[leaves_->count++] = {&out, lexer_.token_start(), lexer_.place()};
-    } else if (token == Token::begin_array || token == Token::begin_object) {
-      overwrite(out, token == Token::begin_array ? Json::Kind::array : Json::Kind::object);
-      too_deep_ = depth_left == 0;
-      if (too_deep_ || !read_children(out, children, depth_left - 1)) return false;
-    } else if (token == Token::literal_true || token == Token::literal_false) {
-      overwrite(out, Json::Kind::boolean, token == Token::literal_true ? "true" : "false");
-    } else if (token == Token::literal_null) {
-      overwrite(out, Json::Kind::null);
-    } else {
-      return false;
-    }
-    while (out.size() > children) out.remove(out.size() - 1);
+  bool key(const std::string& name) {
+    key_ = name;
     return true;
   }
-
-  bool read_children(Json& out, std::size_t& count, std::size_t depth_left) {
-    const bool keyed = out.is_object();
-    const Token closing = keyed ? Token::end_object : Token::end_array;
-    Token token = lexer_.next();
-    if (token == closing) return true;
-    for (; !keyed || token == Token::string; token = lexer_.next()) {
-      Json& child = count < out.size() ? out.edit(count) : add_child(out);
-      ++count;
-      overwrite(child.key_, keyed ? lexer_.spelling() : std::string_view());
-      if (keyed && lexer_.next(':', Token::colon) != Token::colon) return false;
-      if (!read_value(keyed ? lexer_.next() : token, child, depth_left)) return false;
-      token = lexer_.next(',', Token::comma);
-      if (token != Token::comma) return token == closing;
-    }
+  bool start_object(std::size_t /*size*/) { return open(Json::Kind::object); }
+  bool start_array(std::size_t /*size*/) { return open(Json::Kind::array); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+  static bool parse_error(std::size_t /*place*/, const std::string& /*token*/, const std::exception& /*error*/) {
     return false;
   }
 
-  Json& add_child(Json& out) {
-    if (leaves_ != nullptr) leaves_->count = 0;
-    leaves_ = nullptr;
-    return out.add(Json::Kind::absent);
+  bool is_too_deep() const { return open_.size() > depth_max_; }
+
+ private:
+  Json& add(Json::Kind kind, std::string_view text) {
+    if (open_.empty()) {
+      document_.reset(kind, text);
+      return document_;
+    }
+    Json& parent = *open_.back();
+    return parent.add(kind, parent.is_object() ? std::string_view(key_) : std::string_view(), text);
   }
 
-  JsonLexer lexer_;
-  JsonLeaves* leaves_;
-  bool too_deep_ = false;
+  bool add_leaf(Json::Kind kind, std::string_view text) {
+    add(kind, text);
+    return true;
+  }
+
+  bool open(Json::Kind kind) {
+    open_.push_back(&add(kind, {}));
+    return !is_too_deep();
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  Json& document_;
+  std::size_t depth_max_;
+  std::vector<Json*> open_;  // Only the last of these grows, so none of them moves.
+  std::string key_;
 };
 
-[[gnu::noinline]] bool read_leaf(const JsonLexer& lexer, Token token, Json& out) {
-  if (token < Token::string || token > Token::fraction) return false;
-  JsonReader::overwrite(out, token == Token::string ? Json::Kind::string : Json::Kind::number, lexer.spelling());
-  return true;
-}
+}  // namespace
 
-JsonParse read_strict_json(std::string_view text, Json& out, std::size_t depth_max, JsonLeaves* leaves) {
-  char small[512];
-  const std::size_t room = text.size() + JsonLexer::spare_room;
-  const std::unique_ptr<char[]> large(room > sizeof small ? new char[room] : nullptr);
-  return JsonReader(text, large ? large.get() : small, leaves).read_document(out, depth_max);
+JsonParse read_strict_json(std::string_view text, Json& out, std::size_t depth_max) {
+  JsonBuilder builder(out, depth_max);
+  if (!nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder)) {
+    return builder.is_too_deep() ? JsonParse::too_deep : JsonParse::malformed;
+  }
+  // The parser takes a NUL for the end of the text, and would ignore whatever follows it.
+  return text.find('\0') == std::string_view::npos ? JsonParse::ok : JsonParse::malformed;
 }
 
 }  // namespace runglass

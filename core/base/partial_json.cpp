@@ -17,6 +17,11 @@ bool is_scalar_character(char c) {
 }  // namespace
 
 bool PartialJson::append(std::string_view piece, std::size_t depth_max, std::uint32_t values_max) {
+  // Counting is much cheaper than building millions of values only to refuse them.
+  if (depth_ > 0 && expect_ != Expect::string && has_more_values(piece, values_max)) {
+    values_read_ = values_max + 1;
+    return false;
+  }
   utf8::join(source_, piece);
   if (is_text()) add_to_string(piece);
   while (!piece.empty() && !is_text()) {

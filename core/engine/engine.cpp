@@ -10,6 +10,7 @@
 #include "store/recovery.hpp"
 #include "thread/actions.hpp"
 #include "thread/inquiry.hpp"
+#include "thread/memory.hpp"
 #include "thread/progress.hpp"
 #include "view/describe.hpp"
 #include "wire/history_reader.hpp"
@@ -20,9 +21,9 @@ namespace {
 constexpr Duration longest_timer = 2147483647;
 
 // A request's body, which holds the whole conversation, is on a line of its own. A page can post it unparsed.
-std::string write_effects(std::vector<Effect>& effects) {
+std::string write_effects(std::vector<Effect>& effects, const Drain& drain) {
   if (effects.empty()) return {};
-  Buffer out;
+  Buffer out(drain);
   for (Effect& effect : effects) {
     Json& fields = effect.fields.set("type", effect_type_names[static_cast<std::size_t>(effect.type)]);
     if (effect.id != 0) fields.set_number("id", effect.id);
@@ -37,6 +38,12 @@ std::string write_effects(std::vector<Effect>& effects) {
   }
   effects.clear();
   return std::string(out += "]");
+}
+
+// The page could not write the action as JSON, and says why. Or it did, and the text cannot be read.
+void refuse_unusable(State& state, const Json& action) {
+  const std::string_view reason = action.present() ? action.string("unusable") : "it is not JSON, or nested too deeply";
+  diagnose(state, "action_not_allowed", concat({"Nothing was done on '", action.string("type"), "': ", reason, "."}));
 }
 
 }  // namespace
@@ -64,8 +71,13 @@ Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol
 }
 
 std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
+  if (!fault_.empty()) return {};
   begin_input(now, "stream");
   if (now >= wake_at_) state_.run_revised = state_.tree.revision();
+  if (state_.memory.is_exceeded(state_.config.limits) && connection_->is_reading(request)) {
+    refuse_more_memory(state_);
+    return end_input(false);
+  }
   connection_->feed(request, bytes);
   if (is_leading() && connection_->is_reading(request)) archive_.tape().record(request, bytes);
   return end_input(false);
@@ -78,18 +90,46 @@ std::string Engine::dispatch(std::string_view action_text, Instant now) {
   const Json action = parse_json(action_text, json_depth_ceiling);
   if (keep(action)) return is_leading() ? end_input(false) : std::string();
   if (report(action)) return end_input(action.is("type", "resume"));
-  perform(state_, named(action_type_names, action.string("type"), ActionType::unknown), action);
+  state_.memory.renew();
+  if (action.present() && !action["unusable"].present()) {
+    perform(state_, named(action_type_names, action.string("type"), ActionType::unknown), action);
+  } else {
+    refuse_unusable(state_, action);
+  }
   return end_input(true);
 }
 
 bool Engine::can_store() { return build::has_everything; }
 
+void Engine::load(std::string_view entry) {
+  if (!can_store() || !fault_.empty()) return;
+  keeping_ = Keeping::following;
+  state_.run_revised = state_.tree.revision();
+  state_.memory.renew_for_loading(state_.config.limits);
+  fault_ = archive_.load(state_, protocol_name_, entry);
+  state_.memory.renew();
+}
+
+// A stored conversation also holds the bytes of its live response, until the run ends. Counting them would halve the
+// size of the answer that it can take, so they may have as much again.
+void Engine::report_memory(std::size_t bytes) {
+  const std::size_t limit = state_.config.limits.memory_bytes;
+  const std::size_t live_response = bytes > limit / 2 ? archive_.tape().weight() : 0;
+  state_.memory.report_use(bytes - std::min({live_response, limit, bytes}));
+}
+
 std::string Engine::save(bool whole) {
-  return can_store() ? archive_.save(state_, protocol_name_, whole) : std::string();
+  return can_store() && fault_.empty() ? write_entry(archive_.save(state_, protocol_name_, whole)) : std::string();
 }
 
 std::string Engine::copy() {
-  return can_store() && fault_.empty() ? Archive().save(state_, protocol_name_, true) : std::string();
+  return can_store() && fault_.empty() ? write_entry(Archive().save(state_, protocol_name_, true)) : std::string();
+}
+
+std::string Engine::write_entry(const Json& entry) const {
+  Buffer out(drain_);
+  if (entry.present()) entry.write(out);
+  return std::string(out);
 }
 
 bool Engine::is_leading() const { return can_store() && keeping_ == Keeping::leading; }
@@ -98,8 +138,7 @@ bool Engine::is_leading() const { return can_store() && keeping_ == Keeping::lea
 bool Engine::keep(const Json& action) {
   if (!can_store()) return false;
   if (action.is("type", "load")) {
-    keeping_ = Keeping::following;
-    fault_ = archive_.load(state_, protocol_name_, action.string("entry"));
+    load(action.string("entry"));
   } else if (action.is("type", "follow")) {
     keeping_ = Keeping::following;
   } else if (action.is("type", "lead")) {
@@ -175,7 +214,7 @@ std::string Engine::end_input(bool awaited) {
   }
   const bool was_settled = std::exchange(settled_, is_settled(state_) && !connection_->is_probing());
   if (settled_ && (awaited || !was_settled)) state_.effects.push_back({EffectType::settled, 0, {}});
-  return write_effects(state_.effects);
+  return write_effects(state_.effects, drain_);
 }
 
 std::string Engine::transitions() const { return describe_transitions(state_).dump(); }

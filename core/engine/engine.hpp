@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "store/archive.hpp"
 #include "thread/state.hpp"
@@ -29,7 +30,16 @@ class Engine {
   std::string feed(EffectId request, std::string_view bytes, Instant now);
   std::string dispatch(std::string_view action, Instant now);
 
-  std::string pull(View& view) { return fault_.empty() ? view.pull(state_) : std::string(); }
+  // As the action `load`, for an entry that may be too large to wrap in JSON once more.
+  void load(std::string_view entry);
+
+  // What the conversation holds in memory, by the host's count. Without such reports, only the copies that patches
+  // make are held to `limits.memoryBytes`.
+  void report_memory(std::size_t bytes);
+  // From now on, all but the end of a long result goes to `drain`, so that it never has to be in memory as a whole.
+  void drain_long_results(Drain drain) { drain_ = std::move(drain); }
+
+  std::string pull(View& view) { return fault_.empty() ? view.pull(state_, drain_) : std::string(); }
   // Whether this build can do the next two, and load what they give.
   static bool can_store();
   // The next stored entry, or nothing if there is no news. The action `load` takes it back.
@@ -49,6 +59,7 @@ class Engine {
   void begin_input(Instant now, const char* source);
   bool report(const Json& action);
   std::string end_input(bool awaited);
+  std::string write_entry(const Json& entry) const;
 
   State state_;
   std::unique_ptr<Protocol> protocol_;
@@ -57,6 +68,7 @@ class Engine {
   Archive archive_;
   Keeping keeping_ = Keeping::unstored;
   std::string fault_;
+  Drain drain_;
   Instant wake_at_ = never;
   bool settled_ = true;
 };

@@ -9,6 +9,7 @@ constexpr std::uint32_t bytes_ceiling = 1U << 30U;
 
 Limits read_limits(const Json& given) {
   Limits limits;
+  limits.memory_bytes = std::min(given["memoryBytes"].count(limits.memory_bytes), bytes_ceiling);
   limits.event_bytes = std::min(given["eventBytes"].count(limits.event_bytes), bytes_ceiling);
   limits.text_bytes = std::min(given["textBytes"].count(limits.text_bytes), bytes_ceiling);
   limits.json_depth = std::min(given["jsonDepth"].count(limits.json_depth), json_depth_ceiling);

@@ -33,7 +33,7 @@ std::string_view Patcher::take(bool thorough) {
   }
   if (current_.block != 0) update_growing_leaf(thorough);
   out_ += ']';
-  return out_.terminated();
+  return out_;
 }
 
 void Patcher::update_block(Offset block) {

@@ -41,7 +41,7 @@ const Document& Stream::document() {
 std::string_view Stream::html() {
   html_.clear();
   append_html(html_, document());
-  return html_.terminated();
+  return html_;
 }
 
 }  // namespace runglass::markdown

@@ -23,7 +23,7 @@ class Stream {
   void stop();
 
   const Document& document();
-  // Each result is followed by a NUL, and lasts until the next call.
+  // Each result lasts until the next call.
   std::string_view html();
   std::string_view patches() { return patcher_.take(ended_); }
 

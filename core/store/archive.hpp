@@ -18,8 +18,8 @@ inline constexpr std::uint32_t thread_format_version = 1;
 // docs/thread-format.md describes them.
 class Archive {
  public:
-  // The next entry, which is empty if nothing has changed. With `whole`, one that begins a new list.
-  std::string save(State& state, std::string_view protocol, bool whole);
+  // The next entry, which is absent if nothing has changed. With `whole`, one that begins a new list.
+  Json save(State& state, std::string_view protocol, bool whole);
   // Applies an entry to a state that holds the earlier ones and nothing else. Gives the reason why it cannot,
   // and then the state must not be used.
   std::string load(State& state, std::string_view protocol, std::string_view text);

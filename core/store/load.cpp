@@ -7,11 +7,14 @@
 #include "base/utf8.hpp"
 #include "store/archive.hpp"
 #include "store/records.hpp"
+#include "thread/memory.hpp"
 
 namespace runglass {
 namespace {
 
 constexpr std::size_t record_depth = 8;  // How far below the top of an entry a conversation's own JSON can lie.
+
+constexpr const char* copies_too_much = "Its \"statePatch\" copies more than limits.memoryBytes allows.";
 
 std::string damaged(const char* field) { return concat({"Its field \"", field, "\" is damaged."}); }
 
@@ -115,6 +118,7 @@ const char* Archive::load_part(State& state, Part& part, const Json& record) {
   if (record["removed"].is_true()) return nullptr;
   if (record["type"].present()) {
     if (const char* fault = read_fields<Node>(record, part)) return fault;
+    part.opaque.share_text_with(part.fields);
     if (const Json& citations = part.fields["citations"]; citations.is_object()) return "fields";
     part.subagent = part_at(record["subagent"]);
     if (part.subagent != nullptr && (part.subagent->kind != PartKind::subagent || part.subagent->key >= part.key)) {
@@ -203,9 +207,9 @@ const char* Archive::load_entry(State& state, const Json& entry) {
     state.shared = entry["state"];
     state.shared_log.note_replacement(tree.revision());
   }
-  const Json& patch = entry["statePatch"];
-  if (patch.present() && !patch_shared(state, patch, {.event_bytes = UINT32_MAX, .json_depth = json_depth_ceiling})) {
-    return "statePatch";
+  if (const Json& patch = entry["statePatch"]; patch.present()) {
+    const PatchStatus status = patch_value(state, state.shared, state.shared_log, patch, json_depth_ceiling);
+    if (status != PatchStatus::applied) return status == PatchStatus::too_large ? copies_too_much : "statePatch";
   }
   if (entry["queue"].present()) {
     state.queue.clear();
@@ -232,6 +236,7 @@ std::string Archive::load(State& state, std::string_view protocol, std::string_v
     entries_ = 0;
   }
   const char* const fault = load_entry(state, entry);
+  if (fault == copies_too_much) return fault;
   return fault == nullptr ? std::string() : damaged(fault);
 }
 

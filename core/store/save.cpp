@@ -38,7 +38,7 @@ Json describe(const State& state, Node& node) {
 
 // The record, or nothing if it is the one that is stored.
 Json if_changed(Json record, std::uint64_t& stored_hash, bool always) {
-  const std::uint64_t hash = hash_of(record.dump());
+  const std::uint64_t hash = record.hash();
   if (std::exchange(stored_hash, hash) == hash && !always) record = {};
   return record;
 }
@@ -96,7 +96,7 @@ Json Archive::save_node(const State& state, Slot& slot, bool whole) {
   return record;
 }
 
-std::string Archive::save(State& state, std::string_view protocol, bool whole) {
+Json Archive::save(State& state, std::string_view protocol, bool whole) {
   Json entry;
   whole = whole || entries_ == 0;
   if (whole) {
@@ -132,7 +132,8 @@ std::string Archive::save(State& state, std::string_view protocol, bool whole) {
 
   revision_ = state.tree.close_revision();
   touch_live_nodes(state);
-  return entry.present() ? entry.set_number("entry", entries_++).dump() : std::string();
+  if (entry.present()) entry.set_number("entry", entries_++);
+  return entry;
 }
 
 void Archive::mark_saved(State& state) {

@@ -3,6 +3,11 @@
 #include <utility>
 
 namespace runglass {
+namespace {
+
+constexpr std::size_t item_size_max = 65536;
+
+}  // namespace
 
 void Tape::record_headers(EffectId request, const Json& headers) {
   request_ = request;
@@ -14,7 +19,9 @@ void Tape::record(EffectId request, std::string_view bytes) {
   if (request != request_) record_headers(request, {});
   const std::size_t whole = bytes.find_last_of("\r\n") + 1;
   if (whole > 0) {
-    if (saved_ == items_.size() || !items_.back().is_string()) add(Json::of_string({}));
+    // A string that grows keeps as much again in reserve, so a long one is not added to.
+    const bool is_long = items_.back().string().size() > item_size_max;
+    if (saved_ == items_.size() || !items_.back().is_string() || is_long) add(Json::of_string({}));
     items_.edit(items_.size() - 1).append_text(line_.append(bytes.substr(0, whole)));
     line_.clear();
   }

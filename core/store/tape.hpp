@@ -16,6 +16,7 @@ class Tape {
   void record_headers(EffectId request, const Json& headers);
   void record(EffectId request, std::string_view bytes);
   void clear();
+  std::size_t weight() const { return items_.weight(); }
 
   // An object holds the headers that begin a body, a string more of its lines, and null clears what came before.
   void add(const Json& item);

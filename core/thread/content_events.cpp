@@ -1,6 +1,6 @@
 // Events about a message, its steps, the parts that come whole, and the shared state.
-#include "base/json_patch.hpp"
 #include "base/text.hpp"
+#include "thread/memory.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 
@@ -84,11 +84,12 @@ void apply(State& state, const OpaqueAttached& event) {
 
 void apply(State& state, const DataPatched& event) {
   Part* const part = state.tree.find_part(PartKind::data, event.id);
-  if (part != nullptr && part->fields["data"].present() &&
-      apply_json_patch(part->fields.edit(part->fields.find("data")), event.patch, state.config.limits)) {
-    part->data_log.note_patch(state.tree.revision(), event.patch, part->fields["data"]);
-    return state.tree.touch_content(*part);
-  }
+  const PatchStatus status = part != nullptr && part->fields["data"].present()
+                                 ? patch_value(state, part->fields.edit(part->fields.find("data")), part->data_log,
+                                               event.patch, state.config.limits.json_depth)
+                                 : PatchStatus::invalid;
+  if (status == PatchStatus::applied) return state.tree.touch_content(*part);
+  if (status == PatchStatus::too_large) return refuse_more_memory(state);
   diagnose(state, "patch_failed", concat({"A patch could not be applied, and was skipped: ", event.id}));
 }
 
@@ -105,7 +106,10 @@ void apply(State& state, const StateReplaced& event) {
 
 void apply(State& state, const StatePatched& event) {
   if (!state.shared.present()) apply(state, StateReplaced{Json::object()});
-  if (!patch_shared(state, event.patch, state.config.limits)) {
+  const PatchStatus status =
+      patch_value(state, state.shared, state.shared_log, event.patch, state.config.limits.json_depth);
+  if (status == PatchStatus::too_large) refuse_more_memory(state);
+  if (status == PatchStatus::invalid) {
     diagnose(state, "patch_failed", "A patch to the state could not be applied, and was skipped.");
   }
 }

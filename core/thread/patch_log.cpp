@@ -3,6 +3,17 @@
 #include "base/text.hpp"
 
 namespace runglass {
+namespace {
+
+std::size_t text_size_of(const Json& value) {
+  std::size_t size = 0;
+  const Drain count = [&size](std::string_view piece) { size += piece.size(); };
+  Buffer rest(count);
+  value.write(rest);
+  return size + rest.size();
+}
+
+}  // namespace
 
 void PatchLog::note_replacement(Revision revision) {
   replaced_ = revision;
@@ -13,7 +24,7 @@ void PatchLog::note_replacement(Revision revision) {
 
 void PatchLog::note_patch(Revision revision, const Json& patch, const Json& value) {
   if (patch.size() == 0) return;
-  if (operations_.empty()) room_ = value.dump().size();
+  if (operations_.empty()) room_ = text_size_of(value);
   revisions_.push_back(revision);
   starts_.push_back(static_cast<std::uint32_t>(operations_.size()));
   for (const Json& operation : patch) (operations_ += ',') += operation.dump();

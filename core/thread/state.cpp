@@ -54,12 +54,6 @@ void diagnose(State& state, std::string_view code, std::string_view message) {
   kept = std::move(latest);
 }
 
-bool patch_shared(State& state, const Json& patch, const Limits& limits) {
-  if (!apply_json_patch(state.shared, patch, limits)) return false;
-  state.shared_log.note_patch(state.tree.revision(), patch, state.shared);
-  return true;
-}
-
 EffectId emit(State& state, EffectType type, Json fields) {
   state.effects.push_back({type, ++state.last_effect, std::move(fields)});
   return state.last_effect;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/memory_budget.hpp"
 #include "events/effects.hpp"
 #include "thread/config.hpp"
 #include "thread/transitions.hpp"
@@ -83,6 +84,8 @@ struct State {
   bool hang_up = false;  // Asks the connection to close.
   bool importing = false;
 
+  MemoryBudget memory;
+
   Json shared;
   PatchLog shared_log;
   std::vector<QueuedMessage> queue;
@@ -119,8 +122,6 @@ bool advance(State& state, RunTrigger trigger);
 bool advance(State& state, Part& call, ToolTrigger trigger);
 
 void diagnose(State& state, std::string_view code, std::string_view message);
-// False, with no change, if the patch does not apply.
-bool patch_shared(State& state, const Json& patch, const Limits& limits);
 EffectId emit(State& state, EffectType type, Json fields);
 void abort_effect(State& state, EffectId id);
 std::string make_id(State& state);

@@ -28,7 +28,14 @@ std::vector<std::uint32_t> shown_parts(const Node& node) {
 
 }  // namespace
 
-std::string View::pull(State& state) {
+std::string View::pull(State& state, const Drain& drain) {
+  if (drain) {
+    drain_ = [this, &drain](std::string_view piece) {
+      drained_ = true;
+      drain(piece);
+    };
+  }
+  out_ = Buffer(drain_);
   const Tree& tree = state.tree;
   const auto each_changed = [&](auto&& visit) {
     for (const Node* node = tree.last_revised(); node != nullptr && node->revised > revision_;
@@ -51,6 +58,8 @@ std::string View::pull(State& state) {
   }
   revision_ = state.tree.close_revision();
   if (out_.size() > 0) out_ += "]]";
+  drain_ = {};
+  drained_ = false;
   return std::string(std::exchange(out_, {}));
 }
 
@@ -61,6 +70,12 @@ View::Seen& View::seen(Key key) {
 
 // Leaves the operation open for its last argument.
 void View::begin(const char* operation, Key key) {
+  if (drained_) {
+    drain_(out_ += "]]");
+    drain_("\n");
+    out_.clear();
+    drained_ = false;
+  }
   out_ += out_.size() == 0 ? "[[\"" : "],[\"";
   out_ += operation;
   out_ += "\",";

@@ -14,7 +14,9 @@ namespace runglass {
 class View {
  public:
   // All that has changed since the last call, as a JSON array of operations. Empty if nothing has.
-  std::string pull(State& state);
+  // With a drain, a long patch goes there in pieces, and only its end is returned. It is then cut into several
+  // arrays, each followed by a piece that is a newline, so that the reader never needs all of it in one string.
+  std::string pull(State& state, const Drain& drain = {});
 
  private:
   struct Seen {
@@ -41,7 +43,10 @@ class View {
   Json run_;
   std::size_t queued_ = 0;
   ConnectionStatus connection_ = ConnectionStatus::idle;
+  // These three serve one pull.
   Buffer out_;
+  Drain drain_;
+  bool drained_ = false;  // Part of the array that is being written has gone to the drain.
 };
 
 }  // namespace runglass

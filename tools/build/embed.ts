@@ -45,9 +45,13 @@ export function embedModules(built: string, generated: string): void {
   };
   const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
 
-  for (const name of MODULES) write(name, read(`${name}.js`), "import('../glue.ts').Glue");
-  for (const name of MODULES.filter((name) => name !== 'nowasm'))
+  const glueOf = (name: string) => `import('../glue.ts').Glue<import('./${name}-bindings.ts').MainModule>`;
+  for (const name of MODULES.filter((name) => name !== 'nowasm')) {
+    write(name, read(`${name}.js`), glueOf(name));
+    writeFileSync(join(generated, `${name}-bindings.ts`), read(`${name}.d.ts`));
     writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
+  }
+  write('nowasm', read('nowasm.js'), glueOf('runglass'));
 
   writeText('stamp', stampOf(built));
   writeFileSync(join(generated, 'runglass.wasm'), stampedFile(built, 'runglass'));

@@ -41,7 +41,7 @@ async function readScript(file: string): Promise<Script> {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     // The message of JSON.parse does not always say where.
-    const line = inspector<{ lineOfJsonFault(text: string): number }>().lineOfJsonFault(text);
+    const line = inspector().lineOfJsonFault(text);
     throw new CommandError(`${file}: line ${line}: This is not valid JSON.`);
   }
 }

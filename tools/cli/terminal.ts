@@ -1,7 +1,7 @@
 // All output goes through here, so that no text from a stream, a file or a request can drive the terminal.
 import { inspector } from '../../web/wasm/inspect.ts';
 
-const printable = (text: string) => inspector<{ printable(text: string): string }>().printable(text);
+const printable = (text: string) => inspector().printable(text);
 const joined = (lines: readonly string[]) => lines.map((line) => `${printable(line)}\n`).join('');
 
 export function print(lines: string | readonly string[]): void {

@@ -1,21 +1,22 @@
-#include "../light_class.hpp"
+// web/markdown/extras/gate.ts is the other side.
+#include <emscripten/bind.h>
+
 #include "trust/sentence_gate.hpp"
 
 namespace {
 
 using runglass::trust::SentenceGate;
 
-SentenceGate* create(bool whole) { return new SentenceGate(whole); }
 unsigned state_of(const SentenceGate& gate) { return static_cast<unsigned>(gate.state()); }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(gate) {
-  using namespace runglass::light_class;
-  lifetime<create>("SentenceGate", "SentenceGate.delete");
-  method<&SentenceGate::push>("SentenceGate.push");
-  method<&SentenceGate::end>("SentenceGate.end");
-  method<&SentenceGate::next_check>("SentenceGate.nextCheck");
-  method<&SentenceGate::settle>("SentenceGate.settle");
-  method<state_of>("SentenceGate.state");
+  emscripten::class_<SentenceGate>("SentenceGate")
+      .constructor<bool>()
+      .function("push(text)", &SentenceGate::push)
+      .function("end", &SentenceGate::end)
+      .function("nextCheck", &SentenceGate::next_check)
+      .function("settle(passed)", &SentenceGate::settle)
+      .function("state", &state_of);
 }

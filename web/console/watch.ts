@@ -1,38 +1,11 @@
 // core/inspect/watch, as wasm/inspect/console_bindings.cpp exposes it. Structured values cross as JSON.
 import type { Entry } from '../devtools/log.ts';
-import type { Handle } from '../wasm/glue.ts';
-import { inspector } from '../wasm/inspect.ts';
+import { inspector, type Watch } from '../wasm/inspect.ts';
 import type { ConsoleOptions } from './types.ts';
 
-export interface Watch extends Handle {
-  fault(): string;
-  feed(request: number, bytes: Uint8Array, now: number): void;
-  dispatch(action: string, now: number): void;
-  revision(): number;
-  status(): string;
-  recovery(): string;
-  latency(): string;
-  inbox(now: number): string;
-  markSeen(toolCallId: string): void;
-  timeline(from: number, count: number, all: boolean): string;
-  details(rowId: number): string;
-  evidence(text: string): string;
-  takeNotice(): boolean;
-  takeTail(isLast: boolean): string;
-}
+export type { StringCutter, Watch } from '../wasm/inspect.ts';
 
-export interface StringCutter extends Handle {
-  pass(chunk: Uint8Array | string): Uint8Array;
-}
-
-interface Bindings {
-  Watch: new (options: string, settings: string) => Watch;
-  StringCutter: new (bytesMax: number) => StringCutter;
-  protocolAtStart(bytes: Uint8Array): string;
-  splitRuns(bytes: Uint8Array): string;
-}
-
-export const consoleCore = () => inspector<Bindings>();
+export const consoleCore = inspector;
 
 export function settingsOf({ redact = [], retention, parkedAfterMs = 600_000, longRunMs = 30_000 }: ConsoleOptions) {
   const { payloadBytes = 16 * 1024, logBytes = 64 * 1024 * 1024, endedRuns = 500 } = retention ?? {};

@@ -1,6 +1,5 @@
 // A conversation as all that its core was told, and the file that holds one.
 import type { Input, Protocol } from '../session/options.ts';
-import type { Handle } from '../wasm/glue.ts';
 import { inspector } from '../wasm/inspect.ts';
 
 /** `line` is its place in the file that it was read from. */
@@ -11,21 +10,9 @@ export interface Log {
   entries: Entry[];
 }
 
-interface Redactor extends Handle {
-  addPath(path: string): void;
-  addDocument(json: Uint8Array): void;
-  addChunk(request: number, bytes: Uint8Array): void;
-  redacted(): Uint8Array;
-}
-
 interface Piece {
   line: number;
   text: string;
-}
-
-interface Bindings {
-  Redactor: new () => Redactor;
-  readRecording(text: string): string;
 }
 
 const FORMAT = 'runglass-log';
@@ -51,7 +38,7 @@ export function copyOf<Kept extends Input>(input: Kept): Kept {
 }
 
 export function redact({ options, entries }: Log, paths: readonly string[]): Log {
-  const redactor = new (inspector<Bindings>().Redactor)();
+  const redactor = new (inspector().Redactor)();
   for (const path of paths) redactor.addPath(path);
   const sizes = [{ action: options }, ...entries].map((entry) => {
     const bytes = 'bytes' in entry ? entry.bytes : encode(JSON.stringify(entry.action));
@@ -124,7 +111,7 @@ function readEntry({ line, text: json }: Piece, encode: (text: string) => Uint8A
 function readPieces(text: string): { events: [Piece, ...Piece[]]; protocol?: Protocol } {
   // An export as it was written has an entry on each line, which `readEntry` checks. Once is enough for a long one.
   const [head = '', ...lines] = text.startsWith(`{"format":"${FORMAT}"`) ? text.split(/\r\n?|\n/) : [text];
-  const read = JSON.parse(inspector<Bindings>().readRecording(head));
+  const read = JSON.parse(inspector().readRecording(head));
   if (read.fault) throw new LogError(read.fault, read.line);
   for (const [index, line] of lines.entries()) if (line.trim()) read.events.push({ line: index + 2, text: line });
   return read;

@@ -3,25 +3,9 @@ import { followPatches } from '../session/patches.ts';
 import type { Snapshot } from '../session/snapshot.ts';
 import type { Store, UserAction } from '../session/types.ts';
 import { freeWith } from '../wasm/core.ts';
-import type { Handle } from '../wasm/glue.ts';
-import { inspector } from '../wasm/inspect.ts';
+import { inspector, type Replay as ReplayHandle } from '../wasm/inspect.ts';
 import { type Log, LogError } from './log.ts';
 import type { Explanation, NextRequest } from './types.ts';
-
-interface ReplayHandle extends Handle {
-  fault(): string;
-  feed(request: number, bytes: Uint8Array, now: number): void;
-  dispatch(action: string, now: number): void;
-  events(): number;
-  pull(): string;
-  transitions(): string;
-  explain(which: string): string;
-  requestAfter(action: string): string;
-}
-
-interface Bindings {
-  Replay: new (options: string, lastEvent: number) => ReplayHandle;
-}
 
 const ALL_EVENTS = 2 ** 32 - 1;
 
@@ -36,7 +20,7 @@ export interface Replay extends Store {
 const parsed = (json: string) => (json ? JSON.parse(json) : undefined);
 
 export function openReplay(log: Log, lastEvent = ALL_EVENTS): Replay {
-  const handle = new (inspector<Bindings>().Replay)(JSON.stringify(log.options), lastEvent);
+  const handle = new (inspector().Replay)(JSON.stringify(log.options), lastEvent);
   const follow = followPatches();
   let told = 0;
   let disposed = false;

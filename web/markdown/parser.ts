@@ -1,6 +1,5 @@
 // The handle on one C++ Markdown stream.
-import { construct, core, freeWith } from '../wasm/core.ts';
-import type { Handle } from '../wasm/glue.ts';
+import { callCore, core, freeWith } from '../wasm/core.ts';
 import { createEncoder } from './characters.ts';
 import type { MarkdownOptions } from './options.ts';
 
@@ -10,10 +9,6 @@ const THEN = { more: 0, end: 1, stop: 2 };
 const OUTPUT = { nothing: 0, html: 1, patches: 2 };
 
 export type Then = keyof typeof THEN;
-
-interface StreamHandle extends Handle {
-  step(text: string | Uint8Array, then: number, output: number): number;
-}
 
 export interface Parser {
   step(text: string, then: Then, output: keyof typeof OUTPUT): string;
@@ -26,20 +21,20 @@ export function createParser({ dialect = 'chat', imageOrigins = [], citations, l
     throw new TypeError(`The Markdown dialect must be one of ${DIALECTS.join(', ')}, not ${dialect}.`);
   }
   const wasm = core();
-  const handle = construct<StreamHandle>(
-    wasm,
-    'MarkdownStream',
+  const settings = [
     DIALECTS.indexOf(dialect),
     Boolean(citations),
     imageOrigins.join(' '),
     Math.min(markdownDepth, 2 ** 31),
     Math.min(textBytes, 2 ** 31),
-  );
+  ] as const;
+  const handle = callCore(wasm, () => new wasm.MarkdownStream(...settings));
   const encode = createEncoder();
   const parser = {
     step(text: string, then: Then, output: keyof typeof OUTPUT) {
-      const address = handle.step(encode(text, then === 'end'), THEN[then], OUTPUT[output]);
-      if (address) return wasm.UTF8ToString(address);
+      const encoded = encode(text, then === 'end');
+      const result = callCore(wasm, () => handle.step(encoded, THEN[then], OUTPUT[output]));
+      if (result !== undefined) return result as string;
       const error = new RangeError(`The Markdown text is longer than limits.textBytes (${textBytes}).`);
       throw Object.assign(error, { code: 'text_too_large' });
     },

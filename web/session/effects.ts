@@ -1,5 +1,6 @@
 // Carries out a reducer's effects, and reports back what came of each.
 import { createBackend } from './backend.ts';
+import { callPage } from './callbacks.ts';
 import { messageOf, ToolCancelled } from './errors.ts';
 import type { SessionOptions, Tool } from './options.ts';
 import { createOutbox } from './outbox.ts';
@@ -106,7 +107,7 @@ export function createEffectRunner(
     checkInput: ({ id, name, input }) => track(id, 'reply', () => withValidInput(toolNamed(name), input, () => {})),
     runTool: (call) => callTool(call, runTool),
     undoTool: (call) => callTool(call, undoTool),
-    data: ({ name, data }) => queueMicrotask(() => options.onData?.(name, data)),
+    data: ({ name, data }) => queueMicrotask(() => callPage(() => options.onData?.(name, data))),
     abort: ({ id }) => running.get(id)?.abort(),
     wake({ after }) {
       clearTimeout(timer);

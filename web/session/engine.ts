@@ -1,95 +1,171 @@
-// One conversation in the C++ core, with JSON in place of strings.
-import { construct, core, freeWith } from '../wasm/core.ts';
-import type { Handle } from '../wasm/glue.ts';
+// One conversation in the C++ core, with values in place of JSON text.
+import { type Conversation, openConversation, type Pieces } from '../wasm/conversation.ts';
+import { CoreFailure } from '../wasm/core.ts';
+import { writeAction } from './action-text.ts';
 import type { Patch } from './patches.ts';
-import type { Effect, Transition } from './types.ts';
+import type { Action, Effect, Transition } from './types.ts';
 
-/** Each gives the address of its text, or 0 for none. */
-interface EngineHandle extends Handle {
-  fault(): number;
-  feed(request: number, size: number, now: number): number;
-  dispatch(action: string, now: number): number;
-  pull(): number;
-  save(whole: boolean): number;
-  copy(): number;
-  transitions(): number;
+interface Watcher {
+  /** Called before much is fed that no view has seen, so that a trap can take little from the screen. */
+  pullNow(): void;
+  failed(): void;
 }
 
-interface Bindings {
-  inboxAddress(): number;
-  inboxSize(): number;
-}
-
-/** Once disposed, it ignores every input and has no news. A text that there is none of is empty. */
+/** Once disposed, or once its core has trapped, it ignores every input and has no news. */
 export interface Engine {
+  readonly threadId: string;
   feed(bytes: Uint8Array, request: number, now: number): Effect[];
-  dispatch(action: unknown, now: number): Effect[];
+  /** `before` hears the action as the core gets it, which differs where it cannot be written as JSON. */
+  dispatch(action: Action, now: number, before?: (action: unknown) => void): Effect[];
   pull(): Patch;
-  /** Why a stored entry could not be loaded, if so. */
+  /** Why a stored entry could not be loaded, or empty. */
   fault(): string;
-  /** The next stored entry, if there is news. */
+  /** The next stored entry, or empty if there is no news. Throws once the core has trapped. */
   save(whole: boolean): string;
   /** The conversation as one entry, apart from those that `save` gives. */
   copy(): string;
   transitions(): Transition[];
+  /** The bytes that the core holds for it. */
+  memory(): number;
+  failure(): CoreFailure | undefined;
+  watch(watcher: Watcher): void;
   dispose(): void;
 }
 
-/** The core puts a request's body on a line of its own, so it is parsed only if someone reads it. */
-function effectsIn(text: string): Effect[] {
-  const lines = text.split('\n');
+const UNSEEN_BYTES_MAX = 4 * 2 ** 20;
+const ANSWERED_EFFECTS = ['fetch', 'resume', 'call', 'cancel', 'lookup', 'checkInput', 'runTool', 'undoTool'];
+
+/** JSON has no newline of its own, so the core uses them to set parts of a result apart. */
+function linesOf(pieces: Pieces): Pieces[] {
+  const lines: Pieces[] = [];
+  for (const piece of pieces) {
+    for (const [index, part] of piece.split('\n').entries()) {
+      if (index > 0 || lines.length === 0) lines.push([]);
+      lines.at(-1)?.push(part);
+    }
+  }
+  return lines;
+}
+
+/** A request's body has a line of its own. It is joined and parsed only if someone reads it. */
+function effectsIn(pieces: Pieces): Effect[] {
+  if (pieces.length === 0) return [];
+  const lines = linesOf(pieces);
   const bodies = lines.filter((_, index) => index % 2 === 1);
-  const effects: Effect[] = JSON.parse(lines.filter((_, index) => index % 2 === 0).join('null'));
-  return effects.map((effect) => {
+  const rest = lines.filter((_, index) => index % 2 === 0).map((line) => line.join(''));
+  return (JSON.parse(rest.join('null')) as Effect[]).map((effect) => {
     if (effect.type !== 'fetch') return effect;
-    const json = bodies.shift() as string;
+    let text = bodies.shift() as Pieces;
     let body: typeof effect.body | undefined;
+    const json = () => {
+      text = [text.join('')];
+      return text[0] as string;
+    };
     return {
       ...effect,
-      json,
+      get json() {
+        return json();
+      },
       get body() {
-        body ??= JSON.parse(json);
+        body ??= JSON.parse(json());
         return body as typeof effect.body;
       },
     };
   });
 }
 
-export function createEngine(options: Record<string, unknown>): Engine {
-  const wasm = core<Bindings>();
-  const inbox = wasm.inboxAddress();
-  const inboxSize = wasm.inboxSize();
-  const textAt = (address?: number) => wasm.UTF8ToString(address ?? 0);
-  const listAt = <Item>(address?: number): Item[] => (address ? JSON.parse(textAt(address)) : []);
-  const effectsAt = (address?: number) => (address ? effectsIn(textAt(address)) : []);
-  let handle: EngineHandle | undefined = construct<EngineHandle>(wasm, 'Engine', JSON.stringify(options));
+/** A long patch comes as several arrays, each on its line. */
+const patchIn = (pieces: Pieces): Patch => linesOf(pieces).flatMap((line): Patch => JSON.parse(line.join('')));
 
-  const engine: Engine = {
-    feed(bytes, request, now) {
-      const effects: Effect[] = [];
-      for (let start = 0; handle && start < bytes.length; start += inboxSize) {
-        const piece = bytes.length > inboxSize ? bytes.subarray(start, start + inboxSize) : bytes;
-        wasm.HEAPU8.set(piece, inbox);
-        effects.push(...effectsAt(handle.feed(request, piece.length, now)));
-      }
-      return effects;
-    },
-    dispatch: (action, now) => effectsAt(handle?.dispatch(JSON.stringify(action), now)),
-    pull: () => listAt(handle?.pull()),
-    fault: () => textAt(handle?.fault()),
-    save: (whole) => textAt(handle?.save(whole)),
-    copy: () => textAt(handle?.copy()),
-    transitions: () => listAt(handle?.transitions()),
-    dispose() {
-      if (handle) free();
-      handle = undefined;
-    },
-  };
-  const free = freeWith(engine, handle);
-  const fault = engine.fault();
-  if (fault) {
-    engine.dispose();
-    throw new TypeError(`Runglass: ${fault}`);
+export function createEngine(options: Record<string, unknown>): Engine {
+  let conversation: Conversation | undefined = openConversation(JSON.stringify(options));
+  /** The effects that have had no `end` or `reply`, by id. */
+  const unanswered = new Map<number, Effect['type']>();
+  let failure: CoreFailure | undefined;
+  let watcher: Watcher | undefined;
+  let unseenBytes = 0;
+  let lastPatch: Patch = [];
+
+  function dispose(): void {
+    conversation?.free();
+    conversation = undefined;
   }
-  return engine;
+
+  /** A result that cannot be read counts as a trap too, since the core will not give it again. */
+  function attempt<Result>(work: (conversation: Conversation) => Result): Result | undefined {
+    try {
+      return conversation && work(conversation);
+    } catch (error) {
+      const isFirst = !failure;
+      failure ??= error instanceof CoreFailure ? error : new CoreFailure(error);
+      // A trap leaves most of the state intact, so what had arrived can usually still be shown.
+      if (isFirst && work !== pull) lastPatch = attempt(pull) ?? [];
+      dispose();
+      if (isFirst) watcher?.failed();
+      return undefined;
+    }
+  }
+
+  function pull(conversation: Conversation): Patch {
+    unseenBytes = 0;
+    return patchIn(conversation.pull());
+  }
+
+  function input(work: (conversation: Conversation) => Effect[]): Effect[] {
+    const effects = attempt(work) ?? [];
+    for (const effect of effects) {
+      if ('id' in effect && ANSWERED_EFFECTS.includes(effect.type)) unanswered.set(effect.id, effect.type);
+    }
+    if (!failure) return effects;
+    const aborts = [...unanswered.keys()].map((id): Effect => ({ type: 'abort', id }));
+    unanswered.clear();
+    return [...aborts, { type: 'wake' }, { type: 'settled' }];
+  }
+
+  function dispatch(action: Action, now: number, before?: (action: unknown) => void): Effect[] {
+    if (action?.type === 'load' && typeof action.entry === 'string') {
+      before?.(action);
+      attempt((conversation) => conversation.load(action.entry));
+      return [];
+    }
+    const answered = (action?.type === 'reply' || action?.type === 'end') && action.id;
+    const [written, json] = writeAction(action, unanswered.get(answered || 0));
+    unanswered.delete(answered || 0);
+    before?.(written);
+    return input((conversation) => effectsIn(conversation.dispatch(json, now)));
+  }
+
+  function stored<Result>(text: Result): Result {
+    if (failure) throw failure;
+    return text;
+  }
+
+  const fault = () => attempt((conversation) => conversation.fault()) ?? failure?.message ?? '';
+  const optionsFault = fault();
+  if (optionsFault) {
+    dispose();
+    throw new TypeError(`Runglass: ${optionsFault}`);
+  }
+
+  return {
+    threadId: String(options.threadId),
+    feed(bytes, request, now) {
+      if (unseenBytes + bytes.length > UNSEEN_BYTES_MAX) watcher?.pullNow();
+      unseenBytes += bytes.length;
+      return input((conversation) => conversation.feed(bytes, request, now).flatMap(effectsIn));
+    },
+    dispatch,
+    pull: () => attempt(pull) ?? lastPatch.splice(0),
+    fault,
+    save: (whole) => stored(attempt((conversation) => conversation.save(whole).join('')) ?? ''),
+    // Joined outside the attempt: a thread too long for one string cannot be exported, but it can go on.
+    copy: () => stored(attempt((conversation) => conversation.copy()) ?? []).join(''),
+    transitions: () => attempt((conversation) => JSON.parse(conversation.transitions().join(''))) ?? [],
+    memory: () => conversation?.memory() ?? 0,
+    failure: () => failure,
+    watch(given) {
+      watcher = given;
+    },
+    dispose,
+  };
 }

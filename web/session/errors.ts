@@ -1,4 +1,11 @@
-export const messageOf = (error: unknown): string => String((error as Error | undefined)?.message || error);
+/** Anything can be thrown, even a value that cannot be turned into text. */
+export function messageOf(error: unknown): string {
+  try {
+    return String((error as Error | undefined)?.message || error);
+  } catch {
+    return 'An error with no message.';
+  }
+}
 
 /** A tool throws this to say that it stopped before it had any effect. */
 export class ToolCancelled extends Error {

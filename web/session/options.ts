@@ -91,6 +91,7 @@ export interface Tool<Input = unknown, Output = unknown> {
 }
 
 export interface Limits {
+  memoryBytes?: number;
   eventBytes?: number;
   textBytes?: number;
   jsonDepth?: number;

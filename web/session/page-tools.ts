@@ -1,5 +1,4 @@
 // Calls the page's own functions, and never with input that their schema refuses.
-import { messageOf } from './errors.ts';
 import type { Tool, ToolContext } from './options.ts';
 
 interface Call {
@@ -18,17 +17,11 @@ export async function withValidInput(tool: Tool, input: unknown, use: (input: un
   throw new Error(`The tool never ran, as its input is not valid. ${issues.join('; ')}`);
 }
 
-export async function runTool(tool: Tool, call: Call, context: ToolContext): Promise<unknown> {
-  const output = await withValidInput(tool, call.input, (input) => {
+export function runTool(tool: Tool, call: Call, context: ToolContext): Promise<unknown> {
+  return withValidInput(tool, call.input, (input) => {
     context.signal.throwIfAborted();
     return tool.run?.(input, context);
   });
-  try {
-    JSON.stringify(output);
-    return output;
-  } catch (error) {
-    return `The tool ran, but its result is not JSON: ${messageOf(error)}`;
-  }
 }
 
 export async function undoTool(tool: Tool, call: Call, context: ToolContext): Promise<void> {

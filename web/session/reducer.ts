@@ -1,5 +1,6 @@
+import { callPage } from './callbacks.ts';
 import { createEngine, type Engine } from './engine.ts';
-import type { ReducerOptions, SessionOptions, Tool } from './options.ts';
+import type { Input, ReducerOptions, SessionOptions, Tool } from './options.ts';
 import { checkedMode } from './policy.ts';
 import { createStore, type EngineStore } from './store.ts';
 import type { Action, Reducer } from './types.ts';
@@ -54,19 +55,19 @@ export function openReducer(options: SessionOptions): [Reducer, EngineStore, Eng
   const engine = createEngine(settings);
   const store = createStore(engine);
   const { subscribe, getSnapshot, getTransitions, dispose } = store;
-  options.onInput?.({ options: settings });
+  const log = (input: Input) => void callPage(() => options.onInput?.(input));
+  log({ options: settings });
 
   function dispatch(action: Action) {
     const now = Date.now();
-    options.onInput?.({ now, action });
     store.changed();
-    return engine.dispatch(action, now);
+    return engine.dispatch(action, now, (action) => log({ now, action }));
   }
 
   function feed(bytes: Uint8Array, request = 0) {
     if (!ArrayBuffer.isView(bytes)) throw new TypeError('Runglass: feed() takes a Uint8Array.');
     const now = Date.now();
-    options.onInput?.({ now, bytes, request });
+    log({ now, bytes, request });
     store.changed();
     return engine.feed(bytes, request, now);
   }

@@ -1,3 +1,4 @@
+import { callPage } from './callbacks.ts';
 import { createEffectRunner, type EffectRunner, type Gate } from './effects.ts';
 import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
@@ -52,7 +53,9 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
 
   const route = keeper?.route ?? perform;
   const dispatch = (action: UserAction) =>
-    route(action.type === 'send' ? { ...action, context: action.context ?? options.context?.() } : action);
+    route(
+      action.type === 'send' ? { ...action, context: action.context ?? callPage(() => options.context?.()) } : action,
+    );
   if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(() => dispatch({ type: 'resume' }));
 
   const session: Session = {

@@ -1,5 +1,7 @@
 // An engine's snapshots, and the listeners that hear of them once a frame.
+import { callPage } from './callbacks.ts';
 import type { Engine } from './engine.ts';
+import { failedSnapshot } from './failed-snapshot.ts';
 import { nextFrame } from './frame.ts';
 import { followPatches } from './patches.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -22,30 +24,42 @@ export function createStore(engine: Engine): EngineStore {
   let announced: Snapshot | undefined;
   let outdated = true;
   let scheduled = false;
+  let hasFailed = false;
 
   function getSnapshot(): Snapshot {
-    if (outdated) snapshot = follow(engine.pull());
+    if (!outdated || hasFailed) return snapshot;
+    snapshot = follow(engine.pull());
     outdated = false;
+    const failure = engine.failure();
+    if (failure) snapshot = failedSnapshot(snapshot, engine.threadId, failure);
+    hasFailed = Boolean(failure);
     return snapshot;
+  }
+
+  function changed(): void {
+    outdated = true;
+    if (scheduled || listeners.size === 0) return;
+    scheduled = true;
+    nextFrame(announce);
   }
 
   function announce(): void {
     scheduled = false;
     const latest = getSnapshot();
     for (const listener of latest === announced ? [] : [...listeners]) {
-      try {
-        if (listeners.has(listener)) listener();
-      } catch (error) {
-        // One view's fault must not keep the others from drawing.
-        queueMicrotask(() => {
-          throw error;
-        });
-      }
+      if (listeners.has(listener)) callPage(listener);
     }
     announced = latest;
     for (const callback of afterFrame) callback();
   }
 
+  engine.watch({
+    pullNow() {
+      getSnapshot();
+      changed();
+    },
+    failed: changed,
+  });
   return {
     getSnapshot,
     getTransitions: engine.transitions,
@@ -54,12 +68,7 @@ export function createStore(engine: Engine): EngineStore {
       listeners.add(own);
       return () => void listeners.delete(own);
     },
-    changed() {
-      outdated = true;
-      if (scheduled || listeners.size === 0) return;
-      scheduled = true;
-      nextFrame(announce);
-    },
+    changed,
     whenShown(callback) {
       if (!scheduled) return callback();
       const once = () => {

@@ -8,6 +8,8 @@ const RETRY_MS = 1000;
 /** How long an ordinary request waits for the store, and how long a write may take before it is reported. */
 const REQUEST_PATIENCE_MS = 1000;
 const WRITE_PATIENCE_MS = 5000;
+/** An entry is one string, and V8 has none that is much longer. A larger thread stays in several entries. */
+const ENTRY_LENGTH_MAX = 500_000_000;
 
 export interface JournalSource {
   /** Absent while the thread is empty, or another tab's to write. */
@@ -62,7 +64,8 @@ export function openJournal(id: string, store: ThreadStore, source: JournalSourc
     const news = source.save(revision === 0);
     if (!news) return;
     // Beginning anew drops a finished run's stream. As a share of what was added, its cost is bounded.
-    const anew = revision > 0 && addedSize + news.length > wholeSize / 2 && !source.isWorking();
+    const added = addedSize + news.length;
+    const anew = revision > 0 && added > wholeSize / 2 && wholeSize + added < ENTRY_LENGTH_MAX && !source.isWorking();
     return { revision: revision + 1, text: (anew && source.save(true)) || news, whole: anew || revision === 0 };
   }
 

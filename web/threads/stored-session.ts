@@ -23,6 +23,12 @@ export interface StoredSession {
   readonly loaded: Promise<void>;
   hear(notice: Notice): void;
   copy(): string;
+  /** Whether all is saved, and no request, tool or action is under way. */
+  isAtRest(): boolean;
+  /** Whether its core has trapped. */
+  hasFailed(): boolean;
+  /** The bytes that the core holds for it. */
+  memory(): number;
   flush(): Promise<unknown>;
   /** With `stop`, a run that this tab leads is stopped first. */
   close(stop?: boolean): void;
@@ -53,8 +59,8 @@ export function openStoredSession(
       threadId: id,
       messages: undefined,
       onInput(input) {
-        options.onInput?.(input);
         if (leading) journal.changed('action' in input);
+        return options.onInput?.(input);
       },
     },
     {
@@ -157,6 +163,9 @@ export function openStoredSession(
       else if (notice.type === 'action') void serve(notice.ticket, notice.action);
     },
     copy: engine.copy,
+    isAtRest: () => runner.isIdle() && journal.isSaved() && errands.size === 0,
+    hasFailed: () => Boolean(engine.failure()),
+    memory: engine.memory,
     flush: journal.flush,
     close(stop) {
       journal.close();

@@ -1,12 +1,15 @@
 // The list of threads, and a session for each that this page has opened.
+import { callPage } from '../session/callbacks.ts';
 import { messageOf } from '../session/errors.ts';
 import { randomId } from '../session/reducer.ts';
 import type { Session } from '../session/types.ts';
 import { core } from '../wasm/core.ts';
 import { fallBackToInlinedCore } from '../wasm/inlined.ts';
 import { fromFile, toFile } from './files.ts';
+import type { HeldThread } from './held-thread.ts';
 import { memoryStore } from './memory-store.ts';
-import { openStoredSession, type Shelf, type StoredSession } from './stored-session.ts';
+import { openThreads } from './open-threads.ts';
+import { openStoredSession, type Shelf } from './stored-session.ts';
 import { joinTabs, type Notice } from './tabs.ts';
 import type { ListedThread, Problem, ThreadInfo, Threads, ThreadsOptions, ThreadsSnapshot } from './types.ts';
 
@@ -36,13 +39,19 @@ function tabsThread(storeName: string | undefined, id?: string): string | null |
 
 export function createThreads(options: ThreadsOptions): Threads {
   fallBackToInlinedCore();
-  if (!core<{ canStore(): boolean }>().canStore()) {
+  if (!core().canStore()) {
     throw new Error("Runglass: one protocol's wasm file keeps no threads. Give init() runglass/runglass.wasm.");
   }
   const { store = memoryStore(), session: sessionOptions } = options;
   const optionsFor = (id: string) => (typeof sessionOptions === 'function' ? sessionOptions(id) : sessionOptions);
   const infos = new Map<string, ThreadInfo>();
-  const opened = new Map<string, StoredSession>();
+  const opened = openThreads({
+    open: (id, isNew) => openStoredSession(id, optionsFor(id), shelf, isNew),
+    // A thread with no message is in no store.
+    isNeeded: (id) => id === current.currentId || !infos.has(id),
+    statusChanged: publish,
+    unreadable: (id, error) => report(id, { code: 'unreadable', message: messageOf(error) }),
+  });
   const problems = new Map<string, Problem>();
   const listeners = new Set<() => void>();
   const tabs = joinTabs(store.name, hear);
@@ -55,13 +64,13 @@ export function createThreads(options: ThreadsOptions): Threads {
   const latestFirst = () => [...infos.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 
   function listed(info: ThreadInfo): ListedThread {
-    const run = opened.get(info.id)?.session.getSnapshot().run;
+    const run = opened.runOf(info.id);
     return run ? { ...info, status: run.status, working: run.working } : info;
   }
 
   function publish(): void {
     snapshot = { ...current, threads: latestFirst().map(listed), problems: [...problems.values()] };
-    for (const listener of [...listeners]) listener();
+    for (const listener of [...listeners]) callPage(listener);
   }
 
   function report(id: string, problem?: Omit<Problem, 'threadId'>): void {
@@ -74,7 +83,10 @@ export function createThreads(options: ThreadsOptions): Threads {
   const shelf: Shelf = {
     store,
     tabs,
-    report,
+    report(id, problem) {
+      report(id, problem);
+      opened.tidy();
+    },
     info: (id) => infos.get(id),
     used(id, session) {
       infos.set(id, { id, title: infos.get(id)?.title ?? titleOf(session), updatedAt: Date.now() });
@@ -96,32 +108,16 @@ export function createThreads(options: ThreadsOptions): Threads {
     const isNews = notice.type === 'saved' && notice.updatedAt !== infos.get(notice.id)?.updatedAt;
     if (isNews || notice.type === 'renamed') void readList();
     if (notice.type === 'deleted') void forget(notice.id);
-    opened.get(notice.id)?.hear(notice);
+    opened.awake(notice.id)?.hear(notice);
   }
 
-  function start(id: string, isNew: boolean): StoredSession {
-    const thread = openStoredSession(id, optionsFor(id), shelf, isNew);
-    opened.set(id, thread);
-    let status: string | undefined;
-    thread.session.subscribe(() => {
-      const before = status;
-      status = thread.session.getSnapshot().run.status;
-      if (status !== before) publish();
-    });
-    return thread;
-  }
-
-  function close(id: string, stop?: boolean): void {
-    opened.get(id)?.close(stop);
-    opened.delete(id);
-  }
-
-  async function load(id: string): Promise<StoredSession> {
-    const thread = opened.get(id) ?? start(id, false);
+  async function load(id: string): Promise<HeldThread> {
+    const wasOpened = opened.has(id);
+    const thread = opened.use(id);
     try {
-      await thread.loaded;
+      await thread.wake().loaded;
     } catch (error) {
-      close(id);
+      if (!wasOpened) opened.close(id);
       throw error;
     }
     return thread;
@@ -129,23 +125,24 @@ export function createThreads(options: ThreadsOptions): Threads {
 
   function show(currentId: string, session?: Session): void {
     // A thread that could not be read is a problem only while it is the one on screen.
-    if (current.currentId && !opened.has(current.currentId)) problems.delete(current.currentId);
+    if (current.currentId && !opened.awake(current.currentId)) problems.delete(current.currentId);
     current = { currentId, session };
     tabsThread(store.name, currentId);
+    opened.tidy();
     publish();
   }
 
   function create(): Session {
     if (infos.has(blankId) || !opened.has(blankId)) blankId = randomId();
-    const { session } = opened.get(blankId) ?? start(blankId, true);
+    const { session } = opened.use(blankId, true);
     show(blankId, session);
     return session;
   }
 
   async function open(id: string): Promise<Session | undefined> {
-    if (id === current.currentId && current.session) return current.session;
+    if (id === current.currentId && current.session && opened.awake(id)?.hasFailed() === false) return current.session;
     show(id);
-    let thread: StoredSession;
+    let thread: HeldThread;
     try {
       thread = await load(id);
     } catch (error) {
@@ -162,7 +159,7 @@ export function createThreads(options: ThreadsOptions): Threads {
   }
 
   async function forget(id: string): Promise<void> {
-    close(id, true);
+    opened.close(id, true);
     infos.delete(id);
     problems.delete(id);
     if (current.currentId === id) await openOrCreate();
@@ -181,7 +178,7 @@ export function createThreads(options: ThreadsOptions): Threads {
     await openOrCreate(options.threadId ?? tabsThread(store.name) ?? undefined);
   }
 
-  const flush = () => Promise.all([...opened.values()].map((thread) => thread.flush()));
+  const flush = () => Promise.all(opened.allAwake().map((thread) => thread.flush()));
   globalThis.document?.addEventListener('visibilitychange', flush, { signal: lifetime.signal });
 
   return {
@@ -208,7 +205,8 @@ export function createThreads(options: ThreadsOptions): Threads {
     },
     async export(id) {
       const info = infoOf(id);
-      const entry = (await load(id)).copy();
+      const entry = (await load(id)).wake().copy();
+      opened.tidy();
       if (!entry) throw new Error(problems.get(id)?.message);
       return toFile(info, entry);
     },
@@ -218,7 +216,7 @@ export function createThreads(options: ThreadsOptions): Threads {
       infos.set(info.id, info);
       tabs.tell({ type: 'saved', id: info.id, updatedAt: info.updatedAt });
       // It may have been open as an empty thread, by its id.
-      close(info.id);
+      opened.close(info.id);
       if (current.currentId === info.id) show(info.id);
       await open(info.id);
       return info.id;
@@ -227,7 +225,7 @@ export function createThreads(options: ThreadsOptions): Threads {
       lifetime.abort();
       listeners.clear();
       await flush();
-      for (const id of [...opened.keys()]) close(id);
+      opened.closeAll();
       tabs.close();
     },
   };

@@ -1,4 +1,4 @@
-import type { Glue, Runtime } from './glue.ts';
+import type { Glue } from './glue.ts';
 
 /** Tells a ban on all wasm from a fault in one module, in any browser's wording. */
 function isWasmAllowed(): boolean {
@@ -24,6 +24,18 @@ export function compile(bytes: BufferSource, otherFix = ''): WebAssembly.Module 
 
 export const OR_NOWASM = ", or import from 'runglass/nowasm'";
 
-export function instantiate(glue: Glue, module: WebAssembly.Module): Runtime {
-  return glue({ instantiate: (imports) => new WebAssembly.Instance(module, imports) });
+export function instantiate<Bindings>(glue: Glue<Bindings>, module: WebAssembly.Module): Bindings {
+  // Emscripten calls the hook at once, but inside a promise, which would swallow an error.
+  const errors: unknown[] = [];
+  const bindings = glue({
+    instantiateWasm(imports, receive) {
+      try {
+        receive(new WebAssembly.Instance(module, imports));
+      } catch (error) {
+        errors.push(error);
+      }
+    },
+  });
+  if (errors.length > 0) throw errors[0];
+  return bindings;
 }

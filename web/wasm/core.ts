@@ -1,52 +1,69 @@
-// The one instance of the C++ core, made on first use from whichever build the page chose.
-import type { Handle, Runtime } from './glue.ts';
+// The C++ core, made on first use from whichever build the page chose.
+//
+// New objects are made in the current instance, and stay in the one that they were made in. An instance is replaced
+// once it has trapped, or has grown large: wasm memory never shrinks, and comes back only when a whole instance is
+// collected.
+import type { MainModule } from './generated/runglass-bindings.ts';
+import type { Handle } from './glue.ts';
 
-let load: (() => Runtime) | undefined;
-let instance: Runtime | undefined;
+export type Core = MainModule;
+
+const LARGE_INSTANCE_BYTES = 128 * 2 ** 20;
+
+let chosen: (() => Core) | undefined;
+let running: (() => Core) | undefined;
+let current: Core | undefined;
 let collector: FinalizationRegistry<Handle> | undefined;
 
 /** A core that is already running stays, since every build holds the same code. */
-export function chooseCore(chosen: () => Runtime): void {
-  load = chosen;
+export function chooseCore(load: () => Core): void {
+  chosen = load;
 }
 
-export function offerCore(fallback: () => Runtime): void {
-  load ??= fallback;
+export function offerCore(fallback: () => Core): void {
+  chosen ??= fallback;
 }
 
-/** The module, typed by the bindings that the caller uses. */
-export function core<Bindings>(): Runtime & Bindings {
-  if (!load) throw new Error("Runglass: no wasm is loaded. With 'runglass/slim', call init(wasm) first.");
-  instance ??= load();
-  return instance as Runtime & Bindings;
+/** The instance to make a new object in. */
+export function core(): Core {
+  running ??= chosen;
+  if (!running) throw new Error("Runglass: no wasm is loaded. With 'runglass/slim', call init(wasm) first.");
+  if (!current || current.memorySize() > LARGE_INSTANCE_BYTES) current = running();
+  return current;
 }
 
-type Bound = (...args: unknown[]) => unknown;
-const prototypes = new Map<string, Record<string, Bound>>();
+/** The object that was being called is in an unknown state, and must only be freed. */
+export class CoreFailure extends Error {
+  readonly code = 'core_failed';
 
-/** An object of a class that wasm/light_class.hpp bound. */
-export function construct<Instance extends Handle>(module: Runtime, name: string, ...args: unknown[]): Instance {
-  const functions = module as unknown as Record<string, Bound>;
-  let prototype = prototypes.get(name);
-  if (!prototype) {
-    prototype = {};
-    prototypes.set(name, prototype);
-    for (const [qualified, bound] of Object.entries(functions)) {
-      if (!qualified.startsWith(`${name}.`)) continue;
-      prototype[qualified.slice(name.length + 1)] = function (this: { address: number }, ...rest) {
-        return bound(this.address, ...rest);
-      };
-    }
+  constructor(cause: unknown) {
+    super('Runglass ran out of memory, or failed inside.', { cause });
   }
-  return Object.assign(Object.create(prototype), { address: functions[name]?.(...args) });
 }
 
-/** Frees the handle once its owner is collected. The result frees it sooner, and must be called at most once. */
+/** Calls into an instance. The core throws nothing itself, so whatever comes out is a trap. */
+export function callCore<Result>(instance: Core, call: () => Result): Result {
+  try {
+    return call();
+  } catch (cause) {
+    if (current === instance) current = undefined;
+    throw new CoreFailure(cause);
+  }
+}
+
+function free(handle: Handle): void {
+  try {
+    handle.delete();
+  } catch {
+    // Only an object that has trapped can trap here, and its owner has heard of that.
+  }
+}
+
+/** Frees the handle once its owner is collected. The result frees it sooner. */
 export function freeWith(owner: object, handle: Handle): () => void {
-  collector ??= new FinalizationRegistry((held) => held.delete());
+  collector ??= new FinalizationRegistry(free);
   collector.register(owner, handle, handle);
   return () => {
-    collector?.unregister(handle);
-    handle.delete();
+    if (collector?.unregister(handle)) free(handle);
   };
 }

@@ -1,15 +1,17 @@
 // The sentence gate's own small module, compiled on first use.
 import { compile, instantiate } from './compile.ts';
-import { core } from './core.ts';
+import { type Core, core } from './core.ts';
 import glue from './generated/gate.js';
+import type { MainModule } from './generated/gate-bindings.ts';
 import packed from './generated/gate-packed.js';
-import type { Runtime } from './glue.ts';
 import { unpack } from './unpack.ts';
 
-let instance: Runtime | undefined;
+export type { SentenceGate } from './generated/gate-bindings.ts';
 
-export function gateModule(): Runtime {
+let instance: MainModule | undefined;
+
+export function gateModule(): MainModule {
   // A page that may not compile wasm finds the gate in the JavaScript core.
-  instance ??= 'SentenceGate' in core() ? core() : instantiate(glue, compile(unpack(packed)));
+  instance ??= 'SentenceGate' in core() ? (core() as Core & MainModule) : instantiate(glue, compile(unpack(packed)));
   return instance;
 }

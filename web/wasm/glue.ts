@@ -1,18 +1,10 @@
-/** What Emscripten's module holds besides the bindings. */
-export interface Runtime {
-  /** Replaced whenever the memory grows, so never keep it. */
-  readonly HEAPU8: Uint8Array;
-  /** Reads up to a NUL. */
-  UTF8ToString(address: number): string;
-}
-
 export interface GlueOptions {
-  /** The build without wasm needs none. */
-  instantiate?(imports: WebAssembly.Imports): WebAssembly.Instance;
+  /** Emscripten's hook for making the instance. The build without wasm needs none. */
+  instantiateWasm?(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
 }
 
-/** The factory that Emscripten generates. */
-export type Glue = (options: GlueOptions) => Runtime;
+/** The script that Emscripten generates, as a function that gives the module's bindings. */
+export type Glue<Bindings> = (options: GlueOptions) => Bindings;
 
 /** An object that lives in wasm memory. */
 export interface Handle {

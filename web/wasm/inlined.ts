@@ -5,7 +5,12 @@ import glue from './generated/runglass.js';
 import packed from './generated/runglass-packed.js';
 import { unpack } from './unpack.ts';
 
-const load = () => instantiate(glue, compile(unpack(packed), OR_NOWASM));
+let module: WebAssembly.Module | undefined;
+
+function load() {
+  module ??= compile(unpack(packed), OR_NOWASM);
+  return instantiate(glue, module);
+}
 
 /** Call first in a function that must work when imported alone. `/slim` and `/nowasm` take precedence. */
 export function fallBackToInlinedCore(): void {

@@ -2,14 +2,15 @@
 
 import { compile, instantiate } from './compile.ts';
 import glue from './generated/inspect.js';
+import type { MainModule } from './generated/inspect-bindings.ts';
 import packed from './generated/inspect-packed.js';
-import type { Runtime } from './glue.ts';
 import { unpack } from './unpack.ts';
 
-let instance: Runtime | undefined;
+export type * from './generated/inspect-bindings.ts';
 
-/** The module, typed by the bindings that the caller uses. */
-export function inspector<Bindings>(): Runtime & Bindings {
+let instance: MainModule | undefined;
+
+export function inspector(): MainModule {
   instance ??= instantiate(glue, compile(unpack(packed)));
-  return instance as Runtime & Bindings;
+  return instance;
 }

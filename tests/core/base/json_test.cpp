@@ -4,10 +4,10 @@
 
 #include <map>
 #include <random>
+#include <set>
 
 #include "base/hash_table.hpp"
 #include "base/json_parse.hpp"
-#include "base/json_patch.hpp"
 #include "base/json_sequence.hpp"
 #include "base/partial_json.hpp"
 #include "base/text.hpp"
@@ -39,6 +39,73 @@ TEST(Json, JoinsAPairSplitOverTwoDocuments) {
   EXPECT_EQ(Json::of_string(text).dump(), R"("\\ud a\ud83d")");
   utf8::join(text, parse_json(R"("\ude00\ud55c\ud83d\ude00")").string());
   EXPECT_EQ(text, "\\ud a😀한😀");
+}
+
+TEST(Json, KeepsANoncharacterBesideHalfASurrogatePair) {
+  const std::string mark = "\xEF\xB7\x90";
+  for (const std::string& spelled : {mark, std::string("\\ufdd0"), std::string("\\uFDD0")}) {
+    EXPECT_EQ(parse_json("\"" + spelled + R"(d83d x \udc00")").dump(), "\"" + mark + R"(d83d x \udc00")");
+    EXPECT_EQ(parse_json("{\"" + spelled + "\":[\"" + spelled + R"(","\udc00"]})").dump(),
+              "{\"" + mark + "\":[\"" + mark + R"(","\udc00"]})");
+  }
+  Json value;
+  EXPECT_EQ(parse_json("\"" + mark + "dc00\xFF\"", value, 1), JsonParse::repaired_utf8);
+  EXPECT_EQ(value.string(), mark + "dc00\uFFFD");
+}
+
+TEST(Json, KeepsNumbersThatNoDoubleHolds) {
+  const std::string text = "[1e999,-0,2.5E-3,-" + std::string(400, '9') + R"(,"1e999",18446744073709551616,7])";
+  EXPECT_EQ(parse_json(text).dump(), text);
+  for (const char* bad : {"[1e999,01e5]", "[1e999,1.e5]", "[1e999,1e]", "{1e999:1}"})
+    EXPECT_FALSE(parse_json(bad).present()) << bad;
+}
+
+TEST(Json, ReadsALargeDocumentAsItsParts) {
+  const std::string plain(20000, 'a');
+  const std::string text = "{\"" + plain + "\":[1e2,\"b" + plain + R"(","\ud83d",")" + plain + "é\\n\"],\"z\":-1.50}";
+  EXPECT_EQ(parse_json(text).dump(), text);
+  EXPECT_FALSE(parse_json("[\"" + plain + "\n\"]").present());
+  EXPECT_FALSE(parse_json("[\"" + plain).present());
+}
+
+TEST(Json, CopiesShareALongStringUntilOneChanges) {
+  const Json original = Json::of_string(std::string(5000, 'a'));
+  Json copy = original;
+  EXPECT_EQ(copy.string().data(), original.string().data());
+  EXPECT_NE(original.unshared().string().data(), original.string().data());
+  EXPECT_EQ(copy.hash(), original.hash());
+  copy.append_text("b");
+  EXPECT_EQ(original.string(), std::string(5000, 'a'));
+  EXPECT_EQ(copy.string(), std::string(5000, 'a') + "b");
+  EXPECT_NE(copy.hash(), original.hash());
+}
+
+TEST(Json, GivesUpItsCopyOfAStringThatAnotherValueHas) {
+  const std::string image(5000, 'a');
+  const Json shown = parse_json(R"({"data":[")" + image + R"("],"url":")" + image + "1\"}");
+  Json opaque = parse_json(R"({"url":")" + image + R"(2","data":[")" + image + "\"]}");
+  opaque.share_text_with(shown);
+  EXPECT_EQ(opaque["data"].at(0).string().data(), shown["data"].at(0).string().data());
+  EXPECT_EQ(opaque.string("url"), image + "2");
+}
+
+TEST(Json, HashesDifferWhereTheTextDoes) {
+  std::set<std::uint64_t> hashes;
+  const char* const texts[] = {"1",      "\"1\"",      "1.0",        "[1]", "[[1]]", "[1,2]", "[2,1]",
+                               "[[],1]", R"({"a":1})", R"({"b":1})", "[]",  "{}",    "null"};
+  for (const char* text : texts) hashes.insert(parse_json(text).hash());
+  EXPECT_EQ(hashes.size(), std::size(texts));
+}
+
+TEST(Buffer, HandsALongTextToItsDrainInOrder) {
+  const Json value = parse_json("[\"" + std::string(3 << 20, 'a') + "\",1,\"" + std::string(900000, 'b') + "\",\"" +
+                                std::string(900000, 'c') + "\"]");
+  std::string drained;
+  const Drain drain = [&drained](std::string_view piece) { drained += piece; };
+  Buffer rest(drain);
+  value.write(rest);
+  EXPECT_LT(rest.size(), 2 * Buffer::drained_size);
+  EXPECT_EQ(drained.append(rest), value.dump());
 }
 
 TEST(Json, NamesWhatIsWrong) {
@@ -102,6 +169,18 @@ TEST(JsonSequence, ReadsEachDocumentAsIfItCameAlone) {
   }
 }
 
+TEST(JsonSequence, KeepsShapesThatAlternate) {
+  JsonSequence sequence;
+  std::map<std::size_t, const Json*> documents;
+  for (std::size_t step = 0; step < 30; ++step) {
+    const std::string shapes[] = {R"({"text":")" + std::string(step, 'a') + "\"}", "[" + std::to_string(step) + "]",
+                                  R"({"a":{"b":"é\n)" + std::to_string(step) + "\"}}"};
+    ASSERT_EQ(sequence.read(shapes[step % 3], 4), JsonParse::ok);
+    EXPECT_EQ(sequence.document().dump(), shapes[step % 3]);
+    EXPECT_EQ(documents.try_emplace(step % 3, &sequence.document()).first->second, &sequence.document());
+  }
+}
+
 TEST(HashTable, AgreesWithAMap) {
   std::mt19937_64 random(1);
   HashTable table;
@@ -118,6 +197,8 @@ TEST(Json, ReadsAndWritesNumbers) {
   EXPECT_EQ(parse_json("0.0012").number(), 0.0012);
   EXPECT_EQ(parse_json("1798885595123").number(), 1798885595123);
   EXPECT_EQ(parse_json("1e99").count(), UINT32_MAX);
+  EXPECT_EQ(Json::of_number(12.5).dump(), "12.5");
+  EXPECT_EQ(Json::of_number(0.1 + 0.2).dump(), "0.3");
   for (const double value : {0.0, -3.0, 0.1, 0.000000042, 1798885595123.0})
     EXPECT_EQ(Json::of_number(value).number(), value);
 }
@@ -170,38 +251,6 @@ TEST(Json, IsReadOverAnEarlierValue) {
   Json value = parse_json(R"({"a":{"b":1},"c":[2],"d":"text"})");
   parse_json(R"({"a":true,"c":"text","d":{}})", value, 8);
   EXPECT_EQ(value.dump(), R"({"a":true,"c":"text","d":{}})");
-}
-
-TEST(JsonPatch, RemovesEveryMemberOfAName) {
-  Json document = parse_json(R"({"a":1,"b":2,"a":3})");
-  EXPECT_FALSE(apply_json_patch(document, parse_json(R"([{"op":"remove","path":"/a"},{}])"), {}));
-  EXPECT_EQ(document.dump(), R"({"a":1,"b":2,"a":3})");
-  EXPECT_TRUE(apply_json_patch(document, parse_json(R"([{"op":"remove","path":"/a"}])"), {}));
-  EXPECT_EQ(document.dump(), R"({"b":2})");
-}
-
-TEST(JsonPatch, AppliesEachOperation) {
-  Json document = parse_json(R"({"a/b":[1,2],"c":{"~":0}})");
-  EXPECT_TRUE(apply_json_patch(document, parse_json(R"([
-    {"op":"add","path":"/a~1b/1","value":9}, {"op":"add","path":"/a~1b/-","value":null},
-    {"op":"test","path":"/c/~0","value":0.0}, {"op":"move","from":"/c/~0","path":"/d"},
-    {"op":"copy","from":"/a~1b","path":"/c/e"}, {"op":"remove","path":"/a~1b/0"},
-    {"op":"replace","path":"/d","value":"x"}])"),
-                               {}));
-  EXPECT_EQ(document.dump(), R"({"a/b":[9,2,null],"c":{"e":[1,9,2,null]},"d":"x"})");
-}
-
-TEST(JsonPatch, LeavesTheDocumentWholeIfAnyOperationFails) {
-  const std::string original = R"({"a":[1,2],"b":{"c":3},"z":0})";
-  for (const char* bad : {R"({"op":"remove","path":"/none"})", R"({"op":"add","path":"/a/07","value":1})",
-                          R"({"op":"move","from":"/a","path":"/a/0"})", R"({"op":"test","path":"/z","value":"0"})",
-                          R"({"op":"add","path":"/deep","value":[[[[1]]]]})", R"({"op":"add","path":"x","value":1})"}) {
-    Json document = parse_json(original);
-    Json patch = parse_json(
-        R"([{"op":"remove","path":"/b"},{"op":"add","path":"/a/-","value":5},{"op":"replace","path":"/a/0","value":6}])");
-    EXPECT_FALSE(apply_json_patch(document, patch.push(parse_json(bad)), {.json_depth = 4})) << bad;
-    EXPECT_EQ(document.dump(), original);
-  }
 }
 
 TEST(Time, ReadsAndWritesIso8601) {

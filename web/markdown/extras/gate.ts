@@ -1,6 +1,5 @@
-import { construct, freeWith } from '../../wasm/core.ts';
-import { gateModule } from '../../wasm/gate.ts';
-import type { Handle } from '../../wasm/glue.ts';
+import { freeWith } from '../../wasm/core.ts';
+import { gateModule, type SentenceGate } from '../../wasm/gate.ts';
 import { createEncoder } from '../characters.ts';
 import { oncePerFrame } from '../frames.ts';
 import type { MarkdownFilter, MarkdownView } from '../view-options.ts';
@@ -17,14 +16,6 @@ export interface SentenceGateOptions {
 
 // As in core/trust/sentence_gate.hpp.
 const STATES = ['waiting', 'checking', 'passed', 'failed'] as const;
-
-interface Gate extends Handle {
-  push(text: string | Uint8Array): void;
-  end(): void;
-  nextCheck(): string;
-  settle(passed: boolean): boolean;
-  state(): number;
-}
 
 /** Holds text back until the page's own check has passed it. */
 export function sentenceGate(options: SentenceGateOptions): MarkdownFilter {
@@ -71,7 +62,7 @@ class Pass {
   readonly #options: SentenceGateOptions;
   readonly #encode = createEncoder();
   readonly #free: () => void;
-  #gate: Gate | undefined;
+  #gate: SentenceGate | undefined;
   #characters = 0;
   #isStopped = false;
   /** A verdict that waits, because it came after a stop. */
@@ -81,7 +72,7 @@ class Pass {
     this.#view = view;
     this.#element = element;
     this.#options = options;
-    this.#gate = construct<Gate>(gateModule(), 'SentenceGate', options.mode === 'whole');
+    this.#gate = new (gateModule().SentenceGate)(options.mode === 'whole');
     this.#free = freeWith(this, this.#gate);
   }
 

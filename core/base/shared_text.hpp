@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace runglass {
+
+// A string whose copies share their bytes once it is long. A screenshot is then held once, though it appears in a
+// part, in the fields that go back to the server, in a request and in a stored entry.
+class SharedText {
+ public:
+  static constexpr std::size_t long_size = 1024;
+
+  SharedText() = default;
+  explicit SharedText(std::string_view text) { assign(text); }
+
+  std::string_view view() const { return long_ ? long_->text : short_; }
+  void assign(std::string_view text);
+  void append(std::string_view text);
+  // A long text is hashed only once, however many copies ask.
+  std::uint64_t hash() const;
+
+ private:
+  struct Long {
+    std::string text;
+    std::uint64_t hash = 0;  // 0 until it is first asked for.
+  };
+
+  std::string short_;
+  std::shared_ptr<Long> long_;
+};
+
+}  // namespace runglass
