@@ -8,13 +8,6 @@ std::string concat(std::initializer_list<std::string_view> pieces) {
   return text;
 }
 
-std::string decimal(std::uint64_t number) {
-  char digits[20];
-  char* first = std::end(digits);
-  for (; number != 0 || first == std::end(digits); number /= 10) *--first = static_cast<char>('0' + number % 10);
-  return {first, static_cast<std::size_t>(std::end(digits) - first)};
-}
-
 std::size_t index_in(std::span<const char* const> words, std::string_view word) {
   std::size_t index = 0;
   while (index < words.size() && word != words[index]) ++index;

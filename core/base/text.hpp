@@ -11,9 +11,6 @@ namespace runglass {
 
 std::string concat(std::initializer_list<std::string_view> pieces);
 
-// As std::to_string, whose tables and copies for each type would cost every page half a kilobyte.
-std::string decimal(std::uint64_t number);
-
 // The index of the word in the list, or the list's size.
 std::size_t index_in(std::span<const char* const> words, std::string_view word);
 

@@ -63,6 +63,6 @@ void abort_effect(State& state, EffectId id) {
   if (id != 0) state.effects.push_back({EffectType::abort, id, {}});
 }
 
-std::string make_id(State& state) { return concat({state.config.seed, "-", decimal(++state.ids_made)}); }
+std::string make_id(State& state) { return concat({state.config.seed, "-", std::to_string(++state.ids_made)}); }
 
 }  // namespace runglass

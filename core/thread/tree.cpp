@@ -173,7 +173,7 @@ void Tree::index(char space, std::string_view id, Node& node) { index_[concat({{
 std::string Tree::claim(char space, std::string_view id, Node& node) {
   std::string unique(id);
   while (space == message_ids ? find(space, unique) != nullptr : find_shown_call(unique) != nullptr) {
-    unique = concat({unique, "~", decimal(node.key)});
+    unique = concat({unique, "~", std::to_string(node.key)});
   }
   index(space, unique, node);
   return unique;

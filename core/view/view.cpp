@@ -79,7 +79,7 @@ void View::begin(const char* operation, Key key) {
   out_ += out_.size() == 0 ? "[[\"" : "],[\"";
   out_ += operation;
   out_ += "\",";
-  out_ += decimal(key);
+  out_ += std::to_string(key);
   out_ += ',';
 }
 
@@ -176,11 +176,11 @@ void View::write_children(Key parent, std::vector<std::uint32_t> keys) {
   while (kept < keys.size() && kept < last.size() && keys[kept] == last[kept]) ++kept;
   if (kept == keys.size() && kept == last.size()) return;
   begin("children", parent);
-  out_ += decimal(kept);
+  out_ += std::to_string(kept);
   out_ += ",[";
   for (std::size_t index = kept; index < keys.size(); ++index) {
     if (index > kept) out_ += ',';
-    out_ += decimal(keys[index]);
+    out_ += std::to_string(keys[index]);
   }
   out_ += ']';
   last = std::move(keys);

@@ -53,7 +53,8 @@ void Connection::on_http_error() {
   }
   // A gateway's failure says nothing of the server behind it.
   state_.run.server_live = http_status_ == 502 || http_status_ == 504;
-  const std::string message = describe_body(concat({"The server answered with status ", decimal(http_status_)}), head_);
+  const std::string message =
+      describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
   fail_run(state_, {"http_error", message, is_transient(http_status_), http_status_, retry_at_});
 }
 

@@ -24,8 +24,8 @@ Instant retry_time(std::string_view retry_after, Instant now) {
   if (retry_after.size() != 29) return 0;
   const std::size_t month =
       std::string_view("JanFebMarAprMayJunJulAugSepOctNovDec").find(retry_after.substr(8, 3)) / 3 + 1;
-  const Instant date = parse_instant(concat({retry_after.substr(12, 4), month < 10 ? "-0" : "-", decimal(month), "-",
-                                             retry_after.substr(5, 2), retry_after.substr(16, 9)}));
+  const Instant date = parse_instant(concat({retry_after.substr(12, 4), month < 10 ? "-0" : "-", std::to_string(month),
+                                             "-", retry_after.substr(5, 2), retry_after.substr(16, 9)}));
   return date == never ? 0 : date;
 }
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "base/hash_table.hpp"
 #include "events/events.hpp"
 #include "thread/state.hpp"
 
@@ -36,7 +36,7 @@ class ReplayFilter {
   Tally& channel(PartKind kind, std::string_view id);
   bool pass_delta(State& state, const Event& event, PartKind kind, std::string_view id, std::string_view text);
 
-  HashTable places_;
+  std::unordered_map<std::uint64_t, std::uint64_t> places_;
   std::vector<Tally> tallies_;
   std::uint64_t first_key_ = 0;
   std::uint64_t last_start_key_ = 0;  // Of the latest delta's channel, which the next most likely shares.

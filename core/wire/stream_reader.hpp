@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "base/json_sequence.hpp"
 #include "wire/framing.hpp"
@@ -43,7 +44,7 @@ class StreamReader final : public EventSink {
   Framer framer_;
   ReplayFilter filter_;
   JsonSequence events_;
-  HashTable seen_;  // The hash of each event's data, by the hash of its id.
+  std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // The hash of each event's data, by the hash of its id.
   std::uint32_t response_;
   std::size_t news_ = 0;
   bool found_after_reload_;

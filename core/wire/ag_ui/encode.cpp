@@ -1,6 +1,6 @@
+#include <unordered_map>
 #include <utility>
 
-#include "base/hash_table.hpp"
 #include "base/text.hpp"
 #include "wire/ag_ui/ag_ui.hpp"
 #include "wire/outgoing.hpp"
@@ -49,8 +49,8 @@ class MessageWriter {
   std::string unique(std::string_view id, const Part& part) {
     const bool fresh = !id.empty() && ids_[hash_of(id)]++ == 0;
     return fresh ? std::string(id)
-                 : concat(
-                       {id.empty() ? part.message->id : id, "~", decimal(part.key), "-", decimal(ids_[hash_of(id)]++)});
+                 : concat({id.empty() ? part.message->id : id, "~", std::to_string(part.key), "-",
+                           std::to_string(ids_[hash_of(id)]++)});
   }
 
   void write_prompt(const Message& message, const std::vector<const Part*>& parts) {
@@ -127,7 +127,7 @@ class MessageWriter {
   Json current_;
   Json results_;
   const Part* first_ = nullptr;
-  HashTable ids_;
+  std::unordered_map<std::uint64_t, std::uint64_t> ids_;
 };
 
 Json resume_entry(const State& state, const ToolCall& call) {

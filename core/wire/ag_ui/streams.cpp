@@ -34,7 +34,7 @@ bool AgUi::decode_stream(std::string_view type, const Json& event, EventSink& si
 
   std::string_view id = event.string(id_field(kind));
   std::string thought_id;  // The older events have no id.
-  if (is_thought) id = thought_id = "thinking-" + decimal(step == "START" ? ++thoughts_ : thoughts_);
+  if (is_thought) id = thought_id = "thinking-" + std::to_string(step == "START" ? ++thoughts_ : thoughts_);
 
   if (const Json& owner = event["subagentRunId"]; owner.is_string()) {
     const Json& opener = open_.member(open_key(name_of(kind), id));

@@ -1,3 +1,4 @@
+#include <unordered_map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -42,7 +43,8 @@ class ThreadWriter final : public HistoryWriter {
 
   void write_step(Step step) override {
     const Part& first = *step.front();
-    const std::string id = first.origin.empty() ? concat({first.message->id, "-", decimal(first.key)}) : first.origin;
+    const std::string id =
+        first.origin.empty() ? concat({first.message->id, "-", std::to_string(first.key)}) : first.origin;
     Json message = Json::typed("ai");
     message.set("content", joined_text(step, PartKind::text));
     const Json* as_stored = nullptr;
@@ -70,7 +72,7 @@ class ThreadWriter final : public HistoryWriter {
     return Json::typed("tool_call").set("id", part.id).set("name", call.name).set("args", outgoing_input(call));
   }
 
-  HashTable facts_;
+  std::unordered_map<std::uint64_t, std::uint64_t> facts_;
 };
 
 // What turns the server's thread into the shown branch. As a rule, that is the new message.

@@ -46,7 +46,7 @@ void LangGraph::read_interrupt(const Json& interrupt, EventSink& sink) {
     opaque.set("editKey", value["actionRequests"].present() ? "editedAction" : "edited_action");
     for (const Json& action : actions) {
       Json details;
-      sink.emit(ApprovalRequested{.id = concat({id, "-", decimal(&action - actions.begin())}),
+      sink.emit(ApprovalRequested{.id = concat({id, "-", std::to_string(&action - actions.begin())}),
                                   .call_id = claim_call(action),
                                   .name = action.string("name"),
                                   .input = action["args"],

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/hash_table.hpp"
+#include <unordered_map>
+
 #include "wire/models/reading.hpp"
 
 namespace runglass {
@@ -46,7 +47,8 @@ class LangGraph final : public Protocol {
   Json stored_;   // The ids of the messages that the thread is known to hold.
   Json passing_;  // The ids of those that this run has streamed, which count as held once it succeeds.
   AddressedTexts texts_;
-  HashTable seen_;       // Each stream mode tells of the same messages and interrupts again.
+  std::unordered_map<std::uint64_t, std::uint64_t>
+      seen_;             // Each stream mode tells of the same messages and interrupts again.
   Json calls_;           // The unanswered ones, by id. Absent if the thread could not be read.
   Json page_calls_;      // Once the graph is interrupted, the calls whose results will resume it.
   bool behind_ = false;  // The last run was not seen to succeed, so the thread may hold more than arrived.

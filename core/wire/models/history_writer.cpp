@@ -111,7 +111,7 @@ Json HistoryWriter::prompt_block(const Part& part) const {
 
 std::string HistoryWriter::unique_id(const Part& call) {
   std::string id = call.id;
-  while (ids_[hash_of(id)]++ > 0) id = concat({id, "_", decimal(call.key)});
+  while (ids_[hash_of(id)]++ > 0) id = concat({id, "_", std::to_string(call.key)});
   return id;
 }
 

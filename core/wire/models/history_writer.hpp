@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
-#include "base/hash_table.hpp"
 #include "wire/outgoing.hpp"
 
 namespace runglass {
@@ -57,7 +57,7 @@ class HistoryWriter {
   Json prompt_block(const Part& part) const;
 
   const char* text_type_;
-  HashTable ids_;
+  std::unordered_map<std::uint64_t, std::uint64_t> ids_;
 };
 
 // All the text of one kind.

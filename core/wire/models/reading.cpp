@@ -172,7 +172,7 @@ bool only_reads(std::string_view hosted_tool) {
 
 std::string id_in_history(const Json& messages, const Json& message) {
   if (!message.string("id").empty()) return std::string(message.string("id"));
-  return concat({"history-", decimal(&message - messages.begin())});
+  return concat({"history-", std::to_string(&message - messages.begin())});
 }
 
 void read_prompt(std::string_view id, std::string_view role, const Json& content, EventSink& sink) {

@@ -252,7 +252,7 @@ void Native::read_context(bool queued, const Json& event, EventSink& sink) {
 
 void Native::read_call(bool whole, const Json& event, EventSink& sink) {
   last_call_id_ = event.string("correlationId");
-  if (last_call_id_.empty()) last_call_id_ = concat({"call-", decimal(++calls_)});
+  if (last_call_id_.empty()) last_call_id_ = concat({"call-", std::to_string(++calls_)});
   seen_[call_key(last_call_id_)] = 1;
   prose_.end(sink);
   emit_call(sink, {.id = last_call_id_, .name = event.string(whole ? "name" : "operation"), .on_server = true},

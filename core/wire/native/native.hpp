@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "wire/models/reading.hpp"
 #include "wire/native/ordering.hpp"
 
@@ -36,8 +38,8 @@ class Native : public Protocol {
   Json event_types_;
   Limits limits_;
   Ordering ordering_;
-  HashTable seen_;  // Events and calls, by id.
-  HashTable past_runs_;
+  std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // Events and calls, by id.
+  std::unordered_map<std::uint64_t, std::uint64_t> past_runs_;
   Prose prose_;
   Json context_;  // The latest of the fields that any event may carry.
   Json saved_;    // The answer that `messages` ends with, which a run found after a reload may be writing.

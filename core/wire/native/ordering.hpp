@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <unordered_map>
 
-#include "base/hash_table.hpp"
 #include "base/json.hpp"
 
 namespace runglass {
@@ -23,7 +23,7 @@ class Ordering {
   std::size_t held_count_ = 0;
   std::size_t held_bytes_ = 0;
   Json held_;
-  HashTable places_;  // From 1, by sequence number.
+  std::unordered_map<std::uint64_t, std::uint64_t> places_;  // From 1, by sequence number.
 };
 
 }  // namespace runglass

@@ -120,8 +120,8 @@ void OpenAiChat::read_call(const Json& fragment, EventSink& sink) {
   }
   if (call == nullptr) {
     if (name.empty()) return sink.malformed("a call has no name");
-    const std::string id = concat(
-        {given_id.empty() ? "call" : given_id, id_taken ? "_" : "", id_taken ? decimal(slots_.size()) : std::string()});
+    const std::string id = concat({given_id.empty() ? "call" : given_id, id_taken ? "_" : "",
+                                   id_taken ? std::to_string(slots_.size()) : std::string()});
     call = &slots_.add(Json::Kind::object, id).set("id", given_id).set("index", fragment["index"]).set("name", name);
     tags_.flush(prose_, sink);
     prose_.end(sink);

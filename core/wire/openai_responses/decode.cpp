@@ -115,7 +115,7 @@ void OpenAiResponses::end(std::string_view type, const Json& response, EventSink
   std::size_t index = 0;
   for (const Json& item : response["output"]) {
     const bool known = std::ranges::any_of(slots_, [&](const Json& slot) { return slot["item"] == item["id"]; });
-    const std::string address = concat({decimal(index++), ":"});
+    const std::string address = concat({std::to_string(index++), ":"});
     const Json& slot = slots_.member(address);
     if (known ? slot["item"] == item["id"] : !slot.present() || slot["type"] == item["type"]) {
       end_item(address, item, sink);
@@ -133,8 +133,8 @@ Json OpenAiResponses::cancel_request() const {
 
 Json OpenAiResponses::resume_request() const {
   if (!in_background_) return {};
-  return protocol_request("GET",
-                          concat({path_segment(response_id_), "?stream=true&starting_after=", decimal(last_number_)}));
+  return protocol_request(
+      "GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)}));
 }
 
 }  // namespace runglass

@@ -116,7 +116,7 @@ void OpenAiResponses::end_text(std::string_view index, const Json& item, std::si
   if (const std::string text = text_of(item["content"]); !text.empty()) texts_.write(sink, {kind, index, text, true});
   std::size_t count = 0;
   for (const Json& summary : item["summary"]) {
-    texts_.write(sink, {kind, concat({index, decimal(count++)}), summary.string("text"), true});
+    texts_.write(sink, {kind, concat({index, std::to_string(count++)}), summary.string("text"), true});
   }
   count = 0;
   for (const Json& part : item["content"]) {

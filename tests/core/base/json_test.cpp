@@ -6,7 +6,6 @@
 #include <random>
 #include <set>
 
-#include "base/hash_table.hpp"
 #include "base/json_parse.hpp"
 #include "base/json_sequence.hpp"
 #include "base/partial_json.hpp"
@@ -178,17 +177,6 @@ TEST(JsonSequence, KeepsShapesThatAlternate) {
     ASSERT_EQ(sequence.read(shapes[step % 3], 4), JsonParse::ok);
     EXPECT_EQ(sequence.document().dump(), shapes[step % 3]);
     EXPECT_EQ(documents.try_emplace(step % 3, &sequence.document()).first->second, &sequence.document());
-  }
-}
-
-TEST(HashTable, AgreesWithAMap) {
-  std::mt19937_64 random(1);
-  HashTable table;
-  std::map<std::uint64_t, std::uint64_t> map;
-  for (int step = 0; step < 20000; ++step) {
-    const std::uint64_t key = (random() % 600) << (random() % 3 * 28);
-    ASSERT_EQ(table[key], map[key]) << key;
-    if (step % 3 != 0) table[key] = map[key] = random() % 4;
   }
 }
 
