@@ -1,7 +1,7 @@
 // npm run planted [-- WORDS]: plants each bug whose name has the words in a copy of the core, and reports the first
 // seed at which the simulation catches it. It fails if one survives.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { main, progress, root, run, TaskError } from '../setup/shell.ts';
@@ -10,7 +10,10 @@ import { findToolchain } from '../setup/toolchain.ts';
 import { type Bug, bugs } from './bugs.ts';
 
 const SEEDS = 5000;
-const SOURCES = ['CMakeLists.txt', 'core', 'tests/CMakeLists.txt', 'tests/core/simulation', 'tests/core/support'];
+const SOURCES = ['CMakeLists.txt', 'core', 'tests/CMakeLists.txt', 'tests/core'];
+
+/** The copy has the tests' shared code, but of the tests themselves only the simulation. */
+const isNeeded = (path: string) => !path.endsWith('_test.cpp') || path.includes('/simulation/');
 
 function planted(source: string, { name, file, right, wrong }: Bug): string {
   const pieces = source.split(right);
@@ -37,8 +40,7 @@ async function simulate(copy: string, env: NodeJS.ProcessEnv): Promise<string | 
 }
 
 async function tryAll(chosen: Bug[], copy: string): Promise<void> {
-  for (const path of SOURCES.filter((path) => existsSync(join(root, path))))
-    cpSync(join(root, path), join(copy, path), { recursive: true });
+  for (const path of SOURCES) cpSync(join(root, path), join(copy, path), { recursive: true, filter: isNeeded });
   const { env, libraries } = await findToolchain('native', true);
   const settings = [`-DCMAKE_CXX_COMPILER=${await compilerPath()}`, ...libraries];
   progress('Building the simulation');

@@ -50,9 +50,9 @@ Json blocker_of(const State& state, const Json& run) {
 
 Json acceptance_of(const Run& run) {
   const Json& checks = run.details["checks"];
-  const auto count = [&checks](const char* outcome) {
+  const auto count = [&checks](const char* result) {
     return static_cast<double>(
-        std::ranges::count_if(checks, [outcome](const Json& check) { return check.is("outcome", outcome); }));
+        std::ranges::count_if(checks, [result](const Json& check) { return check.is("outcome", result); }));
   };
   const double pending = count("pending");
   const auto total = static_cast<double>(checks.size());

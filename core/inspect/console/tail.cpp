@@ -122,16 +122,22 @@ void Tail::follow_usage(const Usage& usage) {
 
 void Tail::write_call(const Journal& journal, const Privacy& privacy, const Transition& change) {
   const ToolStatus status = named(tool_status_names, change.to, ToolStatus::input_streaming);
-  if (status == ToolStatus::input_streaming) return;
   const Json call = project_details(journal, privacy, journal.row_of(*change.call));
   const std::string_view name = call.string("name");
-  if (status == ToolStatus::running) return write_line("tool", joined({name, excerpt(call.string("input"))}), cyan);
-  if (status == ToolStatus::awaiting_input) return write_line("waiting", joined({name, "needs an answer"}), yellow);
-  if (status == ToolStatus::cancelling) return write_line("tool", joined({name, "outcome unknown"}), yellow);
-  if (status == ToolStatus::awaiting_approval) {
-    const Json& approval = call["approval"];
-    const std::string scope = approval["scope"].size() > 0 ? approval["scope"].dump() : "";
-    return write_line("approval", joined({name, approval.string("prompt"), scope}), yellow);
+  switch (status) {
+    case ToolStatus::input_streaming: return;
+    case ToolStatus::running: return write_line("tool", joined({name, excerpt(call.string("input"))}), cyan);
+    case ToolStatus::awaiting_input: return write_line("waiting", joined({name, "needs an answer"}), yellow);
+    case ToolStatus::cancelling: return write_line("tool", joined({name, "outcome unknown"}), yellow);
+    case ToolStatus::awaiting_approval: {
+      const Json& approval = call["approval"];
+      const std::string scope = approval["scope"].size() > 0 ? approval["scope"].dump() : "";
+      return write_line("approval", joined({name, approval.string("prompt"), scope}), yellow);
+    }
+    case ToolStatus::completed:
+    case ToolStatus::failed:
+    case ToolStatus::cancelled:
+    case ToolStatus::rejected: break;
   }
   const bool completed = status == ToolStatus::completed;
   const std::string repeats = call["repeats"].present() ? concat({call["repeats"].text(), " times in a row"}) : "";
