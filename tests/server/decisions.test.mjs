@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { createAgentServer, HttpError, memoryStore } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
 import { asked, askers, INPUT, stale, staleness } from './support/asking.mjs';
-import { caller, gate, prompt, serve, storeWith } from './support/http.mjs';
+import { caller, gate, serve, storeWith } from './support/http.mjs';
 
 const refusal = ({ status, error }) => [status, error?.code];
 const MISMATCH = [400, 'approval_mismatch'];
@@ -142,13 +142,6 @@ for (const protocol of Object.keys(askers)) {
     });
   });
 }
-
-test('AI SDK: a message that leaves open a call that ran elsewhere is refused', async (t) => {
-  const app = await asked(t, 'ai-sdk');
-  await app.answer(app.approve(app.id));
-  const body = app.withPart({ state: 'approval-requested', approval: { id: app.id } }, {}, prompt('Hello', 'u2'));
-  assert.deepEqual(staleness(await app.answer(body)), stale(app.id, 'completed'));
-});
 
 test('AI SDK: an approval counts in any state, and for any part that shares its ids', async (t) => {
   const app = await asked(t, 'ai-sdk');

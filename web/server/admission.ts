@@ -1,10 +1,21 @@
 // Holds a request's approvals and denials to the ledger, before the agent hears of them.
-import type { Operation } from '../session/options.ts';
 import { isSameArguments, isSameValue } from './arguments.ts';
-import type { Decision, Opening, ShownCall } from './dialects/dialect.ts';
-import { HttpError } from './http.ts';
-import { type CallEntry, type CallFacts, type CallRecord, isApproved, type Question } from './ledger.ts';
+import type { Decision, Dialect, Evidence, Opening, ShownCall } from './dialects/dialect.ts';
+import { badRequest, HttpError, type Json, optionalCount } from './http.ts';
+import {
+  type CallEntry,
+  type CallFacts,
+  type CallRecord,
+  isApproved,
+  type Question,
+  type RunRecord,
+} from './ledger.ts';
 import { type Located, narrowed, type Thread } from './thread.ts';
+
+const OPEN_CALLS_MAX = 256;
+const DECISIONS_MAX = 4 * OPEN_CALLS_MAX;
+/** On AG-UI, the calls of earlier turns are looked at only once the stale `resume` entries are gone. */
+const MENDS_MAX = 2;
 
 /** A call from an earlier response that this run may be asked to carry out. */
 export interface Carried {
@@ -13,9 +24,8 @@ export interface Carried {
   facts: CallFacts;
   guarded?: boolean;
   declined?: boolean;
+  announcedBy?: RunRecord;
 }
-
-type Evidence = Operation & { approvalId?: string };
 
 interface Match extends Located {
   decision: Decision;
@@ -26,16 +36,16 @@ interface Match extends Located {
 
 /** The request says of a call what the ledger knows to be wrong, or cannot vouch for. */
 class StaleHistory extends HttpError {
-  readonly #operations: Evidence[];
+  readonly operations: Evidence[];
 
   constructor(operations: Evidence[]) {
     super(409, 'stale_history', 'This request decides a call that is already settled, or that was never asked about.');
-    this.#operations = operations;
+    this.operations = operations;
   }
 
   override toResponse(): Response {
     const error = { code: this.code, message: this.message };
-    return Response.json({ error, operations: this.#operations }, { status: this.status });
+    return Response.json({ error, operations: this.operations }, { status: this.status });
   }
 }
 
@@ -75,7 +85,37 @@ function denialHolds(call: CallRecord): boolean {
   return !isApproved(call) || (call.facts.guarded === true && !call.outcome);
 }
 
-export class Admission {
+export interface Admitted {
+  /** The request's body, with the outcomes that its history lacked. */
+  body: Json;
+  opening: Opening;
+  admission: Admission;
+  carried: Carried[];
+}
+
+/** Holds a request to the ledger. It throws an `HttpError` to refuse the run. */
+export async function admit(thread: Thread, runId: string, dialect: Dialect, body: Json, mends = 0): Promise<Admitted> {
+  const opening = dialect.opening(body);
+  opening.steps = optionalCount(body, 'step') ?? opening.steps;
+  const fresh = opening.decisions.filter(({ isOld }) => !isOld);
+  if (Math.max(opening.openCalls.length, fresh.length) > OPEN_CALLS_MAX) {
+    throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);
+  }
+  // Older ones were held to the ledger when they were new.
+  opening.decisions = opening.decisions.slice(-DECISIONS_MAX);
+
+  await thread.ledger.refresh();
+  const admission = new Admission(thread, runId, opening);
+  try {
+    return { body, opening, admission, carried: await admission.admit() };
+  } catch (error) {
+    const mended = error instanceof StaleHistory && mends < MENDS_MAX && dialect.withOutcomes?.(body, error.operations);
+    if (!mended) throw error;
+    return admit(thread, runId, dialect, mended, mends + 1);
+  }
+}
+
+class Admission {
   readonly #thread: Thread;
   readonly #runId: string;
   readonly #opening: Opening;
@@ -147,7 +187,7 @@ export class Admission {
     });
     const match = bestOf(matches);
     if (match) this.#matches.unshift(match);
-    else if (approvalId && !isOld && kind !== 'closed') {
+    else if (approvalId && (decision.isLeftOpen || (!isOld && kind !== 'closed'))) {
       this.#unasked.unshift({ toolCallId: decision.shown?.toolCallId ?? approvalId, approvalId, status: 'unknown' });
     }
   }
@@ -166,6 +206,7 @@ export class Admission {
 
   #holds(match: Match): boolean {
     const { call, decision, question, shown } = match;
+    if (decision.isLeftOpen) return false;
     if (decision.kind === 'closed') return true;
     if (decision.kind === 'denied') return shown?.hasResult === true || denialHolds(call);
     if (call.declined || call.untracked) return false;
@@ -217,8 +258,8 @@ export class Admission {
     return carried;
   }
 
-  #carried({ thread, call: { key, facts, declined } }: Located): Carried {
+  #carried({ thread, call: { key, facts, declined, announcedBy } }: Located): Carried {
     const news = thread === this.#thread ? { toolCallId: facts.toolCallId } : { ...facts, home: thread.threadId };
-    return { key, facts: news, guarded: facts.guarded, declined };
+    return { key, facts: news, guarded: facts.guarded, declined, announcedBy };
   }
 }

@@ -103,6 +103,18 @@ export class RunCalls implements Observer {
     this.#entries.push({ type: 'outcome', key: call.key, outcome });
   }
 
+  /** Enters a call that stands for another run's, and that the kit itself is about to show in the stream. */
+  copy(facts: CallFacts, outcome: Outcome): void {
+    const { key } = this.#add(facts.toolCallId);
+    this.call({ ...facts, guarded: true });
+    this.#entries.push({ type: 'outcome', key, outcome });
+  }
+
+  /** Whether the stream has shown a guarded call that was invoked, and has not yet carried its result. */
+  awaitsResult(): boolean {
+    return [...this.#open.values()].flat().some(({ placed, invocation }) => placed && invocation);
+  }
+
   #add(toolCallId: string, call: Call = { key: randomId() }): Call {
     this.#open.set(toolCallId, [...(this.#open.get(toolCallId) ?? []), call]);
     return call;

@@ -4,7 +4,7 @@ import type { ApprovalMode, Tool as PageTool } from '../session/options.ts';
 import { needsApproval } from '../session/policy.ts';
 import type { CallFacts, CallRecord, Outcome } from './ledger.ts';
 import type { Thread } from './thread.ts';
-import { isAsyncIterable, sleep } from './waiting.ts';
+import { isAsyncIterable } from './waiting.ts';
 
 /** The AI SDK's shape of a tool, which other agents can use too. */
 export interface GuardedTool {
@@ -21,6 +21,12 @@ export interface Underway {
   signal: AbortSignal;
 }
 
+export interface ClaimOptions {
+  onlyReads: boolean;
+  /** Aborts when the agent no longer waits for the call. */
+  signal: AbortSignal;
+}
+
 /** What a guard needs of its run. */
 export interface GuardHost {
   thread: Thread;
@@ -28,7 +34,7 @@ export interface GuardHost {
   /** By key. */
   underway: Map<string, Underway>;
   /** Enters the call in the ledger, and claims it. `mine` is false if it was barred, or claimed before. */
-  claim(facts: CallFacts, invocation: string): Promise<{ call: CallRecord; mine: boolean }>;
+  claim(facts: CallFacts, invocation: string, options: ClaimOptions): Promise<{ call: CallRecord; mine: boolean }>;
   /** Keeps the run's lease until `work` settles. */
   hold<Result>(work: Promise<Result>): Promise<Result>;
   /** Ends the run with an error, so that the stream makes no claim about the call. */
@@ -43,8 +49,6 @@ interface CallOptions {
   /** From the AI SDK. They grow with each step. */
   messages?: unknown[];
 }
-
-const ASK_AGAIN_MS = 100;
 
 export function guardTools<Tools extends Record<string, GuardedTool>>(
   host: GuardHost,
@@ -77,10 +81,12 @@ function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool
     if (typeof options?.toolCallId !== 'string') throw new TypeError(`Call ${name} as execute(input, { toolCallId }).`);
     const { toolCallId, abortSignal = host.signal, messages } = options;
     const invocation = JSON.stringify([name, input, messages?.length]);
-    const claim = await host.claim({ toolCallId, name, input }, invocation).catch((error) => {
-      host.fail('store_failed', host.describe(error));
-      throw error;
-    });
+    const claim = await host
+      .claim({ toolCallId, name, input }, invocation, { onlyReads, signal: abortSignal })
+      .catch((error) => {
+        host.fail('store_failed', host.describe(error));
+        throw error;
+      });
     if (!claim.mine) return earlierResult(host, claim.call);
     if (!onlyReads) host.underway.set(claim.call.key, { name, signal: abortSignal });
     return carryOut(host, claim.call, abortSignal, async () => {
@@ -143,20 +149,13 @@ async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, 
 }
 
 async function earlierResult(host: GuardHost, call: CallRecord): Promise<unknown> {
-  const ask = async () => {
-    await host.thread.ledger.refresh();
-    return host.thread.outcomeOf(call);
-  };
-  for (;;) {
-    const { status, output, error } = await ask().catch((error): Outcome => {
-      host.describe(error);
-      return { status: 'unknown' };
-    });
-    if (status === 'completed') return output;
-    if (status === 'cancelled') throw new ToolCancelled();
-    if (status === 'failed') throw new Error(error);
-    if (status === 'unknown') failAsUnknown(host, call.facts.name);
-    await sleep(ASK_AGAIN_MS, host.signal);
-    host.signal.throwIfAborted();
-  }
+  const { status, output, error } = await host.thread.finalOutcomeOf(call, host.signal).catch((error): Outcome => {
+    host.describe(error);
+    return { status: 'unknown' };
+  });
+  if (status === 'completed') return output;
+  if (status === 'cancelled') throw new ToolCancelled();
+  if (status === 'failed') throw new Error(error);
+  failAsUnknown(host, call.facts.name);
+  throw host.signal.reason ?? new Error(`The outcome of ${call.facts.name} is unknown.`);
 }

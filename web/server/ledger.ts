@@ -20,6 +20,26 @@ export interface CallFacts {
   isQuestion?: boolean;
   /** The thread that asked for its approval, if that is another. The ledger there decides whether it runs. */
   home?: string;
+  /** It did not run, but stands for another run's call with this key, and has that call's outcome. */
+  copyOf?: string;
+}
+
+/** Names one answer to a user's message. A retry or a decision goes on with it, and a regeneration begins another. */
+export interface AnswerAddress {
+  /** The thread in which the answer began. Its ledger holds the answer's intents. */
+  threadId: string;
+  id: string;
+  turn: string;
+  /** The id that this request's history gives the answer. */
+  messageId?: string;
+}
+
+/** A run's notice that it is about to start a call that may have an effect. */
+export interface Intent {
+  threadId: string;
+  runId: string;
+  key: string;
+  name?: string;
 }
 
 /** What an approval request says, besides the call's name and input. */
@@ -51,6 +71,7 @@ export interface Leg {
   /** Names its event log, and lapses when its server stops working on it. */
   lease: string;
   protocol: Protocol;
+  answer?: AnswerAddress;
 }
 
 type RunEntry =
@@ -61,7 +82,7 @@ type RunEntry =
 
 /** `key` names a call, as its `toolCallId` may be reused. */
 export type CallEntry =
-  | { type: 'start'; key: string; lease: string }
+  | { type: 'start'; key: string; lease: string; copy?: { key: string; outcome: Outcome } }
   | { type: 'outcome'; key: string; outcome: Outcome }
   | { type: 'bar'; key: string; declined?: boolean }
   | ({ type: 'asked'; key: string; approvalId: string } & Terms)
@@ -71,6 +92,7 @@ export type Entry =
   | RunEntry
   | CallEntry
   | { type: 'bar-unseen'; query: CallQuery }
+  | { type: 'intent'; answer: string; call: Intent }
   | { type: 'joined' | 'left'; lease: string; reader: string };
 
 export interface RunRecord {
@@ -95,6 +117,8 @@ export interface CallRecord {
   facts: CallFacts;
   /** The last run that had it: for an approved call, the one that brought the approval. */
   run: RunRecord;
+  /** The run whose model made it. */
+  announcedBy: RunRecord;
   /** By approval id. */
   questions: Map<string, Question>;
   /** The ledger has a record of each approval that it has had. */
@@ -125,6 +149,8 @@ export class Ledger {
   readonly calls = new Map<string, CallRecord>();
   /** By lease, the latest reader to rejoin a leg. */
   readonly readers = new Map<string, { reader: string; left?: boolean }>();
+  /** By the id of an answer, its intents in the order that they were written. */
+  readonly intents = new Map<string, Intent[]>();
   /** The run that began last. */
   latest: RunRecord | undefined;
   /** A run of which there is no record here may still have arrived. */
@@ -192,7 +218,9 @@ export class Ledger {
       const call = this.calls.get(entry.key);
       if (call) this.#applyToCall(call, entry);
     } else if (entry.type === 'bar-unseen') this.#barredUnseen.push(entry.query);
-    else if (entry.type === 'joined' || this.readers.get(entry.lease)?.reader === entry.reader) {
+    else if (entry.type === 'intent') {
+      this.intents.set(entry.answer, [...(this.intents.get(entry.answer) ?? []), entry.call]);
+    } else if (entry.type === 'joined' || this.readers.get(entry.lease)?.reader === entry.reader) {
       this.readers.set(entry.lease, { reader: entry.reader, left: entry.type === 'left' });
     }
   }
@@ -225,7 +253,7 @@ export class Ledger {
         break;
       case 'call': {
         const { key, facts } = entry;
-        const call = this.calls.get(key) ?? { key, facts, run, questions: new Map() };
+        const call = this.calls.get(key) ?? { key, facts, run, announcedBy: run, questions: new Map() };
         Object.assign(call.facts, facts);
         call.run = run;
         this.calls.set(key, call);
@@ -240,7 +268,11 @@ export class Ledger {
     switch (entry.type) {
       case 'start':
         if (call.barred || call.untracked || this.#wasBarredUnseen(call)) bar(call);
-        else call.startedBy ??= entry.lease;
+        else if (!call.startedBy) {
+          call.startedBy = entry.lease;
+          call.facts.copyOf = entry.copy?.key;
+          call.outcome ??= entry.copy?.outcome;
+        }
         break;
       case 'outcome':
         // An agent may write a result for a call that was declined, to say so.

@@ -1,14 +1,15 @@
 // One run, on the server that carries it out: from the agent's events to the log, until an end or a cancel.
 import type { Protocol } from '../session/options.ts';
 import type { Carried } from './admission.ts';
+import { Answer, answerOf, type MissedCall } from './answer.ts';
 import { Attendance } from './attendance.ts';
 import { RunCalls } from './calls.ts';
 import type { Dialect, Opening, Reader, Verdict } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, StoredEvents } from './event-log.ts';
-import { failAsUnknown, type GuardHost, guardTools, type Underway } from './guard.ts';
+import { type ClaimOptions, failAsUnknown, type GuardHost, guardTools, type Underway } from './guard.ts';
 import { isObject, type Json, randomId } from './http.ts';
-import { type CallFacts, type Entry, type Outcome, RolledBack, type RunRecord } from './ledger.ts';
+import { type CallEntry, type CallFacts, type Entry, type Outcome, RolledBack, type RunRecord } from './ledger.ts';
 import type { Events, RunContext, RunEnd } from './options.ts';
 import type { Thread } from './thread.ts';
 import { traceIdOf } from './traces.ts';
@@ -44,6 +45,12 @@ export class Run implements GuardHost {
   readonly #dialect: Dialect;
   readonly #reader: Reader;
   readonly #calls: RunCalls;
+  readonly #opening: Opening;
+  readonly #answer: Answer | undefined;
+  /** By key, the calls of other runs that this run must show before it ends. Once there is one, it starts no call. */
+  readonly #missed = new Map<string, MissedCall>();
+  /** The keys of the calls that were barred for that reason, until the stream has carried their results. */
+  readonly #heldBack = new Set<string>();
   readonly #hooks: RunHooks;
   /** What the page is told of each error that `onError` has had, so that it gets none twice. */
   readonly #described = new Map<unknown, string>();
@@ -65,7 +72,11 @@ export class Run implements GuardHost {
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
-    this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol };
+    this.#opening = opening;
+    const answer = answerOf(thread, runId, opening, carried);
+    const carriedKeys = carried.map(({ key }) => key);
+    this.#answer = answer && new Answer(thread, this.#record, answer, opening, carriedKeys);
+    this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol, answer };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
     this.#calls = new RunCalls(runId, opening, carried, (key, outcome) => this.#checkResult(key, outcome));
@@ -123,9 +134,11 @@ export class Run implements GuardHost {
       for (let next = await events.next(); !next.done && !this.#closed; next = await events.next()) {
         await this.#accept(next.value);
       }
+      this.#endIfBehind();
       if (!this.#finished && !this.#closed) await this.#announce('finished');
       if (!this.#closed) this.#close(this.#outcomeAtEnd(), [], { abort: false });
     } catch (error) {
+      this.#endIfBehind();
       if (!this.#closed) this.fail('agent_failed', this.describe(error));
     }
   }
@@ -148,7 +161,7 @@ export class Run implements GuardHost {
     return this.#attendance;
   }
 
-  async claim(facts: CallFacts, invocation: string): ReturnType<GuardHost['claim']> {
+  async claim(facts: CallFacts, invocation: string, options: ClaimOptions): ReturnType<GuardHost['claim']> {
     // Ids are reused, and the stream tells which call this is. So take in the events that are on their way.
     await this.#writing;
     await sleep(0);
@@ -157,12 +170,16 @@ export class Run implements GuardHost {
     for (const { name, signal } of this.underway.values()) if (signal.aborted) failAsUnknown(this, name);
     const { entry, isRepeat } = this.#calls.executing(facts, invocation);
     const { key } = entry;
-    const mayStart = !this.#closed && !this.#abandoned;
-    await this.thread.record(entry, mayStart ? { type: 'start', key, lease: this.lease } : { type: 'bar', key });
+    if (isRepeat) await this.thread.record(entry);
+    else if (options.onlyReads || !this.#answer) await this.thread.record(entry, this.#startOrBar(key));
+    else {
+      await this.thread.record(entry);
+      await this.thread.record(await this.#startUnlessMissed(this.#answer, key, facts, options.signal));
+    }
     const call = this.thread.ledger.calls.get(key);
     if (!call) throw new Error('The store lost a record that it had just accepted.');
-    const { startedBy } = (await this.thread.locate(call)).call;
-    return { call, mine: !isRepeat && startedBy === this.lease };
+    const { startedBy, outcome } = (await this.thread.locate(call)).call;
+    return { call, mine: !isRepeat && startedBy === this.lease && !outcome };
   }
 
   hold<Result>(work: Promise<Result>): Promise<Result> {
@@ -179,6 +196,41 @@ export class Run implements GuardHost {
     this.hold(this.#announce('finished').catch(this.describe));
   }
 
+  #startOrBar(key: string, copy?: { key: string; outcome: Outcome }): CallEntry {
+    const mayStart = !this.#closed && !this.#abandoned && this.#missed.size === 0;
+    return mayStart ? { type: 'start', key, lease: this.lease, copy } : { type: 'bar', key };
+  }
+
+  /** A call that another run has made already takes that one's outcome. If only their arguments differ, it is barred. */
+  async #startUnlessMissed(answer: Answer, key: string, facts: CallFacts, signal: AbortSignal): Promise<CallEntry> {
+    const call = this.thread.ledger.calls.get(key);
+    // A second approval of a call that has started gets that call's own result.
+    if (call && (await this.thread.locate(call)).call.startedBy) return this.#startOrBar(key);
+    const { same, others } = await answer.missedBefore(key, facts, signal);
+    await this.#attendance?.whenAttended();
+    if (signal.aborted) return { type: 'bar', key };
+    for (const missed of others) this.#missed.set(missed.key, missed);
+    if (others.length > 0) this.#heldBack.add(key);
+    return this.#startOrBar(key, same && { key: same.key, outcome: same.outcome });
+  }
+
+  /** Shows the missed calls and ends with an error. The page's next request then has them in its history. */
+  #endIfBehind(): void {
+    if (this.#missed.size === 0 || this.#closed) return;
+    const takenIds = new Set([...this.#record.calls].map(({ facts }) => facts.toolCallId));
+    for (const { toolCallId } of this.#opening.turnCalls ?? []) takenIds.add(toolCallId);
+    const missed = [...this.#missed.values()];
+    const events = missed.flatMap(({ key, facts: { name, input, toolCallId: id }, outcome }) => {
+      const toolCallId = takenIds.has(id) ? randomId() : id;
+      takenIds.add(toolCallId);
+      this.#calls.copy({ toolCallId, name, input, copyOf: key }, outcome);
+      return this.#dialect.showCall?.({ toolCallId, name, input, ...outcome }) ?? [];
+    });
+    this.#write(events.map((event) => JSON.stringify(event)));
+    const name = missed[0]?.facts.name;
+    this.fail('missed_call', `Another request for this answer had already called ${name}, so it was not called again.`);
+  }
+
   async #accept(event: unknown): Promise<void> {
     if (!isObject(event) || ArrayBuffer.isView(event)) {
       throw new TypeError('`run` must give events as objects, not as text or bytes.');
@@ -190,6 +242,8 @@ export class Run implements GuardHost {
       this.#traceIds.add(traceId);
       await this.#hooks.onTrace(traceId);
     }
+    if (isFinal) this.#endIfBehind();
+    if (this.#closed) return;
     // The ledger decides between a finish and a cancel, so that the stream and the cancel's reply agree.
     if (isFinal !== this.#finished) await this.#announce(isFinal ? 'finished' : 'reopened');
     if (this.#closed) return;
@@ -201,11 +255,13 @@ export class Run implements GuardHost {
     this.#judge(this.#dialect.verdict(event));
     this.#events++;
     this.#write([record]);
+    if (this.#missed.size > 0 && this.#heldBack.size === 0 && !this.#calls.awaitsResult()) this.#endIfBehind();
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
   }
 
   /** The stream may not end a call that is still at work: what it says of it is a guess. */
   #checkResult(key: string, { status }: Outcome): void {
+    this.#heldBack.delete(key);
     const call = this.underway.get(key);
     if (call && (status !== 'completed' || call.signal.aborted)) failAsUnknown(this, call.name);
   }

@@ -1,12 +1,12 @@
 // The kit's HTTP contract. docs/server.md describes it.
-import { Admission } from './admission.ts';
+import { admit } from './admission.ts';
 import { disconnectRuleOf } from './attendance.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, follow, StoredEvents } from './event-log.ts';
 import { feedbackEvent, keepOnce } from './feedback.ts';
 import { Hooks } from './hooks.ts';
-import { badRequest, HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
+import { HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
 import type { Leg } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
 import { type Route, routeOf } from './routes.ts';
@@ -17,8 +17,6 @@ import { Traces } from './traces.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const MIB = 1024 * 1024;
-const OPEN_CALLS_MAX = 256;
-const DECISIONS_MAX = 4 * OPEN_CALLS_MAX;
 /** Well inside the 30 s after which a page calls a silent connection stale. */
 const TICK_MS_MAX = 10_000;
 
@@ -98,7 +96,7 @@ export class Server implements AgentServer {
   async readOperations(owner: string, threadId: string) {
     const thread = new Thread(this.#storage, owner, threadId);
     await thread.ledger.refresh();
-    return thread.operations(thread.ledger.calls.values());
+    return thread.operations([...thread.ledger.calls.values()].filter(({ facts }) => !facts.copyOf));
   }
 
   async readFeedback() {
@@ -128,26 +126,14 @@ export class Server implements AgentServer {
     );
   }
 
-  async #run(request: Request, owner: string, body: Json): Promise<Response> {
+  async #run(request: Request, owner: string, posted: Json): Promise<Response> {
     const { protocol: choice = 'ai-sdk' } = this.#options;
-    const protocol = typeof choice === 'function' ? choice(body) : choice;
+    const protocol = typeof choice === 'function' ? choice(posted) : choice;
     const dialect = dialectOf(protocol);
-    const threadId = requiredId(body, dialect.threadField);
-    const runId = optionalId(body, 'runId') ?? randomId();
-    const opening = dialect.opening(body);
-    opening.steps = optionalCount(body, 'step') ?? opening.steps;
-    const fresh = opening.decisions.filter(({ isOld }) => !isOld);
-    if (Math.max(opening.openCalls.length, fresh.length) > OPEN_CALLS_MAX) {
-      throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);
-    }
-
-    // Older ones were held to the ledger when they were new.
-    opening.decisions = opening.decisions.slice(-DECISIONS_MAX);
-
+    const threadId = requiredId(posted, dialect.threadField);
+    const runId = optionalId(posted, 'runId') ?? randomId();
     const thread = new Thread(this.#storage, owner, threadId);
-    await thread.ledger.refresh();
-    const admission = new Admission(thread, runId, opening);
-    const carried = await admission.admit();
+    const { body, opening, admission, carried } = await admit(thread, runId, dialect, posted);
     const startedAt = new Date();
     const run: Run = new Run(
       thread,

@@ -11,6 +11,7 @@ import {
   type RunRecord,
 } from './ledger.ts';
 import type { Logs } from './store.ts';
+import { sleep } from './waiting.ts';
 
 export interface Storage {
   ledgers: Logs;
@@ -32,6 +33,7 @@ export interface Located {
 
 /** How many of the threads that used one approval id are searched. Only an agent that reuses ids has more than one. */
 const ASKING_THREADS_MAX = 32;
+const ASK_AGAIN_MS = 100;
 
 /** Keeps those that pass each test in turn, and skips a test that none passes. */
 export function narrowed<Item>(items: Item[], ...tests: ((item: Item) => unknown)[]): Item[] {
@@ -43,7 +45,7 @@ export class Thread {
   readonly storage: Storage;
   readonly owner: string;
   readonly threadId: string;
-  readonly #others = new Map<string, Thread>();
+  readonly #siblings = new Map<string, Thread>();
 
   constructor(storage: Storage, owner: string, threadId: string) {
     this.storage = storage;
@@ -65,7 +67,7 @@ export class Thread {
       if (!call) continue;
       const { home = this.threadId } = call.facts;
       const passed = entry.type === 'start' && call.barred ? { type: 'bar', key: call.key } : entry;
-      if (home !== this.threadId) await this.#other(home).ledger.record(passed as CallEntry);
+      if (home !== this.threadId) await this.sibling(home).ledger.record(passed as CallEntry);
       if (entry.type === 'asked') {
         await this.storage.approvals.append(JSON.stringify([this.owner, entry.approvalId]), [JSON.stringify(home)]);
       }
@@ -82,7 +84,7 @@ export class Thread {
     const { records } = await this.storage.approvals.read(JSON.stringify([this.owner, approvalId]), 0);
     const found: Located[] = [];
     for (const record of new Set(records.slice(-ASKING_THREADS_MAX))) {
-      const thread = this.#other(JSON.parse(record));
+      const thread = this.sibling(JSON.parse(record));
       await thread.ledger.refresh();
       found.push(...askedIn(thread).map((call) => ({ thread, call })));
     }
@@ -91,7 +93,7 @@ export class Thread {
 
   async locate(call: CallRecord): Promise<Located> {
     if (!call.facts.home) return { thread: this, call };
-    const thread = this.#other(call.facts.home);
+    const thread = this.sibling(call.facts.home);
     await thread.ledger.refresh();
     // The other ledger may have expired, or lost the call.
     return { thread, call: thread.ledger.calls.get(call.key) ?? { ...call, barred: false, untracked: true } };
@@ -167,9 +169,20 @@ export class Thread {
     return { status: (await this.#isLive(local.run)) ? 'running' : 'unknown' };
   }
 
-  #other(threadId: string): Thread {
-    const thread = this.#others.get(threadId) ?? new Thread(this.storage, this.owner, threadId);
-    this.#others.set(threadId, thread);
+  /** Waits for a call that is at work. It gives `running` only if `signal` aborts first. */
+  async finalOutcomeOf(call: CallRecord, signal: AbortSignal): Promise<Outcome> {
+    for (;;) {
+      await this.ledger.refresh();
+      const outcome = await this.outcomeOf(call);
+      if (outcome.status !== 'running' || signal.aborted) return outcome;
+      await sleep(ASK_AGAIN_MS, signal);
+    }
+  }
+
+  /** Another thread of the same owner, or this one. */
+  sibling(threadId: string): Thread {
+    const thread = this.#siblings.get(threadId) ?? new Thread(this.storage, this.owner, threadId);
+    this.#siblings.set(threadId, thread);
     return threadId === this.threadId ? this : thread;
   }
 

@@ -1,9 +1,11 @@
-import type { RunAddress } from '../../session/options.ts';
-import { type Json, objectsIn } from '../http.ts';
+import type { Operation, RunAddress } from '../../session/options.ts';
+import { type Json, objectsIn, randomId } from '../http.ts';
 import {
   type Decision,
   type Dialect,
   decoded,
+  type Evidence,
+  errorOf,
   type Observer,
   type Reader,
   type ShownCall,
@@ -133,6 +135,7 @@ function readHistory(messages: Json[]) {
   const shown = new Map<string, ShownCall>();
   const open = new Map<string, ShownCall>();
   const closed: Decision[] = [];
+  const all: ShownCall[] = [];
   let turn: string | undefined;
   // From the start, as a client may post a decision and a new message together.
   for (const { id, role, toolCallId, toolCalls, error, metadata } of messages) {
@@ -147,11 +150,12 @@ function readHistory(messages: Json[]) {
     for (const { id, function: called } of objectsIn(toolCalls)) {
       const source = typeof called?.arguments === 'string' ? called.arguments : undefined;
       const call = { toolCallId: id, name: called?.name, input: decoded(called?.arguments), source, turn };
+      all.push(call);
       shown.set(id, call);
       open.set(id, call);
     }
   }
-  return { turn, shown, open: [...open.values()], closed };
+  return { turn, all, shown, open: [...open.values()], closed };
 }
 
 function decisionOf({ interruptId, status, payload, metadata }: Json): Decision {
@@ -164,6 +168,51 @@ function decisionOf({ interruptId, status, payload, metadata }: Json): Decision 
   return { kind: isClosed ? 'closed' : 'denied', approvalId };
 }
 
+function resultOf(operation: Operation): Json {
+  const { toolCallId, status, output = null } = operation;
+  if (status === 'completed')
+    return { toolCallId, content: typeof output === 'string' ? output : JSON.stringify(output) };
+  const error = errorOf(operation);
+  return { toolCallId, content: error, metadata: { error } };
+}
+
+/** Runglass sends `step` or marks its run id, and mends its own history after a 409. */
+const isFromRunglass = ({ step, runId }: Json) => step !== undefined || String(runId).endsWith('.tied');
+
+function withOutcomes(body: Json, operations: Evidence[]): Json | undefined {
+  const messages = objectsIn(body.messages);
+  const { turn, shown, open } = readHistory(messages);
+  const passed = new Set(open.filter((call) => call.turn !== turn).map(({ toolCallId }) => toolCallId));
+  // An interrupt may be about no call, or about one that the ledger can no longer name.
+  const hasNoCall = ({ toolCallId }: Evidence) => !shown.has(toolCallId) && messages.at(-1)?.role === 'user';
+  const mended = operations.filter((operation) => passed.has(operation.toolCallId) || hasNoCall(operation));
+  if (mended.length === 0 || isFromRunglass(body)) return undefined;
+
+  const resume = objectsIn(body.resume).filter(({ interruptId }) =>
+    mended.every(({ approvalId }) => approvalId !== String(interruptId)),
+  );
+  for (const toolCallId of passed) {
+    const unnamed = resume.length === 0 && mended.some(hasNoCall) && ({ toolCallId, status: 'unknown' } as const);
+    const operation = mended.find((operation) => operation.toolCallId === toolCallId) ?? unnamed;
+    if (!operation) continue;
+    const asked = messages.findLastIndex(({ toolCalls }) => objectsIn(toolCalls).some(({ id }) => id === toolCallId));
+    const result = resultOf(operation);
+    messages.splice(asked + 1, 0, { id: `${toolCallId}-result`, role: 'tool', ...result, ...result.metadata });
+  }
+  return { ...body, messages, resume: resume.length > 0 ? resume : undefined };
+}
+
+function showCall(operation: Operation): Json[] {
+  const { toolCallId, name: toolCallName, input = {}, status } = operation;
+  const result = { type: 'TOOL_CALL_RESULT', messageId: randomId(), role: 'tool', ...resultOf(operation) };
+  return [
+    { type: 'TOOL_CALL_START', toolCallId, toolCallName },
+    { type: 'TOOL_CALL_ARGS', toolCallId, delta: JSON.stringify(input) },
+    { type: 'TOOL_CALL_END', toolCallId },
+    ...(status === 'unknown' ? [] : [result]),
+  ];
+}
+
 export const agUi: Dialect = {
   threadField: 'threadId',
 
@@ -171,19 +220,26 @@ export const agUi: Dialect = {
     const messages = objectsIn(body.messages);
     const prompt = messages.findLastIndex(({ role }) => role === 'user');
     const answer = messages.slice(prompt + 1);
-    const { turn, shown, open, closed } = readHistory(messages);
+    const { turn, all, shown, open, closed } = readHistory(messages);
     const resume = objectsIn(body.resume);
     const isResolving = resume.some(({ status }) => status === 'resolved');
+    const passed = open.filter((call) => call.turn !== turn && resume.length === 0 && !isFromRunglass(body));
+    const leftOpen = passed.map((shown): Decision => ({ kind: 'denied', shown, isOld: true, isLeftOpen: true }));
     return {
       turn,
+      // A regeneration looks the same as a retry that has nothing of its answer yet.
+      startsOver: answer.length === 0,
+      turnCalls: all.filter((call) => call.turn === turn),
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,
-      decisions: [...closed, ...resume.map(decisionOf)],
+      decisions: [...closed, ...leftOpen, ...resume.map(decisionOf)],
       shown,
       openCalls: open.filter((call) => isResolving || call.turn === turn),
     };
   },
 
+  withOutcomes,
+  showCall,
   reader: (run) => new AgUiReader(run),
   renamed: withRunId,
   isFinal: ({ type }) => type === 'RUN_FINISHED' || type === 'RUN_ERROR',

@@ -1,5 +1,15 @@
+import type { Operation } from '../../session/options.ts';
 import { type Json, objectsIn } from '../http.ts';
-import { type Decision, type Dialect, freshOpening, type Observer, type Reader, type ShownCall } from './dialect.ts';
+import {
+  type Decision,
+  type Dialect,
+  type Evidence,
+  errorOf,
+  freshOpening,
+  type Observer,
+  type Reader,
+  type ShownCall,
+} from './dialect.ts';
 
 const APPROVALS_IN_TURN_MAX = 1024;
 
@@ -71,7 +81,7 @@ function decisionIn(part: Json, approvals: Json[] | undefined): Omit<Decision, '
   if (state === 'output-denied') return { kind: 'denied', approvalId, isOld: true };
   if (hasOutput(part)) return undefined;
   // A later message has passed it by, and the model will hear nothing of it.
-  if (!approvals) return approvalId ? { kind: 'denied', approvalId, isOld: true } : undefined;
+  if (!approvals) return approvalId ? { kind: 'denied', approvalId, isOld: true, isLeftOpen: true } : undefined;
   const fresh = { approvalId: approvalId || part.toolCallId };
   if ((approval?.approved ?? undefined) !== undefined)
     return { ...fresh, kind: approval.approved ? 'approved' : 'denied' };
@@ -98,6 +108,47 @@ function decisionsIn(messages: Json[]): Decision[] {
   return decisions;
 }
 
+function callsIn(messages: Json[]): ShownCall[] {
+  let step = -1;
+  return messages
+    .flatMap(({ parts }) => objectsIn(parts))
+    .flatMap((part) => {
+      const { type, toolCallId, input, state } = part;
+      if (type === 'step-start') step++;
+      return toolCallId
+        ? { toolCallId, name: toolNameOf(part), input, step, hasResult: state === 'output-available' }
+        : [];
+    });
+}
+
+function withOutcome({ approval, ...part }: Json, operation: Evidence): Json {
+  if (operation.status === 'completed') return { ...part, state: 'output-available', output: operation.output };
+  if (operation.status === 'cancelled' && approval.approved === false) {
+    return { ...part, state: 'output-denied', approval };
+  }
+  return { ...part, state: 'output-error', errorText: errorOf(operation) };
+}
+
+function withOutcomes(body: Json, operations: Evidence[]): Json | undefined {
+  const messages = objectsIn(body.messages).map((message) => structuredClone(message));
+  const prompt = messages.findLastIndex(({ role }) => role === 'user');
+  const unused = [...operations];
+  for (const { parts } of messages.slice(0, Math.max(prompt, 0))) {
+    for (const part of objectsIn(parts).filter((part) => !hasOutput(part) && part.approval?.id)) {
+      const index = unused.findIndex(({ approvalId }) => approvalId === part.approval.id);
+      const [operation] = index < 0 ? [] : unused.splice(index, 1);
+      if (operation) parts[parts.indexOf(part)] = withOutcome(part, operation);
+    }
+  }
+  return unused.length < operations.length ? { ...body, messages } : undefined;
+}
+
+function showCall({ toolCallId, name: toolName, input, status, output, error }: Operation): Json[] {
+  const call = { type: 'tool-input-available', toolCallId, toolName, input };
+  if (status === 'completed') return [call, { type: 'tool-output-available', toolCallId, output: output ?? null }];
+  return status === 'failed' ? [call, { type: 'tool-output-error', toolCallId, errorText: error }] : [call];
+}
+
 export const aiSdk: Dialect = {
   threadField: 'id',
   headers: { 'x-vercel-ai-ui-message-stream': 'v1' },
@@ -106,15 +157,23 @@ export const aiSdk: Dialect = {
   opening(body) {
     const messages = objectsIn(body.messages);
     const answer = messages.at(-1)?.role === 'assistant' ? messages.at(-1) : undefined;
+    const prompt = messages.findLastIndex(({ role }) => role === 'user');
+    const turn = messages[prompt]?.id;
+    // An edit names the user's message as its subject, and a retry that has nothing of its answer yet names none.
+    const isRetry = body.trigger === 'submit-message' && body.messageId !== turn;
     return {
       ...freshOpening(),
-      turn: messages.findLast(({ role }) => role === 'user')?.id,
+      turn,
+      startsOver: body.trigger === 'regenerate-message' || (!answer && !isRetry),
+      turnCalls: callsIn(messages.slice(prompt + 1)),
       messageId: answer?.id,
       steps: objectsIn(answer?.parts).filter(({ type }) => type === 'step-start').length,
       decisions: decisionsIn(messages),
     };
   },
 
+  withOutcomes,
+  showCall,
   reader,
   isFinal: ({ type }) => type === 'finish' || type === 'abort',
   verdict({ type, errorText, finishReason }) {

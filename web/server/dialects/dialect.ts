@@ -1,5 +1,7 @@
 // The little that the kit must know of a protocol: which calls a stream announces, and how a stream ends.
-import type { RunAddress } from '../../session/options.ts';
+import { cutOffWords } from '../../adapters/outcomes.ts';
+import type { Operation, RunAddress } from '../../session/options.ts';
+import type { ToolPart } from '../../session/snapshot.ts';
 import type { Json } from '../http.ts';
 import type { CallFacts, Outcome, Terms } from '../ledger.ts';
 
@@ -19,9 +21,14 @@ export interface Decision {
   shown?: ShownCall;
   /** It is part of the history, and not this request's news. */
   isOld?: boolean;
+  /** The history went on to a new message and gives the call no outcome, so the ledger must supply one. */
+  isLeftOpen?: boolean;
   /** The arguments that the user approved in place of those asked about. */
   edit?: unknown;
 }
+
+/** What the ledger knows of a call about which a request is wrong. */
+export type Evidence = Operation & { approvalId?: string };
 
 /** Where a request takes up the conversation. */
 export interface Opening {
@@ -30,6 +37,10 @@ export interface Opening {
   messageId?: string;
   /** How many steps the turn has had, if the history shows it. */
   steps?: number;
+  /** It asks for a new answer to the user's message, or does not say that it goes on with an earlier one. */
+  startsOver?: boolean;
+  /** The calls that the history has after the user's last message. */
+  turnCalls?: ShownCall[];
   /** Oldest first. */
   decisions: Decision[];
   /** By id, the history's calls, where a decision does not itself say which call it is about. */
@@ -74,6 +85,13 @@ export interface Dialect {
   /** An event's SSE fields, where they are more than its JSON as `data`. */
   fields?(event: Json): { event: unknown; data: unknown };
   opening(body: Json): Opening;
+  /**
+   * The body with the true outcomes of calls that its history has left open before a new message. Other clients than
+   * Runglass do that, and cannot read a 409. Nothing if the request itself makes a claim about each of these calls.
+   */
+  withOutcomes?(body: Json, operations: Evidence[]): Json | undefined;
+  /** The events that show a call, and its result if that is known. */
+  showCall?(operation: Operation): Json[];
   reader(run: RunAddress): Reader;
   /** A page cancels a run by the id that its events give, so that must be the kit's. */
   renamed?(event: Json, runId: string): Json;
@@ -83,6 +101,10 @@ export interface Dialect {
 }
 
 export const freshOpening = (): Opening => ({ openCalls: [], decisions: [] });
+
+/** What the model is told of a call that did not complete, in the words that the page would use. */
+export const errorOf = ({ status, error }: Operation): string | undefined =>
+  status === 'failed' ? error : cutOffWords({ status, outcomeUnknown: true } as ToolPart);
 
 export const withRunId = (event: Json, runId: string): Json => (event.runId ? { ...event, runId } : event);
 

@@ -1,0 +1,156 @@
+// Keeps two copies of one conversation from each doing the same job.
+//
+// Two devices may go on with the same answer: both press Retry, or both approve one call. Each request then has its
+// own model call, and each model makes the next tool call, under an id of its own. So before a call with an effect
+// starts, its run writes an intent in the ledger, and looks at the intents before it. An earlier call of the same
+// tool that this run's history lacks is a missed call: the model cannot have known of it.
+import type { Carried } from './admission.ts';
+import { isSameArguments } from './arguments.ts';
+import type { Opening } from './dialects/dialect.ts';
+import type { AnswerAddress, CallFacts, CallRecord, Intent, Outcome, RunRecord } from './ledger.ts';
+import { narrowed, type Thread } from './thread.ts';
+
+/** A call of another run that started, with what became of it. */
+export interface MissedCall {
+  key: string;
+  facts: CallFacts;
+  outcome: Outcome;
+}
+
+/** `same` is a missed call with the same arguments. Failing that, `others` are those with different ones. */
+export interface Missed {
+  same?: MissedCall;
+  others: MissedCall[];
+}
+
+/**
+ * Which answer a request writes. `carried` are the calls that it takes over from earlier responses.
+ * A request whose history names no user message belongs to none.
+ */
+export function answerOf(
+  thread: Thread,
+  runId: string,
+  { turn, messageId, startsOver }: Opening,
+  carried: Carried[],
+): AnswerAddress | undefined {
+  if (typeof turn !== 'string') return undefined;
+  const { threadId, ledger } = thread;
+  if (startsOver) return { threadId, turn, id: JSON.stringify([turn, runId]) };
+
+  const ofTurn = (run: RunRecord) => run.began?.answer?.turn === turn;
+  const hasMessage = ({ began, calls }: RunRecord) =>
+    messageId &&
+    (began?.answer?.messageId === messageId || [...calls].some((call) => call.facts.messageId === messageId));
+  // A page may have made the message's id itself, and then only the latest answer can be meant.
+  const earlier =
+    carried.flatMap(({ announcedBy }) => announcedBy ?? []).findLast(ofTurn) ??
+    narrowed([...ledger.runs.values()].filter(ofTurn), hasMessage).at(-1);
+  return { threadId, turn, id: JSON.stringify([turn]), ...earlier?.began?.answer, messageId };
+}
+
+/** One run's view of the calls that other runs have made for its answer. */
+export class Answer {
+  readonly #thread: Thread;
+  readonly #run: RunRecord;
+  readonly #address: AnswerAddress;
+  readonly #opening: Opening;
+  /** The keys of the calls that this run takes over from earlier responses. */
+  readonly #carried: Set<string>;
+  /** The keys of the missed calls whose result this run's model has since been given. */
+  readonly #told = new Set<string>();
+
+  constructor(thread: Thread, run: RunRecord, address: AnswerAddress, opening: Opening, carriedKeys: string[]) {
+    this.#thread = thread;
+    this.#run = run;
+    this.#address = address;
+    this.#opening = opening;
+    this.#carried = new Set(carriedKeys);
+  }
+
+  /** Records the intent to start a call, and waits for the outcome of each missed call that came before it. */
+  async missedBefore(key: string, facts: CallFacts, signal: AbortSignal): Promise<Missed> {
+    const { ledger } = this.#thread.sibling(this.#address.threadId);
+    const { id: answer } = this.#address;
+    const call = { threadId: this.#thread.threadId, runId: this.#run.runId, key, name: facts.name };
+    await ledger.record({ type: 'intent', answer, call });
+    const intents = ledger.intents.get(answer) ?? [];
+    // An approved call may be claimed by several runs, and the first claim is its place in the order.
+    const earlier = intents.slice(
+      0,
+      intents.findIndex((intent) => intent.key === key),
+    );
+    const isOwn = ({ threadId, runId }: Intent) => threadId === call.threadId && runId === call.runId;
+    const rivals = earlier.filter((intent) => intent.name === facts.name && !isOwn(intent));
+    if (rivals.length === 0) return { others: [] };
+
+    const known = await this.#knownKeys(intents);
+    const started: MissedCall[] = [];
+    for (const rival of new Map(rivals.map((intent) => [intent.key, intent])).values()) {
+      const missed = !known.has(rival.key) && (await this.#settled(rival, signal));
+      if (missed) started.push(missed);
+    }
+    const others = started.filter((missed) => !this.#told.has(missed.key));
+    const same = others.find((missed) => isSameArguments(missed.facts, facts));
+    if (!same) return { others };
+    this.#told.add(same.key);
+    return { same, others: [] };
+  }
+
+  /** Nothing if the call never ran, or only took another's result. */
+  async #settled({ threadId, key }: Intent, signal: AbortSignal): Promise<MissedCall | undefined> {
+    const thread = this.#thread.sibling(threadId);
+    const local = thread.ledger.calls.get(key);
+    if (!local) return undefined;
+    let outcome = await thread.finalOutcomeOf(local, signal);
+    if (outcome.status === 'unknown') {
+      // Its server may have died between the intent and the start. The bar has no effect on a call that did start.
+      await thread.record({ type: 'bar', key });
+      outcome = await thread.finalOutcomeOf(local, signal);
+    }
+    const { facts } = (await thread.locate(local)).call;
+    return outcome.status === 'cancelled' || facts.copyOf ? undefined : { key, facts, outcome };
+  }
+
+  /** The keys of the answer's calls that this run's model knows of. */
+  async #knownKeys(intents: Intent[]): Promise<Set<string>> {
+    const calls = await this.#callsOfOtherRuns(intents);
+    const seen = new Set<CallRecord>();
+    for (const shown of this.#opening.turnCalls ?? []) {
+      // Models reuse ids, so each call of the history accounts for one call of the ledger: the one most like it.
+      const [call] = narrowed(
+        calls.filter((call) => call.facts.toolCallId === shown.toolCallId && !seen.has(call)),
+        ({ facts }) => facts.name === shown.name,
+        ({ facts }) => isSameArguments(facts, shown),
+        ({ key }) => !shown.hasResult && this.#carried.has(key),
+        ({ outcome }) => Boolean(shown.hasResult) === (outcome?.status === 'completed'),
+        ({ facts }) => shown.step !== undefined && facts.step === shown.step,
+        ({ startedBy }) => !startedBy,
+      );
+      if (call) seen.add(call);
+    }
+    // Whoever has seen a call has followed its run up to there, also past calls that the agent did not show.
+    const followed = new Set<RunRecord>();
+    const known = new Set<string>();
+    for (const call of calls.reverse()) {
+      if (seen.has(call) || this.#carried.has(call.key)) followed.add(call.announcedBy);
+      if (followed.has(call.announcedBy)) known.add(call.facts.copyOf ?? call.key);
+    }
+    return known;
+  }
+
+  /** Oldest first within each thread, and each as the ledger that decides it has it. */
+  async #callsOfOtherRuns(intents: Intent[]): Promise<CallRecord[]> {
+    const threadIds = [this.#address.threadId, this.#thread.threadId, ...intents.map(({ threadId }) => threadId)];
+    const intended = new Set(intents.map(({ key }) => key));
+    const calls: CallRecord[] = [];
+    for (const threadId of new Set(threadIds)) {
+      const { ledger } = this.#thread.sibling(threadId);
+      await ledger.refresh();
+      for (const call of ledger.calls.values()) {
+        const isOfAnswer = intended.has(call.key) || call.announcedBy.began?.answer?.id === this.#address.id;
+        if (isOfAnswer && !call.facts.home && call.announcedBy !== this.#run) calls.push(call);
+      }
+    }
+    return calls;
+  }
+}
