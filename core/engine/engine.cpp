@@ -9,9 +9,11 @@
 #include "engine/options.hpp"
 #include "store/recovery.hpp"
 #include "thread/actions.hpp"
+#include "thread/calls.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/memory.hpp"
 #include "thread/progress.hpp"
+#include "thread/unsettled.hpp"
 #include "view/describe.hpp"
 #include "wire/history_reader.hpp"
 
@@ -73,7 +75,7 @@ Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol
 std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
   if (!fault_.empty()) return {};
   begin_input(now, "stream");
-  if (now >= wake_at_) state_.run_revised = state_.tree.revision();
+  if (state_.now >= wake_at_) state_.run_revised = state_.tree.revision();
   if (state_.memory.is_exceeded(state_.config.limits) && connection_->is_reading(request)) {
     refuse_more_memory(state_);
     return end_input(false);
@@ -143,6 +145,7 @@ bool Engine::keep(const Json& action) {
     keeping_ = Keeping::following;
   } else if (action.is("type", "lead")) {
     keeping_ = Keeping::leading;
+    state_.config.saves_first = true;
     state_.source = "reload";
     wake_at_ = never;
     forget_finished_run(state_);  // Not worth saving, so that opening a thread at rest writes nothing.
@@ -175,12 +178,16 @@ bool Engine::report(const Json& action) {
     if (is_leading() && connection_->is_reading(id)) archive_.tape().record_headers(id, action["headers"]);
   } else if (type == "end") {
     connection_->end(id, action["error"]);
+  } else if (type == "released") {
+    release_calls(state_, id);
+    if (state_.run.responding && state_.run.status != RunStatus::waiting) show_progress(state_);
   } else if (type == "loading") {
     connection_->on_loading(id, action);
   } else if (type == "reply") {
     if (!connection_->on_reply(id, action)) on_reply(state_, id, action);
   } else if (type == "resume" || type == "online") {
     connection_->look_for_live_run(type == "online");
+    repeat_failed_cancels(state_);
     if (state_.config.can_look_up) hasten_inquiries(state_, true);
   } else if (type == "tick") {
     state_.source = "timer";
@@ -192,7 +199,7 @@ bool Engine::report(const Json& action) {
 }
 
 void Engine::begin_input(Instant now, const char* source) {
-  state_.now = now;
+  set_time(state_, now);
   state_.source = source;
   connection_->offer_abilities();
 }
@@ -201,7 +208,10 @@ void Engine::begin_input(Instant now, const char* source) {
 std::string Engine::end_input(bool awaited) {
   proceed(state_);
   if (is_leading() && !state_.run.server_live) archive_.tape().clear();
+  const std::uint32_t ids_before = state_.ids_made;
   connection_->proceed();
+  // A request that names a new run has gone, so the stream of the last one is no longer the live one.
+  if (is_leading() && state_.ids_made != ids_before) archive_.tape().clear();
   if (is_leading()) mark_unrepeatable();
 
   // The timer is moved only to an earlier time, so a chunk costs none. Waking early does no harm.

@@ -38,6 +38,10 @@ Config read_config(const Json& options) {
   config.can_resume = options["resume"].is_true();
   config.can_send_feedback = options["feedback"].is_true();
   config.names_runs = config.can_cancel || config.can_look_up || config.can_resume;
+  config.sends_run_ids = config.names_runs;
+  config.accounts_for_runs = config.can_cancel;
+  config.has_resume_route = config.can_resume;
+  config.has_ledger = config.can_look_up;
   return config;
 }
 

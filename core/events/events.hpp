@@ -29,11 +29,17 @@ struct RunQueued {
   std::string_view run_id{};
 };
 struct RunFinished {
+  enum class Ending : std::uint8_t {
+    whole,
+    doubtful,  // At a length limit, or for a reason that is not known. The text stands, but no call may run.
+    cut_short  // The provider broke the answer off.
+  };
   std::string_view reason{};
   // The ids of the unanswered calls that are the page's. Absent for all of them; the server holds the others.
   const Json& page_calls = Json::none();
   const Json& required_checks = Json::none();
   bool continues = false;  // The model only paused, and goes on with another request.
+  Ending ending = Ending::whole;
 };
 struct RunCancelled {};
 struct RunFailed {
@@ -94,6 +100,7 @@ struct TextEnded {
   PartKind kind = PartKind::text;
   std::string_view id{};
   bool cut_off = false;
+  bool unsettled = false;  // In history, it carried the note that work after it may have happened.
 };
 struct CitationAdded {
   std::string_view text_id{};
@@ -119,13 +126,18 @@ struct ToolInputEnded {
   std::string_view id{};
   const Json& input = Json::none();  // Absent where the deltas give it.
 };
+// The provider took the call back before it could run, and does not want it in later requests.
+struct ToolAbandoned {
+  std::string_view id{};
+};
 struct ToolResult {
   std::string_view id{};
-  // `running` for a preliminary output, and `cancelling` for history that does not know the outcome.
+  // `running` for a preliminary output.
   ToolStatus status = ToolStatus::completed;
   const Json& output = Json::none();
   std::string_view error{};
   bool may_echo_denial = false;  // The protocol reports a denial like any other result.
+  bool unflagged = false;        // The format has no way to mark a result as an error.
 };
 struct ApprovalRequested {
   std::string_view id{};
@@ -198,7 +210,7 @@ using Event =
     std::variant<TextDelta, ToolInputDelta, RunStarted, RunQueued, RunFinished, RunCancelled, RunFailed, StreamClosed,
                  TraceIdentified, MetadataMerged, UsageAdded, StepStarted, StepReset, PhaseChanged, ActivityChanged,
                  ArtifactCreated, CheckFinished, TextStarted, TextEnded, CitationAdded, ToolStarted, ToolInputEnded,
-                 ToolResult, ApprovalRequested, ApprovalResolved, PartAdded, OpaqueAttached, DataPatched, TransientData,
-                 StateReplaced, StatePatched, GapChanged, Irregularity>;
+                 ToolAbandoned, ToolResult, ApprovalRequested, ApprovalResolved, PartAdded, OpaqueAttached, DataPatched,
+                 TransientData, StateReplaced, StatePatched, GapChanged, Irregularity>;
 
 }  // namespace runglass

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "engine/engine.hpp"
+#include "inspect/log_migration.hpp"
 
 namespace runglass {
 
@@ -33,7 +35,11 @@ class Replay {
   Instant wake_at_ = never;
   bool over_ = false;
 
+  std::optional<LogMigration> migration_;  // For a log of version 1.
+
   Json follow(const std::string& effects);
+  EffectId migrated_stream(EffectId logged);
+  void dispatch_migrated(Json action);
 };
 
 }  // namespace runglass

@@ -8,6 +8,7 @@
 #include "store/archive.hpp"
 #include "store/records.hpp"
 #include "thread/memory.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -169,6 +170,15 @@ const char* Archive::load_run(State& state, const Json& record) {
   state.run.answer = message_at(record["answer"]);
   if (state.run.answer == nullptr && (record["answer"].present() || state.run.due != RequestKind::none))
     return "answer";
+  state.unsettled.clear();
+  for (const Json& stored : record["unsettled"]) {
+    UnsettledRun& run = state.unsettled.emplace_back();
+    run.answer = message_at(stored["answer"]);
+    if (read_fields(stored, run) != nullptr || run.answer == nullptr) return "unsettled";
+  }
+  // The first release did not write the list, and there any run that ended badly may have left work unseen.
+  const bool ended_badly = state.run.status == RunStatus::error || state.run.status == RunStatus::interrupted;
+  if (!record["unsettled"].present() && ended_badly && state.run.answer != nullptr) leave_unsettled(state);
   Message* const leaf = message_at(record["leaf"]);
   if (leaf == nullptr) return record["leaf"].present() ? "leaf" : nullptr;
   state.tree.show(*leaf);

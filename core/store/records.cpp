@@ -10,6 +10,7 @@ constexpr const char* asker_names[] = {"", "page", "server"};
 constexpr const char* decision_names[] = {"", "approved", "rejected", "answered", "withdrawn"};
 constexpr const char* delivery_names[] = {"", "posted", "received"};
 constexpr const char* request_names[] = {"", "message", "edit", "regenerate", "continuation", "retry"};
+constexpr const char* standing_names[] = {"", "owed", "unaccountable", "waived"};
 
 // Stands for an effect of the page that saved the thread, whose reply will never come here.
 constexpr EffectId foreign_effect = std::numeric_limits<EffectId>::max();
@@ -22,6 +23,8 @@ void list_approval(Fields& field, Approval& approval) {
   field("editable", approval.editable);
   field("edited", approval.edited);
   field("expired", approval.expired);
+  field("withheld", approval.withheld);
+  field("declined", approval.declined);
   field("expiresAt", approval.expires_at, never);
   field("reason", approval.reason);
   field("requestedInput", approval.requested_input);
@@ -55,6 +58,9 @@ void list_call(Fields& field, ToolCall& call) {
   bool at_work = was_at_work;
   field("atWork", at_work);
   if (at_work != was_at_work) call.effect = at_work ? foreign_effect : 0;
+  bool held = call.held_by != 0;
+  field("held", held);
+  if (held != (call.held_by != 0)) call.held_by = held ? foreign_effect : 0;
   list_approval(field, call.approval);
 }
 
@@ -67,6 +73,7 @@ void list_part(Fields& field, Part& part) {
   field("opaque", part.opaque);
   field("open", part.open);
   field("cutOff", part.cut_off);
+  field("unsettled", part.unsettled);
   if (part.call) list_call(field, *part.call);
 }
 
@@ -111,7 +118,20 @@ void list_fields(Fields& field, State& state) {
   field("details", run.details, Json::Kind::object);
   field("connection", state.connection, connection_status_names);
   field("response", state.responses);
-  field("retryAt", state.retry_at);
+  field("unseenCalls", run.unseen_calls, Json::Kind::array);
+  field("confirmation", state.confirmation, Json::Kind::object);
+  // It is stored as the page's clock has it.
+  Instant retry_at = state.retry_at == 0 ? 0 : state.retry_at - state.clock_set_back;
+  field("retryAt", retry_at);
+  state.retry_at = retry_at == 0 ? 0 : retry_at + state.clock_set_back;
+}
+
+void list_fields(Fields& field, UnsettledRun& run) {
+  field("id", run.id);
+  field("standing", run.standing, standing_names);
+  field("heard", run.heard);
+  field("passed", run.passed);
+  field("cancelWanted", run.cancel_wanted);
 }
 
 }  // namespace runglass

@@ -5,6 +5,7 @@
 #include "thread/inquiry.hpp"
 #include "thread/page_tools.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -28,6 +29,8 @@ void recover_calls(State& state) {
 void recover(State& state, Connection& connection, const Tape& tape) {
   Run& run = state.run;
   if (run.answer != nullptr) state.tree.sweep(*run.answer);
+  // The page may have started them just after it saved.
+  for (const Part* part : open_calls(state)) release_calls(state, part->call->held_by);
   if (run.server_live || run.responding) {
     tape.play(state, connection);
     connection.offer_abilities();
@@ -40,8 +43,9 @@ void recover(State& state, Connection& connection, const Tape& tape) {
   }
   if (run.stop == StopStatus::requested) {
     if (!state.config.can_cancel) run.stop = StopStatus::unconfirmed;
-    cancel_if_live(state, true);
+    cancel_if_live(state);
   }
+  repeat_failed_cancels(state);
   recover_calls(state);
   for (const auto& message : state.tree.messages()) {
     for (Part* part : message->parts) abandon_undo(state, *part);
@@ -58,7 +62,10 @@ void forget_finished_run(State& state) {
 }
 
 void disarm(State& state) {
+  for (const Part* part : open_calls(state)) release_calls(state, part->call->held_by);
   if (is_active(state.run.status)) stop_run(state);
+  for (UnsettledRun& run : state.unsettled) run.cancel_wanted = false;
+  state.confirmation = {};
   for (Part* part : open_calls(state)) {
     cut_call(state, *part);
     part->call->ready = false;

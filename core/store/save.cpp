@@ -36,6 +36,18 @@ Json describe(const State& state, Node& node) {
   return std::move(record);
 }
 
+Json describe_unsettled(State& state) {
+  Json records = Json::array();
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.standing == UnsettledRun::Standing::harmless) continue;
+    Fields field;
+    list_fields(field, run);
+    link(field, "answer", run.answer);
+    records.push(std::move(field.written()));
+  }
+  return records;
+}
+
 // The record, or nothing if it is the one that is stored.
 Json if_changed(Json record, std::uint64_t& stored_hash, bool always) {
   const std::uint64_t hash = record.hash();
@@ -116,6 +128,7 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
   list_fields(run, state);
   link(run, "answer", state.run.answer);
   link(run, "leaf", &state.tree.leaf());
+  run.written().set("unsettled", describe_unsettled(state));
   entry.set("run", if_changed(std::move(run.written()), slots_[0].fields_hash, whole));
   if (state.shared_log.replaced_after(revision_)) {
     entry.set("state", state.shared);

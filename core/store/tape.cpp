@@ -72,6 +72,8 @@ void Tape::play(State& state, Connection& connection) const {
     }
   }
   state.responses = other.responses;
+  state.gap = other.gap;
+  if (!state.run.rejoined) connection.expect_first_event();
 }
 
 }  // namespace runglass

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
+#include "thread/confirmation.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
 #include "thread/inquiry.hpp"
@@ -57,15 +58,24 @@ const char* switch_branch(State& state, const Json& action) {
   return nullptr;
 }
 
+const char* ask_again(State& state, const Json& action, const Json& confirmed) {
+  if (!action.is("type", "retry")) return redo(state, action, confirmed);
+  if (may_retry(state, confirmed)) continue_turn(state, RequestKind::retry);
+  return nullptr;
+}
+
 const char* attempt(State& state, ActionType type, const Json& action) {
   if (!is_allowed(state, type)) return "it is not allowed now";
   switch (type) {
     case ActionType::send: return send(state, action);
     case ActionType::stop: stop_run(state); break;
-    case ActionType::retry: continue_turn(state, RequestKind::retry); break;
+    case ActionType::retry:
     case ActionType::regenerate:
-    case ActionType::edit: return redo(state, action, false);
-    case ActionType::confirm: return redo(state, std::exchange(state.confirmation, {})["request"], true);
+    case ActionType::edit: return ask_again(state, action, {});
+    case ActionType::confirm: {
+      const Json confirmed = std::exchange(state.confirmation, {});
+      return ask_again(state, confirmed["request"], confirmed);
+    }
     case ActionType::dismiss: state.confirmation = {}; break;
     case ActionType::switch_branch: return switch_branch(state, action);
     case ActionType::approve:
@@ -90,7 +100,8 @@ bool is_allowed(const State& state, ActionType type) {
   switch (type) {
     case ActionType::stop: return is_active(run.status);
     case ActionType::retry:
-      return outcomes_known && (run.status == RunStatus::interrupted || run.error["recoverable"].is_true());
+      return (outcomes_known || only_lacks_credentials(state)) &&
+             (run.status == RunStatus::interrupted || run.error["recoverable"].is_true());
     case ActionType::regenerate: return has_messages && !is_working(run) && outcomes_known;
     case ActionType::edit: return has_messages && !is_working(run);
     case ActionType::switch_branch: return has_messages && !is_active(run.status);
@@ -99,7 +110,7 @@ bool is_allowed(const State& state, ActionType type) {
     case ActionType::reject: return is_allowed(state, ActionType::approve) || is_allowed(state, ActionType::respond);
     case ActionType::resolve_outcome: return !outcomes_known;
     case ActionType::confirm:
-      return state.confirmation.present() &&
+      return state.confirmation.present() && !state.confirmation["request"].is("type", "confirm") &&
              is_allowed(state,
                         named(action_type_names, state.confirmation["request"].string("type"), ActionType::edit));
     default: return true;
@@ -117,7 +128,8 @@ void perform(State& state, ActionType type, const Json& action) {
 
 void on_reply(State& state, EffectId id, const Json& reply) {
   state.source = "cancel reply";
-  if (id == 0 || on_cancel_reply(state, id, reply["value"])) return;
+  if (id == 0 || on_cancel_reply(state, id, reply)) return;
+  release_calls(state, id);
   const auto called =
       std::ranges::find_if(state.awaited_calls, [id](const Part* part) { return part->call->effect == id; });
   if (called == state.awaited_calls.end()) return on_feedback_reply(state, id, reply);
@@ -129,7 +141,7 @@ void on_reply(State& state, EffectId id, const Json& reply) {
   if (part.call->checking) return on_input_checked(state, part, reply);
   if (part.call->undo == Undo::running) return on_undo_reply(state, part, reply);
   if (part.call->on_page) return on_page_tool_reply(state, part, reply);
-  if (part.call->status == ToolStatus::cancelling) on_lookup_reply(state, part, reply["value"]);
+  if (part.call->status == ToolStatus::cancelling) on_lookup_reply(state, part, reply);
 }
 
 }  // namespace runglass

@@ -31,12 +31,25 @@ void decide(State& state, Part& part, Decision decision) {
 void mark_received(State& state, Part& part) {
   ToolCall& call = *part.call;
   call.approval.delivery = Delivery::received;
+  release_calls(state, call.held_by);
   // No result will come for a card that stands for the approval alone.
   if (call.card_only && call.status == ToolStatus::running) settle_call(state, part, ToolStatus::completed, {}, {});
 }
 
+void decline(State& state, Part& part) {
+  part.call->approval.declined = needs_ledger(state, *part.call);
+  if (!part.call->approval.declined) settle_call(state, part, ToolStatus::rejected, {}, {});
+}
+
 void drop_received(State& state) {
   std::erase_if(state.questions, [](const Part* part) { return part->call->approval.delivery == Delivery::received; });
+}
+
+// After Stop, a look-up can tell that another device has approved a call before its question gets here.
+bool is_overtaken(const State& state, const ApprovalRequested& event) {
+  const Part* const named = state.tree.find_part(PartKind::tool, event.call_id);
+  return !is_active(state.run.status) && named != nullptr && named->response == state.responses &&
+         (named->call->status == ToolStatus::completed || named->call->status == ToolStatus::failed);
 }
 
 Part& card_for(State& state, const ApprovalRequested& event) {
@@ -58,6 +71,7 @@ Part& card_for(State& state, const ApprovalRequested& event) {
 }  // namespace
 
 void apply(State& state, const ApprovalRequested& event) {
+  if (is_overtaken(state, event)) return;
   Part* const earlier = state.tree.find_approval(event.id);
   const bool asked_again = earlier != nullptr && earlier->message == state.run.answer &&
                            is_open(earlier->call->status) && (event.call_id.empty() || event.call_id == earlier->id);
@@ -77,8 +91,10 @@ void apply(State& state, const ApprovalRequested& event) {
   std::erase(state.questions, &part);
   state.questions.push_back(&part);
   if (!is_active(state.run.status)) {
-    // The question is evidence that the call has not run, and it is too late to approve it.
+    // It is too late to approve it here. That is evidence that it never ran, unless another device could.
     withdraw_approval(call.approval);
+    call.approval.withheld = state.config.has_ledger && !call.card_only && !call.on_page && !event.wants_input;
+    if (call.approval.withheld) return;
     return settle_call(state, part, ToolStatus::cancelled, {}, {});
   }
   call.ready = false;
@@ -94,6 +110,7 @@ void apply(State& state, const ApprovalResolved& event) {
   if (approval.reason.empty()) approval.reason = event.reason;
   part->opaque.merge(event.opaque, false);
   if (event.approved) {
+    approval.declined = false;
     part->call->on_server = !part->call->on_page;
     advance(state, *part, ToolTrigger::started);
   } else {
@@ -130,7 +147,7 @@ void approve(State& state, Part& part, const Json& input, bool exact) {
 void reject(State& state, Part& part, std::string_view reason) {
   const bool question = part.call->status == ToolStatus::awaiting_input;
   part.call->approval.reason = reason;
-  settle_call(state, part, ToolStatus::rejected, {}, {});
+  decline(state, part);
   decide(state, part, question ? Decision::withdrawn : Decision::rejected);
 }
 
@@ -145,44 +162,76 @@ void decline_all(State& state) {
   for (Part* part : open_calls(state)) {
     if (!is_undecided(*part->call)) continue;
     withdraw_approval(part->call->approval);
-    settle_call(state, *part, ToolStatus::rejected, {}, {});
+    decline(state, *part);
   }
 }
 
 void withdraw_approval(Approval& approval) {
-  if (approval.asker != Asker::nobody) approval.decision = Decision::withdrawn;
+  if (approval.asker != Asker::nobody && approval.decision != Decision::rejected)
+    approval.decision = Decision::withdrawn;
 }
 
 void expire_approvals(State& state) {
   for (Part* part : state.questions) {
     Approval& approval = part->call->approval;
-    if (approval.expired || approval.expires_at > state.now || approval.delivery != Delivery::unsent) continue;
+    if (approval.expired || approval.expires_at > wall_clock(state) || approval.delivery != Delivery::unsent) continue;
     approval.expired = true;
-    if (!waits_for_user(part->call->status)) continue;
-    withdraw_approval(approval);
-    settle_call(state, *part, ToolStatus::cancelled, {}, {});
+    if (waits_for_user(part->call->status)) cut_call(state, *part);
   }
 }
 
-void answers_posted(State& state) {
+void answers_posted(State& state, EffectId request) {
   for (Part* part : state.questions) {
     ToolCall& call = *part->call;
     if (call.approval.decision == Decision::none || call.approval.delivery != Delivery::unsent) continue;
     call.approval.delivery = Delivery::posted;
     if (call.approval.decision != Decision::approved) continue;
     call.on_server = !call.on_page;
-    advance(state, *part, ToolTrigger::started);
+    start_call(state, *part, request);
   }
   for (Part* part : open_calls(state)) {
-    if (part->call->status == ToolStatus::running) part->call->run_id = state.run.id;
+    if (part->call->status == ToolStatus::running || part->call->held_by != 0) part->call->run_id = state.run.id;
+  }
+}
+
+bool has_question_in_response(const State& state) {
+  return std::ranges::any_of(state.questions, [&](const Part* part) { return part->response == state.responses; });
+}
+
+bool is_request_held(const State& state) {
+  return std::ranges::any_of(state.questions, [](const Part* part) { return part->call->held_by != 0; });
+}
+
+void drop_unchecked_denials(State& state) {
+  // A decision that goes beside the request is not part of what the server accepts.
+  const bool goes_beside = state.config.live_approvals;
+  for (Part* part : open_calls(state)) {
+    if (goes_beside || !leads_to(*part->message, state.run.answer)) part->call->approval.declined = false;
   }
 }
 
 void answers_received(State& state) {
   for (Part* part : state.questions) {
-    if (part->call->approval.delivery == Delivery::posted) mark_received(state, *part);
+    if (part->call->approval.delivery != Delivery::posted) continue;
+    mark_received(state, *part);
+    // A server with a ledger takes a denial only if the call has not run.
+    if (part->call->approval.declined) settle_call(state, *part, ToolStatus::rejected, {}, {});
   }
   drop_received(state);
+}
+
+void answers_refused(State& state) {
+  for (Part* part : state.questions) {
+    if (part->call->approval.delivery == Delivery::posted) part->call->approval.delivery = Delivery::unsent;
+  }
+}
+
+void approvals_turned_away(State& state) {
+  for (Part* part : state.questions) {
+    const Approval& approval = part->call->approval;
+    if (approval.delivery != Delivery::posted || approval.decision != Decision::approved) continue;
+    if (part->call->status == ToolStatus::running) advance(state, *part, ToolTrigger::approval_asked);
+  }
 }
 
 void answers_undelivered(State& state) {
@@ -201,6 +250,7 @@ void assume_answered_elsewhere(State& state) {
   if (state.config.live_approvals) return;
   for (Part* part : state.questions) {
     part->call->on_server = true;
+    part->call->approval.declined = false;
     advance(state, *part, ToolTrigger::started);
     mark_received(state, *part);
   }

@@ -22,8 +22,23 @@ void decline_all(State& state);
 void withdraw_approval(Approval& approval);
 void expire_approvals(State& state);
 
-void answers_posted(State& state);
+inline bool can_expire(const ToolCall& call) {
+  return waits_for_user(call.status) && !call.approval.expired && call.approval.delivery == Approval::Delivery::unsent;
+}
+
+// Whether the response in hand asked something whose answer the server has not had.
+bool has_question_in_response(const State& state);
+
+void answers_posted(State& state, EffectId request);
+// Whether the request that carries an approval still waits for the thread to be saved, so that nothing has been sent.
+bool is_request_held(const State& state);
+// A denial that the next turn's request does not put before the server stays an open outcome.
+void drop_unchecked_denials(State& state);
 void answers_received(State& state);
+// The server acted on none of them, and the next request carries them again.
+void answers_refused(State& state);
+// The request got a 401, so none of its approvals started a call.
+void approvals_turned_away(State& state);
 // The request that carried them failed or was stopped, and may or may not have arrived.
 void answers_undelivered(State& state);
 // The stream went on although this page gave no answer, as in a replay.

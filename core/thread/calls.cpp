@@ -1,5 +1,8 @@
 #include "thread/calls.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/inquiry.hpp"
@@ -12,8 +15,14 @@ ToolTrigger trigger_for(ToolStatus outcome) {
     case ToolStatus::completed: return ToolTrigger::succeeded;
     case ToolStatus::failed: return ToolTrigger::failed;
     case ToolStatus::rejected: return ToolTrigger::declined;
-    default: return ToolTrigger::never_ran;
+    case ToolStatus::cancelled:
+    case ToolStatus::input_streaming:
+    case ToolStatus::awaiting_approval:
+    case ToolStatus::awaiting_input:
+    case ToolStatus::running:
+    case ToolStatus::cancelling: break;
   }
+  return ToolTrigger::never_ran;
 }
 
 }  // namespace
@@ -45,7 +54,10 @@ void complete_input(State& state, Part& part, const Json& input) {
 
 void settle_call(State& state, Part& part, ToolStatus status, const Json& output, std::string_view error) {
   ToolCall& call = *part.call;
+  if (status == ToolStatus::cancelled && call.approval.declined) status = ToolStatus::rejected;
   if (!advance(state, part, trigger_for(status))) return;
+  call.approval.declined = false;
+  call.held_by = 0;
   call.output = output;
   call.error = error;
   call.inquiry = {};
@@ -58,13 +70,43 @@ void cut_call(State& state, Part& part) {
   if (!is_open(call.status) || call.status == ToolStatus::cancelling) return;
   // History does not say whether a page tool had started when it was saved.
   const bool unstarted_on_page = (call.ready || (call.on_page && call.effect == 0)) && !state.importing;
-  if (waits_for_user(call.status) || unstarted_on_page) {
+  const bool held = call.held_by != 0;
+  abort_effect(state, std::exchange(call.held_by, 0));
+  if (waits_for_user(call.status) || unstarted_on_page || held) {
     withdraw_approval(call.approval);
-    return settle_call(state, part, ToolStatus::cancelled, {}, {});
+    return needs_ledger(state, call) ? doubt_call(state, part)
+                                     : settle_call(state, part, ToolStatus::cancelled, {}, {});
   }
   abort_effect(state, call.effect);
   advance(state, part, ToolTrigger::cut_off);
   open_inquiry(state, call);
+}
+
+bool needs_ledger(const State& state, const ToolCall& call) {
+  return state.config.has_ledger && call.status == ToolStatus::awaiting_approval &&
+         call.approval.asker == Approval::Asker::server && !call.on_page && !call.card_only;
+}
+
+void doubt_call(State& state, Part& part) {
+  if (!advance(state, part, ToolTrigger::doubted)) return;
+  if (std::ranges::count(state.open_calls, &part) == 0) state.open_calls.push_back(&part);
+  part.call->abandoned = false;
+  part.call->approval.withheld = true;
+  part.call->inquiry = {.due = state.now, .awaited = true};
+}
+
+void start_call(State& state, Part& part, EffectId effect) {
+  if (!state.config.saves_first) return void(advance(state, part, ToolTrigger::started));
+  part.call->held_by = effect;
+  state.tree.touch_fields(part);
+}
+
+void release_calls(State& state, EffectId effect) {
+  for (Part* part : open_calls(state)) {
+    if (part->call->held_by == 0 || part->call->held_by != effect) continue;
+    part->call->held_by = 0;
+    advance(state, *part, ToolTrigger::started);
+  }
 }
 
 void rejoin_call(State& state, Part& part) {

@@ -12,6 +12,13 @@ void complete_input(State& state, Part& part, const Json& input);
 void settle_call(State& state, Part& part, ToolStatus status, const Json& output, std::string_view error);
 // The run is over. A call that cannot have run is cancelled; any other waits for evidence.
 void cut_call(State& state, Part& part);
+// Whether the call waits for an approval that another device could give, so that only the server can close it.
+bool needs_ledger(const State& state, const ToolCall& call);
+// The page did not run the call, but another may have. It waits for evidence.
+void doubt_call(State& state, Part& part);
+// The effect starts the call. In a stored thread it shows as running only once that effect is released.
+void start_call(State& state, Part& part, EffectId effect);
+void release_calls(State& state, EffectId effect);
 void rejoin_call(State& state, Part& part);
 // Emits an effect whose reply is for this call.
 void await_effect(State& state, Part& part, EffectType type, Json fields);

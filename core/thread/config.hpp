@@ -23,7 +23,14 @@ struct Config {
   bool can_look_up = false;
   bool can_resume = false;
   bool can_send_feedback = false;
-  bool names_runs = false;  // The page configured a request that refers to a run, so bodies carry its id.
+  bool names_runs = false;         // The page configured a request that refers to a run, so bodies carry its id.
+  bool sends_run_ids = false;      // For that reason, or because the protocol always does.
+  bool accounts_for_runs = false;  // The page configured `cancel`, whose reply lists the calls of any run.
+  bool has_resume_route = false;   // The page configured `resume`.
+  // Another device may answer the server's question, so only the server can say that such a call never ran.
+  bool has_ledger = false;
+  bool server_keeps_thread = false;  // The model's history is the server's, and lacks nothing that the page missed.
+  bool saves_first = false;  // The page stores the thread, and holds back what must not happen twice until it has.
   // The run stays live while it waits for a decision, and each decision is posted by itself.
   bool live_approvals = false;
 };

@@ -8,11 +8,11 @@
 #include "thread/calls.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
 
-constexpr Duration cancel_timeout = 3000;
 constexpr std::size_t error_size_max = 2000;
 
 void end_run(State& state, MessageStatus status) {
@@ -33,6 +33,9 @@ void end_run(State& state, MessageStatus status) {
     if (is_shown(*sibling)) state.tree.show(*sibling);
   }
 }
+
+// A run that stays live at its question goes on once that is answered or withdrawn, with nobody reading it.
+bool waits_on_server(const State& state) { return state.config.live_approvals && state.run.server_live; }
 
 void stop_listening(State& state) {
   state.run.listen_until = never;
@@ -88,6 +91,7 @@ void close_answer(State& state, MessageStatus status) {
 }
 
 void finish_run(State& state) {
+  if (waits_on_server(state)) leave_unsettled(state);
   advance(state, RunTrigger::finished);
   end_run(state, MessageStatus::done);
 }
@@ -95,8 +99,10 @@ void finish_run(State& state) {
 void stop_run(State& state) {
   Run& run = state.run;
   const bool nothing_heard = run.status == RunStatus::waiting;
+  if (is_request_held(state) && !state.config.live_approvals) run.responding = run.server_live = false;
+  if (run.responding || waits_on_server(state)) leave_unsettled(state);
   advance(state, RunTrigger::stopped);
-  cancel_if_live(state, true);
+  cancel_if_live(state);
   if (!run.server_live) {
     run.stop = StopStatus::confirmed;
   } else {
@@ -113,15 +119,19 @@ void stop_run(State& state) {
 
 void fail_run(State& state, const Failure& failure) {
   Run& run = state.run;
+  if (run.responding && !failure.all_seen && !state.importing) leave_unsettled(state);
   if (run.status == RunStatus::error || !advance(state, RunTrigger::failed)) {
     return diagnose(state, failure.code, failure.message);
   }
   run.error.set("code", failure.code).set("message", utf8::prefix(failure.message, error_size_max));
   run.error.set_bool("recoverable", failure.recoverable);
   if (failure.http_status != 0) run.error.set_number("status", failure.http_status);
-  if (failure.retry_at > state.now) run.error.set_number("retryAt", state.retry_at = failure.retry_at);
+  if (failure.retry_at > state.now) {
+    state.retry_at = failure.retry_at;
+    run.error.set_number("retryAt", failure.retry_at - state.clock_set_back);
+  }
   // A run that can be resumed is left alive, as a reload may yet find it.
-  if (!state.config.can_resume || !failure.recoverable) cancel_if_live(state, false);
+  if (!run.cancel_sent && (!state.config.can_resume || !failure.recoverable)) cancel_if_live(state);
   end_run(state, MessageStatus::error);
 }
 
@@ -139,15 +149,18 @@ void refuse_many_values(State& state) {
 void on_server_cancelled(State& state) {
   confirm_stop(state);
   if (is_active(state.run.status)) {
+    if (state.run.responding && state.config.names_runs) leave_unsettled(state);
     advance(state, RunTrigger::stopped);
     end_run(state, MessageStatus::interrupted);
   }
 }
 
-void on_finish_after_stop(State& state) {
+void on_finish_after_stop(State& state, bool whole) {
   Run& run = state.run;
   if (run.listen_until == never || run.stop == StopStatus::confirmed) return;
-  if (run.answer == nullptr || left_calls_undone(state)) return confirm_stop(state);
+  if (!whole || run.answer == nullptr || left_calls_undone(state) ||
+      (!state.config.live_approvals && has_question_in_response(state)))
+    return confirm_stop(state);
   advance(state, RunTrigger::overtaken);
   run.stop = StopStatus::none;
   run.listen_until = never;
@@ -163,51 +176,32 @@ void on_finish_after_stop(State& state) {
   end_run(state, MessageStatus::done);
 }
 
-void cancel_if_live(State& state, bool insist) {
-  Run& run = state.run;
-  if (!run.server_live || !state.config.can_cancel) return;
-  const bool awaited =
-      !state.cancels.empty() && state.cancels.back().deadline != never && state.cancels.back().run_id == run.id;
-  if (run.cancel_sent && (!insist || awaited)) return;
-  run.cancel_sent = true;
-  Json address;
-  address.set("threadId", state.config.thread_id).set("runId", run.id);
-  const EffectId effect = emit(state, EffectType::cancel, std::move(address));
-  state.cancels.push_back({effect, &answer(state), run.id, state.now + cancel_timeout});
-}
-
 bool on_cancel_reply(State& state, EffectId id, const Json& reply) {
-  const auto found = std::ranges::find(state.cancels, id, &PendingCancel::effect);
-  if (found == state.cancels.end()) return false;
-  const PendingCancel cancel = std::move(*found);
-  state.cancels.erase(found);
-  const bool news = take_operations(state, cancel, reply["operations"]);
+  UnsettledRun* const cancelled = find_cancelled(state, id);
+  if (cancelled == nullptr) return false;
+  const Json& account = reply["value"];
+  take_account(state, *cancelled, id, reply);
+  const Json news = take_operations(state, *cancelled, account["operations"]);
   hasten_inquiries(state, false);
 
   Run& run = state.run;
-  const bool repeats_work = run.due == RequestKind::regenerate || run.due == RequestKind::edit;
-  if ((news && repeats_work) || (run.due == RequestKind::retry && state.count(ToolStatus::cancelling) > 0)) {
-    fail_run(state, {"unseen_call", "The last run made a call that had not shown here. Check it before going on."});
+  if (!leads_to(*cancelled->answer, run.answer)) {
+    for (const Json& call : news) run.unseen_calls.push(call);
   }
-  if (cancel.answer != run.answer || cancel.run_id != run.id) return true;
-  if (news) state.tree.show(*run.answer);
-  if (reply["stopped"].is_true()) confirm_stop(state);
+  if (cancelled->answer != run.answer || cancelled->id != run.id) return true;
+  if (news.size() > 0) state.tree.show(*run.answer);
+  if (account["stopped"].is_true() && !may_have_missed(*cancelled, account)) confirm_stop(state);
   if (run.stop == StopStatus::requested) run.stop = StopStatus::unconfirmed;
   // A refusal leaves the abort as the only way to reach the backend.
   const bool all_known = run.stop == StopStatus::confirmed && state.count(ToolStatus::cancelling) == 0;
-  if (run.listen_until != never && (all_known || !reply.present())) stop_listening(state);
+  if (run.listen_until != never && (all_known || !account.present())) stop_listening(state);
   return true;
 }
 
-void expire_cancels(State& state) {
-  for (PendingCancel& cancel : state.cancels) {
-    if (cancel.deadline > state.now) continue;
-    cancel.deadline = never;
-    if (cancel.answer == state.run.answer && state.run.stop == StopStatus::requested) {
-      state.run.stop = StopStatus::unconfirmed;
-    }
-  }
-  if (state.run.listen_until <= state.now) stop_listening(state);
+void expire_stop(State& state) {
+  Run& run = state.run;
+  if (run.stop == StopStatus::requested && cancel_deadline(state) == never) run.stop = StopStatus::unconfirmed;
+  if (run.listen_until <= state.now) stop_listening(state);
 }
 
 }  // namespace runglass

@@ -14,13 +14,12 @@ void refuse_many_values(State& state);
 
 // The server's word, on the stream, that the run is over.
 void on_server_cancelled(State& state);
-void on_finish_after_stop(State& state);
+void on_finish_after_stop(State& state, bool whole);
 
-// Asks the backend to stop a run that may be live and that nobody reads. With `insist`, even a second time.
-void cancel_if_live(State& state, bool insist);
-// `reply` is absent if the request failed. False if no cancel has this id.
+// `reply` has the backend's `value`, or an `error`. False if no cancel has this id.
 bool on_cancel_reply(State& state, EffectId id, const Json& reply);
-void expire_cancels(State& state);
+// Stops waiting for the server's word on a stop, once it is late.
+void expire_stop(State& state);
 
 // Closes whatever is open in the answer.
 void close_answer(State& state, MessageStatus status);

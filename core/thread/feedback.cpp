@@ -10,7 +10,7 @@ EffectId send_feedback(State& state, const Message& message, const Json& feedbac
   Json event;
   event.set("trace_id", message.trace_id).set("message_id", message.server_id);
   event.set("type", feedback["type"]).set("value", feedback["value"]).set_if_any("reason", feedback.string("reason"));
-  event.set("timestamp", format_instant(state.now));
+  event.set("timestamp", format_instant(wall_clock(state)));
   Json fields;
   return emit(state, EffectType::feedback, std::move(fields.set("event", std::move(event))));
 }

@@ -4,6 +4,7 @@
 
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
+#include "thread/model_words.hpp"
 #include "thread/progress.hpp"
 #include "thread/text.hpp"
 #include "thread/turn.hpp"
@@ -24,6 +25,11 @@ bool has_same_id(const Part& local, const Part& incoming) {
 // Servers often give a message another id once they have stored it.
 bool has_same_text(const Part& local, const Part& incoming) {
   return local.kind == incoming.kind && is_prose(local.kind) && local.text == incoming.text;
+}
+
+void take_told_outcome(State& state, Part& local, const ToolCall& told) {
+  if (is_open(told.status) || is_echo(*local.call, told.output, told.error)) return;
+  settle_call(state, local, told.status, told.output, told.error);
 }
 
 // Walks the shown branch and the snapshot together, one turn at a time.
@@ -61,7 +67,7 @@ class Merger {
   void drop_text(Message& message, const std::vector<Part*>& unmatched) {
     if (!prune_ || unmatched.empty()) return;
     for (Part* part : unmatched) {
-      if (part->kind == PartKind::text && !part->open) part->message = nullptr;
+      if (part->kind == PartKind::text && !part->open && !part->unsettled) part->message = nullptr;
     }
     state_.last_streamed = nullptr;
     state_.tree.sweep(message);
@@ -163,7 +169,7 @@ class Merger {
     if (!local.call || !is_open(local.call->status)) return;
     const ToolCall& told = *incoming.call;
     if (!local.call->input_complete) complete_input(state_, local, told.input.value());
-    if (!is_open(told.status)) settle_call(state_, local, told.status, told.output, told.error);
+    take_told_outcome(state_, local, told);
   }
 
   State& state_;
@@ -178,7 +184,7 @@ void take_outcomes(State& state, const State& snapshot) {
     const Part* const told = snapshot.tree.find_part(PartKind::tool, part->id);
     if (told == nullptr || told->origin != part->origin || is_open(told->call->status)) continue;
     part->opaque.merge(told->opaque, false);
-    settle_call(state, *part, told->call->status, told->call->output, told->call->error);
+    take_told_outcome(state, *part, *told->call);
   }
 }
 

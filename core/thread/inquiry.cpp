@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "thread/calls.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -17,8 +18,8 @@ constexpr std::uint32_t failures_max = 3;
 void give_up(State& state, Part& part) {
   ToolCall& call = *part.call;
   call.inquiry.due = never;
-  call.inquiry.asking = false;
-  call.abandoned = call.risk == Risk::read;
+  call.inquiry.asking = call.inquiry.awaited = false;
+  call.abandoned = call.risk == Risk::read && !call.approval.declined;
   if (call.abandoned) return settle_call(state, part, ToolStatus::cancelled, {}, {});
   call.outcome_unknown = true;
   state.tree.touch_fields(part);
@@ -37,15 +38,30 @@ void ask(State& state, Part& part) {
   Json address;
   address.set("threadId", state.config.thread_id).set("runId", call.run_id).set("messageId", part.message->wire_id());
   address.set_number("step", part.step).set("toolCallId", part.id);
+  // History does not say which run asked, and may have been loaded under another thread's id.
+  if (call.run_id.empty()) address.set_if_any("approvalId", call.approval.id);
   await_effect(state, part, EffectType::lookup, std::move(address));
   call.inquiry.asking = true;
   call.inquiry.due = state.now + answer_timeout;
+}
+
+// The server has had an answer to its question from elsewhere, or no longer knows of it.
+void close_question(State& state, Part& part) {
+  Approval& approval = part.call->approval;
+  if (std::erase(state.questions, &part) == 0) return;
+  approval.delivery = Approval::Delivery::received;
+  approval.declined = false;
+  if (approval.decision != Approval::Decision::approved) approval.decision = Approval::Decision::withdrawn;
+  state.tree.touch_fields(part);
 }
 
 // False if the operation does not say that the call has stopped.
 bool take_outcome(State& state, Part& part, const Json& operation) {
   const ToolStatus status = named(tool_status_names, operation.string("status"), ToolStatus::running);
   if (!part.call->input_complete && operation["input"].present()) complete_input(state, part, operation["input"]);
+  if (status == ToolStatus::completed || status == ToolStatus::failed || operation.is("status", "running")) {
+    close_question(state, part);
+  }
   if (is_open(status) || status == ToolStatus::rejected) return false;
   const ToolStatus believed = part.call->status;
   if (is_open(believed) || (believed == ToolStatus::cancelled && status != believed)) {
@@ -59,7 +75,7 @@ bool names(const Json& operation, const Part& part) {
 }
 
 // The card for an operation, made if the page never saw the call. Null where that cannot be told.
-Part* card_for(State& state, const PendingCancel& cancel, const Json& operations, const Json& operation) {
+Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations, const Json& operation) {
   std::vector<Part*> cards;
   for (Part* part : cancel.answer->parts) {
     if (names(operation, *part)) cards.push_back(part);
@@ -77,7 +93,7 @@ Part* card_for(State& state, const PendingCancel& cancel, const Json& operations
   Part& part = state.tree.add_part(*cancel.answer, PartKind::tool, operation.string("toolCallId"));
   part.step = operation["step"].count(part.step);
   ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
-  call.run_id = cancel.run_id;
+  call.run_id = cancel.id;
   call.on_page = false;
   call.unannounced = true;
   cut_call(state, part);
@@ -92,8 +108,8 @@ void open_inquiry(State& state, ToolCall& call) {
     // A page tool is asked by waiting for it to return.
     call.inquiry.asking = true;
     if (call.effect != 0 && call.risk != Risk::read) call.inquiry.due += answer_timeout;
-  } else if (!state.cancels.empty() && state.cancels.back().deadline != never) {
-    call.inquiry.due = state.config.can_look_up ? state.now + cancel_head_start : state.cancels.back().deadline;
+  } else if (const Instant deadline = cancel_deadline(state); deadline != never) {
+    call.inquiry.due = state.config.can_look_up ? state.now + cancel_head_start : deadline;
   }
 }
 
@@ -120,9 +136,28 @@ void hasten_inquiries(State& state, bool again) {
   }
 }
 
-void on_lookup_reply(State& state, Part& part, const Json& operation) {
+bool awaits_lookup(const State& state) {
+  return state.count(ToolStatus::cancelling) > 0 &&
+         std::ranges::any_of(state.open_calls, [](const Part* part) { return part->call->inquiry.awaited; });
+}
+
+bool only_lacks_credentials(const State& state) {
+  return std::ranges::all_of(state.open_calls, [](const Part* part) {
+    return part->call->status != ToolStatus::cancelling || part->call->inquiry.unauthorized;
+  });
+}
+
+void repeat_refused_lookups(State& state) {
+  for (Part* part : open_calls(state)) {
+    if (part->call->inquiry.unauthorized) part->call->inquiry = {.due = state.now, .awaited = true};
+  }
+}
+
+void on_lookup_reply(State& state, Part& part, const Json& reply) {
   ToolCall& call = *part.call;
-  call.inquiry.asking = false;
+  const Json& operation = reply["value"];
+  call.inquiry.asking = call.inquiry.awaited = false;
+  call.inquiry.unauthorized = reply["status"].count() == 401;
   const bool other_call = operation["toolCallId"].is_string() && operation.string("toolCallId") != part.id;
   if (other_call || !operation["status"].is_string()) return note_no_answer(state, part);
   if (take_outcome(state, part, operation)) return;
@@ -133,8 +168,8 @@ void on_lookup_reply(State& state, Part& part, const Json& operation) {
   state.tree.touch_fields(part);
 }
 
-bool take_operations(State& state, const PendingCancel& cancel, const Json& operations) {
-  bool news = false;
+Json take_operations(State& state, const UnsettledRun& cancel, const Json& operations) {
+  Json news;
   for (const Json& operation : operations) {
     if (operation.string("toolCallId").empty()) continue;
     const std::size_t known = cancel.answer->parts.size();
@@ -142,10 +177,29 @@ bool take_operations(State& state, const PendingCancel& cancel, const Json& oper
     // The backend knows nothing of what a page tool did.
     if (part == nullptr || (part->call->on_page && part->call->status == ToolStatus::cancelling)) continue;
     take_outcome(state, *part, operation);
-    news = news || (cancel.answer->parts.size() > known && part->call->risk != Risk::read &&
-                    part->call->status != ToolStatus::cancelled);
+    const ToolCall& call = *part->call;
+    if (cancel.answer->parts.size() > known && call.risk != Risk::read && call.status != ToolStatus::cancelled) {
+      news.push(Json().set("id", call.shown_id).set("name", call.name));
+    }
   }
   return news;
+}
+
+void take_corrections(State& state, const Json& operations) {
+  for (const Json& operation : operations) {
+    Part* part = state.tree.find_approval(operation.string("approvalId"));
+    if (part == nullptr) part = state.tree.find_part(PartKind::tool, operation.string("toolCallId"));
+    if (part == nullptr) continue;
+    const bool never_ran = operation.is("status", "cancelled");
+    if (part->call->status == ToolStatus::running) {
+      cut_call(state, *part);
+    } else if (!never_ran) {
+      doubt_call(state, *part);
+    }
+    take_outcome(state, *part, operation);
+    part->call->approval.declined = part->call->inquiry.awaited = false;
+    close_question(state, *part);
+  }
 }
 
 }  // namespace runglass

@@ -11,9 +11,17 @@ void pursue_inquiries(State& state);
 // Stops waiting for a cancel reply before asking. With `again`, also asks about those given up on.
 void hasten_inquiries(State& state, bool again);
 
-// `operation` is absent if the look-up failed.
-void on_lookup_reply(State& state, Part& part, const Json& operation);
-// Says whether one of them was news that may have had an effect.
-bool take_operations(State& state, const PendingCancel& cancel, const Json& operations);
+// Whether the request that is due waits for a look-up.
+bool awaits_lookup(const State& state);
+// Whether every open outcome is so only because its look-up got a 401. A request then asks for them again first.
+bool only_lacks_credentials(const State& state);
+void repeat_refused_lookups(State& state);
+
+// `reply` has the operation as its `value`, or an `error`.
+void on_lookup_reply(State& state, Part& part, const Json& reply);
+// Gives the `id` and `name` of those that were news and may have had an effect.
+Json take_operations(State& state, const UnsettledRun& cancel, const Json& operations);
+// The server's word on calls that a request had said were declined, or had approved in vain.
+void take_corrections(State& state, const Json& operations);
 
 }  // namespace runglass

@@ -44,6 +44,8 @@ struct Approval {
   bool editable = false;
   bool edited = false;  // The call's input is the user's.
   bool expired = false;
+  bool withheld = false;  // This page closed the question, so only another device can have started the call.
+  bool declined = false;  // The user said no, and the call ends `rejected` once the server says that it never ran.
   Instant expires_at = never;
   std::string id;
   std::string reason;
@@ -56,6 +58,8 @@ struct Approval {
 struct Inquiry {
   Instant due = never;  // When to ask, or to give up on the question that is out.
   bool asking = false;
+  bool awaited = false;       // A request waits for the answer.
+  bool unauthorized = false;  // The last look-up got a 401, so another may succeed once the user has signed in.
   std::uint32_t attempts = 0;
   std::uint32_t failures = 0;
 };
@@ -76,7 +80,8 @@ struct ToolCall {
   std::string error;
   Approval approval;
   Inquiry inquiry;
-  EffectId effect = 0;  // The page tool at work, or the check, undo or look-up that is out.
+  EffectId effect = 0;   // The page tool at work, or the check, undo or look-up that is out.
+  EffectId held_by = 0;  // The effect that would start it, which waits for the thread to be saved.
   bool input_complete = false;
   bool input_damaged = false;  // An event was lost while the arguments arrived.
   bool text_input = false;     // Its arguments are meant to be text, not JSON.
@@ -88,7 +93,7 @@ struct ToolCall {
   bool outcome_unknown = false;
   bool abandoned = false;  // A read that was cancelled with no word on whether it ran.
   bool resolved_by_user = false;
-  bool card_only = false;    // It stands for an approval with no call behind it, so history leaves it out.
+  bool card_only = false;    // History leaves it out: an approval with no call behind it, or one taken back.
   bool unannounced = false;  // Known from a cancel reply, which is ahead of the stream.
   bool repeated = false;     // The stream is sending it a second time.
 };
@@ -110,6 +115,7 @@ struct Part : Node {
   std::uint32_t rewrites = 0;
   bool open = false;
   bool cut_off = false;
+  bool unsettled = false;  // The model is told that work after this text may have happened.
 
   std::unique_ptr<ToolCall> call;
 };
@@ -144,7 +150,23 @@ struct Message : Node {
 // Whether the page added the part to the user's message.
 inline bool is_context(const Part& part) { return part.fields["context"].present(); }
 
+inline bool may_have_run(const ToolCall& call) {
+  return call.status == ToolStatus::running || call.status == ToolStatus::cancelling ||
+         call.status == ToolStatus::completed || call.status == ToolStatus::failed;
+}
+
+inline bool has_whole_input(const ToolCall& call) {
+  return call.input_complete && (call.text_input || !call.input.is_text());
+}
+
+// Whether requests carry the call. Half a call that never ran is left out.
+inline bool is_sent(const ToolCall& call) {
+  return !call.card_only && (has_whole_input(call) || call.status != ToolStatus::cancelled);
+}
+
 bool is_shown(const Part& part);
 bool is_shown(const Message& message);
+// Whether the message is `last` or comes before it, so that a request for `last` carries it.
+bool leads_to(const Message& message, const Message* last);
 
 }  // namespace runglass

@@ -57,8 +57,8 @@ void start_page_tool(State& state, Part& part) {
   ToolCall& call = *part.call;
   if (call.checking) return;
   call.ready = call.checking = needs_user(state, call);
-  if (!call.checking) advance(state, part, ToolTrigger::started);
   hand_to_page(state, part, call.checking ? EffectType::check_input : EffectType::run_tool);
+  if (!call.checking) start_call(state, part, call.effect);
 }
 
 void on_input_checked(State& state, Part& part, const Json& reply) {
@@ -77,7 +77,7 @@ void on_page_tool_reply(State& state, Part& part, const Json& reply) {
     return settle_call(state, part, ToolStatus::cancelled, {}, {});
   } else if (threw) {
     // A throw after the abort may be the abort itself, which says nothing of what was done by then.
-    call.inquiry.due = state.now;
+    if (call.status == ToolStatus::cancelling) call.inquiry.due = state.now;
     return;
   }
   settle_call(state, part, threw ? ToolStatus::failed : ToolStatus::completed, reply["value"], reply.string("error"));

@@ -7,8 +7,10 @@
 #include "thread/ending.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/page_tools.hpp"
+#include "thread/requests.hpp"
 #include "thread/sending.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -27,7 +29,7 @@ bool show_what_is_awaited(State& state) {
   for (const Part* part : state.open_calls) {
     const ToolCall& call = *part->call;
     if (is_undecided(call)) (call.status == ToolStatus::awaiting_approval ? approval : input) = true;
-    at_work = at_work || call.ready || (call.on_page && call.status == ToolStatus::running);
+    at_work = at_work || call.ready || (call.on_page && (call.status == ToolStatus::running || call.held_by != 0));
   }
   if (!approval && !input && !at_work) return false;
   return advance(state, approval ? RunTrigger::approval_needed
@@ -96,7 +98,8 @@ void conclude_response(State& state, const Json& page_calls) {
 void proceed(State& state) {
   Run& run = state.run;
   if (run.linger_until <= state.now) run.linger_until = never;
-  expire_cancels(state);
+  pursue_unsettled(state);
+  expire_stop(state);
   expire_approvals(state);
   if (run.linger_until == never && run.due == RequestKind::none) {
     if (is_active(run.status) && !run.responding) act_between_responses(state);
@@ -107,9 +110,9 @@ void proceed(State& state) {
 
 Instant next_deadline(const State& state) {
   Instant next = std::min({state.run.linger_until, state.run.listen_until, request_ready_at(state)});
-  for (const PendingCancel& cancel : state.cancels) next = std::min(next, cancel.deadline);
+  for (const UnsettledRun& run : state.unsettled) next = std::min({next, run.reply_deadline, run.repeat_at});
   for (const Part* part : state.questions) {
-    if (waits_for_user(part->call->status)) next = std::min(next, part->call->approval.expires_at);
+    if (can_expire(*part->call)) next = std::min(next, part->call->approval.expires_at + state.clock_set_back);
   }
   if (state.count(ToolStatus::cancelling) == 0) return next;
   for (const Part* part : state.open_calls) next = std::min(next, part->call->inquiry.due);

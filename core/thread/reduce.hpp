@@ -48,6 +48,7 @@ void apply(State& state, const CitationAdded& event);
 void apply(State& state, const ToolStarted& event);
 void apply(State& state, const ToolInputDelta& event);
 void apply(State& state, const ToolInputEnded& event);
+void apply(State& state, const ToolAbandoned& event);
 void apply(State& state, const ToolResult& event);
 
 // approvals.cpp

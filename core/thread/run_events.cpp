@@ -7,6 +7,7 @@
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -33,6 +34,33 @@ std::string unmet_checks(State& state, const Json& required) {
         concat({unmet.empty() ? "" : ", ", name.string(), check.is("outcome", "failed") ? " failed" : " is missing"});
   }
   return unmet;
+}
+
+// The response is over, and nobody will run the calls that it left open. Says whether it had any.
+bool cancel_unfinished_calls(State& state) {
+  bool had_any = false;
+  for (Part* part : answer(state).parts) {
+    if (!part->call || part->response != state.responses) continue;
+    const ToolCall& call = *part->call;
+    had_any = had_any || is_open(call.status) || call.status == ToolStatus::cancelled;
+    const bool unanswered = call.status == ToolStatus::input_streaming || call.status == ToolStatus::running;
+    const bool may_be_at_work = call.on_page ? call.effect != 0 : call.on_server && call.input_complete;
+    if (unanswered && !may_be_at_work) settle_call(state, *part, ToolStatus::cancelled, {}, {});
+  }
+  return had_any;
+}
+
+std::string why_cut_short(std::string_view reason) {
+  if (reason == "length") return "The model reached its length limit before it had finished a call.";
+  if (reason == "content-filter") return "The provider's content filter stopped the answer.";
+  return concat({"The provider cut the answer short: ", reason, "."});
+}
+
+bool says_nothing(const Message& message) {
+  return !message.incomplete && std::ranges::none_of(message.parts, [](const Part* part) {
+    if (part->kind == PartKind::text) return part->text.find_first_not_of(" \t\r\n") != std::string::npos;
+    return part->kind != PartKind::reasoning && is_shown(*part);
+  });
 }
 
 bool begins_another_run(const State& state, const RunStarted& event) {
@@ -75,7 +103,10 @@ void apply(State& state, const RunQueued& event) {
 }
 
 void apply(State& state, const RunFinished& event) {
-  if (is_frozen(state) && unmet_checks(state, event.required_checks).empty()) return on_finish_after_stop(state);
+  settle_by_stream(state);
+  if (is_frozen(state) && unmet_checks(state, event.required_checks).empty()) {
+    return on_finish_after_stop(state, event.ending != RunFinished::Ending::cut_short);
+  }
   state.run.server_live = false;
   if (!is_active(state.run.status)) {
     if (state.run.status == RunStatus::error) diagnose(state, "out_of_order", "The run finished after it had failed.");
@@ -83,7 +114,17 @@ void apply(State& state, const RunFinished& event) {
   }
   if (!event.reason.empty()) revised_answer(state).finish_reason = event.reason;
   if (const std::string unmet = unmet_checks(state, event.required_checks); !unmet.empty()) {
-    return fail_run(state, {"checks_unmet", concat({"The run is not done: ", unmet, "."})});
+    return fail_run(
+        state, {.code = "checks_unmet", .message = concat({"The run is not done: ", unmet, "."}), .all_seen = true});
+  }
+  const bool leaves_calls = event.ending != RunFinished::Ending::whole && cancel_unfinished_calls(state);
+  if (leaves_calls || event.ending == RunFinished::Ending::cut_short) {
+    return fail_run(state, {.code = "cut_short", .message = why_cut_short(event.reason), .all_seen = true});
+  }
+  if (!event.reason.empty() && !event.continues && says_nothing(answer(state))) {
+    const char* why = event.reason == "length" ? "The model reached its length limit before it answered."
+                                               : "The model gave no answer.";
+    return fail_run(state, {.code = "empty_answer", .message = why, .all_seen = true});
   }
   state.run.owes_reply |= event.continues;
   conclude_response(state, event.page_calls);
@@ -95,7 +136,11 @@ void apply(State& state, const RunFailed& event) {
   if (event.server_live) return abandon_run(state, {event.code, event.message, event.recoverable});
   state.run.server_live = false;
   const std::string_view message = event.message.empty() ? "The server reported an error." : event.message;
-  fail_run(state, {event.code.empty() ? "server_error" : event.code, message, event.recoverable});
+  // A backend that keeps its runs also reports those that it lost, whose streams are not whole.
+  fail_run(state, {.code = event.code.empty() ? "server_error" : event.code,
+                   .message = message,
+                   .recoverable = event.recoverable,
+                   .all_seen = !state.config.names_runs});
 }
 
 void apply(State& state, const StreamClosed& /*event*/) {

@@ -5,6 +5,8 @@
 
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
+#include "thread/calls.hpp"
+#include "thread/confirmation.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
 #include "thread/turn.hpp"
@@ -62,21 +64,6 @@ Json take(State& state, std::vector<QueuedMessage>::iterator queued) {
   return action;
 }
 
-// The irreversible calls after this message that ran, or may have.
-Json effects_after(const Message& prompt) {
-  Json calls = Json::array();
-  for (const Message* message = prompt.shown_child; message != nullptr; message = message->shown_child) {
-    for (const Part* part : message->parts) {
-      if (!part->call || part->call->risk != Risk::irreversible) continue;
-      const ToolCall& call = *part->call;
-      const bool answered_by_user = call.approval.decision == Approval::Decision::answered;
-      if (call.status < ToolStatus::running || call.status > ToolStatus::failed || answered_by_user) continue;
-      calls.add(Json::Kind::object).set("id", call.shown_id).set("name", call.name);
-    }
-  }
-  return calls;
-}
-
 bool is_file(const Part* part) { return part->kind == PartKind::file; }
 
 Message& add_edited(State& state, const Message& original, std::string_view text) {
@@ -108,7 +95,7 @@ const char* send(State& state, const Json& action) {
   return nullptr;
 }
 
-const char* redo(State& state, const Json& action, bool confirmed) {
+const char* redo(State& state, const Json& action, const Json& confirmed) {
   const bool edits = action.is("type", "edit");
   const bool named = edits || action["messageId"].is_string();
   Message* prompt = named ? state.tree.find_message(action.string("messageId")) : &state.tree.leaf();
@@ -120,16 +107,18 @@ const char* redo(State& state, const Json& action, bool confirmed) {
     const bool has_files = std::ranges::any_of(prompt->parts, is_file);
     if (const char* refusal = check_message(state, action.string("text"), has_files)) return refusal;
   }
-  if (Json effects = effects_after(*prompt); !confirmed && effects.size() > 0) {
-    state.confirmation = Json::object();
-    state.confirmation.set("request", action).set("tools", std::move(effects));
-    state.confirmation.set("messageId", named ? action.string("messageId") : std::string_view(state.tree.leaf().id));
-    return nullptr;
+  if (!may_go_back(state, *prompt, action, confirmed)) return nullptr;
+  // Another device may have approved these, which the server has yet to say.
+  Json closed;
+  for (const Part* part : state.questions) {
+    if (needs_ledger(state, *part->call))
+      closed.push(Json().set("id", part->call->shown_id).set("name", part->call->name));
   }
   clear_the_way(state);
   if (!edits) report_regeneration(state, *prompt);
   if (edits) prompt = &add_edited(state, *prompt, action.string("text"));
   open_turn(state, *prompt, edits ? RequestKind::edit : RequestKind::regenerate, action["body"]);
+  state.run.unseen_calls = std::move(closed);
   return nullptr;
 }
 

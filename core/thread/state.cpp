@@ -1,5 +1,6 @@
 #include "thread/state.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/json_patch.hpp"
@@ -12,6 +13,11 @@ namespace {
 constexpr std::size_t diagnostic_size_max = 500;
 
 }  // namespace
+
+void set_time(State& state, Instant page_clock) {
+  state.clock_set_back = std::max(state.clock_set_back, state.now - page_clock);
+  state.now = page_clock + state.clock_set_back;
+}
 
 bool advance(State& state, RunTrigger trigger) {
   const auto index = static_cast<std::size_t>(trigger);

@@ -22,6 +22,7 @@ struct Failure {
   bool recoverable = true;
   std::uint32_t http_status = 0;
   Instant retry_at = 0;
+  bool all_seen = false;  // The server did nothing that the page has not seen: it refused, or its stream is whole.
 };
 
 // One turn: from a user's message to the end of the answer, over any number of HTTP responses.
@@ -46,17 +47,35 @@ struct Run {
   // After Stop, the stream is read for the server's word until this passes.
   Instant listen_until = never;
   std::uint32_t automatic_steps = 0;
+  std::uint32_t corrections = 0;  // How often the server has refused the turn's history as out of date.
+  Json unseen_calls;              // Effects that came to light on another branch, which the due request could repeat.
 
   Json error;    // The snapshot's `run.error`.
   Json details;  // The snapshot's `phase`, `activity`, `loading`, `lastArtifact` and `checks`.
 };
 
-// A cancel request that has had no reply.
-struct PendingCancel {
-  EffectId effect;
-  Message* answer;
-  std::string run_id;
-  Instant deadline;  // Never, once it has passed: a late reply still counts.
+// How long the reply to a cancel is waited for. A later one still counts.
+inline constexpr Duration cancel_timeout = 3000;
+
+// A run that ended badly, or that is being cancelled. thread/unsettled.hpp explains what is owed for it.
+struct UnsettledRun {
+  enum class Standing : std::uint8_t {
+    harmless,       // Nothing is owed. It is listed only while a cancel is out.
+    owed,           // The backend can say what it did, and has yet to.
+    unaccountable,  // Nobody can say.
+    waived          // The user chose to go on without knowing.
+  };
+
+  std::string id;
+  Message* answer = nullptr;
+  Standing standing = Standing::harmless;
+  bool heard = false;               // At least one of its events arrived.
+  bool passed = false;              // A later request has gone, and told the model of it.
+  bool cancel_wanted = false;       // Until then it is left alive, as it may yet be resumed.
+  std::vector<EffectId> cancels{};  // Those that have had no reply.
+  Instant reply_deadline = never;
+  Instant repeat_at = never;
+  std::uint32_t failures = 0;
 };
 
 struct QueuedMessage {
@@ -99,14 +118,15 @@ struct State {
   std::array<std::uint32_t, std::size(tool_status_names)> calls_in{};
   std::vector<Part*> questions;      // The server's approvals whose answer it has not received.
   std::vector<Part*> awaited_calls;  // Those with an effect that has had no reply.
-  std::vector<PendingCancel> cancels;
+  std::vector<UnsettledRun> unsettled;
   Part* last_streamed = nullptr;  // Saves looking up the part for each delta.
   std::uint32_t responses = 0;    // Goes up when the turn moves on, and so disowns any stream that is still open.
   Instant retry_at = 0;           // The server takes no request before this.
   std::uint32_t ids_made = 0;
 
   // Of the input that is being handled.
-  Instant now = 0;
+  Instant now = 0;  // It never goes back: it runs ahead of the page's clock by as much as that has been set back.
+  Duration clock_set_back = 0;
   const char* source = "stream";
   std::uint32_t events = 0;
 
@@ -116,6 +136,10 @@ struct State {
 
   std::uint32_t count(ToolStatus status) const { return calls_in[static_cast<std::size_t>(status)]; }
 };
+
+// The time on the page's clock, which dates from and for the outside are compared with.
+inline Instant wall_clock(const State& state) { return state.now - state.clock_set_back; }
+void set_time(State& state, Instant page_clock);
 
 // Each logs the change, and says whether the status is now the trigger's.
 bool advance(State& state, RunTrigger trigger);

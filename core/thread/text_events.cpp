@@ -102,6 +102,7 @@ void apply(State& state, const TextEnded& event) {
   part->open = false;
   // A server closes what is open when it stops or fails, which does not make the text whole.
   part->cut_off = part->cut_off || event.cut_off;
+  part->unsettled = part->unsettled || event.unsettled;
   state.tree.touch_fields(*part);
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
+#include "thread/model_words.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 
@@ -31,13 +32,32 @@ Part* streaming_call(State& state, std::string_view id) {
   return nullptr;
 }
 
-Part& start_call(State& state, const ToolStarted& event) {
+Part& announce_call(State& state, const ToolStarted& event) {
   Part& part = add_part(state, PartKind::tool, event.id, event.place);
   ToolCall& call = open_call(state, part, event.name);
   call.text_input = event.text_input;
   if (event.text_input) call.input.read_as_text();
   if (event.only_reads && !state.config.tools.member(event.name)["risk"].present()) call.risk = Risk::read;
   return part;
+}
+
+// History holds what the model was told of a call that had no result, as an error where the format has such a flag.
+// A live result is never read for its words. False if this is the tool's own.
+bool read_stored_outcome(State& state, Part& part, const ToolResult& event) {
+  const std::string_view words = event.status == ToolStatus::failed ? event.error
+                                 : event.unflagged                  ? event.output.string()
+                                                                    : std::string_view();
+  const std::optional<ToolStatus> status = status_in_words(words);
+  if (!status) return false;
+  if (waits_for_user(part.call->status)) std::erase(state.questions, &part);
+  if (status == ToolStatus::cancelling) {
+    advance(state, part, ToolTrigger::started);
+    cut_call(state, part);
+    return true;
+  }
+  if (status == ToolStatus::rejected && part.call->approval.reason.empty()) part.call->approval.reason = words;
+  settle_call(state, part, *status, {}, {});
+  return true;
 }
 
 void refuse_large_input(State& state) {
@@ -49,7 +69,7 @@ void refuse_large_input(State& state) {
 void apply(State& state, const ToolStarted& event) {
   Part* part = state.tree.find_part(PartKind::tool, event.id);
   if (part == nullptr || !is_same_call(state, *part, event)) {
-    part = &start_call(state, event);
+    part = &announce_call(state, event);
   } else if (part->response != state.responses) {
     part->call->repeated = true;
   } else if (!event.implied) {
@@ -104,15 +124,22 @@ void apply(State& state, const ToolInputEnded& event) {
   if (!call.on_page && call.status == ToolStatus::input_streaming) advance(state, *part, ToolTrigger::started);
 }
 
+void apply(State& state, const ToolAbandoned& event) {
+  Part* const part = state.tree.find_part(PartKind::tool, event.id);
+  if (part == nullptr || !is_open(part->call->status)) return;
+  part->call->card_only = true;
+  settle_call(state, *part, ToolStatus::cancelled, {}, {});
+}
+
 void apply(State& state, const ToolResult& event) {
   Part* part = state.tree.find_part(PartKind::tool, event.id);
   if (part == nullptr) {
     if (!tolerate(state, "A result came for an unknown call", event.id)) return;
-    part = &start_call(state, {.id = event.id, .name = "unknown_tool"});
+    part = &announce_call(state, {.id = event.id, .name = "unknown_tool"});
     part->call->card_only = true;
   }
   ToolCall& call = *part->call;
-  if (event.status == ToolStatus::cancelling) return cut_call(state, *part);
+  if (state.importing ? read_stored_outcome(state, *part, event) : is_echo(call, event.output, event.error)) return;
   if (event.status == ToolStatus::running) {
     if (!is_open(call.status)) return;
     call.output = event.output;

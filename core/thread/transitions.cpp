@@ -48,6 +48,8 @@ constexpr Rule<ToolStatus, ToolTrigger> rules[] = {
     {On::never_ran, open, cancelled},
     {On::declined, open, rejected},
     {On::rejoined, any_of(cancelling), running},
+    // Another device may have approved what this one did not.
+    {On::doubted, any_of(awaiting_approval, cancelled, rejected), cancelling},
 };
 }  // namespace tool
 

@@ -36,10 +36,12 @@ enum class ToolTrigger : std::uint8_t {
   failed,
   never_ran,
   declined,
-  rejoined
+  rejoined,
+  doubted
 };
-inline constexpr const char* tool_trigger_names[] = {"started", "approval_asked", "input_asked", "cut_off", "succeeded",
-                                                     "failed",  "never_ran",      "declined",    "rejoined"};
+inline constexpr const char* tool_trigger_names[] = {"started",   "approval_asked", "input_asked", "cut_off",
+                                                     "succeeded", "failed",         "never_ran",   "declined",
+                                                     "rejoined",  "doubted"};
 
 template <typename Status, typename Trigger>
 struct Rule {

@@ -29,6 +29,11 @@ bool is_shown(const Message& message) {
   return message.incomplete || std::ranges::any_of(message.parts, [](const Part* part) { return is_shown(*part); });
 }
 
+bool leads_to(const Message& message, const Message* last) {
+  while (last != nullptr && last != &message) last = last->parent;
+  return last != nullptr;
+}
+
 Tree::Tree() : leaf_(messages_.emplace_back(std::make_unique<Message>()).get()) { leaf_->role = Role::system; }
 
 std::vector<Message*> Tree::branch() const {

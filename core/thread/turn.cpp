@@ -6,12 +6,11 @@
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
+#include "thread/inquiry.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
-
-// How long a new message waits for a cancel reply, which may name calls that its history should hold.
-constexpr Duration cancel_grace = 300;
 
 void reset_run(State& state) {
   Run fresh;
@@ -30,12 +29,6 @@ Message& add_answer(State& state, Message& parent) {
   state.run.answer = &state.tree.add_message(parent, Role::assistant, make_id(state));
   state.run.answer->status = is_active(state.run.status) ? MessageStatus::streaming : MessageStatus::done;
   return *state.run.answer;
-}
-
-void await_response(Run& run) {
-  run.responding = run.server_live = true;
-  run.started = run.cancel_sent = false;
-  run.linger_until = never;
 }
 
 void make_due(State& state, RequestKind kind) {
@@ -57,6 +50,10 @@ void rewind(State& state, Message& message) {
   }
   remove_parts(state, message, first, false);
   message.steps = first == 0 ? 0 : message.parts.back()->step + 1;
+}
+
+bool was_cut_at_work(const ToolCall& call) {
+  return call.status == ToolStatus::cancelling && !call.on_page && !call.approval.withheld;
 }
 
 bool holds(const Message& message, std::string_view message_id) {
@@ -99,7 +96,9 @@ Message& message_for(State& state, const Place& place) {
 }  // namespace
 
 void open_turn(State& state, Message& parent, RequestKind kind, const Json& extra_body) {
-  cancel_if_live(state, kind != RequestKind::message);
+  cancel_if_live(state);
+  ask_about_unsettled(state);
+  repeat_refused_lookups(state);
   reset_run(state);
   state.run.opened_by = kind;
   state.run.extra_body = extra_body;
@@ -110,11 +109,14 @@ void open_turn(State& state, Message& parent, RequestKind kind, const Json& extr
 void continue_turn(State& state, RequestKind kind) {
   Run& run = state.run;
   if (kind == RequestKind::retry) {
-    cancel_if_live(state, true);
+    cancel_if_live(state);
+    ask_about_unsettled(state);
+    repeat_refused_lookups(state);
+    state.confirmation = {};
     run.stop = StopStatus::none;
     run.listen_until = never;
     run.error = {};
-    run.automatic_steps = 0;
+    run.automatic_steps = run.corrections = 0;
   }
   if (!run.responding) ++state.responses;
   run.owes_reply = false;
@@ -146,45 +148,31 @@ void rejoin_after_reload(State& state) {
 void rejoin_lost_run(State& state) {
   Run& run = state.run;
   advance(state, RunTrigger::reopened);
-  run.error = {};
+  run.error = state.confirmation = {};
   run.responding = run.server_live = true;
+  settle_by_stream(state);
+  // A question that the cut closed has still to be answered before the turn is over.
+  run.owes_reply = run.owes_reply || (!state.config.live_approvals && has_question_in_response(state));
   Message& message = answer(state);
   state.tree.show(message);
   set_status(state, message, MessageStatus::streaming);
   for (Part* part : message.parts) {
-    if (part->response == state.responses) part->cut_off = false;
-    if (part->call && part->call->status == ToolStatus::cancelling && !part->call->on_page) rejoin_call(state, *part);
+    if (part->response == state.responses) part->cut_off = part->unsettled = false;
+    if (part->call && was_cut_at_work(*part->call)) rejoin_call(state, *part);
     state.tree.touch_fields(*part);
   }
 }
 
 void leave_run(State& state) {
-  cancel_if_live(state, false);
+  if (!state.run.cancel_sent) cancel_if_live(state);
   advance(state, RunTrigger::branch_switched);
   reset_run(state);
 }
 
-Instant request_ready_at(const State& state) {
-  const Run& run = state.run;
-  if (run.due == RequestKind::none) return never;
-  Instant ready = std::max(run.due_since, state.retry_at);
-  const Instant patience = run.due == RequestKind::message ? run.due_since + cancel_grace : never;
-  for (const PendingCancel& cancel : state.cancels) {
-    if (cancel.deadline != never) ready = std::max(ready, std::min(cancel.deadline, patience));
-  }
-  return ready;
-}
-
-void name_request(State& state) {
-  const bool same_run =
-      state.config.live_approvals && state.run.due == RequestKind::continuation && !state.questions.empty();
-  if (!same_run) state.run.id = make_id(state);
-}
-
-void request_sent(State& state) {
-  state.run.due = RequestKind::none;
-  if (!state.run.responding) await_response(state.run);
-  answers_posted(state);
+void await_response(Run& run) {
+  run.responding = run.server_live = true;
+  run.started = run.cancel_sent = false;
+  run.linger_until = never;
 }
 
 Message& answer(State& state) {

@@ -20,11 +20,8 @@ void rejoin_lost_run(State& state);
 // The run's answer is no longer on the shown branch.
 void leave_run(State& state);
 
-// When the request that is due may go.
-Instant request_ready_at(const State& state);
-// Call the first before encoding that request, and the second once it has gone.
-void name_request(State& state);
-void request_sent(State& state);
+// From here on the server is taken to be at work.
+void await_response(Run& run);
 
 Message& answer(State& state);
 // The same, for a change that views must hear of.

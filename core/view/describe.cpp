@@ -108,8 +108,8 @@ Json describe_run(const State& state) {
   described.set_if_any("id", run.id).set_if_any("stop", name_of(run.stop)).set("error", run.error);
   described.set("blocker", describe_blocker(state)).merge(run.details, false);
   if (state.confirmation.present()) {
-    described.set("confirmation",
-                  state.confirmation.pick({"messageId", "tools"}).set("action", state.confirmation["request"]["type"]));
+    described.set("confirmation", state.confirmation.pick({"messageId", "tools", "unsettled"})
+                                      .set("action", state.confirmation["request"]["type"]));
   }
   return described;
 }

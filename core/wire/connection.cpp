@@ -5,15 +5,12 @@
 
 #include "base/json_parse.hpp"
 #include "thread/progress.hpp"
+#include "thread/requests.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
 
-Connection::Connection(State& state, Protocol& protocol)
-    : state_(state),
-      protocol_(protocol),
-      cancel_configured_(state.config.can_cancel),
-      resume_configured_(state.config.can_resume) {}
+Connection::Connection(State& state, Protocol& protocol) : state_(state), protocol_(protocol) {}
 
 void Connection::open(EffectId effect, bool resumes) {
   hang_up();
@@ -52,7 +49,8 @@ void Connection::read_thread(const Json& answer) {
 
 void Connection::post() {
   if (thread_question_ != 0 && deadline_ <= state_.now) read_thread({});
-  const RequestKind kind = state_.run.due;
+  if (!clear_to_send(state_)) return;
+  const RequestKind kind = posted_kind_ = state_.run.due;
   const bool stream_goes_on = state_.run.responding;
   name_request(state_);
   if (Json question = protocol_.thread_request(state_); question.present()) {
@@ -69,7 +67,7 @@ void Connection::post() {
   fields.set_if_any("path", request.path).set("body", std::move(request.body)).set("extra", state_.run.extra_body);
   if (!stream_goes_on) hang_up();
   const EffectId effect = emit(state_, EffectType::fetch, std::move(fields));
-  request_sent(state_);
+  request_sent(state_, effect);
   if (stream_goes_on) {
     side_posts_.push_back(effect);
     note_sign_of_life();
@@ -87,14 +85,14 @@ void Connection::hang_up() {
 }
 
 void Connection::offer_abilities() {
-  state_.config.can_cancel = cancel_configured_ || protocol_.cancel_request().present();
-  state_.config.can_resume = resume_configured_ || protocol_.resume_request().present();
+  state_.config.can_cancel = state_.config.accounts_for_runs || protocol_.cancel_request().present();
+  state_.config.can_resume = state_.config.has_resume_route || protocol_.resume_request().present();
 }
 
 // Where the page configured no cancel, the protocol's own request does the job.
 void Connection::route_cancels() {
   for (Effect& effect : state_.effects) {
-    if (effect.type != EffectType::cancel || cancel_configured_) continue;
+    if (effect.type != EffectType::cancel || state_.config.accounts_for_runs) continue;
     effect.type = EffectType::call;
     effect.fields = protocol_.cancel_request();
     own_cancels_.push_back(effect.id);

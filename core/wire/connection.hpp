@@ -27,6 +27,9 @@ class Connection {
   // Looks for a run that is live on the server: one that was lost, or one from before a reload.
   void look_for_live_run(bool only_if_lost);
 
+  // The response was asked for before a reload. If none of it has been read, it is not joined in the middle.
+  void expect_first_event();
+
   // Whether bytes for this request are read as events.
   bool is_reading(EffectId id) const { return is_mine(id) && phase_ == Phase::reading; }
 
@@ -65,11 +68,10 @@ class Connection {
 
   State& state_;
   Protocol& protocol_;
-  const bool cancel_configured_;
-  const bool resume_configured_;
   std::unique_ptr<StreamReader> reader_;
   Phase phase_ = Phase::closed;
   EffectId effect_ = 0;
+  RequestKind posted_kind_ = RequestKind::none;
   std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
   std::vector<EffectId> own_cancels_;
   EffectId thread_question_ = 0;  // Asks what the server holds, for a request that cannot be written without that.

@@ -2,10 +2,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "thread/actions.hpp"
+#include "thread/approvals.hpp"
 #include "thread/ending.hpp"
 #include "thread/progress.hpp"
+#include "thread/requests.hpp"
 #include "thread/turn.hpp"
 #include "wire/connection.hpp"
 #include "wire/http.hpp"
@@ -28,7 +31,7 @@ void Connection::resume() {
   fields.set("threadId", state_.config.thread_id)
       .set("runId", state_.run.id)
       .set_if_any("lastEventId", protocol_.cursor(reader_->cursor()));
-  if (!resume_configured_) fields.set("path", protocol_.resume_request()["path"]);
+  if (!state_.config.has_resume_route) fields.set("path", protocol_.resume_request()["path"]);
   open(emit(state_, EffectType::resume, std::move(fields)), true);
   rejoin();
 }
@@ -40,10 +43,14 @@ void Connection::look_for_live_run(bool only_if_lost) {
   if (lost_ && reader_->is_current()) {
     attempts_ = 0;
     resume();
-  } else if (!only_if_lost && resume_configured_ && state_.run.status == RunStatus::idle) {
+  } else if (!only_if_lost && state_.config.has_resume_route && state_.run.status == RunStatus::idle) {
     new_reader(RequestKind::none, true);
     resume();
   }
+}
+
+void Connection::expect_first_event() {
+  if (!reader_->understood_any()) protocol_.begin_response(RequestKind::message);
 }
 
 void Connection::on_http_error() {
@@ -51,11 +58,21 @@ void Connection::on_http_error() {
     if (!is_transient(http_status_)) attempts_ = state_.config.limits.reconnects;
     return recover();
   }
-  // A gateway's failure says nothing of the server behind it.
-  state_.run.server_live = http_status_ == 502 || http_status_ == 504;
+  if (http_status_ == 409) {
+    const Json refusal = parse_json(head_, state_.config.limits.json_depth);
+    if (refusal["error"].is("code", "stale_history") && correct_request(state_, posted_kind_, refusal["operations"]))
+      return;
+  }
+  if (http_status_ == 401) approvals_turned_away(state_);
+  // A decision that is refused leaves the run that asked for it alive.
+  const bool is_decision = state_.config.live_approvals && posted_kind_ == RequestKind::continuation;
+  const bool refused = is_refusal(http_status_) && !is_decision;
+  state_.run.server_live = !refused;
   const std::string message =
       describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
-  fail_run(state_, {"http_error", message, is_transient(http_status_), http_status_, retry_at_});
+  // A 401 lasts only until the user has signed in again.
+  const bool recoverable = is_transient(http_status_) || http_status_ == 401;
+  fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_, refused});
 }
 
 // The body is over, and the run is not.
@@ -106,9 +123,9 @@ void Connection::recover() {
 
 bool Connection::on_reply(EffectId id, const Json& reply) {
   if (std::erase(own_cancels_, id) > 0) {
-    Json answer;
-    if (!reply["error"].present()) answer.set_bool("stopped", protocol_.confirms_stop(reply["value"]));
-    return on_cancel_reply(state_, id, answer);
+    if (reply["error"].present()) return on_cancel_reply(state_, id, reply);
+    const Json account = Json().set_bool("stopped", protocol_.confirms_stop(reply["value"]));
+    return on_cancel_reply(state_, id, Json().set("value", account));
   }
   if (id == thread_question_) {
     read_thread(reply["value"]);

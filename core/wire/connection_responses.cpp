@@ -40,7 +40,7 @@ void Connection::on_response(EffectId id, std::uint32_t status, const Json& head
   if (id == 0 && (phase_ == Phase::closed || phase_ == Phase::backing_off)) open_unrequested();
   if (!is_mine(id) || phase_ != Phase::requested || aborted_) return;
   http_status_ = status;
-  retry_at_ = retry_time(headers.string("retry-after"), state_.now);
+  retry_at_ = retry_time(headers.string("retry-after"), wall_clock(state_)) + state_.clock_set_back;
   if (!is_success(status) || (resumes_ && status == 204)) {
     phase_ = Phase::reading_error;
     deadline_ = state_.now + error_body_timeout;
@@ -77,7 +77,9 @@ void Connection::feed(EffectId id, std::string_view bytes) {
   if (!is_mine(id)) return;
   if (phase_ == Phase::requested) accept();
   if (phase_ == Phase::reading_error || (phase_ == Phase::reading && !reader_->understood_any())) {
-    head_ += bytes.substr(0, head_size - head_.size());
+    // A 409 may carry the results of calls, which are read whole.
+    const std::size_t size_max = http_status_ == 409 ? state_.config.limits.event_bytes : head_size;
+    head_ += bytes.substr(0, size_max - std::min(size_max, head_.size()));
   }
   if (phase_ != Phase::reading) return;
   note_sign_of_life();

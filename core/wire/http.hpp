@@ -15,6 +15,9 @@ constexpr bool is_transient(std::uint32_t status) {
   return status >= 500 || status == 408 || status == 409 || status == 425 || status == 429;
 }
 
+// Whether the request was turned away before it had any effect. A proxy may give any other status after passing it on.
+constexpr bool is_refusal(std::uint32_t status) { return status >= 400 && status < 499 && status != 408; }
+
 bool is_stream_type(std::string_view content_type);
 // From `Retry-After`, in seconds or as a date. 0 if it has neither.
 Instant retry_time(std::string_view retry_after, Instant now);

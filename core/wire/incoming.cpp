@@ -1,17 +1,16 @@
 #include "wire/incoming.hpp"
 
 #include "base/json_parse.hpp"
-#include "wire/outgoing.hpp"
+#include "thread/model_words.hpp"
 
 namespace runglass {
 
 void emit_text(EventSink& sink, PartKind kind, std::string_view id, const Place& place, std::string_view text,
                bool cut_off) {
-  const bool marked = text.ends_with(interrupted_mark);
-  if (marked) text.remove_suffix(interrupted_mark.size());
+  const TextMarks marks = take_marks(text);
   sink.emit(TextStarted{kind, id, place});
   sink.emit(TextDelta{kind, id, text});
-  sink.emit(TextEnded{kind, id, cut_off || marked});
+  sink.emit(TextEnded{kind, id, cut_off || marks.cut_off, marks.unsettled});
 }
 
 void emit_call(EventSink& sink, const ToolStarted& start, const Json& arguments, bool as_text) {
@@ -20,16 +19,18 @@ void emit_call(EventSink& sink, const ToolStarted& start, const Json& arguments,
   sink.emit(ToolInputEnded{start.id, as_text ? Json::none() : arguments});
 }
 
-void emit_result(EventSink& sink, std::string_view id, const Json& content, bool failed, bool may_echo_denial) {
-  const std::string_view text = content.string();
-  if (text == unknown_words || text == abandoned_words) return sink.emit(ToolResult{id, ToolStatus::cancelling});
-  if (text == never_ran_words) return sink.emit(ToolResult{id, ToolStatus::cancelled});
-  if (text.starts_with(declined_words)) return sink.emit(ToolResult{id, ToolStatus::rejected, Json::none(), text});
-  if (failed) return sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), content.text(), may_echo_denial});
+void emit_result(EventSink& sink, std::string_view id, const Json& content, ResultFlag flag, bool may_echo_denial) {
+  if (flag == ResultFlag::error) {
+    return sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), content.text(), may_echo_denial});
+  }
   // With too many values it stays the text that it is.
+  const std::string_view text = content.string();
   const bool parses = (text.starts_with('{') || text.starts_with('[')) && !has_more_values(text, Limits{}.json_values);
   const Json spelled = parses ? parse_json(text) : Json();
-  sink.emit(ToolResult{id, ToolStatus::completed, spelled.present() ? spelled : content, {}, may_echo_denial});
+  sink.emit(ToolResult{.id = id,
+                       .output = spelled.present() ? spelled : content,
+                       .may_echo_denial = may_echo_denial,
+                       .unflagged = flag == ResultFlag::none});
 }
 
 std::string_view error_message(const Json& error) {

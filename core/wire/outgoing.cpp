@@ -1,12 +1,7 @@
 #include "wire/outgoing.hpp"
 
-#include "base/text.hpp"
-#include "base/utf8.hpp"
-
 namespace runglass {
 namespace {
-
-bool has_whole_input(const ToolCall& call) { return call.input_complete && (call.text_input || !call.input.is_text()); }
 
 bool is_content(const Part& part) {
   return part.kind == PartKind::text || part.kind == PartKind::tool || part.kind == PartKind::file;
@@ -21,30 +16,11 @@ bool has_later_prompt(const Message& message) {
 bool is_outgoing(const Part& part) {
   // A picture of the page is out of date by the next message, and costly.
   if (part.kind == PartKind::file && is_context(part)) return !has_later_prompt(*part.message);
-  if (part.kind == PartKind::text) return !part.text.empty();
+  if (part.kind == PartKind::text) return !part.text.empty() || part.unsettled;
   // Reasoning that was cut off has no signature, and providers refuse it.
   if (part.kind == PartKind::reasoning) return !part.cut_off && !part.open;
-  if (!part.call) return true;
-  return !part.call->card_only && (has_whole_input(*part.call) || part.call->status != ToolStatus::cancelled);
+  return !part.call || is_sent(*part.call);
 }
-
-std::string declined(const Approval& approval) {
-  if (approval.requested_input.present()) {
-    return concat({declined_words, " these arguments, and asks for the same call with these instead: ",
-                   approval.requested_input.dump()});
-  }
-  if (approval.reason.starts_with(declined_words)) return approval.reason;
-  return concat({declined_words, " this call.", approval.reason.empty() ? "" : " Their reason: ", approval.reason});
-}
-
-std::string undone(const ToolCall& call) {
-  const char* ending = call.undo == Undo::done     ? "The user undid it, so it no longer holds."
-                       : call.undo == Undo::failed ? "The user tried to undo it, and that failed."
-                                                   : "The user began to undo it: outcome unknown.";
-  return concat({"This call completed. ", ending, " Its result was: ", call.output.text()});
-}
-
-Outcome in_words(Outcome::Kind kind, std::string_view words) { return {kind, Json::of_string(words)}; }
 
 }  // namespace
 
@@ -77,34 +53,9 @@ bool begins_step(const Part& previous, const Part& part) {
   return previous.step != part.step || previous.response != part.response;
 }
 
-std::string outgoing_text(const Part& part) {
-  return concat({utf8::whole_characters(part.text), part.cut_off ? interrupted_mark : ""});
-}
-
 Json outgoing_input(const ToolCall& call) { return has_whole_input(call) ? call.input.value() : Json::object(); }
 
 std::string outgoing_arguments(const ToolCall& call) { return has_whole_input(call) ? call.input.source() : "{}"; }
-
-Outcome outcome_of(const ToolCall& call) {
-  using Kind = Outcome::Kind;
-  switch (call.status) {
-    case ToolStatus::completed:
-      if (call.undo != Undo::none) return in_words(Kind::result, undone(call));
-      if (call.resolved_by_user)
-        return in_words(Kind::result, "The result was lost. The user checked, and says that this call completed.");
-      return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};
-    case ToolStatus::failed:
-      if (call.resolved_by_user) return in_words(Kind::failure, "The user checked, and says that this call failed.");
-      return in_words(Kind::failure, call.error.empty() ? "The call failed." : std::string_view(call.error));
-    case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
-    case ToolStatus::cancelled:
-      if (call.resolved_by_user)
-        return in_words(Kind::never_ran, "The user checked, and says that this call never ran.");
-      return call.abandoned ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
-    case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
-    default: return {Kind::pending, {}};
-  }
-}
 
 bool is_unanswered_question(const ToolCall& call) {
   const Approval& approval = call.approval;

@@ -44,7 +44,7 @@ onEach("an earlier run's cancel request does not stand for this run's", [], asyn
   const cancel = byHand();
   const chat = await startChat(t, protocol, { cancel });
   await chat.send('Instead', { whenWorking: 'interrupt' });
-  await chat.wait(500);
+  await chat.wait(1500);
   await chat.act('stop');
   await cancel.calls[1].resolve({ stopped: false });
   await chat.act('retry');

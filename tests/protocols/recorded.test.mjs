@@ -61,7 +61,10 @@ for (const [protocol, oracle] of Object.entries(oracles)) {
           for (const seed of [11, 2027, 31337]) {
             const snapshot = replay(protocol, body, { seed });
             assertHolds(snapshot, expected);
-            assert.match(snapshot.run.status, file.startsWith('openai-error') ? /error/ : /done|awaiting/);
+            assert.match(
+              snapshot.run.status,
+              /^(openai-error|incomplete_partial)/.test(file) ? /error/ : /done|awaiting/,
+            );
             if (!irregular.test(file)) assert.deepEqual(snapshot.diagnostics, []);
           }
         }

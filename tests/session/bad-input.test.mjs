@@ -10,7 +10,7 @@ import { bytesOf, sse } from '../support/wire.mjs';
 const html = '<!doctype html><title>Sign in</title>';
 const refusals = [
   ['a 500 with HTML', 500, html, 'http_error', true, /500.*HTML/],
-  ['a 401 with JSON', 401, '{"error":{"message":"Token expired"}}', 'http_error', false, /401: Token expired/],
+  ['a 401 with JSON', 401, '{"error":{"message":"Token expired"}}', 'http_error', true, /401: Token expired/],
   ['a 429 with text', 429, 'Slow down\n', 'http_error', true, /429: Slow down$/],
   ['a 200 with HTML', 200, `\uFEFF\n ${html}`, 'not_a_stream', true, /HTML/],
   ['a 200 with plain text', 200, 'Hello there', 'not_a_stream', true, /Hello there/],

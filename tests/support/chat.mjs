@@ -180,9 +180,15 @@ class Chat {
     return this.reply(this.say.start(id), this.say.wholeText(text), this.say.finish());
   }
 
-  /** What the latest request tells the model, as `kind: text` lines. Throws if the request is not valid. */
-  history() {
-    return this.#dialect.history(this.request.body, this.say);
+  /**
+   * What the latest request tells the model, as `kind: text` lines. Throws if the request is not valid. The note on a
+   * run that broke off is left out, as tests/core/thread/unsettled_test.cpp covers it.
+   */
+  async history() {
+    const lines = await this.#dialect.history(this.request.body, this.say);
+    return lines
+      .map((line) => line.replace(/\s*\[The last attempt broke off\..*?\]/, ''))
+      .filter((line) => !/^\w+:$/.test(line));
   }
 
   /** The latest request's history, in the protocol's own format. */
@@ -194,7 +200,7 @@ class Chat {
   /** Sends a message, and gives what the model then learns of all that lies between the first message and this one. */
   async told() {
     await this.send('Next');
-    await this.wait(500);
+    await this.wait(1500);
     return (await this.history()).slice(1, -1);
   }
 }

@@ -16,7 +16,7 @@ interface Piece {
 }
 
 const FORMAT = 'runglass-log';
-const VERSION = 1;
+const VERSION = 2;
 const POOL_BYTES = 64 * 1024;
 
 /** A stream or a log that cannot be read. */
@@ -123,11 +123,16 @@ export function readLog(text: string, protocol?: Protocol): Log {
   const [first, ...rest] = read.events;
   const header = first.text.startsWith('{') ? JSON.parse(first.text) : {};
   if (header.format === FORMAT) {
-    if (header.version !== VERSION) {
-      throw new LogError(`This log has version ${header.version}, and this Runglass reads ${VERSION}.`, first.line);
+    if (header.version !== VERSION && header.version !== 1) {
+      throw new LogError(
+        `This log has version ${header.version}, and this Runglass reads 1 to ${VERSION}.`,
+        first.line,
+      );
     }
     const pooled = pooledEncoder();
-    return { options: header.options ?? {}, entries: rest.map((piece) => readEntry(piece, pooled)) };
+    // The core migrates an earlier version as it replays it. As an option, that survives another export.
+    const options = { ...header.options, ...(header.version === 1 && { logVersion: 1 }) };
+    return { options, entries: rest.map((piece) => readEntry(piece, pooled)) };
   }
 
   const spoken = protocol ?? read.protocol;

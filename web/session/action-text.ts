@@ -56,8 +56,13 @@ function readableValue(value: unknown, effect: Effect['type'] | undefined): unkn
   if (effect === 'runTool') return orNote(value, RESULT_NOTE);
   if (effect === 'lookup') return readableOperation(value);
   if (effect !== 'cancel') return undefined;
-  const { stopped, unknown, operations } = Object(value);
-  return { stopped, unknown, operations: Array.isArray(operations) ? operations.map(readableOperation) : undefined };
+  const { stopped, unknown, arrived, operations } = Object(value);
+  return {
+    stopped,
+    unknown,
+    arrived,
+    operations: Array.isArray(operations) ? operations.map(readableOperation) : undefined,
+  };
 }
 
 /** What takes the place of an action that cannot go as it is, with the closest first. */

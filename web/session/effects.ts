@@ -57,7 +57,11 @@ export function createEffectRunner(
     work(controller.signal)
       .then(
         (value) => ({ value }),
-        (error) => ({ error: messageOf(error), cancelled: error instanceof ToolCancelled || undefined }),
+        (error) => ({
+          error: messageOf(error),
+          status: typeof error?.status === 'number' ? error.status : undefined,
+          cancelled: error instanceof ToolCancelled || undefined,
+        }),
       )
       .then((outcome) => {
         running.delete(id);
@@ -65,10 +69,16 @@ export function createEffectRunner(
       });
   }
 
+  async function passGate(...[effect, signal]: Parameters<Gate>): Promise<void> {
+    await gate?.(effect, signal);
+    signal.throwIfAborted();
+    if (effect.once) dispatch({ type: 'released', id: effect.id });
+  }
+
   async function stream(effect: EffectOf<'fetch' | 'resume'>, signal: AbortSignal): Promise<void> {
     const { id } = effect;
     const take = (bytes: Uint8Array) => perform(reducer.feed(bytes, id));
-    if (gate && effect.type === 'fetch') await gate(effect, signal);
+    if (gate && effect.type === 'fetch') await passGate(effect, signal);
     if (options.transport && effect.type === 'fetch') {
       const body = JSON.parse(await backend.body(effect));
       signal.throwIfAborted();
@@ -89,7 +99,7 @@ export function createEffectRunner(
 
   function callTool(call: EffectOf<'runTool' | 'undoTool'>, work: typeof runTool): void {
     track(call.id, 'reply', async (signal) => {
-      if (gate) await gate(call, signal);
+      if (gate) await passGate(call, signal);
       return work(toolNamed(call.name), call, { signal, toolCallId: call.toolCallId });
     });
   }

@@ -25,6 +25,8 @@ export interface CallAddress extends RunAddress {
   step: number;
   /** The server's id, with no suffix. */
   toolCallId: string;
+  /** For a call from stored history, whose run is not known. */
+  approvalId?: string;
 }
 
 export interface Operation {
@@ -36,6 +38,7 @@ export interface Operation {
   error?: string;
   /** Tells apart calls that share an id. */
   step?: number;
+  approvalId?: string;
 }
 
 export interface CancelReply {
@@ -44,6 +47,8 @@ export interface CancelReply {
   operations?: Operation[];
   /** The backend may have missed some of what the run did, so the run stays unsettled. */
   unknown?: boolean;
+  /** False if the backend has no record of the run. A page that has heard from it then keeps it unsettled. */
+  arrived?: boolean;
 }
 
 export interface FeedbackEvent {

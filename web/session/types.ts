@@ -51,7 +51,9 @@ export type Report =
   | { type: 'response'; id?: number; status: number; headers?: Record<string, string> }
   | { type: 'loading'; id?: number; text?: string; progress?: number }
   | { type: 'end'; id?: number; error?: string }
-  | { type: 'reply'; id: number; value?: unknown; error?: string; cancelled?: boolean }
+  | { type: 'reply'; id: number; value?: unknown; error?: string; status?: number; cancelled?: boolean }
+  /** An effect marked `once` has been saved, and goes ahead now. */
+  | { type: 'released'; id: number }
   | { type: 'tick' | 'online' };
 
 /** For a stored conversation, which one page leads while any others follow. `runglass/threads` dispatches these. */

@@ -138,11 +138,6 @@ bool AgUi::decode_run(std::string_view type, const Json& event, EventSink& sink)
     sink.emit(RunFailed{event.string("code"), event.string("message")});
   } else if (!starts) {
     if (open_.size() > 0) sink.out_of_order("The run finished with something still open", open_.back().key());
-    // A server that forgot to end a call still means it to be whole.
-    for (const Json& open : open_) {
-      if (open.key().starts_with("tool ") && !event["outcome"].is("type", "cancelled"))
-        sink.emit(ToolInputEnded{open.key().substr(5)});
-    }
     open_ = {};
     read_outcome(event, sink);
   }

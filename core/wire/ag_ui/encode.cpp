@@ -35,8 +35,11 @@ class MessageWriter {
     for (const Part* part : parts) {
       if (part->call) {
         write_call(*part);
+      } else if (is_bare_note(*part) && results_.size() > 0) {
+        const std::string_view said = current_.string("content");
+        current_.set("content", concat({said, said.empty() ? "" : "\n\n", marked_text(*part)}));
       } else if (is_prose(part->kind)) {
-        begin(*part, part->origin).set("content", outgoing_text(*part)).merge(part->opaque, false);
+        begin(*part, part->origin).set("content", marked_text(*part)).merge(part->opaque, false);
       }
     }
     flush();
@@ -63,7 +66,7 @@ class MessageWriter {
     for (const Part* part : parts) {
       if (part->kind == PartKind::file) content.push(encode_file(*part));
       if (part->kind != PartKind::text) continue;
-      content.push(std::move(Json::typed("text").set("text", part->text)));
+      content.push(std::move(Json::typed("text").set("text", marked_text(*part))));
       encoded.merge(part->opaque, false);
     }
     encoded.set("content", content.size() == 1 && content.back().is("type", "text") ? content.back()["text"] : content);
@@ -133,7 +136,12 @@ class MessageWriter {
 Json resume_entry(const State& state, const ToolCall& call) {
   Json entry;
   entry.set("interruptId", call.approval.id).set("status", carries_answer(state, call) ? "resolved" : "cancelled");
-  if (!carries_answer(state, call)) return entry;
+  if (!carries_answer(state, call)) {
+    // The question is closed, but the page does not say that the call never ran.
+    if (may_have_run(call) && !call.approval.declined && !call.card_only)
+      entry.set("metadata", Json().set("outcome", "unknown"));
+    return entry;
+  }
   if (call.approval.decision == Approval::Decision::answered) return std::move(entry.set("payload", call.output));
   const bool approved = call.approval.decision == Approval::Decision::approved;
   Json& payload = entry.ensure("payload", Json::Kind::object).set_bool("approved", approved);

@@ -27,7 +27,7 @@ void read_result(const Json& source, const Json& message_id, EventSink& sink) {
   const Json& flag = source["error"].has_value() ? source["error"] : source["metadata"]["error"];
   const bool failed = flag.has_value() && !flag.is_false();
   const std::string_view said = error_message(flag);
-  emit_result(sink, id, said.empty() ? source["content"] : Json::of_string(said), failed, true);
+  emit_result(sink, id, said.empty() ? source["content"] : Json::of_string(said), error_if(failed), true);
   Json result = source.pick({"content", "metadata", "encryptedValue", "subagentRunId"});
   Json opaque;
   sink.emit(OpaqueAttached{PartKind::tool, id,

@@ -1,5 +1,6 @@
 #include "wire/ai_sdk/ai_sdk.hpp"
 #include "wire/ai_sdk/parts.hpp"
+#include "wire/finish_reasons.hpp"
 #include "wire/incoming.hpp"
 
 namespace runglass {
@@ -79,7 +80,7 @@ void decode_finish(const Json& chunk, EventSink& sink) {
   const std::string_view reason = chunk.string("finishReason");
   if (reason == "interrupted") return sink.emit(RunFailed{"model_interrupted", "The model's own stream was cut off."});
   if (reason == "error") return sink.emit(RunFailed{{}, "The model ended with an error."});
-  sink.emit(RunFinished{reason});
+  sink.emit(finish_for(reason));
 }
 
 }  // namespace

@@ -30,7 +30,10 @@ Json encode_call(const State& state, const Part& part) {
     if (!carries_answer(state, call)) return std::move(encoded.set("state", "input-available"));
     return std::move(encoded.set("state", "approval-responded").set("approval", approval_of(call, true)));
   }
-  if (outcome.kind == Outcome::Kind::declined && asked) {
+  // With no look-up to confirm that it never ran, it goes as a denial, which the server kit holds against its ledger.
+  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !call.resolved_by_user &&
+                          state.config.names_runs && !state.config.has_ledger;
+  if ((outcome.kind == Outcome::Kind::declined || unverified) && asked) {
     const bool news = state.run.due == RequestKind::continuation && is_unanswered_question(call);
     encoded.set("state", news ? "approval-responded" : "output-denied");
     Json approval = approval_of(call, false);
@@ -53,7 +56,7 @@ Json encode_part(const State& state, const Part& part) {
   if (part.call) return encode_call(state, part);
   Json encoded = part.opaque;
   if (is_prose(part.kind)) {
-    encoded.set("type", name_of(part.kind)).set("text", outgoing_text(part));
+    encoded.set("type", name_of(part.kind)).set("text", marked_text(part));
     if (part.kind == PartKind::reasoning) encoded.set_if_any("id", part.id);
     if (part.message->role == Role::assistant) encoded.set("state", "done");
   } else if (part.kind == PartKind::step) {

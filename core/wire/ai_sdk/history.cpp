@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "thread/model_words.hpp"
 #include "wire/ai_sdk/ai_sdk.hpp"
 #include "wire/ai_sdk/parts.hpp"
 #include "wire/incoming.hpp"
@@ -16,6 +17,9 @@ void read_tool_part(const Json& part, std::string_view name, EventSink& sink) {
   sink.emit(ToolInputEnded{start.id, part[part["input"].present() ? "input" : "rawInput"]});
   if (const Json& approval = part["approval"]; approval.is_object()) {
     read_approval(start.id, approval, sink);
+    if (part.is("state", "output-denied") && status_in_words(approval.string("reason")) == ToolStatus::cancelled) {
+      return emit_result(sink, start.id, approval["reason"], ResultFlag::error);
+    }
     if (approval["approved"].has_value()) {
       sink.emit(ApprovalResolved{approval.string("id"), approval["approved"].is_true(), approval.string("reason")});
     }
@@ -24,7 +28,7 @@ void read_tool_part(const Json& part, std::string_view name, EventSink& sink) {
     sink.emit(ToolResult{start.id, part["preliminary"].is_true() ? ToolStatus::running : ToolStatus::completed,
                          part["output"]});
   } else if (part.is("state", "output-error")) {
-    emit_result(sink, start.id, part["errorText"], true);
+    emit_result(sink, start.id, part["errorText"], ResultFlag::error);
   } else if (part.is("state", "output-denied")) {
     sink.emit(ToolResult{start.id, ToolStatus::rejected});
   }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "wire/models/reading.hpp"
 
 namespace runglass {
@@ -23,11 +26,14 @@ class Anthropic final : public ModelProtocol {
   void read_delta(Json& block, const Json& delta, EventSink& sink);
   void add_text(std::string_view text, EventSink& sink);
   void stop_block(const Json& block, EventSink& sink);
+  void drop_block(const Json& block, EventSink& sink);
 
   // Citations split an answer into blocks, which show as one text. These are places in it.
   Offset block_start_;
   Offset text_end_;
   std::string stop_reason_;
+  std::vector<std::string> client_calls_;  // The ids of those that the model in hand has made.
+  bool has_blocks_ = false;
 };
 
 }  // namespace runglass

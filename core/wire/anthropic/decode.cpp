@@ -1,5 +1,8 @@
+#include <utility>
+
 #include "base/utf8.hpp"
 #include "wire/anthropic/anthropic.hpp"
+#include "wire/finish_reasons.hpp"
 #include "wire/incoming.hpp"
 
 namespace runglass {
@@ -16,7 +19,7 @@ void read_result(const Json& block, EventSink& sink) {
               error.is_string() ? error
               : one_text        ? content.back()["text"]
                                 : content,
-              error.is_string() || block["is_error"].is_true());
+              error_if(error.is_string() || block["is_error"].is_true()));
 }
 
 }  // namespace
@@ -30,6 +33,7 @@ void Anthropic::decode(std::string_view name, const Json& data, EventSink& sink)
     const std::size_t slot = slots_.find(index);
     if (slot == slots_.size()) return sink.out_of_order("A block went on that was not open", index);
     if (type == "content_block_delta") return read_delta(slots_.edit(slot), delta, sink);
+    if (data["incomplete"].is_true()) return drop_block(slots_.remove(slot), sink);
     stop_block(slots_.remove(slot), sink);
   } else if (type == "content_block_start") {
     slots_.put(index, data["content_block"]);
@@ -38,12 +42,18 @@ void Anthropic::decode(std::string_view name, const Json& data, EventSink& sink)
     const Json& message = data["message"];
     if (!start(message.string("id"), sink)) return;
     stop_reason_.clear();
+    client_calls_.clear();
+    has_blocks_ = false;
     for (const Json& block : message["content"]) read_whole_block(block, sink);
     read_progress(message, message["usage"], sink);
   } else if (type == "message_delta") {
     read_progress(delta, data["usage"], sink);
   } else if (type == "message_stop") {
-    finish(stop_reason_, sink, stop_reason_ == "pause_turn" || stop_reason_ == "compaction");
+    RunFinished ending = finish_for(stop_reason_);
+    ending.continues = stop_reason_ == "pause_turn" || stop_reason_ == "compaction";
+    // A refusal that comes before any content cuts nothing short. It is the answer.
+    if (stop_reason_ == "refusal" && !has_blocks_) ending.ending = RunFinished::Ending::whole;
+    finish(ending, sink);
   } else if (type == "error") {
     emit_error(data["error"], sink);
   } else if (type != "ping") {
@@ -67,7 +77,19 @@ void Anthropic::read_whole_block(const Json& block, EventSink& sink) {
   stop_block(block, sink);
 }
 
+// The response stopped, or another model took over, before the block was complete.
+void Anthropic::drop_block(const Json& block, EventSink& sink) {
+  if (is_call(block)) sink.emit(ToolAbandoned{block.string("id")});
+  if (is_thinking(block)) prose_.end(sink);
+}
+
 void Anthropic::start_block(const Json& block, EventSink& sink) {
+  has_blocks_ = true;
+  if (block.is("type", "tool_use")) client_calls_.emplace_back(block.string("id"));
+  if (block.is("type", "fallback")) {
+    // The model that made these calls then declined, and another answers in its place.
+    for (const std::string& id : std::exchange(client_calls_, {})) sink.emit(ToolAbandoned{id});
+  }
   if (block.is("type", "text")) {
     block_start_ = prose_.is_open(PartKind::text) ? text_end_ : Offset{};
     return add_text(block.string("text"), sink);
@@ -141,6 +163,7 @@ void Anthropic::read_history(const Json& messages, EventSink& sink) const {
     const Json& content = message["content"];
     if (message.is("role", "assistant")) {
       sink.emit(StepStarted{});
+      reader.client_calls_.clear();
       reader.add_text(content.string(), sink);
       for (const Json& block : content) reader.read_whole_block(block, sink);
       reader.prose_.end(sink);

@@ -14,7 +14,7 @@ bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") 
 
 // Splits the text again where its citations did. A blank block is refused, so blanks go with the next.
 void write_text(const Part& part, Json& content) {
-  const std::string whole = outgoing_text(part);
+  const std::string whole = marked_text(part);
   std::size_t written = 0;
   const auto write_up_to = [&](std::size_t end, const Json& citations) {
     end = std::clamp(end, written, whole.size());
@@ -32,6 +32,8 @@ void write_text(const Part& part, Json& content) {
   write_up_to(whole.size(), Json::none());
 }
 
+bool is_fallback(const Part* part) { return part->opaque.is("type", "fallback"); }
+
 class AnthropicWriter final : public HistoryWriter {
  public:
   using HistoryWriter::HistoryWriter;
@@ -41,9 +43,15 @@ class AnthropicWriter final : public HistoryWriter {
  private:
   void write_step(Step step) override {
     Json content;
+    // The API refuses the thinking of a model that another took over from.
+    auto fallbacks_ahead = std::ranges::count_if(step, is_fallback);
     for (const Part* part : step) {
+      fallbacks_ahead -= is_fallback(part) ? 1 : 0;
+      if (part->kind == PartKind::reasoning && fallbacks_ahead > 0) continue;
       if (part->call) {
         content.push(write_call(*part));
+      } else if (is_bare_note(*part) && results_.size() > 0) {
+        write_text(*part, results_);
       } else if (part->kind == PartKind::text) {
         write_text(*part, content);
       } else if (!part->opaque.string("signature").empty()) {

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "wire/finish_reasons.hpp"
 #include "wire/incoming.hpp"
 #include "wire/langgraph/langgraph.hpp"
 
@@ -20,6 +21,8 @@ constexpr std::uint64_t is_final = 4;
 }  // namespace
 
 void LangGraph::configure(Config& config, const Json& options) {
+  config.server_keeps_thread = true;
+  config.has_ledger = config.sends_run_ids = false;
   thread_path_ = concat({"/threads", path_segment(config.thread_id)});
   for (const Json& tool : config.tools) {
     if (is_offered(tool)) offered_.put(tool.key(), Json::object());
@@ -39,6 +42,7 @@ void LangGraph::restart() {
   seen_.clear();
   calls_ = Json::object();
   passing_ = page_calls_ = {};
+  finish_reason_.clear();
   sends_values_ = at_rest_ = false;
 }
 
@@ -107,6 +111,8 @@ void LangGraph::read_message(const Json& message, Form form, EventSink& sink) {
     return read_result(message, sink);
   }
   at_rest_ = false;
+  if (before == 0 || form == Form::whole) finish_reason_.clear();
+  note_finish_reason(message);
   const Json& usage = message["usage_metadata"];
   if (usage.is_object() && (form == Form::delta || (before & is_counted) == 0)) {
     seen |= is_counted;
@@ -123,6 +129,14 @@ void LangGraph::read_message(const Json& message, Form form, EventSink& sink) {
     read_call(id, call, form, sink);
   }
   if (form == Form::whole) end_messages(sink);
+}
+
+// LangChain passes the provider's reason on under the provider's own name for it.
+void LangGraph::note_finish_reason(const Json& message) {
+  for (const char* holder : {"response_metadata", "additional_kwargs"}) {
+    const std::string_view reason = first_string(message[holder], {"finish_reason", "stop_reason", "finishReason"});
+    if (!reason.empty()) finish_reason_ = reason;
+  }
 }
 
 void LangGraph::read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink) {
@@ -210,7 +224,10 @@ void LangGraph::end_run(std::string_view status, EventSink& sink) {
   behind_ = false;
   for (const Json& id : passing_) stored_.push(id);
   end_messages(sink);
-  sink.emit(RunFinished{{}, page_calls_});
+  // A graph may end with no words at all, so only a reason that casts doubt on the answer is passed on.
+  const RunFinished last = finish_for(finish_reason_);
+  const bool whole = last.ending == RunFinished::Ending::whole;
+  sink.emit(RunFinished{.reason = whole ? "" : last.reason, .page_calls = page_calls_, .ending = last.ending});
 }
 
 }  // namespace runglass

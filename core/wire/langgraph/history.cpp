@@ -28,7 +28,7 @@ bool is_from_model(const Json& message) {
 
 void read_result(const Json& message, EventSink& sink) {
   const std::string_view id = message.string("tool_call_id");
-  emit_result(sink, id, message["content"], message.is("status", "error"), true);
+  emit_result(sink, id, message["content"], error_if(message.is("status", "error")), true);
   sink.emit(OpaqueAttached{PartKind::tool, id, Json().set("result", message)});
 }
 

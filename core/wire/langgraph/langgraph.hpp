@@ -32,6 +32,7 @@ class LangGraph final : public Protocol {
   void restart();
   void read_message(const Json& message, Form form, EventSink& sink);
   void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);
+  void note_finish_reason(const Json& message);
   void read_values(const Json& values, EventSink& sink);
   void note_stored(const Json& messages);
   void end_messages(EventSink& sink);
@@ -43,9 +44,10 @@ class LangGraph final : public Protocol {
 
   std::string thread_path_;
   std::string run_id_;
-  Json offered_;  // The page's tools, by name.
-  Json stored_;   // The ids of the messages that the thread is known to hold.
-  Json passing_;  // The ids of those that this run has streamed, which count as held once it succeeds.
+  std::string finish_reason_;  // Of the model's latest message.
+  Json offered_;               // The page's tools, by name.
+  Json stored_;                // The ids of the messages that the thread is known to hold.
+  Json passing_;               // The ids of those that this run has streamed, which count as held once it succeeds.
   AddressedTexts texts_;
   std::unordered_map<std::uint64_t, std::uint64_t>
       seen_;             // Each stream mode tells of the same messages and interrupts again.

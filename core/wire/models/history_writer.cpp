@@ -98,7 +98,7 @@ Json HistoryWriter::prompt_content(Step parts) const {
 Json HistoryWriter::prompt_block(const Part& part) const {
   Json text = Json::typed(text_type_);
   text.merge(part.opaque, false);
-  if (part.kind == PartKind::text) return std::move(text.set("text", part.text));
+  if (part.kind == PartKind::text) return std::move(text.set("text", marked_text(part)));
   if (part.opaque.size() > 0) return part.opaque;
   const std::string_view url = part.fields.string("url");
   const std::string_view filename = part.fields.string("filename");
@@ -123,7 +123,7 @@ const Part* HistoryWriter::hosted_result(const Part& call) const {
 std::string joined_text(HistoryWriter::Step step, PartKind kind) {
   std::string text;
   for (const Part* part : step) {
-    if (part->kind == kind) text.append(text.empty() ? "" : "\n\n").append(outgoing_text(*part));
+    if (part->kind == kind) text.append(text.empty() ? "" : "\n\n").append(marked_text(*part));
   }
   return text;
 }
@@ -131,7 +131,9 @@ std::string joined_text(HistoryWriter::Step step, PartKind kind) {
 std::string result_text(const ToolCall& call, bool flags_failure) {
   const Outcome outcome = outcome_of(call);
   if (outcome.kind == Outcome::Kind::pending) return std::string(unknown_words);
-  return concat({outcome.kind == Outcome::Kind::failure && !flags_failure ? "Error: " : "", outcome.value.text()});
+  if (flags_failure) return outcome.value.text();
+  if (outcome.kind == Outcome::Kind::result) return quoted_if_ambiguous(outcome.value.text());
+  return concat({outcome.kind == Outcome::Kind::failure ? "Error: " : "", outcome.value.text()});
 }
 
 }  // namespace runglass

@@ -9,9 +9,6 @@
 
 namespace runglass {
 
-// Follows an answer that was cut off, as many models refuse a history that ends with their own words.
-inline constexpr std::string_view continue_words = "Continue from where your answer was cut off.";
-
 struct Attachment {
   std::string_view url;
   std::string_view media_type;

@@ -10,20 +10,8 @@
 namespace runglass {
 namespace {
 
-// Each provider's reason, followed by the snapshot's.
-constexpr const char* finish_reasons[][2] = {{"end_turn", "stop"},
-                                             {"stop_sequence", "stop"},
-                                             {"max_tokens", "length"},
-                                             {"max_output_tokens", "length"},
-                                             {"model_context_window_exceeded", "length"},
-                                             {"refusal", "content-filter"},
-                                             {"content_filter", "content-filter"},
-                                             {"tool_use", "tool-calls"},
-                                             {"tool_calls", "tool-calls"},
-                                             {"function_call", "tool-calls"}};
-
-constexpr const char* lasting_errors[] = {"invalid_request_error", "authentication_error", "permission_error",
-                                          "insufficient_quota", "context_length_exceeded"};
+constexpr const char* lasting_errors[] = {"invalid_request_error", "permission_error", "insufficient_quota",
+                                          "context_length_exceeded"};
 
 Json describe_file(const Json& block) {
   // Each format nests the file under a key of its own, or not at all.
@@ -57,13 +45,13 @@ void Prose::begin(EventSink& sink, PartKind kind, std::string_view id, const Pla
 void Prose::add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id) {
   if (text.empty()) return;
   if (!is_open(kind)) begin(sink, kind, id);
-  cut_off_ = from_history && text.ends_with(interrupted_mark);
-  if (cut_off_) text.remove_suffix(interrupted_mark.size());
+  if (from_history) marks_ = take_marks(text);
   sink.emit(TextDelta{kind, id_, text});
 }
 
 void Prose::end(EventSink& sink) {
-  if (std::exchange(open_, false)) sink.emit(TextEnded{kind_, id_, std::exchange(cut_off_, false)});
+  const TextMarks marks = std::exchange(marks_, {});
+  if (std::exchange(open_, false)) sink.emit(TextEnded{kind_, id_, marks.cut_off, marks.unsettled});
 }
 
 void AddressedTexts::write(EventSink& sink, const TextDelta& delta, std::string_view message_id) {
@@ -90,6 +78,9 @@ void AddressedTexts::end(EventSink& sink, std::string_view prefix) {
 void AddressedTexts::forget() {
   for (Json& texts : open_) texts = {};
 }
+
+// An approval on these protocols is for a provider's own call, of which the app's ledger knows nothing.
+void ModelProtocol::configure(Config& config, const Json& /*options*/) { config.has_ledger = false; }
 
 void ModelProtocol::begin_response(RequestKind /*kind*/) {
   started_ = finished_ = false;
@@ -122,13 +113,10 @@ void ModelProtocol::count_usage(const Json& input_tokens, const Json& output_tok
   sink.emit(UsageAdded{counted_.input_tokens - before.input_tokens, counted_.output_tokens - before.output_tokens});
 }
 
-void ModelProtocol::finish(std::string_view reason, EventSink& sink, bool continues) {
-  for (const auto& names : finish_reasons) {
-    if (reason == names[0]) reason = names[1];
-  }
+void ModelProtocol::finish(const RunFinished& ending, EventSink& sink) {
   finished_ = true;
   prose_.end(sink);
-  sink.emit(RunFinished{.reason = reason, .continues = continues});
+  sink.emit(ending);
 }
 
 std::string_view first_string(const Json& object, std::initializer_list<const char*> keys) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "thread/model_words.hpp"
 #include "wire/protocol.hpp"
 
 // What the model providers' formats, and those built on them, have in common on the way in.
@@ -26,7 +27,7 @@ class Prose {
   PartKind kind_ = PartKind::text;
   std::string id_;
   bool open_ = false;
-  bool cut_off_ = false;
+  TextMarks marks_;
 };
 
 // Texts that the wire addresses by id, so that several may be open.
@@ -44,6 +45,7 @@ class AddressedTexts {
 // A provider's API, where one response is one call of the model.
 class ModelProtocol : public Protocol {
  public:
+  void configure(Config& config, const Json& options) override;
   void begin_response(RequestKind kind) override;
   void begin_body(bool sent_cursor) override;
 
@@ -52,7 +54,7 @@ class ModelProtocol : public Protocol {
   bool start(std::string_view id, EventSink& sink);
   // Takes running totals, any of which may be absent.
   void count_usage(const Json& input_tokens, const Json& output_tokens, EventSink& sink);
-  void finish(std::string_view reason, EventSink& sink, bool continues = false);
+  void finish(const RunFinished& ending, EventSink& sink);
 
   Prose prose_;
   std::string response_id_;

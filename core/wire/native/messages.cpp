@@ -70,7 +70,7 @@ void Native::read_history(const Json& messages, EventSink& sink) const {
       emit_call(sink, {.id = call.string("id"), .name = call.string("name"), .on_server = true}, call["input"], false);
       const bool failed = call["error"].has_value();
       if (failed || call["output"].present())
-        emit_result(sink, call.string("id"), call[failed ? "error" : "output"], failed);
+        emit_result(sink, call.string("id"), call[failed ? "error" : "output"], error_if(failed));
     }
     emit_text(sink, PartKind::text, id, place, message.string("content"));
     for (const Json& file : message["files"]) {

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "wire/finish_reasons.hpp"
 #include "wire/incoming.hpp"
 #include "wire/openai_chat/openai_chat.hpp"
 
@@ -51,8 +52,8 @@ void OpenAiChat::decode(std::string_view name, const Json& data, EventSink& sink
   const std::string_view reason = choice.string("finish_reason");
   if (reason == "error") return emit_error(choice["error"], sink);
   if (reason.empty() || finished_) return;
-  end_message(reason != "length" && reason != "content_filter", sink);
-  finish(reason, sink);
+  end_message(finish_for(reason).ending == RunFinished::Ending::whole, sink);
+  finish(finish_for(reason), sink);
 }
 
 // No chunk says that it is the first, though as a rule only the first names the role.
@@ -183,7 +184,8 @@ void OpenAiChat::read_history(const Json& messages, EventSink& sink) const {
       reader.read_delta(message, sink);
       reader.end_message(true, sink);
     } else if (message.is("role", "tool")) {
-      emit_result(sink, message.string("tool_call_id"), Json::of_string(text_of_blocks(message["content"])), false);
+      emit_result(sink, message.string("tool_call_id"), Json::of_string(text_of_blocks(message["content"])),
+                  ResultFlag::none);
     } else {
       read_prompt(id_in_history(messages, message), message.string("role"), message["content"], sink);
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "wire/finish_reasons.hpp"
 #include "wire/openai_responses/openai_responses.hpp"
 
 namespace runglass {
@@ -123,7 +124,10 @@ void OpenAiResponses::end(std::string_view type, const Json& response, EventSink
   }
   texts_.end(sink);
   const std::string_view reason = response["incomplete_details"].string("reason");
-  finish(reason.empty() ? "stop" : reason, sink);
+  const bool incomplete = type == "incomplete" || response.is("status", "incomplete");
+  RunFinished ending = finish_for(!reason.empty() ? reason : incomplete ? "incomplete" : "stop");
+  if (incomplete && ending.reason != "length") ending.ending = RunFinished::Ending::cut_short;
+  finish(ending, sink);
 }
 
 // Only a background response can be cancelled or rejoined.

@@ -19,9 +19,13 @@ class ItemWriter final : public HistoryWriter {
         if (part->opaque.size() > 0) reasoning.push(part->opaque);
         continue;
       }
+      if (is_bare_note(*part) && results_.size() > 0) {
+        results_.push(Json().set("role", "user").set("content", marked_text(*part)));
+        continue;
+      }
       Json item = part->call ? write_call(*part) : part->opaque;
-      if (part->kind == PartKind::text && (part->cut_off || item["content"].size() == 0)) {
-        item = Json().set("role", "assistant").set("content", outgoing_text(*part));
+      if (part->kind == PartKind::text && (part->cut_off || part->unsettled || item["content"].size() == 0)) {
+        item = Json().set("role", "assistant").set("content", marked_text(*part));
       }
       // Reasoning is taken only ahead of the very item that it led to.
       for (const Json& each : std::exchange(reasoning, {})) {

@@ -33,7 +33,7 @@ void read_hosted_result(std::string_view id, const Json& item, EventSink& sink) 
   }
   // Results are sent only on request, so a call without them has not found nothing.
   const Json& output = output_of(item);
-  emit_result(sink, id, output.present() ? output : Json().set("status", "completed"), false);
+  emit_result(sink, id, output.present() ? output : Json().set("status", "completed"), ResultFlag::success);
   if (!item.is("type", "image_generation_call") || !item["result"].is_string()) return;
   const std::string_view format = item.string("output_format");
   const std::string media_type = concat({"image/", format.empty() ? "png" : format});
@@ -43,7 +43,8 @@ void read_hosted_result(std::string_view id, const Json& item, EventSink& sink) 
 }
 
 void end_call(std::string_view id, const Json& item, bool hosted, EventSink& sink) {
-  if (item.is("status", "incomplete")) return;
+  // A hosted call may have been at work when the response ended.
+  if (item.is("status", "incomplete")) return hosted ? void() : sink.emit(ToolAbandoned{id});
   const std::string_view text = first_string(item, {"arguments", "input"});
   Json input;
   if (item["arguments"].is_object()) input = item["arguments"];
@@ -105,7 +106,8 @@ void OpenAiResponses::end_item(std::string_view index, const Json& item, EventSi
         ApprovalResolved{item.string("approval_request_id"), item["approve"].is_true(), item.string("reason")});
   }
   const std::string_view call_id = item.string("call_id");
-  if (!call_id.empty()) emit_result(sink, call_id, output_of(item), item.is("status", "failed"));
+  const ResultFlag flag = item.is("status", "failed") ? ResultFlag::error : ResultFlag::none;
+  if (!call_id.empty()) emit_result(sink, call_id, output_of(item), flag);
   if (!item.is("type", "function_call_output") && !item.is("type", "custom_tool_call_output")) {
     emit_opaque(call_id, item, sink);
   }

@@ -62,7 +62,9 @@ TEST(Transitions, AreTheTablesInTheDocs) {
 TEST(Transitions, NeverPutAnEndedCallBackToWork) {
   for (const auto& rule : tool_rules()) {
     for (const auto ended : {ToolStatus::completed, ToolStatus::failed, ToolStatus::cancelled, ToolStatus::rejected}) {
-      EXPECT_FALSE(is_open(next_status(ended, rule.trigger)));
+      // Only its outcome may come into doubt again.
+      const ToolStatus next = next_status(ended, rule.trigger);
+      EXPECT_TRUE(!is_open(next) || next == ToolStatus::cancelling);
     }
   }
 }

@@ -18,7 +18,7 @@ class Backend {
   Backend(const Dialect& dialect, Dice& dice, Ledger& ledger) : dialect_(dialect), dice_(dice), ledger_(ledger) {}
 
   void begin(const std::string& run_id, const Claims& claims) {
-    if (ledger_.runs[run_id].over) return;
+    if (ledger_.runs[run_id].over || refuses(run_id, claims)) return;
     plan(run_id, dialect_.start, run_id);
     for (const Claim& claim : claims) {
       if (claim.outcomes.back() != "approved") continue;
@@ -35,6 +35,27 @@ class Backend {
     plan(run_id, R"({"type":"approval_resolved","approvalId":"$1","decision":"$2"})", call_id, decision);
     if (decision == "approved") plan_result(run_id, call_id);
     plan_answer(run_id);
+  }
+
+  // Another device approves a call that still waits, if there is one.
+  void approve_elsewhere() {
+    for (auto& [id, call] : ledger_.calls) {
+      if (!call.asked || call.barred || call.may_have_run() || call.approvals > 0) continue;
+      call.approved_elsewhere = call.running = true;
+      call.run_id = "elsewhere";
+      return;
+    }
+  }
+
+  // The server dies with whatever it had yet to say. One that keeps its runs reports the loss to whoever resumes.
+  void kill(bool keeps_runs) {
+    for (auto& [id, steps] : plans_) {
+      TrueRun& run = ledger_.runs[id];
+      if (run.over) continue;
+      steps.clear();
+      if (keeps_runs) emit(run, {dialect_.error});
+      run.over = true;
+    }
   }
 
   // False if there was nothing to do.
@@ -82,7 +103,7 @@ class Backend {
     const char* status = call.running ? "running" : call.barred ? "cancelled" : "completed";
     Json operation;
     operation.set("toolCallId", id).set("name", call.name).set("status", status);
-    return call.effects > 0 ? operation.set("output", "ok") : operation;
+    return call.effects > 0 ? operation.set("output", call.output) : operation;
   }
 
  private:
@@ -90,6 +111,21 @@ class Backend {
     enum class Kind : std::uint8_t { say, run_call, ask, finish, fail } kind;
     TrueEvent event;
   };
+
+  // As the server kit does, it bars each call that a request denies, and refuses the request if one has run.
+  bool refuses(const std::string& run_id, const Claims& claims) {
+    Json operations;
+    for (const Claim& claim : claims) {
+      TrueCall& call = ledger_.calls[claim.call_id];
+      if (!call.asked || !claim.is_denial()) continue;
+      const Json operation = look_up(claim.call_id);
+      if (call.may_have_run()) operations.push(operation);
+    }
+    if (!operations.present()) return false;
+    TrueRun& run = ledger_.runs[run_id];
+    run.refusal = Json().set("error", Json().set("code", "stale_history")).set("operations", operations).dump();
+    return run.over = true;
+  }
 
   void emit(TrueRun& run, TrueEvent event) const {
     if (dialect_.is_native) event.data.insert(1, spell(R"("sequence":$1,)", std::to_string(run.events.size() + 1)));
@@ -102,11 +138,13 @@ class Backend {
     steps.pop_front();
     if (kind == Step::Kind::run_call) {
       TrueCall& call = ledger_.calls[event.evidence_for];
+      if (call.may_have_run()) return;
       call.running = !call.barred;
       if (call.barred) stop(run_id);
       return;
     }
     emit(run, event);
+    if (event.is_question) ledger_.calls[event.evidence_for].asked = true;
     run.finished = kind == Step::Kind::finish;
     run.over = run.finished || kind == Step::Kind::fail;
     if (kind != Step::Kind::ask) return;
@@ -139,7 +177,7 @@ class Backend {
         plan(run_id, unknown ? dialect_.unknown : dialect_.malformed);
       }
       if (dialect_.server_call == nullptr || (left == 1 && dice_.one_in(2))) continue;
-      plan_result(run_id, plan_call(run_id, dialect_.server_call, dice_.one_in(3) ? "search" : "email"));
+      plan_server_call(run_id);
     }
     plan_ending(run_id);
   }
@@ -167,10 +205,21 @@ class Backend {
     return id;
   }
 
+  // A tool may run before the events that announce it have left the server.
+  void plan_server_call(const std::string& run_id) {
+    std::deque<Step>& steps = plans_[run_id];
+    const auto announcement = static_cast<std::ptrdiff_t>(steps.size());
+    const std::string id = plan_call(run_id, dialect_.server_call, dice_.one_in(3) ? "search" : "email");
+    if (dice_.one_in(2)) steps.insert(steps.begin() + announcement, {Step::Kind::run_call, {{}, id}});
+    // A result may read like one of the sentences that the page writes for the model.
+    if (dice_.one_in(4)) ledger_.calls[id].output = "The user declined this call.";
+    plan_result(run_id, id);
+  }
+
   void plan_result(const std::string& run_id, const std::string& id) {
     ++items_;
     plans_[run_id].push_back({Step::Kind::run_call, {{}, id}});
-    plan(run_id, dialect_.result, id).event.evidence_for = id;
+    plan(run_id, dialect_.result, id, ledger_.calls[id].output).event.evidence_for = id;
   }
 
   void plan_ending(const std::string& run_id) {
@@ -181,11 +230,14 @@ class Backend {
       const std::string id = plan_call(run_id, dialect_.server_call, "email");
       Step& question = plan(run_id, dialect_.approval, id);
       question.event.evidence_for = id;
+      question.event.is_question = true;
       if (dialect_.is_native) return void(question.kind = Step::Kind::ask);
       if (dialect_.approval_finishes) return void(question.kind = Step::Kind::finish);
     } else if (ending <= 4 && dialect_.page_call != nullptr) {
-      do plan_call(run_id, dialect_.page_call, dice_.pick(page_tools));
+      const bool abandons = dialect_.cut_short != nullptr && dice_.one_in(4);
+      do ledger_.calls[plan_call(run_id, dialect_.page_call, dice_.pick(page_tools))].abandoned = abandons;
       while (dice_.one_in(4));
+      if (abandons) return void(plan(run_id, dialect_.cut_short).kind = Step::Kind::fail);
     }
     plan(run_id, dialect_.finish).kind = Step::Kind::finish;
   }

@@ -14,6 +14,11 @@ struct Claim {
   std::string call_id;
   std::string input;                  // Empty if the request has an outcome and no call.
   std::vector<std::string> outcomes;  // Each its result, the words of an error, or "approved".
+  bool denied = false;                // Its structure says that the call was not approved.
+
+  bool is_denial() const {
+    return denied || (outcomes.size() == 1 && outcomes.front().starts_with("The user declined"));
+  }
 };
 
 // Reads a request in any of the protocols, whose fields do not clash.
@@ -52,6 +57,7 @@ class Claims {
       call(id, part["input"]);
       const Json& approval = part["approval"];
       if (part.is("state", "approval-responded") && approval["approved"].is_true()) settle(id, approved());
+      claims_.back().denied = approval["approved"].is_false();
       for (const Json* outcome : {&part["output"], &part["errorText"], &approval["reason"]}) settle(id, *outcome);
     }
     for (const char* list : {"toolCalls", "tool_calls"}) {

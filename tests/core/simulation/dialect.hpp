@@ -24,6 +24,7 @@ struct Dialect {
   const char* unknown = R"({"type":"novel"})";
   const char* malformed = R"({"type":)";
   const char* finish;
+  const char* cut_short = nullptr;  // A finish that takes the answer back.
   const char* cancelled = "";
   const char* error;
   bool approval_finishes = false;
@@ -44,9 +45,10 @@ inline constexpr Dialect dialects[] = {
      .server_call = R"({"type":"tool-input-start","toolCallId":"$1","toolName":"$2"})",
      .call_delta = R"({"type":"tool-input-delta","toolCallId":"$1","inputTextDelta":"$2"})",
      .call_end = R"({"type":"tool-input-available","toolCallId":"$1","toolName":"$2","input":{"to":"all"}})",
-     .result = R"({"type":"tool-output-available","toolCallId":"$1","output":"ok"})",
+     .result = R"({"type":"tool-output-available","toolCallId":"$1","output":"$2"})",
      .approval = R"({"type":"tool-approval-request","toolCallId":"$1","approvalId":"$1"})",
-     .finish = R"({"type":"finish"})",
+     .finish = R"({"type":"finish","finishReason":"stop"})",
+     .cut_short = R"({"type":"finish","finishReason":"content-filter"})",
      .cancelled = R"({"type":"abort"})",
      .error = R"({"type":"error","errorText":"Oops"})"},
     {.protocol = "ag-ui",
@@ -62,7 +64,7 @@ inline constexpr Dialect dialects[] = {
      .server_call = R"({"type":"TOOL_CALL_START","toolCallId":"$1","toolCallName":"$2"})",
      .call_delta = R"({"type":"TOOL_CALL_ARGS","toolCallId":"$1","delta":"$2"})",
      .call_end = R"({"type":"TOOL_CALL_END","toolCallId":"$1"})",
-     .result = R"({"type":"TOOL_CALL_RESULT","toolCallId":"$1","messageId":"r-$1","content":"ok"})",
+     .result = R"({"type":"TOOL_CALL_RESULT","toolCallId":"$1","messageId":"r-$1","content":"$2"})",
      .approval =
          R"({"type":"RUN_FINISHED","outcome":{"type":"interrupt","interrupts":[{"id":"$1","toolCallId":"$1"}]}})",
      .finish = R"({"type":"RUN_FINISHED"})",
@@ -74,7 +76,7 @@ inline constexpr Dialect dialects[] = {
      .text_delta = R"({"type":"token","text":"$2"})",
      .server_call = "",
      .call_end = R"({"type":"tool_started","correlationId":"$1","operation":"$2","input":{"to":"all"}})",
-     .result = R"({"type":"tool_finished","correlationId":"$1","outcome":"succeeded","output":"ok"})",
+     .result = R"({"type":"tool_finished","correlationId":"$1","outcome":"succeeded","output":"$2"})",
      .approval = R"({"type":"approval_required","approvalId":"$1","correlationId":"$1","scope":[]})",
      .malformed = R"({"type":"token"})",
      .finish = R"({"type":"done"})",
@@ -98,9 +100,11 @@ inline constexpr Dialect dialects[] = {
          R"({"type":"content_block_delta","index":$3,"delta":{"type":"input_json_delta","partial_json":"$2"}})",
      .call_end = R"({"type":"content_block_stop","index":$3})",
      .result = R"({"type":"content_block_start","index":$3,)"
-               R"("content_block":{"type":"mcp_tool_result","tool_use_id":"$1","content":"ok"}}
+               R"("content_block":{"type":"mcp_tool_result","tool_use_id":"$1","content":"$2"}}
 {"type":"content_block_stop","index":$3})",
      .finish = R"({"type":"message_stop"})",
+     .cut_short = R"({"type":"message_delta","delta":{"stop_reason":"server_timeout"}}
+{"type":"message_stop"})",
      .error = R"({"type":"error","error":{"type":"overloaded_error","message":"Oops"}})"},
     {.protocol = "openai-chat",
      .start = R"({"id":"m-$1","choices":[{"delta":{"role":"assistant"}}]})",
@@ -108,6 +112,7 @@ inline constexpr Dialect dialects[] = {
      .page_call = R"({"choices":[{"delta":{"tool_calls":[{"index":$3,"id":"$1","function":{"name":"$2"}}]}}]})",
      .call_delta = R"({"choices":[{"delta":{"tool_calls":[{"index":$3,"function":{"arguments":"$2"}}]}}]})",
      .finish = R"({"choices":[{"delta":{},"finish_reason":"stop"}]})",
+     .cut_short = R"({"choices":[{"delta":{},"finish_reason":"insufficient_system_resource"}]})",
      .error = R"({"error":{"message":"Oops"}})"},
     {.protocol = "openai-responses",
      .start = R"({"type":"response.created","response":{"id":"m-$1"}})",
@@ -125,6 +130,7 @@ inline constexpr Dialect dialects[] = {
      .call_end = R"({"type":"response.output_item.done","output_index":$3,)"
                  R"("item":{"type":"function_call","call_id":"$1","name":"$2","arguments":"{\"to\":\"all\"}"}})",
      .finish = R"({"type":"response.completed","response":{}})",
+     .cut_short = R"({"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}})",
      .cancelled = R"({"type":"response.cancelled","response":{}})",
      .error = R"({"type":"error","message":"Oops"})"},
 };

@@ -16,7 +16,12 @@ struct TrueCall {
   bool running = false;
   bool barred = false;
   bool undone = false;
-  bool page_was_told = false;  // Evidence of its outcome has set out for the page.
+  bool page_was_told = false;       // Evidence of its outcome has set out for the page.
+  bool asked = false;               // The backend has asked for its approval.
+  bool approved_elsewhere = false;  // Another device gave it.
+  bool abandoned = false;           // The provider did not stand by it.
+  bool in_doubt = false;            // The page that may have started it was closed.
+  std::string output = "ok";
   int effects = 0;
   int approvals = 0;
   int lookups = 0;
@@ -28,6 +33,7 @@ struct TrueCall {
 struct TrueEvent {
   std::string data;
   std::string evidence_for{};  // A call's id.
+  bool is_question = false;
 };
 
 struct TrueRun {
@@ -37,6 +43,11 @@ struct TrueRun {
   bool finished = false;
   bool has_unknown = false;
   bool has_malformed = false;
+  std::string refusal;       // The body of the 409 that its request got.
+  std::uint32_t answer = 0;  // The key of the message that the page asked it for.
+  bool passed = false;       // The page has sent a later request.
+  bool waived = false;       // The user chose to go on without knowing what it did.
+  bool disowned = false;     // A server that had no record of it answered its cancel.
   std::string asks;          // The call whose approval a native run waits for.
   std::size_t asked_at = 0;  // How many events it had then.
 };

@@ -11,7 +11,7 @@
 
 namespace runglass::simulation {
 
-// Holds the engine's state, and what it sends, against the ledger and the nine rules in docs/testing.md.
+// Holds the engine's state, and what it sends, against the ledger and the rules in docs/testing.md.
 class Rules {
  public:
   Rules(const State& state, const Ledger& ledger) : state_(state), ledger_(ledger) {}
@@ -43,6 +43,24 @@ class Rules {
     stopped_ = state_.run.status == RunStatus::interrupted ? state_.run.answer : nullptr;
   }
 
+  // The page has been loaded anew from what it had stored.
+  void forget_screen() {
+    seen_.clear();
+    stopped_ = nullptr;
+  }
+
+  // Of a request that begins or takes up a turn, with a run before it that had an effect which no card shows.
+  void check_unseen_effect(const TrueRun& cut, const std::string& sent) {
+    const bool is_new_message = state_.run.opened_by == RequestKind::message && cut.answer != state_.run.answer->key;
+    const bool must_ask = state_.config.accounts_for_runs ? !cut.disowned : !cut.passed && shows_unapproved_effect();
+    expect(is_new_message || cut.waived || !must_ask, "10. Work that may be repeated goes out unasked");
+    for (const Message* message : state_.tree.branch()) {
+      if (message->key != cut.answer || (message->parent->children.size() > 1 && !has_text(*message))) continue;
+      expect(sent.find("Work after the cut may have happened") != std::string::npos,
+             "10. The model is not told that work may have happened");
+    }
+  }
+
   void check_request(const Json& body, const Claims& claims) {
     for (const Json& message : body["messages"]) {
       std::size_t size = message.string("content").size();
@@ -69,7 +87,10 @@ class Rules {
     for (; message != nullptr; message = message->shown_child) {
       for (const Part* part : message->parts) {
         const bool is_irreversible = part->call && (part->call->name == "email" || part->call->name == "page_delete");
-        if (is_irreversible && ledger_.calls.at(part->id).may_have_run()) return true;
+        if (!is_irreversible) continue;
+        // The page cannot know what another device has done.
+        const TrueCall& truth = ledger_.calls.at(part->id);
+        if (truth.may_have_run() && !(truth.approved_elsewhere && waits_for_user(part->call->status))) return true;
       }
     }
     return false;
@@ -83,6 +104,19 @@ class Rules {
 
   static std::string_view id_of(std::string_view text) { return text.substr(0, text.find(':')); }
 
+  static bool has_text(const Message& message) {
+    return std::ranges::any_of(message.parts,
+                               [](const Part* part) { return part->kind == PartKind::text && is_shown(*part); });
+  }
+
+  bool shows_unapproved_effect() const {
+    return std::ranges::any_of(ledger_.calls, [this](const auto& entry) {
+      const Part* const card = state_.tree.find_shown_call(entry.first);
+      const TrueCall& call = entry.second;
+      return card != nullptr && card->call->status == ToolStatus::completed && call.name == "email" && !call.asked;
+    });
+  }
+
   std::string_view written(const Part& part) const {
     const auto found = ledger_.texts.find(id_of(part.text));
     return found == ledger_.texts.end() ? std::string_view() : found->second;
@@ -93,11 +127,12 @@ class Rules {
     const auto truth = ledger_.runs.find(run.id);
     const bool is_known = truth != ledger_.runs.end();
     expect(is_allowed(state_, ActionType::send), "6. A message cannot be sent");
-    expect(!run.error["recoverable"].is_false(), "7. A fault of the network cannot be recovered from");
+    expect(!run.error["recoverable"].is_false(), "16. A fault of the network cannot be recovered from");
     if (run.stop == StopStatus::confirmed)
       expect(!is_known || truth->second.over, "4. A stop is confirmed while the run goes on");
     if (run.status != RunStatus::done) return;
     expect(is_known && truth->second.finished, "7. A run that did not finish is done");
+    expect(is_shown(*run.answer) || run.answer->finish_reason.empty(), "7. An empty answer is done");
     if (is_known) check_whole(truth->second, *run.answer);
   }
 
@@ -136,13 +171,18 @@ class Rules {
            "9. A card claims an effect that has not happened");
     expect(call.undo != Undo::done || truth.undone, "9. A card claims an undo that has not happened");
     if (call.status == ToolStatus::cancelling) {
-      const bool unapproved = waits_for_user(before.status) && truth.approvals == 0;
+      const bool unapproved = waits_for_user(before.status) && truth.approvals == 0 && !state_.config.can_look_up;
       const bool cannot_have_run = truth.on_page() ? !truth.may_have_run() && !truth.barred : unapproved;
-      expect(!cannot_have_run, "2. A call that cannot have run is not cancelled");
-      expect(!is_allowed(state_, ActionType::retry) && !is_allowed(state_, ActionType::regenerate),
+      expect(!cannot_have_run || truth.in_doubt, "2. A call that cannot have run is not cancelled");
+      // A look-up that got a 401 is made again before a retry goes.
+      expect((!is_allowed(state_, ActionType::retry) || call.inquiry.unauthorized) &&
+                 !is_allowed(state_, ActionType::regenerate),
              "6. Work may be repeated while an outcome is unknown");
     }
+    expect(call.status != ToolStatus::rejected || truth.output == "ok", "11. A result is judged by its wording");
     if (is_open(call.status) || call.name == "search") return;
+    expect(call.status == ToolStatus::completed || !truth.approved_elsewhere,
+           "12. A stale page says that a call never ran");
     expect(call.status == ToolStatus::completed || !truth.may_have_run(), "2. A card denies an effect");
     expect(before.status != ToolStatus::cancelling || truth.page_was_told, "3. `cancelling` ends with no evidence");
   }
@@ -156,7 +196,10 @@ class Rules {
     const bool whole = claim.input == R"({"to":"all"})";
     expect(whole || claim.input == "{}", "5. The model hears of arguments that it did not write");
     if (outcome == "approved" || outcome.find("outcome unknown") != std::string::npos) return;
-    if (outcome == "ok" || outcome.find("call completed.") != std::string::npos) {
+    // The backend refuses such a request, so the model never hears it.
+    if (truth.approved_elsewhere && claim.is_denial()) return;
+    if (outcome == "ok" || (truth.output != "ok" && outcome.ends_with(truth.output)) ||
+        outcome.find("call completed.") != std::string::npos) {
       expect(truth.effects > 0 || truth.name == "question", "5. The model hears of a result that never was");
       expect(truth.undone || outcome.find("undid it") == std::string::npos, "5. The model hears of a false undo");
       return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -22,7 +23,9 @@ class World {
  public:
   // `log` gets every input and effect.
   explicit World(std::uint32_t seed, std::string* log = nullptr)
-      : dice_(seed), dialect_(dialects[seed % std::size(dialects)]), log_(log), engine_(options()) {}
+      : dice_(seed), dialect_(dialects[seed % std::size(dialects)]), log_(log), engine_(options()) {
+    if (is_stored_) dispatch(Json::typed("lead"));
+  }
 
   // The first rule that was broken, if any.
   std::string play() {
@@ -33,6 +36,11 @@ class World {
       if (choice >= 7 && choice < 13 && !pending_.empty()) serve(dice_.pick(pending_).first);
       if (choice == 13) pass_time(dice_.one_in(10) ? 40000 : dice_.below(1500));
       if (dice_.one_in(100)) dispatch(Json::typed("online"));
+      if (can_look_up_ && !dialect_.is_native && dice_.one_in(25)) backend_.approve_elsewhere();
+      if (dice_.one_in(60) && weather_.faulty) backend_.kill(weather_.resumable);
+      if (dice_.one_in(200)) set_clock_back();
+      if (is_stored_ && dice_.one_in(4)) save();
+      if (is_stored_ && dice_.one_in(40)) reload(true);
       if (dice_.one_in(8)) check_view();
     }
     if (rules_.broken().empty()) heal();
@@ -42,6 +50,7 @@ class World {
  private:
   static constexpr int steps = 150;
   static constexpr Duration silence = 30000;
+  static constexpr Duration hour = 3600000;
 
   // An effect that has not been answered in full.
   struct Pending {
@@ -49,18 +58,21 @@ class World {
     std::string run_id;
     Instant stalled_until = 0;
     bool delivered = true;  // The page cannot tell whether a request that failed had arrived.
+    bool held = false;      // It waits for the thread to be saved.
+    bool unauthorized = false;
     bool begun = false;
     bool aborted = false;
     Body body{};
   };
 
   std::string options() {
-    Json options = parse_json(R"({"seed":"s","threadId":"t","feedback":true,"tools":{"search":{"risk":"read"},
+    Json options = parse_json(R"({"threadId":"t","feedback":true,"tools":{"search":{"risk":"read"},"email":{},
       "question":{"description":"Asks"},"page_save":{"runs":true,"risk":"reversible","undoes":true},
       "page_delete":{"runs":true}}})");
     options.set("protocol", dialect_.protocol).set_bool("resume", weather_.resumable);
-    options.set_bool("cancel", can_cancel_).set_bool("lookup", !dice_.one_in(4));
-    if (log_ != nullptr) *log_ = options.dump() + "\n";
+    options.set_bool("cancel", can_cancel_).set_bool("lookup", can_look_up_);
+    options.set("seed", "s" + std::to_string(page_loads_++));
+    if (log_ != nullptr) *log_ += options.dump() + "\n";
     return options.dump();
   }
 
@@ -68,7 +80,7 @@ class World {
 
   Json dispatch(const Json& action) {
     if (log_ != nullptr) *log_ += action.dump() + "\n";
-    return take(engine_.dispatch(action.dump(), now_));
+    return take(engine_->dispatch(action.dump(), now_ - clock_set_back_));
   }
 
   Json take(const std::string& text) {
@@ -77,6 +89,7 @@ class World {
       if (log_ != nullptr) *log_ += "  -> " + effect.dump() + "\n";
       if (effect.is("type", "wake")) {
         wake_at_ = now_ + effect["after"].number(never);
+        rules_.expect(effect["after"].number() <= silence, "16. The page sleeps for longer than any of its waits");
       } else if (effect.is("type", "abort")) {
         abort(effect["id"].count());
       } else if (!effect.is("type", "settled")) {
@@ -92,27 +105,62 @@ class World {
     const bool posts = effect.is("type", "fetch") || effect.is("type", "call");
     Pending& pending = pending_[effect["id"].count()] = {effect, posts ? state_.run.id : effect["runId"].text()};
     if (posts || effect.is("type", "resume")) heard_at_ = now_;
-    if (effect["event"].is("type", "thumb")) ledger_.rated.erase(effect["event"]["message_id"].text());
+    pending.held = effect["once"].is_true();
+    if (posts) check_post(effect["body"]);
     if (effect.is("type", "runTool")) {
       rules_.expect(is_active(state_.run.status), "4. A page tool starts after the run has ended");
-      TrueCall& call = ledger_.calls[effect["toolCallId"].text()];
-      rules_.expect(!call.may_have_run(), "6. A page tool starts twice");
-      call.running = true;
     }
-    if (posts) post(effect["body"], pending.delivered = !weather_.fault());
+    if (!pending.held) return carry_out(pending);
+    for (const Claim& claim : Claims(effect["body"])) {
+      const bool is_running = state_.tree.find_shown_call(claim.call_id)->call->status == ToolStatus::running;
+      rules_.expect(!is_running || ledger_.calls[claim.call_id].approvals > 0,
+                    "9. A call runs before anything is sent");
+    }
   }
 
-  void post(const Json& body, bool delivered) {
+  void carry_out(Pending& pending) {
+    const Json& effect = pending.effect;
+    if (effect["event"].is("type", "thumb")) ledger_.rated.erase(effect["event"]["message_id"].text());
+    if (effect.is("type", "runTool")) {
+      TrueCall& call = ledger_.calls[effect["toolCallId"].text()];
+      rules_.expect(!call.may_have_run(), "6. A page tool starts twice");
+      rules_.expect(!call.abandoned, "13. A call runs that the provider did not stand by");
+      call.running = true;
+    }
+    if (!effect.is("type", "fetch") && !effect.is("type", "call")) return;
+    pending.delivered = !weather_.fault();
+    pending.unauthorized = !pending.delivered && dice_.one_in(2);
+    post(pending.run_id, effect["body"], pending.delivered);
+  }
+
+  void check_post(const Json& body) {
+    if (body["approvalId"].present()) return;
+    rules_.check_request(body, Claims(body));
+    for (const auto& [id, call] : ledger_.calls) {
+      const bool is_unseen = call.name == "email" && call.may_have_run() && state_.tree.find_shown_call(id) == nullptr;
+      if (is_unseen && !call.approved_elsewhere) rules_.check_unseen_effect(ledger_.runs[call.run_id], body.dump());
+    }
+    for (auto& [id, run] : ledger_.runs) run.passed = true;
+    answers_[state_.run.id] = state_.run.answer->key;
+  }
+
+  void post(const std::string& run_id, const Json& body, bool delivered) {
     if (const std::string call_id = body["approvalId"].text(); !call_id.empty()) {
       if (body.is("decision", "approved")) ++ledger_.calls[call_id].approvals;
       if (delivered) backend_.decide(body["runId"].text(), call_id, body["decision"].text());
       return;
     }
     const Claims claims(body);
-    rules_.check_request(body, claims);
     if (!rules_.broken().empty()) return;
     for (const Claim& claim : claims) ledger_.calls[claim.call_id].approvals += claim.outcomes[0] == "approved" ? 1 : 0;
-    if (delivered) backend_.begin(state_.run.id, claims);
+    if (!delivered) return;
+    backend_.begin(run_id, claims);
+    TrueRun& run = ledger_.runs[run_id];
+    run.answer = answers_[run_id];
+    // A request that was refused has approved nothing.
+    for (const Claim& claim : claims) {
+      if (!run.refusal.empty() && claim.outcomes[0] == "approved") --ledger_.calls[claim.call_id].approvals;
+    }
   }
 
   void abort(EffectId id) {
@@ -120,6 +168,7 @@ class World {
     if (found == pending_.end()) return;
     Pending& pending = found->second;
     pending.aborted = true;
+    if (pending.held) return void(pending_.erase(id));
     if (pending.effect.is("type", "runTool")) return;
     if (pending.effect.is("type", "fetch") && !weather_.resumable && dice_.one_in(2)) backend_.stop(pending.run_id);
     close(id);
@@ -138,6 +187,7 @@ class World {
     Pending& pending = pending_.at(id);
     if (weather_.faulty && pending.stalled_until > now_) return;
     if (weather_.fault()) return void(pending.stalled_until = now_ + dice_.below(dice_.one_in(2) ? 4000 : 60000));
+    if (pending.held) return release(id, pending);
     if (pending.effect.is("type", "fetch") || pending.effect.is("type", "resume")) return stream(id, pending);
     const Pending done = std::move(pending_.extract(id).mapped());
     Json reply = answer(done);
@@ -150,7 +200,11 @@ class World {
     const Json& effect = pending.effect;
     const std::string call_id = effect["toolCallId"].text();
     if (effect.is("type", "runTool")) return run_page_tool(ledger_.calls[call_id], pending.aborted);
-    if (weather_.fault()) return Json().set("error", "404");
+    if (weather_.fault()) return Json().set("error", "Refused").set_number("status", dice_.one_in(2) ? 401 : 404);
+    if (effect.is("type", "cancel") && weather_.fault()) {
+      if (ledger_.runs.contains(pending.run_id)) ledger_.runs[pending.run_id].disowned = true;
+      return Json().set("value", Json().set_bool("stopped", false).set_bool("unknown", true));
+    }
     Json value = Json::object();
     if (effect.is("type", "undoTool")) ledger_.calls[call_id].undone = true;
     if (effect["event"].is("type", "thumb")) ledger_.rated.insert(effect["event"]["message_id"].text());
@@ -184,6 +238,13 @@ class World {
     dispatch(Json::typed("response").set_number("id", id).set_number("status", status).set("headers", headers));
   }
 
+  void refuse(EffectId id, int status, const std::string& body) {
+    respond(id, status, "application/json");
+    if (log_ != nullptr) *log_ += body + "\n";
+    take(engine_->feed(id, body, now_ - clock_set_back_));
+    end(id, false);
+  }
+
   void open(EffectId id, Pending& pending, const TrueRun& run) {
     const bool is_decision = pending.effect["body"]["approvalId"].present();
     const bool is_receipt = is_decision && !weather_.closes_at_question;
@@ -191,15 +252,18 @@ class World {
     // A server may go back further than it was asked to.
     const std::size_t cursor = is_decision ? run.asked_at : parse_json(pending.effect.string("lastEventId")).count();
     pending.body = Body(weather_.fault() || dice_.one_in(2) ? dice_.below(cursor + 1) : cursor);
-    respond(id, fails ? 502 : 200, is_receipt ? "application/json" : "text/event-stream");
+    static constexpr int proxy_failures[] = {500, 502, 503, 504, 520, 524};
+    respond(id, fails ? dice_.pick(proxy_failures) : 200, is_receipt ? "application/json" : "text/event-stream");
     if (fails || is_receipt) end(id, false);
   }
 
   void stream(EffectId id, Pending& pending) {
     const auto found = ledger_.runs.find(pending.run_id);
+    if (pending.unauthorized) return refuse(id, 401, {});
     if (!pending.delivered || found == ledger_.runs.end()) return end(id, true);
     if (weather_.fault()) return end(id, !pending.begun || dice_.one_in(2));
     const TrueRun& run = found->second;
+    if (!run.refusal.empty() && pending.effect.is("type", "fetch")) return refuse(id, 409, run.refusal);
     if (!std::exchange(pending.begun, true)) return open(id, pending, run);
     pending.body.carry(run, dialect_, weather_, ledger_);
     if (pending.body.is_empty()) {
@@ -210,7 +274,7 @@ class World {
     const std::string chunk = pending.body.take(dice_.one_in(3) ? 1 + dice_.below(150) : SIZE_MAX, arrived_[run_id]);
     if (log_ != nullptr) *log_ += spell("feed $1: $2\n", std::to_string(id), chunk);
     if (run_id == state_.run.id) heard_at_ = now_;
-    take(engine_.feed(id, chunk, now_));
+    take(engine_->feed(id, chunk, now_ - clock_set_back_));
     if (run_id == state_.run.id && pending_.contains(id)) check_gap(arrived_[run_id]);
   }
 
@@ -226,16 +290,65 @@ class World {
     rules_.expect(is_silent || state_.connection != ConnectionStatus::stale, "8. A live connection shows as stale");
   }
 
+  void set_clock_back() {
+    dispatch(Json::typed("online"));
+    clock_set_back_ += hour;
+    dispatch(Json::typed("online"));
+  }
+
+  // The page's store.
+
+  void save() {
+    if (std::string entry = engine_->save(false); !entry.empty()) entries_.push_back(std::move(entry));
+  }
+
+  // The page may be closed between the effect's start and the next save.
+  void release(EffectId id, Pending& pending) {
+    save();
+    pending.held = false;
+    carry_out(pending);
+    if (weather_.fault()) return reload(false);
+    dispatch(Json::typed("released").set_number("id", id));
+  }
+
+  void reload(bool saved) {
+    if (saved) save();
+    for (auto& [id, call] : ledger_.calls) {
+      const Part* const card = state_.tree.find_shown_call(id);
+      call.in_doubt = call.in_doubt || (card != nullptr && card->call->held_by != 0);
+      if (!call.on_page() || !std::exchange(call.running, false)) continue;
+      call.in_doubt = true;
+      call.effects += dice_.one_in(2) ? 1 : 0;
+    }
+    for (auto& [id, run] : ledger_.runs) run.has_unknown = false;  // Diagnostics are not stored.
+    pending_.clear();
+    wake_at_ = never;
+    heard_at_ = now_;
+    const Json question = state_.confirmation;
+    engine_.emplace(options());
+    view_ = {};
+    rules_.forget_screen();
+    for (const std::string& entry : entries_)
+      engine_->dispatch(Json::typed("load").set("entry", entry).dump(), now_ - clock_set_back_);
+    rules_.expect(engine_->fault().empty(), "16. A stored thread does not open", engine_->fault());
+    rules_.expect(state_.confirmation == question, "6. Another tab has another question than this one");
+    dispatch(Json::typed("lead"));
+  }
+
   // The rules about what one input must bring about.
 
   void act(const Json& action) {
     const Run& run = state_.run;
-    const bool stops = action.is("type", "stop") && run.responding && state_.connection == ConnectionStatus::live;
+    const bool is_sent = std::ranges::none_of(pending_, [](const auto& entry) { return entry.second.held; });
+    const bool stops =
+        action.is("type", "stop") && run.responding && state_.connection == ConnectionStatus::live && is_sent;
     const bool goes_back = action.is("type", "regenerate") || action.is("type", "edit");
     const Message* const from =
         action["messageId"].present() ? state_.tree.find_message(action.string("messageId")) : &state_.tree.leaf();
     const bool must_ask = goes_back && rules_.passes_an_effect(from);
     const std::size_t messages = state_.tree.messages().size();
+    const bool waives = action.is("type", "confirm") && state_.confirmation["unsettled"].is_true();
+    for (auto& [id, earlier] : ledger_.runs) earlier.waived = earlier.waived || waives;
     const Json effects = dispatch(action);
     const auto reaches = [&](const Json& effect) { return effect.is("type", can_cancel_ ? "cancel" : "abort"); };
     rules_.expect(!stops || std::ranges::any_of(effects, reaches), "4. Stop does not reach the backend");
@@ -262,7 +375,7 @@ class World {
   }
 
   void check_view() {
-    for (const Json& operation : parse_json(engine_.pull(view_))) {
+    for (const Json& operation : parse_json(engine_->pull(view_))) {
       if (operation.at(0).string() == "field" && operation.at(2).string() == "run") shown_run_ = operation.at(3);
     }
     rules_.expect(shown_run_ == describe_run(state_), "The view misses a change of the run");
@@ -280,8 +393,7 @@ class World {
     settle();
     rules_.expect(state_.run.id != earlier_run, "A new message is not sent");
     if (state_.run.status == RunStatus::error)
-      rules_.expect(state_.run.error.is("message", "Oops"), "A run fails with no fault",
-                    state_.run.error.string("code"));
+      rules_.expect(is_backends_doing(state_.run.error), "A run fails with no fault", state_.run.error.string("code"));
     for (const Part* part : state_.open_calls) {
       if (part->call->status != ToolStatus::cancelling) continue;
       const bool can_ask = state_.config.can_look_up && !part->call->on_page;
@@ -290,6 +402,10 @@ class World {
     for (const auto& message : state_.tree.messages())
       rules_.expect(!message->feedback.is("status", "sending"), "9. Feedback is neither confirmed nor rolled back");
     check_view();
+  }
+
+  static bool is_backends_doing(const Json& error) {
+    return error.is("message", "Oops") || error.is("code", "cut_short") || error.is("code", "empty_answer");
   }
 
   // Time passes only when nothing else can happen.
@@ -322,9 +438,14 @@ class World {
   const Dialect& dialect_;
   Weather weather_{dice_};
   bool can_cancel_ = !dice_.one_in(4);
+  bool can_look_up_ = !dice_.one_in(4);
+  bool is_stored_ = dice_.one_in(3);
+  int page_loads_ = 0;
   std::string* log_;
-  Engine engine_;
-  const State& state_ = engine_.state();
+  std::optional<Engine> engine_;  // A reload makes a new one in the same place, so `state_` stays good.
+  const State& state_ = engine_->state();
+  std::vector<std::string> entries_;
+  std::map<std::string, Key> answers_;  // By the id of the run that was asked for each.
   Ledger ledger_;
   Backend backend_{dialect_, dice_, ledger_};
   Rules rules_{state_, ledger_};
@@ -333,7 +454,8 @@ class World {
   std::map<EffectId, Pending> pending_;
   std::map<std::string, std::set<std::size_t>> arrived_;  // The numbers of each run's events that reached the page.
   std::size_t inputs_ = 0;
-  Instant now_ = 1000;
+  Instant now_ = 1000 * hour;
+  Duration clock_set_back_ = 0;
   Instant wake_at_ = never;
   Instant heard_at_ = 0;
   Instant taken_over_at_ = -silence;

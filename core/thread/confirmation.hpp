@@ -1,0 +1,17 @@
+#pragma once
+
+#include "thread/state.hpp"
+
+// The question that stands between the user and a request that could do something a second time.
+namespace runglass {
+
+// Whether an edit or a regeneration may go back to `prompt`. If not, the user is now asked. `confirmed` is the
+// question that they have just answered, if any: it covers only what it showed.
+bool may_go_back(State& state, const Message& prompt, const Json& action, const Json& confirmed);
+// The same for a retry.
+bool may_retry(State& state, const Json& confirmed);
+// The calls on another branch that ran, or may have, and that the user had not seen when they asked.
+Json unseen_effects(const State& state);
+void ask_before_retry(State& state, bool unsettled);
+
+}  // namespace runglass

@@ -1,0 +1,107 @@
+#include "thread/model_words.hpp"
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+namespace runglass {
+namespace {
+
+constexpr std::string_view paragraph_break = "\n\n";
+constexpr std::string_view declined_words = "The user declined this call.";
+constexpr std::string_view declined_because_words = "The user declined this call. Their reason: ";
+constexpr std::string_view declined_for_edit_words =
+    "The user declined these arguments, and asks for the same call with these instead: ";
+constexpr std::string_view never_ran_words = "This call was cancelled and never ran.";
+constexpr std::string_view abandoned_words =
+    "This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.";
+constexpr std::string_view checked_completed_words =
+    "The result was lost. The user checked, and says that this call completed.";
+constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
+constexpr std::string_view checked_never_ran_words = "The user checked, and says that this call never ran.";
+
+std::string declined(const Approval& approval) {
+  if (approval.requested_input.present()) return concat({declined_for_edit_words, approval.requested_input.dump()});
+  // A reason that was read from history is the whole sentence already.
+  if (status_in_words(approval.reason) == ToolStatus::rejected) return approval.reason;
+  return approval.reason.empty() ? std::string(declined_words) : concat({declined_because_words, approval.reason});
+}
+
+std::string undone(const ToolCall& call) {
+  const char* ending = call.undo == Undo::done     ? "The user undid it, so it no longer holds."
+                       : call.undo == Undo::failed ? "The user tried to undo it, and that failed."
+                                                   : "The user began to undo it: outcome unknown.";
+  return concat({"This call completed. ", ending, " Its result was: ", call.output.text()});
+}
+
+Outcome in_words(Outcome::Kind kind, std::string_view words) { return {kind, Json::of_string(words)}; }
+
+bool take_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+}  // namespace
+
+Outcome outcome_of(const ToolCall& call) {
+  using Kind = Outcome::Kind;
+  // The backend checks a denial against its ledger before the model hears of it.
+  if (is_open(call.status) && call.approval.declined) return in_words(Kind::declined, declined(call.approval));
+  switch (call.status) {
+    case ToolStatus::completed:
+      if (call.undo != Undo::none) return in_words(Kind::result, undone(call));
+      if (call.resolved_by_user) return in_words(Kind::result, checked_completed_words);
+      return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};
+    case ToolStatus::failed:
+      if (call.resolved_by_user) return in_words(Kind::failure, checked_failed_words);
+      return in_words(Kind::failure, call.error.empty() ? "The call failed." : quoted_if_ambiguous(call.error));
+    case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
+    case ToolStatus::cancelled:
+      if (call.resolved_by_user) return in_words(Kind::never_ran, checked_never_ran_words);
+      return call.abandoned ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
+    case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
+    case ToolStatus::input_streaming:
+    case ToolStatus::awaiting_approval:
+    case ToolStatus::awaiting_input:
+    case ToolStatus::running: break;
+  }
+  return {Kind::pending, {}};
+}
+
+std::optional<ToolStatus> status_in_words(std::string_view text) {
+  if (text == unknown_words || text == abandoned_words) return ToolStatus::cancelling;
+  if (text == never_ran_words || text == checked_never_ran_words) return ToolStatus::cancelled;
+  if (text == declined_words || text.starts_with(declined_because_words) || text.starts_with(declined_for_edit_words)) {
+    return ToolStatus::rejected;
+  }
+  return std::nullopt;
+}
+
+bool is_echo(const ToolCall& call, const Json& output, std::string_view error) {
+  const std::string_view text = error.empty() ? output.string() : error;
+  if (!status_in_words(text)) return false;
+  // The outcome may have been found since the server was told that it was unknown.
+  const bool was_told = call.status == ToolStatus::cancelling || call.status == ToolStatus::cancelled ||
+                        call.status == ToolStatus::rejected;
+  return was_told && (text == unknown_words || text == outcome_of(call).value.string());
+}
+
+std::string quoted_if_ambiguous(std::string_view text) {
+  return concat({status_in_words(text) ? "The tool ran, and said: " : "", text});
+}
+
+std::string marked_text(const Part& part) {
+  if (part.text.empty()) return std::string(part.unsettled ? unsettled_note : "");
+  return concat({utf8::whole_characters(part.text), part.cut_off ? interrupted_mark : "",
+                 part.unsettled ? paragraph_break : "", part.unsettled ? unsettled_note : ""});
+}
+
+TextMarks take_marks(std::string_view& text) {
+  TextMarks marks;
+  marks.unsettled = take_suffix(text, unsettled_note);
+  if (marks.unsettled) take_suffix(text, paragraph_break);
+  marks.cut_off = take_suffix(text, interrupted_mark);
+  return marks;
+}
+
+}  // namespace runglass

@@ -1,0 +1,238 @@
+#include "thread/unsettled.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "thread/turn.hpp"
+
+namespace runglass {
+namespace {
+
+using Standing = UnsettledRun::Standing;
+
+constexpr Duration first_repeat = 250;
+constexpr std::uint32_t repeats_max = 3;
+
+UnsettledRun* find_current(State& state) {
+  const auto found = std::ranges::find_if(state.unsettled, [&state](const UnsettledRun& run) {
+    return run.id == state.run.id && run.answer == state.run.answer;
+  });
+  return found == state.unsettled.end() ? nullptr : &*found;
+}
+
+UnsettledRun& current(State& state) {
+  if (UnsettledRun* known = find_current(state)) return *known;
+  Message& written = answer(state);
+  return state.unsettled.emplace_back(UnsettledRun{.id = state.run.id, .answer = &written});
+}
+
+bool is_being_asked(const UnsettledRun& run) { return run.reply_deadline != never; }
+
+void send_cancel(State& state, UnsettledRun& run) {
+  run.repeat_at = never;
+  if (is_being_asked(run)) return;
+  Json address;
+  address.set("threadId", state.config.thread_id).set("runId", run.id);
+  run.cancels.push_back(emit(state, EffectType::cancel, std::move(address)));
+  run.reply_deadline = state.now + cancel_timeout;
+  run.cancel_wanted = true;
+}
+
+// A cancel that names no run means the thread's latest, which is another one once a request has gone.
+bool can_be_asked(const State& state, const UnsettledRun& run) {
+  return state.config.accounts_for_runs && (!run.id.empty() || !run.passed);
+}
+
+void ask_afresh(State& state, UnsettledRun& run) {
+  run.failures = 0;
+  send_cancel(state, run);
+}
+
+void repeat_soon(State& state, UnsettledRun& run) {
+  if (!can_be_asked(state, run) || is_being_asked(run) || run.failures >= repeats_max) return;
+  run.repeat_at = state.now + back_off(first_repeat, run.failures++);
+}
+
+bool is_backend_effect(const Part* part) {
+  return part->call && !part->call->on_page && !part->call->card_only && part->call->risk != Risk::read;
+}
+
+template <typename Predicate>
+bool has_part(const State& state, Predicate fits) {
+  return std::ranges::any_of(state.tree.messages(),
+                             [&](const auto& message) { return std::ranges::any_of(message->parts, fits); });
+}
+
+bool backend_has_effects(const State& state) {
+  const auto declares_one = [](const Json& tool) { return !is_offered(tool) && !tool.is("risk", "read"); };
+  return std::ranges::any_of(state.config.tools, declares_one) || has_part(state, is_backend_effect);
+}
+
+// The last part of the message that a request would carry as content.
+Part* last_content(const Message& message) {
+  for (std::size_t index = message.parts.size(); index-- > 0;) {
+    Part& part = *message.parts[index];
+    if (part.kind == PartKind::text ? !part.text.empty() || part.unsettled : part.call && is_sent(*part.call)) {
+      return &part;
+    }
+  }
+  return nullptr;
+}
+
+// The note follows the last text. With none to follow, it is a text of its own, which is empty and so never shows.
+void add_note(State& state, Message& message, Part* last) {
+  Part* noted = last;
+  if (last == nullptr || last->kind != PartKind::text) {
+    noted = &state.tree.add_part(message, PartKind::text, {});
+    if (last != nullptr) {
+      noted->step = last->step;
+      noted->response = last->response;
+      noted->origin = last->origin;
+    }
+  }
+  noted->unsettled = true;
+  state.tree.touch_fields(*noted);
+}
+
+void tell_model(State& state, const UnsettledRun& run) {
+  Message& cut = *run.answer;
+  Part* const last = last_content(cut);
+  const bool goes_on = &cut == state.run.answer;
+  // With no sign of the run and none of a tool, the request stays exactly what it was.
+  if (!(run.heard && (last != nullptr || goes_on)) && !backend_has_effects(state)) return;
+  if (last != nullptr) return add_note(state, cut, last);
+  // An answer with no content is left out of a request, so the note goes with its prompt. Other answers to that
+  // prompt were written without it, and what the model has been sent must stay as it was.
+  Message& prompt = *cut.parent;
+  const bool is_only_answer = prompt.role == Role::user && prompt.children.size() == 1;
+  if (is_only_answer && std::ranges::none_of(prompt.parts, &Part::unsettled)) add_note(state, prompt, nullptr);
+}
+
+}  // namespace
+
+void leave_unsettled(State& state) {
+  const bool heard = state.run.status != RunStatus::waiting;
+  UnsettledRun& run = current(state);
+  run.heard = run.heard || heard;
+  run.passed = false;
+  run.standing = state.config.server_keeps_thread ? Standing::harmless
+                 : state.config.accounts_for_runs ? Standing::owed
+                                                  : Standing::unaccountable;
+}
+
+void settle_by_stream(State& state) {
+  UnsettledRun* const run = find_current(state);
+  if (run == nullptr) return;
+  run->standing = Standing::harmless;
+  run->repeat_at = never;
+}
+
+void cancel_if_live(State& state) {
+  if (!state.run.server_live || !state.config.can_cancel) return;
+  state.run.cancel_sent = true;
+  ask_afresh(state, current(state));
+}
+
+void ask_about_unsettled(State& state) {
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.standing != Standing::harmless && can_be_asked(state, run)) ask_afresh(state, run);
+  }
+}
+
+void repeat_failed_cancels(State& state) {
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.standing != Standing::harmless && run.cancel_wanted && can_be_asked(state, run)) ask_afresh(state, run);
+  }
+}
+
+void pursue_unsettled(State& state) {
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.reply_deadline <= state.now) run.reply_deadline = never;
+    if (run.repeat_at <= state.now) send_cancel(state, run);
+  }
+  std::erase_if(state.unsettled, [](const UnsettledRun& run) {
+    return run.standing == Standing::harmless && run.cancels.empty() && run.repeat_at == never;
+  });
+}
+
+UnsettledRun* find_cancelled(State& state, EffectId id) {
+  const auto found = std::ranges::find_if(
+      state.unsettled, [id](const UnsettledRun& run) { return std::ranges::count(run.cancels, id) > 0; });
+  return found == state.unsettled.end() ? nullptr : &*found;
+}
+
+bool may_have_missed(const UnsettledRun& run, const Json& account) {
+  return account["unknown"].is_true() || (account["arrived"].is_false() && run.heard);
+}
+
+void take_account(State& state, UnsettledRun& run, EffectId id, const Json& reply) {
+  if (run.cancels.back() == id) run.reply_deadline = never;
+  std::erase(run.cancels, id);
+  if (reply["error"].present()) {
+    // A refusal, such as a 401, would only be given again.
+    if (const std::uint32_t status = reply["status"].count(); status < 400 || status >= 500) repeat_soon(state, run);
+    return;
+  }
+  const Json& account = reply["value"];
+  const bool missed = may_have_missed(run, account);
+  const bool is_whole = account.is_object() && !missed && state.config.accounts_for_runs;
+  if (is_whole || (run.standing == Standing::waived && run.passed)) {
+    run.standing = Standing::harmless;
+    run.reply_deadline = run.repeat_at = never;
+    return;
+  }
+  // A run that brought no event, and that the server has no record of, most likely never arrived.
+  const bool contradicts = missed && run.heard;
+  if (run.standing == Standing::owed && !contradicts) run.standing = Standing::unaccountable;
+  // Another server may know it, or the run may be just behind its cancel.
+  const bool is_stopping = run.answer == state.run.answer && state.run.stop != StopStatus::none;
+  if (missed && !run.passed && (contradicts || is_stopping)) repeat_soon(state, run);
+}
+
+Instant cancel_deadline(const State& state) {
+  return state.unsettled.empty() ? never : state.unsettled.back().reply_deadline;
+}
+
+bool awaits_account(const State& state) {
+  return std::ranges::any_of(state.unsettled, [&state](const UnsettledRun& run) {
+    if (is_being_asked(run)) return run.standing != Standing::waived || !run.passed;
+    const bool holds_back = !run.passed || state.run.due != RequestKind::message;
+    return run.standing == Standing::owed && run.repeat_at != never && holds_back;
+  });
+}
+
+bool runs_effects_unasked(const State& state) {
+  return has_part(state, [&state](const Part* part) {
+    if (!is_backend_effect(part) || is_offered(state.config.tools.member(part->call->name))) return false;
+    const ToolCall& call = *part->call;
+    const bool user_had_a_say = call.approval.decision != Approval::Decision::none || call.resolved_by_user;
+    return call.risk == Risk::irreversible && !user_had_a_say && may_have_run(call);
+  });
+}
+
+bool is_in_doubt(const State& state) {
+  const auto has = [&state](Standing standing) {
+    return std::ranges::count(state.unsettled, standing, &UnsettledRun::standing) > 0;
+  };
+  return has(Standing::owed) || (has(Standing::unaccountable) && runs_effects_unasked(state));
+}
+
+void waive_unsettled(State& state) {
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.standing != Standing::harmless) run.standing = Standing::waived;
+  }
+}
+
+void pass_unsettled(State& state) {
+  for (UnsettledRun& run : state.unsettled) {
+    if (run.standing == Standing::harmless || std::exchange(run.passed, true)) continue;
+    tell_model(state, run);
+    // No account will ever come, and from here on the note stands for the run.
+    if (run.standing == Standing::unaccountable || !can_be_asked(state, run)) {
+      run.standing = Standing::harmless;
+      run.repeat_at = never;
+    }
+  }
+}
+
+}  // namespace runglass
