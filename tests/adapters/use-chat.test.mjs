@@ -388,3 +388,45 @@ test('a cancel goes with the credentials of the transport', async () => {
   assert.equal(app.requests.find(({ url }) => url === '/cancel')?.headers.authorization, 'Bearer sample');
   app.unmount();
 });
+
+test('a denial that waits for other answers is neither an approval nor settled', async () => {
+  const asks = (id) => [call(id, 'book'), { type: 'tool-approval-request', toolCallId: id, approvalId: `ask-${id}` }];
+  const app = await mount(useOurs, inTurn(answer(1, ...asks('a'), ...asks('b'))), { lookup: async () => ({}) });
+  await app.chat.sendMessage({ text: 'Book both' });
+  await app.chat.addToolApprovalResponse({ id: 'ask-a', approved: false });
+  const part = await until(() => app.part('approval-responded'));
+  assert.deepEqual(part.approval, { id: 'ask-a', approved: false });
+  app.unmount();
+});
+
+test('a retry that could repeat something asks first', async () => {
+  const asked = [];
+  const answers = [false, true];
+  let turns = 0;
+  const fetch = async () =>
+    ++turns > 1 ? respond(answer(2, ...text('t', 'Done'))) : new Response('Bad gateway', { status: 502 });
+  const app = await mount(useOurs, fetch, {
+    cancel: () => Promise.reject(new Error('Offline')),
+    onConfirm: (confirmation) => asked.push(confirmation) && answers.shift(),
+  });
+  await app.chat.sendMessage({ text: 'Refund it' });
+  await app.chat.sendMessage();
+  await until(() => app.chat.status === 'error');
+  assert.deepEqual([asked.length, asked[0]?.action, asked[0]?.unsettled, turns], [1, 'retry', true, 1]);
+  await app.chat.sendMessage();
+  await until(() => app.chat.status === 'ready');
+  assert.deepEqual([asked.length, turns], [2, 2]);
+  app.unmount();
+});
+
+test("what the core tells the model about a cut is no part of the app's messages", async () => {
+  const cut = [{ type: 'start', messageId: 'server-1' }, ...text('t', 'It starts')];
+  const replies = [new Response(ReadableStream.from(cut.map(frame))), respond(answer(1, ...text('u', 'and ends')))];
+  const app = await mount(useOurs, async () => replies.shift());
+  await app.chat.sendMessage({ text: 'Hi' });
+  await app.chat.sendMessage();
+  await app.rested(2);
+  const texts = app.chat.messages.at(-1).parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+  assert.deepEqual(texts, ['It starts', 'and ends']);
+  app.unmount();
+});
