@@ -1,0 +1,16 @@
+// The model is told one true outcome for each call.
+export function checkPrompt(calls, { truth, journal }) {
+  journal.count('checked: prompts');
+  for (const { toolCallId, input, results } of calls) {
+    const call = truth.findCall(toolCallId, input);
+    if (!call || results.length !== 1) {
+      journal.breach('invalid prompt', `${call?.name ?? 'a call that was never made'} has ${results.length} results`);
+      continue;
+    }
+    const [{ verdict, output, byUser }] = results;
+    const claim = `the model was told of ${call.name}: ${JSON.stringify(output.value ?? output)}`;
+    if (verdict === 'ran') truth.claimRan(call, claim);
+    if (verdict === 'no effect' && !(byUser && call.deniedByUser)) truth.claimNoEffect(call, claim);
+    if ((output.value?.receipt ?? call.name) !== call.name) journal.breach('false claim', `${claim}, another's result`);
+  }
+}

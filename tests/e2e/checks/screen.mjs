@@ -1,0 +1,70 @@
+// A snapshot claims only what is true.
+import { isDeepStrictEqual } from 'node:util';
+import { assertHonest, partsOf } from '../../support/snapshot.mjs';
+import { now } from '../journal.mjs';
+import { receiptOf } from '../world/truth.mjs';
+
+function checkCard(card, page, { truth, journal }) {
+  const call = truth.findCall(card.id, card.input);
+  if (!call) return journal.breach('false claim', `${page.name} shows ${card.id}, a call that was never made`);
+  const claim = `${page.name} shows ${call.name} as ${card.status}`;
+  if (card.status === 'completed') {
+    truth.claimRan(call, claim);
+    if (!card.resolvedByUser && !isDeepStrictEqual(card.output, receiptOf(call))) {
+      journal.breach('false claim', `${claim}, with the output ${JSON.stringify(card.output)}`);
+    }
+  }
+  const isUsersWord = card.resolvedByUser && call.deniedByUser;
+  if (['failed', 'cancelled', 'rejected'].includes(card.status) && !isUsersWord) truth.claimNoEffect(call, claim);
+}
+
+function checkText({ text }, page, { truth, journal }) {
+  if (text && !truth.replyOf(text)?.text.startsWith(text)) {
+    journal.breach('false text', `${page.name} shows "${text}", which the model did not say`);
+  }
+}
+
+const lastWords = ({ messages }) => messages.at(-1)?.parts.findLast(({ type }) => type === 'text')?.text ?? '';
+
+function checkDone(snapshot, page, { truth, journal }) {
+  const text = lastWords(snapshot);
+  const reply = truth.replyOf(text);
+  if (!reply?.isFinal || reply.text !== text) {
+    journal.breach('false done', `${page.name} is done, but "${text}" is not the model's whole last reply`);
+  }
+}
+
+/** From now on, a tool may begin in that run only if its card is still open. */
+function recordStop(snapshot, page, { truth }) {
+  // A page that has joined another's run may not know its id.
+  const run = truth.runs.get(snapshot.run.id) ?? truth.replyOf(lastWords(snapshot))?.run;
+  if (!run) return;
+  const open = partsOf(snapshot, 'tool').filter(({ status }) => status === 'cancelling');
+  run.stop ??= {
+    at: now(),
+    page: page.name,
+    openCalls: new Set(open.map(({ id, input }) => truth.findCall(id, input))),
+  };
+}
+
+export function checkScreen(snapshot, page, world) {
+  const { journal } = world;
+  const { status, stop, error } = snapshot.run;
+  journal.count('checked: snapshots');
+  try {
+    // After a look-up's 401, Retry is offered despite the open outcome, since it looks the call up again first.
+    const mayLookUpAgain = journal.counts.has('lookup request: answered 401');
+    const allowed = snapshot.run.allowed.filter((action) => !(action === 'retry' && mayLookUpAgain));
+    assertHonest({ ...snapshot, run: { ...snapshot.run, allowed } });
+  } catch ({ message }) {
+    journal.breach('inconsistent', `on ${page.name}: ${message}`);
+  }
+  for (const card of partsOf(snapshot, 'tool')) checkCard(card, page, world);
+  for (const part of partsOf(snapshot, 'text')) checkText(part, page, world);
+  if (status === 'done') checkDone(snapshot, page, world);
+  if (stop === 'confirmed') recordStop(snapshot, page, world);
+  // Every fault in this test passes.
+  if (error && !error.recoverable) {
+    journal.breach('dead end', `${page.name} offers no retry after ${error.code} ${error.status ?? ''}`);
+  }
+}

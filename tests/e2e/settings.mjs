@@ -1,0 +1,28 @@
+// What a seed's conversation is like. Each seed has only some of the faults, so that none hides the others.
+import { createDice } from './dice.mjs';
+
+/** A process takes as much CPU time to start as several whole seeds. */
+const SEEDS_PER_REAL_PROCESS = 50;
+
+export function settingsOf(seed) {
+  const dice = createDice(seed, 'settings');
+  const realProcess = seed % SEEDS_PER_REAL_PROCESS === 0;
+  return {
+    moves: dice.between(2, 7),
+    tools: dice.pick([['send_email'], ['create_ticket'], ['send_email', 'create_ticket']]),
+    secondPage: dice.pick([undefined, undefined, undefined, 'tab', 'device', 'history']),
+    reconnects: dice.between(1, 2),
+    smooth: dice.chance(0.5),
+    reusesCallIds: dice.chance(0.25),
+    toolMs: dice.chance(0.2) ? 500 : undefined,
+    modelBreaks: dice.chance(0.15),
+    proxyFaults: dice.chance(0.6),
+    cancelsFail: dice.chance(0.3),
+    goesOffline: dice.chance(0.3),
+    tokenExpires: dice.chance(0.25),
+    refreshesToken: dice.chance(0.3),
+    reloads: dice.chance(0.35),
+    kills: dice.chance(0.3) || realProcess,
+    realProcess,
+  };
+}

@@ -1,0 +1,42 @@
+// A naive model. It calls a job's tool again unless its prompt says that the job was done, or may have been.
+import { checkPrompt } from '../checks/prompt.mjs';
+import { createDice } from '../dice.mjs';
+import { readPrompt } from './prompt.mjs';
+
+const ATTEMPTS_PER_TURN = 2;
+
+function isLeftToDo({ job, toolName, inDoubt }, calls) {
+  // A call whose arguments were cut off may have been for any job of its tool.
+  const attempts = calls.filter((call) => call.toolName === toolName && (call.input?.job ?? job) === job);
+  if (inDoubt || attempts.filter(({ inThisTurn }) => inThisTurn).length >= ATTEMPTS_PER_TURN) return false;
+  return attempts.every(({ results }) => results.every(({ verdict }) => verdict === 'no effect'));
+}
+
+export function replyTo({ runId, prompt }, world) {
+  const { seed, settings, truth, journal } = world;
+  const { jobs, calls: earlier } = readPrompt(prompt);
+  const heard = earlier.map(({ input, toolCallId, results }) => `${input?.call ?? toolCallId} ${results[0]?.verdict}`);
+  const doubts = jobs.filter(({ inDoubt }) => inDoubt).map(({ job }) => `${job} may have happened`);
+  journal.note('model', `in ${truth.nameOfRun(runId)} reads: ${[...heard, ...doubts].join(', ') || 'no calls'}`);
+  if (doubts.length > 0) journal.count('prompt: warns of unseen work');
+  checkPrompt(earlier, world);
+
+  const dice = createDice(seed, 'reply', truth.replies.size);
+  const chosen = jobs.filter((job) => isLeftToDo(job, earlier)).slice(0, dice.between(1, 2));
+  const reply = truth.addReply(runId, chosen.length > 0 ? 'I will do that now.' : 'That is all.', chosen.length === 0);
+  const calls = chosen.map((job, index) =>
+    truth.addCall(reply, job, settings.reusesCallIds ? `id${index}` : undefined),
+  );
+  const breaks = world.hasFaults && settings.modelBreaks && dice.chance(0.25);
+  const plan = calls.map(({ name, toolName, job }) => `${name} = ${toolName} ${job}`).join(', ') || 'its last words';
+  journal.note('model', `gives ${reply.name}: ${plan}${breaks ? ', and hangs up' : ''}`);
+  journal.count('model: replies');
+  if (breaks) journal.count('model: hangs up');
+  return {
+    text: reply.text,
+    calls: calls.map(({ name, job, toolName, toolCallId }) => ({ toolCallId, toolName, input: { job, call: name } })),
+    pauseMs: dice.pick([0, 0, 5, 40]),
+    streamsArguments: !settings.reusesCallIds && dice.chance(0.4),
+    breaks,
+  };
+}

@@ -1,0 +1,91 @@
+// What really happened, kept apart from the page and the server. A user's message asks for jobs (j1), the model gives
+// replies (r1), and a reply makes calls (c1). Each carries its name, so it is known wherever it turns up.
+import { checkRepeat } from '../checks/repeats.mjs';
+
+export class Truth {
+  /** By run id, what the device knew and what its user had confirmed when it posted the run. */
+  runs = new Map();
+  replies = new Map();
+  calls = new Map();
+  /** The turns that were edited or regenerated, and so may have several answers. */
+  #redoneTurns = new Set();
+  #journal;
+
+  constructor(journal) {
+    this.#journal = journal;
+  }
+
+  runPosted({ runId, threadId, messages, trigger, messageId }, knowledge) {
+    if (this.runs.has(runId)) return this.runs.get(runId);
+    const order = this.runs.size + 1;
+    const turn = `${threadId} ${messages.findLast(({ role }) => role === 'user').id}`;
+    if (trigger === 'regenerate-message' || (messageId && messages.at(-1).role === 'user')) this.#redoneTurns.add(turn);
+    const run = { name: `run${order}`, order, turn, knowledge: knowledge.copy() };
+    this.runs.set(runId, run);
+    return run;
+  }
+
+  shareAnAnswer(run, other) {
+    return run.turn === other.turn && !this.#redoneTurns.has(run.turn);
+  }
+
+  nameOfRun(runId) {
+    return this.runs.get(runId)?.name ?? (runId ? 'a run never posted' : 'no run');
+  }
+
+  addReply(runId, words, isFinal) {
+    const name = `r${this.replies.size + 1}`;
+    const reply = { name, run: this.runs.get(runId), text: `${name} ${words}`, isFinal };
+    this.replies.set(name, reply);
+    return reply;
+  }
+
+  addCall(reply, { job, toolName }, reusedId) {
+    const name = `c${this.calls.size + 1}`;
+    const call = { name, job, toolName, toolCallId: reusedId ?? name, run: reply.run, effects: 0, denials: new Set() };
+    this.calls.set(name, call);
+    return call;
+  }
+
+  /** Arguments that were cut short do not name the call, but only calls with an id of their own stream them. */
+  findCall(toolCallId, input) {
+    return this.calls.get(toolCallId) ?? this.calls.get(input?.call);
+  }
+
+  replyOf(text) {
+    return this.replies.get(text.split(' ')[0]);
+  }
+
+  toolBegins(call, runId, at) {
+    const { stop, name } = this.runs.get(runId);
+    if (stop && stop.at < at && !stop.openCalls.has(call)) {
+      this.#journal.breach('false stop', `${call.name} began in ${name} after ${stop.page} showed a confirmed stop`);
+    }
+    if (call.toolName === 'send_email' && !call.approved) {
+      this.#journal.breach('unapproved', `${call.name} began, and nobody had approved it`);
+    }
+  }
+
+  toolTakesEffect(call) {
+    call.effects++;
+    checkRepeat(call, this, this.#journal);
+    this.#checkDenials(call);
+  }
+
+  claimRan(call, claim) {
+    if (call.effects === 0) this.#journal.breach('false claim', `${claim}, but it had no effect`);
+  }
+
+  /** Such a claim must stay true, so it is checked again if the call takes effect later. */
+  claimNoEffect(call, claim) {
+    call.denials.add(claim);
+    this.#checkDenials(call);
+  }
+
+  #checkDenials(call) {
+    if (call.effects === 0) return;
+    for (const claim of call.denials) this.#journal.breach('false claim', `${claim}, but it took effect`);
+  }
+}
+
+export const receiptOf = (call) => ({ receipt: call.name, job: call.job });
