@@ -114,6 +114,20 @@ describe('both devices approve one call', () => {
   });
 });
 
+test('both devices decline a call under two thread ids, approve its second try, and it runs once', async (t) => {
+  const { devices, effects } = await bothAsked(t, {}, { threadIds: ['load-1', 'load-2'] });
+  for (const device of devices) {
+    device.session.reject(device.cards()[0].id);
+    await until(() => device.cards()[1]?.status === 'awaiting_approval' && device.run().status === 'awaiting_approval');
+  }
+  for (const device of devices) {
+    device.approve();
+    await device.reaches('done');
+    assert.deepEqual(device.receipts(), ['receipt 1', 'receipt 2']);
+  }
+  assert.deepEqual(effects, ONCE_EACH);
+});
+
 describe('both devices retry a turn that brought nothing', () => {
   for (const varies of [false, true]) {
     test(`at the same time on two servers, with ${varies ? 'other' : 'the same'} arguments`, async (t) => {

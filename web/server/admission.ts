@@ -152,6 +152,11 @@ class Admission {
     }
   }
 
+  /** The runs that asked for the approvals that this request answers, now or in its history. */
+  askingRuns(): RunRecord[] {
+    return this.#matches.filter(({ decision }) => decision.approvalId).map(({ call }) => call.announcedBy);
+  }
+
   /** Takes back this request's approvals, once it is certain that no agent will act on them. */
   async retract(): Promise<void> {
     if (this.#isRepeat) return;

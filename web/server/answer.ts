@@ -24,14 +24,15 @@ export interface Missed {
 }
 
 /**
- * Which answer a request writes. `carried` are the calls that it takes over from earlier responses.
- * A request whose history names no user message belongs to none.
+ * Which answer a request writes. `carried` are the calls that it takes over from earlier responses, and
+ * `askingRuns` lead to an answer that began under another thread id. A request whose history names no user message belongs to none.
  */
 export function answerOf(
   thread: Thread,
   runId: string,
   { turn, messageId, startsOver }: Opening,
   carried: Carried[],
+  askingRuns: RunRecord[],
 ): AnswerAddress | undefined {
   if (typeof turn !== 'string') return undefined;
   const { threadId, ledger } = thread;
@@ -44,7 +45,8 @@ export function answerOf(
   // A page may have made the message's id itself, and then only the latest answer can be meant.
   const earlier =
     carried.flatMap(({ announcedBy }) => announcedBy ?? []).findLast(ofTurn) ??
-    narrowed([...ledger.runs.values()].filter(ofTurn), hasMessage).at(-1);
+    narrowed([...ledger.runs.values()].filter(ofTurn), hasMessage).at(-1) ??
+    askingRuns.findLast(ofTurn);
   return { threadId, turn, id: JSON.stringify([turn]), ...earlier?.began?.answer, messageId };
 }
 

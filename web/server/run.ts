@@ -1,7 +1,7 @@
 // One run, on the server that carries it out: from the agent's events to the log, until an end or a cancel.
 import type { Protocol } from '../session/options.ts';
 import type { Carried } from './admission.ts';
-import { Answer, answerOf, type MissedCall } from './answer.ts';
+import { Answer, type MissedCall } from './answer.ts';
 import { Attendance } from './attendance.ts';
 import { RunCalls } from './calls.ts';
 import type { Dialect, Opening, Reader, Verdict } from './dialects/dialect.ts';
@@ -9,7 +9,15 @@ import { dialectOf } from './dialects/index.ts';
 import { END, StoredEvents } from './event-log.ts';
 import { type ClaimOptions, failAsUnknown, type GuardHost, guardTools, type Underway } from './guard.ts';
 import { isObject, type Json, randomId } from './http.ts';
-import { type CallEntry, type CallFacts, type Entry, type Outcome, RolledBack, type RunRecord } from './ledger.ts';
+import {
+  type AnswerAddress,
+  type CallEntry,
+  type CallFacts,
+  type Entry,
+  type Outcome,
+  RolledBack,
+  type RunRecord,
+} from './ledger.ts';
 import type { Events, RunContext, RunEnd } from './options.ts';
 import type { Thread } from './thread.ts';
 import { traceIdOf } from './traces.ts';
@@ -29,6 +37,7 @@ export interface RunRequest {
   protocol: Protocol;
   opening: Opening;
   carried: Carried[];
+  answer?: AnswerAddress;
 }
 
 export class Run implements GuardHost {
@@ -67,13 +76,12 @@ export class Run implements GuardHost {
   #closed = false;
   #onClosed = () => {};
 
-  constructor(thread: Thread, { runId, protocol, opening, carried }: RunRequest, hooks: RunHooks) {
+  constructor(thread: Thread, { runId, protocol, opening, carried, answer }: RunRequest, hooks: RunHooks) {
     this.thread = thread;
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
     this.#opening = opening;
-    const answer = answerOf(thread, runId, opening, carried);
     const carriedKeys = carried.map(({ key }) => key);
     this.#answer = answer && new Answer(thread, this.#record, answer, opening, carriedKeys);
     this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol, answer };

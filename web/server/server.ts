@@ -1,5 +1,6 @@
 // The kit's HTTP contract. docs/server.md describes it.
 import { admit } from './admission.ts';
+import { answerOf } from './answer.ts';
 import { disconnectRuleOf } from './attendance.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
@@ -134,10 +135,11 @@ export class Server implements AgentServer {
     const runId = optionalId(posted, 'runId') ?? randomId();
     const thread = new Thread(this.#storage, owner, threadId);
     const { body, opening, admission, carried } = await admit(thread, runId, dialect, posted);
+    const answer = answerOf(thread, runId, opening, carried, admission.askingRuns());
     const startedAt = new Date();
     const run: Run = new Run(
       thread,
-      { runId, protocol, opening, carried },
+      { runId, protocol, opening, carried, answer },
       {
         describe: this.#hooks.describe,
         onTrace: (traceId) => this.#traceOwners.append(traceId, [JSON.stringify(owner)]),
