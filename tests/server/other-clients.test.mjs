@@ -84,3 +84,17 @@ for (const [protocol, open] of Object.entries(clients)) {
     }
   }
 }
+
+for (const [protocol, open] of Object.entries(clients)) {
+  test(`${protocol}: a client whose run ended on a call of unknown outcome can go on`, async (t) => {
+    const jobs = [['create_ticket', 'ops']];
+    const work = () => Promise.reject(new DOMException('Too slow.', 'TimeoutError'));
+    const { servers, prompts } = jobRoute({ protocol, jobs, work });
+    const { url } = await serve(t, servers[0]);
+    const client = open((_url, init) => fetch(url, init));
+    await client.send('Do it').catch(({ message }) => assert.match(message, /may have happened/));
+    jobs.pop();
+    await client.send('Hello?');
+    assert.match(firstResultIn(prompts.at(-1)), /outcome unknown/);
+  });
+}

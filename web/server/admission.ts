@@ -194,6 +194,10 @@ class Admission {
     if (match) this.#matches.unshift(match);
     else if (approvalId && (decision.isLeftOpen || (!isOld && kind !== 'closed'))) {
       this.#unasked.unshift({ toolCallId: decision.shown?.toolCallId ?? approvalId, approvalId, status: 'unknown' });
+    } else if (decision.isLeftOpen) {
+      // The call needed no approval, and its stream ended before its result.
+      const call = candidates.findLast(({ call }) => call.facts.guarded);
+      if (call) this.#unasked.unshift(await call.thread.operation(call.call));
     }
   }
 

@@ -6,7 +6,7 @@ import type { Store } from './store.ts';
 
 export interface RunContext extends RunAddress {
   owner: string;
-  /** The request's JSON, with the outcome of any question that its history has passed by. Its stream has been read. */
+  /** The request's JSON, with the outcome of any call that its history has left open. Its stream has been read. */
   body: Json;
   request: Request;
   /** Aborts when the run is cancelled, on whichever server the cancel lands. */

@@ -81,7 +81,7 @@ function decisionIn(part: Json, approvals: Json[] | undefined): Omit<Decision, '
   if (state === 'output-denied') return { kind: 'denied', approvalId, isOld: true };
   if (hasOutput(part)) return undefined;
   // A later message has passed it by, and the model will hear nothing of it.
-  if (!approvals) return approvalId ? { kind: 'denied', approvalId, isOld: true, isLeftOpen: true } : undefined;
+  if (!approvals) return { kind: 'denied', approvalId, isOld: true, isLeftOpen: true };
   const fresh = { approvalId: approvalId || part.toolCallId };
   if ((approval?.approved ?? undefined) !== undefined)
     return { ...fresh, kind: approval.approved ? 'approved' : 'denied' };
@@ -123,10 +123,10 @@ function callsIn(messages: Json[]): ShownCall[] {
 
 function withOutcome({ approval, ...part }: Json, operation: Evidence): Json {
   if (operation.status === 'completed') return { ...part, state: 'output-available', output: operation.output };
-  if (operation.status === 'cancelled' && approval.approved === false) {
+  if (operation.status === 'cancelled' && approval?.approved === false) {
     return { ...part, state: 'output-denied', approval };
   }
-  return { ...part, state: 'output-error', errorText: errorOf(operation) };
+  return { input: {}, ...part, state: 'output-error', errorText: errorOf(operation) };
 }
 
 function withOutcomes(body: Json, operations: Evidence[]): Json | undefined {
@@ -134,8 +134,10 @@ function withOutcomes(body: Json, operations: Evidence[]): Json | undefined {
   const prompt = messages.findLastIndex(({ role }) => role === 'user');
   const unused = [...operations];
   for (const { parts } of messages.slice(0, Math.max(prompt, 0))) {
-    for (const part of objectsIn(parts).filter((part) => !hasOutput(part) && part.approval?.id)) {
-      const index = unused.findIndex(({ approvalId }) => approvalId === part.approval.id);
+    for (const part of objectsIn(parts).filter((part) => part.toolCallId && !hasOutput(part))) {
+      const index = unused.findIndex(({ approvalId, toolCallId }) =>
+        approvalId ? approvalId === part.approval?.id : toolCallId === part.toolCallId,
+      );
       const [operation] = index < 0 ? [] : unused.splice(index, 1);
       if (operation) parts[parts.indexOf(part)] = withOutcome(part, operation);
     }
