@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../support/waiting.mjs';
-import { approving, caller, gate, prompt } from './support/http.mjs';
+import { approving, caller, latch, prompt } from './support/http.mjs';
 import { mockRoute } from './support/mock-route.mjs';
 import { officialClients } from './support/official-clients.mjs';
 
@@ -54,7 +54,7 @@ for (const pipe of [undefined, lagging]) {
 
 for (const kind of ['function', 'generator']) {
   test(`a stop in the middle of a ${kind} that ignores its signal reports what it then did`, async () => {
-    const [started, done] = [gate(), gate()];
+    const [started, done] = [latch(), latch()];
     const work = () => {
       started.open();
       return done;

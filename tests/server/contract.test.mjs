@@ -7,13 +7,13 @@ import { test } from 'node:test';
 import { createAgentServer, fileStore, HttpError, memoryStore } from 'runglass/server';
 import { toNodeListener } from 'runglass/server-node';
 import { until } from '../support/waiting.mjs';
-import { caller, gate, listen, reading, scratchFolder, storeWith, typesOf } from './support/http.mjs';
+import { caller, latch, listen, reading, scratchFolder, storeWith, typesOf } from './support/http.mjs';
 
 const feedback = { trace_id: 'a1', message_id: 'm', type: 'thumbs', value: 1, timestamp: '2030-01-01T00:00:00Z' };
 
 /** Its agent sends two events, waits for `go`, and finishes. */
 function kit(options) {
-  const go = gate();
+  const go = latch();
   const ends = [];
   const server = createAgentServer({
     store: memoryStore(),
@@ -57,7 +57,7 @@ test('a disconnect cancels a run that its page has no name for', async (t) => {
 });
 
 test('a cancel ends the response of an agent that has not yet given its stream', async () => {
-  const started = gate();
+  const started = latch();
   const app = kit({ run: () => new Promise(started.open) });
   const running = app.run();
   await started;
@@ -85,7 +85,7 @@ test('no event is sent before it is stored, and none after the store fails', asy
 });
 
 test('nobody but its owner can read, resume, cancel or look up a run', async () => {
-  const go = gate();
+  const go = latch();
   const app = kit({
     async *run({ owner }) {
       yield { type: 'tool-input-available', toolCallId: 'c', toolName: 'read', input: { owner } };

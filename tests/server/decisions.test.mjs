@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { createAgentServer, HttpError, memoryStore } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
 import { asked, askers, INPUT, stale, staleness } from './support/asking.mjs';
-import { caller, gate, serve, storeWith } from './support/http.mjs';
+import { caller, latch, serve, storeWith } from './support/http.mjs';
 
 const refusal = ({ status, error }) => [status, error?.code];
 const MISMATCH = [400, 'approval_mismatch'];
@@ -31,7 +31,7 @@ for (const protocol of Object.keys(askers)) {
     }
 
     test('a denial of a call that is at work is told so', async (t) => {
-      const done = gate();
+      const done = latch();
       const app = await asked(t, protocol, { tool: () => done });
       await app.post(app.approve(app.id));
       await until(() => app.ran.length);
@@ -218,7 +218,7 @@ test('native: a run that keeps its stream open can still be cancelled after a re
   async function* run({ body }) {
     if (body.decision) return;
     yield { type: 'approval_required', approvalId: 'a' };
-    await gate();
+    await latch();
   }
   const app = await serve(t, createAgentServer({ protocol: 'native', store: memoryStore(), owner: () => 'ada', run }));
   const stream = await app.run({ threadId: 't' });

@@ -5,7 +5,7 @@ import { HttpAgent } from '@ag-ui/client';
 import { createSession } from 'runglass';
 import { until } from '../support/waiting.mjs';
 import { jobRoute } from './support/devices.mjs';
-import { gate, prompt, serve, storeWith } from './support/http.mjs';
+import { latch, prompt, serve, storeWith } from './support/http.mjs';
 
 const EMAIL = ['send_email', 'ada'];
 const TICKET = ['create_ticket', 'ops'];
@@ -97,7 +97,7 @@ describe('both devices approve one call', () => {
   }
 
   test('a Stop while the second waits for the first one’s call leaves that call alone', async (t) => {
-    const done = gate();
+    const done = latch();
     const { devices, effects } = await bothAsked(t, { work: (name) => name === 'create_ticket' && done });
     const [first, second] = devices;
     first.approve();

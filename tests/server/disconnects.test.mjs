@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryStore } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
-import { gate, prompt, reading, serve } from './support/http.mjs';
+import { latch, prompt, reading, serve } from './support/http.mjs';
 import { mockModel, mockRoute } from './support/mock-route.mjs';
 
 function sharedStore() {
@@ -13,7 +13,7 @@ function sharedStore() {
 
 /** Posts a run whose model calls its tool only after `go`. `leave` returns once the server has seen the disconnect. */
 async function begin(t, runId, options) {
-  const [go, ran, ends, signals] = [gate(), [], [], []];
+  const [go, ran, ends, signals] = [latch(), [], [], []];
   const model = mockModel(1);
   const { doStream } = model;
   model.doStream = (call) => go.then(() => doStream(call));

@@ -6,14 +6,14 @@ import { APICallError } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 import { createAgentServer, memoryStore, ToolCancelled } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
-import { gate, prompt, serve, typesOf } from './support/http.mjs';
+import { latch, prompt, serve, typesOf } from './support/http.mjs';
 import { mockModel, mockRoute } from './support/mock-route.mjs';
 
 const messages = [prompt('Send it')];
 
 /** Runs a kit once, and gives what the page and the hooks heard. */
 async function heardFrom(t, makeKit, body = { messages }) {
-  const [ended, errors] = [gate(), []];
+  const [ended, errors] = [latch(), []];
   const app = await serve(t, makeKit({ onRunEnd: ended.open, onError: (error) => void errors.push(error) }));
   const events = await (await app.run(body)).read();
   return { app, events, errors, outcome: (await ended).outcome };
@@ -82,7 +82,7 @@ for (const [protocol, announce, failure, last] of [
   ['anthropic', { type: 'ping' }, undefined, /^error$/],
 ]) {
   test(`${protocol}: an agent that gives up on a tool at work can neither call it failed nor repeat it`, async (t) => {
-    const [started, done] = [gate(), gate()];
+    const [started, done] = [latch(), latch()];
     const execute = t.mock.fn(() => {
       started.open();
       return done;
@@ -164,7 +164,7 @@ const fault = () => {
 for (const [how, hook] of Object.entries({ throw: fault, reject: async () => fault() })) {
   test(`hooks that ${how} end neither the process nor a run`, async (t) => {
     const logged = t.mock.method(console, 'error', () => {});
-    const go = gate();
+    const go = latch();
     async function* run({ runId }) {
       yield { type: 'start' };
       if (runId === 'broken') fault();

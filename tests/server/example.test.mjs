@@ -5,7 +5,7 @@ import { describe, test } from 'node:test';
 import { createSession } from 'runglass';
 import { memoryStore } from 'runglass/server';
 import { z } from 'zod';
-import { gate, serve } from './support/http.mjs';
+import { latch, serve } from './support/http.mjs';
 import { mockModel } from './support/mock-route.mjs';
 
 const [, example] = /```js\n(.*?)```/s.exec(readFileSync(new URL('../../docs/server.md', import.meta.url), 'utf8'));
@@ -54,7 +54,7 @@ for (const [sdk, mock] of [
 
     test("a provider's error reaches onError once, and not the page", async (t) => {
       t.mock.method(console, 'error', () => {});
-      const [error, errors, ended] = [new Error('key=secret'), [], gate()];
+      const [error, errors, ended] = [new Error('key=secret'), [], latch()];
       const model = new Model({ doStream: () => Promise.reject(error) });
       const { session } = await open(t, { model, onError: (seen) => void errors.push(seen), onRunEnd: ended.open });
       assert.equal(session.getSnapshot().run.error.message, 'An error occurred on the server.');

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { createAgentServer, memoryStore, ToolCancelled } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
-import { approving, caller, gate, prompt, storeWith, typesOf } from './support/http.mjs';
+import { approving, caller, latch, prompt, storeWith, typesOf } from './support/http.mjs';
 
 const announce = (toolCallId, input = {}) => ({
   type: 'tool-input-available',
@@ -51,7 +51,7 @@ async function* withApproval(send, { body }) {
 }
 
 test('a cancel does not wait for a tool, which is running until it has really stopped', async () => {
-  const done = gate();
+  const done = latch();
   const app = kit(oneCall, () => done);
   const stream = await app.run();
   await until(() => app.ran.length);
@@ -119,7 +119,7 @@ for (const [name, announced, query] of [
   ['not yet announced', false, {}],
 ]) {
   test(`a look-up bars a call that is ${name}`, async () => {
-    const go = gate();
+    const go = latch();
     const app = kit(async function* (send) {
       yield announced ? announce('c') : { type: 'start' };
       await go;
@@ -165,7 +165,7 @@ test('a result that the stream carried is believed, though the agent went round 
 });
 
 test('an approval posted three times runs once', async () => {
-  const done = gate();
+  const done = latch();
   const app = kit(withApproval, () => done);
   await (await app.run({ messages: [prompt('Send it')] })).read();
   const streams = await Promise.all(['r2', 'r2', 'r3'].map((runId) => app.run({ runId, messages: approving() })));
@@ -235,7 +235,7 @@ test('a native decision continues its run, once, and can be cancelled under that
     if (body.decision) yield { type: 'tool_finished', correlationId: 'c', output: await send('c') };
     else yield { type: 'approval_required', approvalId: 'a', correlationId: 'c', runId: 'made-by-the-agent' };
   }
-  const done = gate();
+  const done = latch();
   const app = kit(agent, () => done, { protocol: 'native' });
   const [{ runId }] = await (await app.run({ threadId: 't' })).read();
   const decision = { threadId: 't', runId, approvalId: 'a', decision: 'approved' };

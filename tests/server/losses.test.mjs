@@ -8,7 +8,7 @@ import { redisStore } from 'runglass/server-redis';
 import { startRedis } from '../../tools/backend/processes.ts';
 import { until } from '../support/waiting.mjs';
 import { asked, askers, stale, staleness } from './support/asking.mjs';
-import { gate, prompt, scratchFolder, serve, storeWith, typesOf } from './support/http.mjs';
+import { latch, prompt, scratchFolder, serve, storeWith, typesOf } from './support/http.mjs';
 import { mockRoute } from './support/mock-route.mjs';
 
 const UNKNOWN = { stopped: false, unknown: true, operations: [] };
@@ -99,7 +99,7 @@ for (const protocol of Object.keys(askers)) {
 
 test('a run that is live across a rollback ends, starts no tool, and is not accounted for', async (t) => {
   const redis = await hostedRedis(t);
-  const done = gate();
+  const done = latch();
   const execute = t.mock.fn(() => done);
   const route = () => mockRoute({ execute, emails: 2, store: redis.store(), onError() {} });
   const stream = await (await serve(t, route())).run({ messages });

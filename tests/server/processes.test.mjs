@@ -8,7 +8,7 @@ import { redisStore } from 'runglass/server-redis';
 import { percentile, runLoad } from '../../tools/backend/load.ts';
 import { startRedis, startSampleServer } from '../../tools/backend/processes.ts';
 import { until } from '../support/waiting.mjs';
-import { approving, caller, gate, reading, scratchFolder } from './support/http.mjs';
+import { approving, caller, latch, reading, scratchFolder } from './support/http.mjs';
 
 /** A live server on a busy machine must not miss its lease. */
 const LEASE_MS = 2500;
@@ -85,7 +85,7 @@ test('the Redis store tells a watcher of an append, and closes only its own conn
   t.after(() => client.destroy());
   const store = redisStore(client, { prefix: 'other' });
   const logs = store.open('feedback', { keepMs: Infinity });
-  const heard = gate();
+  const heard = latch();
   await logs.watch('id', heard.open);
   await logs.append('id', ['1', '"é"']);
   await heard;

@@ -5,7 +5,7 @@ import { createSession } from 'runglass';
 import { createAgentServer, memoryStore } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
 import { until } from '../support/waiting.mjs';
-import { gate } from './support/http.mjs';
+import { latch } from './support/http.mjs';
 import { mockRoute } from './support/mock-route.mjs';
 
 function open(t, options) {
@@ -148,7 +148,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
 }
 
 test('Stop during an approved tool of a real streamText route is verified, and the next turn is accepted', async (t) => {
-  const [started, done] = [gate(), gate()];
+  const [started, done] = [latch(), latch()];
   const execute = () => {
     started.open();
     return done;
@@ -180,7 +180,7 @@ test('Stop reaches an AG-UI agent that names its runs itself', async (t) => {
       signal = context.signal;
       yield { type: 'RUN_STARTED', threadId: context.threadId, runId: 'its-own' };
       yield { type: 'TEXT_MESSAGE_CHUNK', messageId: 'm', delta: 'Hello' };
-      await gate();
+      await latch();
     },
   });
   const { session, run, reaches } = open(t, { ...routesOf(server), protocol: 'ag-ui' });

@@ -19,7 +19,7 @@ export interface LoadResult {
   events: number;
   /** Streams with an event missing, doubled or out of order, or that differ from the stored log. */
   damaged: number;
-  /** From sending a cancel until both its reply and the end of its stream have come, sorted. */
+  /** For each cancel, the time until both its reply and the end of its stream had come. Shortest first. */
   cancelMs: number[];
 }
 

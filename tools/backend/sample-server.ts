@@ -18,7 +18,9 @@ export interface SampleOptions {
 
 const { socket, folder, leaseMs }: SampleOptions = JSON.parse(process.argv[2] as string);
 
-/** Counts from 0 until it is cancelled. With `ask` it asks to send an email, and with `email` it adds one to sent.txt. */
+/**
+ * Counts from 0 until it is cancelled. With `ask` it asks to send an email, and with `email` it adds one to sent.txt.
+ */
 async function* agent({ body, threadId, guard }: RunContext) {
   const { send_email } = guard({
     send_email: {

@@ -15,7 +15,9 @@ import { askRoute } from './ask.ts';
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
   /** Any free port by default. */
   port?: number;
-  /** The folder of feedback.jsonl, and of the traces in .runglass. Without one, feedback is only in `backend.feedback`. */
+  /**
+   * The folder of feedback.jsonl, and of the traces in .runglass. Without one, feedback is only in `backend.feedback`.
+   */
   feedbackFolder?: string;
   /** Serves what is not under /api/. */
   fallback?: RequestListener;

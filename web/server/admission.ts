@@ -1,4 +1,8 @@
-// Holds a request's approvals and denials to the ledger, before the agent hears of them.
+// Checks a request's approvals and denials against the ledger, before the agent hears of them.
+//
+// The history in a request is only what one page believes. It may be stale, or forged. So each decision in it is
+// matched with the question that the ledger recorded, written to the ledger, and then read back to see whether it
+// holds, since another page may have decided first. If one does not hold, the request gets a 409 with the truth.
 import { isSameArguments, isSameValue } from './arguments.ts';
 import type { Decision, Dialect, Evidence, Opening, ShownCall } from './dialects/dialect.ts';
 import { badRequest, HttpError, type Json, optionalCount } from './http.ts';
@@ -17,16 +21,17 @@ const DECISIONS_MAX = 4 * OPEN_CALLS_MAX;
 /** On AG-UI, the calls of earlier turns are looked at only once the stale `resume` entries are gone. */
 const MENDS_MAX = 2;
 
-/** A call from an earlier response that this run may be asked to carry out. */
+/** A call that an earlier response announced and this run takes over, as when the request approves it. */
 export interface Carried {
   key: string;
-  /** What the run's ledger does not know of it yet. */
+  /** The facts to enter for it. They are complete only if this thread's ledger does not have the call yet. */
   facts: CallFacts;
   guarded?: boolean;
   declined?: boolean;
   announcedBy?: RunRecord;
 }
 
+/** A decision in the request, paired with the recorded question that it answers. */
 interface Match extends Located {
   decision: Decision;
   approvalId: string;
@@ -79,9 +84,10 @@ function bestOf(matches: Match[]): Match | undefined {
 const isOtherEdit = ({ question: { answer }, decision }: Match) =>
   answer !== undefined && !isSameValue(answer.edit, decision.edit);
 
+/** Whether it is true that the call never ran. An unguarded call may have run unseen once it was approved. */
 function denialHolds(call: CallRecord): boolean {
   if (call.outcome?.status === 'cancelled') return true;
-  if (call.startedBy || call.untracked) return false;
+  if (call.startedBy || call.mayHaveStarted) return false;
   return !isApproved(call) || (call.facts.guarded === true && !call.outcome);
 }
 
@@ -93,7 +99,9 @@ export interface Admitted {
   carried: Carried[];
 }
 
-/** Holds a request to the ledger. It throws an `HttpError` to refuse the run. */
+/**
+ * Throws an `HttpError` to refuse the run. Where the dialect can correct a stale history, the request is tried again.
+ */
 export async function admit(thread: Thread, runId: string, dialect: Dialect, body: Json, mends = 0): Promise<Admitted> {
   const opening = dialect.opening(body);
   opening.steps = optionalCount(body, 'step') ?? opening.steps;
@@ -101,7 +109,7 @@ export async function admit(thread: Thread, runId: string, dialect: Dialect, bod
   if (Math.max(opening.openCalls.length, fresh.length) > OPEN_CALLS_MAX) {
     throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);
   }
-  // Older ones were held to the ledger when they were new.
+  // Only the latest decisions are checked. The older ones were checked when they were new.
   opening.decisions = opening.decisions.slice(-DECISIONS_MAX);
 
   await thread.ledger.refresh();
@@ -120,8 +128,9 @@ class Admission {
   readonly #runId: string;
   readonly #opening: Opening;
   readonly #matches: Match[] = [];
+  /** What the ledger can say of calls for which it has no question. Any of these makes the request stale. */
   readonly #unasked: Evidence[] = [];
-  /** The same request came before. */
+  /** A request with this run id came before, and its decisions are in the ledger already. */
   readonly #isRepeat: boolean;
 
   /** The thread's ledger must be fresh. */
@@ -129,7 +138,7 @@ class Admission {
     this.#thread = thread;
     this.#runId = runId;
     this.#opening = opening;
-    this.#isRepeat = thread.ledger.run(runId).legs.has(opening.leg);
+    this.#isRepeat = thread.ledger.run(runId).segments.has(opening.answeredApproval);
   }
 
   /** Records the decisions, and gives the calls that the run takes over. It throws an `HttpError` to refuse the run. */
@@ -196,15 +205,15 @@ class Admission {
       this.#unasked.unshift({ toolCallId: decision.shown?.toolCallId ?? approvalId, approvalId, status: 'unknown' });
     } else if (decision.isLeftOpen) {
       // The call needed no approval, and its stream ended before its result.
-      const call = candidates.findLast(({ call }) => call.facts.guarded);
-      if (call) this.#unasked.unshift(await call.thread.operation(call.call));
+      const found = candidates.findLast(({ call }) => call.facts.guarded);
+      if (found) this.#unasked.unshift(await found.thread.operation(found.call));
     }
   }
 
   async #record(match: Match): Promise<void> {
     const { thread, call, decision, approvalId } = match;
     const { key } = call;
-    const isWaiting = () => !call.startedBy && !call.untracked && !call.outcome;
+    const isWaiting = () => !call.startedBy && !call.mayHaveStarted && !call.outcome;
     const record = (entry: CallEntry) => (isWaiting() ? thread.record(entry) : undefined);
     if (decision.kind === 'denied' && !call.declined) await record({ type: 'bar', key, declined: true });
     if (decision.kind === 'closed' && !call.barred) await record({ type: 'bar', key });
@@ -213,12 +222,13 @@ class Admission {
     if (isOtherEdit(match)) await record({ type: 'bar', key });
   }
 
+  /** Whether the ledger agrees with a decision, now that the decision has been written to it. */
   #holds(match: Match): boolean {
     const { call, decision, question, shown } = match;
     if (decision.isLeftOpen) return false;
     if (decision.kind === 'closed') return true;
     if (decision.kind === 'denied') return shown?.hasResult === true || denialHolds(call);
-    if (call.declined || call.untracked) return false;
+    if (call.declined || call.mayHaveStarted) return false;
     if (this.#isRepeat && !isOtherEdit(match)) return true;
     if (call.barred || isOtherEdit(match)) return false;
     // Only a guard can give a second approval the first one's result.
@@ -235,11 +245,12 @@ class Admission {
   }
 
   #decidedCalls(): Carried[] {
-    const { openCalls, leg } = this.#opening;
+    const { openCalls, answeredApproval } = this.#opening;
     const isTakenOver = ({ decision, call, shown }: Match) =>
       decision.kind === 'approved'
         ? !shown?.hasResult
-        : !decision.isOld && (leg || openCalls.some(({ toolCallId }) => toolCallId === call.facts.toolCallId));
+        : !decision.isOld &&
+          (answeredApproval || openCalls.some(({ toolCallId }) => toolCallId === call.facts.toolCallId));
     const calls = new Map(this.#matches.filter(isTakenOver).map((match) => [match.call.key, match]));
     return [...calls.values()].map((match) => this.#carried(match));
   }

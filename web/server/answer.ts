@@ -7,25 +7,21 @@
 import type { Carried } from './admission.ts';
 import { isSameArguments } from './arguments.ts';
 import type { Opening } from './dialects/dialect.ts';
+import { randomId } from './http.ts';
 import type { AnswerAddress, CallFacts, CallRecord, Intent, Outcome, RunRecord } from './ledger.ts';
 import { narrowed, type Thread } from './thread.ts';
 
 /** A call of another run that started, with what became of it. */
-export interface MissedCall {
+interface MissedCall {
   key: string;
   facts: CallFacts;
   outcome: Outcome;
 }
 
-/** `same` is a missed call with the same arguments. Failing that, `others` are those with different ones. */
-export interface Missed {
-  same?: MissedCall;
-  others: MissedCall[];
-}
-
 /**
  * Which answer a request writes. `carried` are the calls that it takes over from earlier responses, and
- * `askingRuns` lead to an answer that began under another thread id. A request whose history names no user message belongs to none.
+ * `askingRuns` lead to an answer that began under another thread id.
+ * A request whose history names no user message belongs to none.
  */
 export function answerOf(
   thread: Thread,
@@ -52,6 +48,10 @@ export function answerOf(
 
 /** One run's view of the calls that other runs have made for its answer. */
 export class Answer {
+  /** The keys of the calls that were barred because of a missed call, until the stream has carried their results. */
+  readonly heldBack = new Set<string>();
+  /** By key, the missed calls that the page must be shown before the run ends. */
+  readonly #toShow = new Map<string, MissedCall>();
   readonly #thread: Thread;
   readonly #run: RunRecord;
   readonly #address: AnswerAddress;
@@ -69,8 +69,27 @@ export class Answer {
     this.#carried = new Set(carriedKeys);
   }
 
-  /** Records the intent to start a call, and waits for the outcome of each missed call that came before it. */
-  async missedBefore(key: string, facts: CallFacts, signal: AbortSignal): Promise<Missed> {
+  /** The run has missed a call that it cannot take for its own. It must start no more calls, and end. */
+  get isBehind(): boolean {
+    return this.#toShow.size > 0;
+  }
+
+  /** The calls that stand for the missed ones in this run. Each keeps its id, unless the page has that id already. */
+  copiesOfMissed(): Omit<MissedCall, 'key'>[] {
+    const takenIds = new Set([...this.#run.calls].map(({ facts }) => facts.toolCallId));
+    for (const { toolCallId } of this.#opening.turnCalls ?? []) takenIds.add(toolCallId);
+    return [...this.#toShow.values()].map(({ key, facts: { name, input, toolCallId: id }, outcome }) => {
+      const toolCallId = takenIds.has(id) ? randomId() : id;
+      takenIds.add(toolCallId);
+      return { facts: { toolCallId, name, input, copyOf: key }, outcome };
+    });
+  }
+
+  /**
+   * Records the intent to start a call, and waits for the outcome of each missed call that came before it.
+   * Gives the one that has the same arguments. If there are only others, the run is behind from now on.
+   */
+  async checkMissed(key: string, facts: CallFacts, signal: AbortSignal): Promise<MissedCall | undefined> {
     const { ledger } = this.#thread.sibling(this.#address.threadId);
     const { id: answer } = this.#address;
     const call = { threadId: this.#thread.threadId, runId: this.#run.runId, key, name: facts.name };
@@ -83,7 +102,7 @@ export class Answer {
     );
     const isOwn = ({ threadId, runId }: Intent) => threadId === call.threadId && runId === call.runId;
     const rivals = earlier.filter((intent) => intent.name === facts.name && !isOwn(intent));
-    if (rivals.length === 0) return { others: [] };
+    if (rivals.length === 0) return undefined;
 
     const known = await this.#knownKeys(intents);
     const started: MissedCall[] = [];
@@ -91,11 +110,15 @@ export class Answer {
       const missed = !known.has(rival.key) && (await this.#settled(rival, signal));
       if (missed) started.push(missed);
     }
+    if (signal.aborted) return undefined;
     const others = started.filter((missed) => !this.#told.has(missed.key));
     const same = others.find((missed) => isSameArguments(missed.facts, facts));
-    if (!same) return { others };
-    this.#told.add(same.key);
-    return { same, others: [] };
+    if (same) this.#told.add(same.key);
+    else if (others.length > 0) {
+      this.heldBack.add(key);
+      for (const missed of others) this.#toShow.set(missed.key, missed);
+    }
+    return same;
   }
 
   /** Nothing if the call never ran, or only took another's result. */

@@ -1,7 +1,7 @@
 // What a run does when its reader goes away. A page that has no cancel route can stop a run in no other way.
 import type { Ledger, RunRecord } from './ledger.ts';
 
-/** How long a held run waits for its page to come back. */
+/** How long a run whose id ends in `.held` waits for its page to come back. */
 const GRACE_MS = 3000;
 
 type DisconnectRule = 'cancel' | 'hold' | 'continue';
@@ -14,8 +14,9 @@ export function disconnectRuleOf(runId: string | undefined, chosen?: DisconnectR
 }
 
 /**
- * Whether anyone reads a held run, for which a disconnect may be a Stop or a drop. Only the latest reader counts,
- * since a server may never notice that an earlier connection has died.
+ * Tracks whether any page is reading a run. When a page that can resume but not cancel hangs up, that may be a Stop or
+ * a lost connection, so the run starts no tool until the page is back. Only the latest reader counts, since a server
+ * may never notice that an earlier connection has died.
  */
 export class Attendance {
   readonly #ledger: Ledger;
@@ -40,7 +41,9 @@ export class Attendance {
     this.review();
   };
 
-  /** Acts on what the ledger has read so far. */
+  /**
+   * Lets waiting tools start if there is a reader. If not, gives up the run: after a while, or once a newer run began.
+   */
   review(): void {
     if (this.#ended || this.#isAttended()) this.#release();
     else if (this.#ledger.latest !== this.#run) this.#giveUp();

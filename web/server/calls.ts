@@ -1,4 +1,5 @@
-// Gives each tool call of a run its key in the ledger, whether the stream or the tool shows it first.
+// Gives each tool call of a run its key in the ledger. The kit hears of a call twice, in either order: the stream
+// announces it, and the agent invokes its guarded tool. Both give only a `toolCallId`, which a model may reuse.
 import type { Carried } from './admission.ts';
 import type { Observer, Opening } from './dialects/dialect.ts';
 import { randomId } from './http.ts';
@@ -8,12 +9,12 @@ type CallEntry = Extract<Entry, { type: 'call' }>;
 
 interface Call {
   key: string;
-  /** The ledger knows its message and step. */
+  /** The stream has announced it, so the ledger knows its message and step. */
   placed?: boolean;
   guarded?: boolean;
   /** The user has declined it, so a call that is announced with its id is a new one. */
   declined?: boolean;
-  /** What its guard was called with, once it has been. */
+  /** The tool's name and arguments as text, once the agent has invoked its guard. It tells a repeat from a new call. */
   invocation?: string;
 }
 
@@ -41,7 +42,7 @@ export class RunCalls implements Observer {
     }
   }
 
-  /** What has been learnt since the last time. It must be in the ledger before the page hears of it. */
+  /** Hands over the entries that have gathered. They must be in the ledger before the page gets their events. */
   takeEntries(): Entry[] {
     return this.#entries.splice(0);
   }
@@ -71,7 +72,7 @@ export class RunCalls implements Observer {
 
   call(facts: CallFacts): void {
     const open = this.#open.get(facts.toolCallId);
-    if (open?.[0]?.declined && !open[0].invocation && !this.#opening.leg) open.shift();
+    if (open?.[0]?.declined && !open[0].invocation && !this.#opening.answeredApproval) open.shift();
     const call = open?.[0] ?? this.#add(facts.toolCallId);
     const { turn, steps } = this.#opening;
     call.guarded = facts.guarded ?? call.guarded ?? this.#guardedNames.has(facts.name ?? '');

@@ -2,10 +2,11 @@
 import type { Dialect } from './dialects/dialect.ts';
 import type { Json } from './http.ts';
 import type { Page } from './store.ts';
-import { Bell } from './waiting.ts';
+import { Notifier } from './waiting.ts';
 
 export const END = 'null';
 
+/** Where a response reads a run's events: in this process's memory, or in the store. */
 export interface EventSource {
   read(cursor: number): Promise<Page>;
   watch(listener: () => void): Promise<() => void>;
@@ -24,6 +25,7 @@ export class StoredEvents implements EventSource {
     this.#listener?.();
   }
 
+  /** No more events will come, and no `END` either. Readers then report the run as lost. */
   break(): void {
     this.#broken = true;
     this.#listener?.();
@@ -43,12 +45,13 @@ export class StoredEvents implements EventSource {
   }
 }
 
+/** How one response follows a log. */
 export interface Following {
   dialect: Dialect;
   /** The number of the last event that the reader has. */
   after: number;
   tickMs: number;
-  /** The request's, which aborts on hosts that do not cancel the response. */
+  /** The request's signal. Some hosts report a disconnect only by this, and do not cancel the response's stream. */
   signal: AbortSignal;
   /** The reader has gone before the end. */
   onLeave?(): void;
@@ -63,7 +66,7 @@ function frame(dialect: Dialect, record: string): string {
 async function* frames(
   source: EventSource,
   { dialect, after, tickMs }: Following,
-  bell: Bell,
+  notifier: Notifier,
   left: AbortSignal,
 ): AsyncGenerator<string, void, void> {
   let cursor = 0;
@@ -82,29 +85,29 @@ async function* frames(
       const lost = dialect.failed('server_lost', 'The server lost this run before it finished.');
       return yield frame(dialect, JSON.stringify(lost));
     }
-    // One more read follows a death, for what was written just before it.
+    // If the run's server has died, the loop reads once more, for what it wrote just before that.
     if (page.records.length === 0) alive = await source.isAlive();
-    if (alive && !(await bell.wait(tickMs))) yield ': keep-alive\n\n';
+    if (alive && !(await notifier.wait(tickMs))) yield ': keep-alive\n\n';
   }
 }
 
 /** The log as an SSE response, which follows it to its end. */
 export async function follow(source: EventSource, following: Following): Promise<Response> {
-  const bell = new Bell();
-  const unwatch = await source.watch(bell.ring);
+  const notifier = new Notifier();
+  const unwatch = await source.watch(notifier.notify);
   const left = new AbortController();
   let isAtEnd = false;
   const leave = () => left.abort();
   left.signal.addEventListener('abort', () => {
     following.signal.removeEventListener('abort', leave);
     unwatch();
-    bell.ring();
+    notifier.notify();
     if (!isAtEnd) following.onLeave?.();
   });
   following.signal.addEventListener('abort', leave);
   if (following.signal.aborted) leave();
 
-  const texts = frames(source, following, bell, left.signal);
+  const texts = frames(source, following, notifier, left.signal);
   const encoder = new TextEncoder();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {

@@ -1,4 +1,5 @@
-// A page sends an event again when it misses the reply, so each is claimed before it is kept.
+// Stores each feedback event once. A page sends an event again when it misses the reply, perhaps to another server,
+// so each request first appends a claim to the event's own log, and only the first live claim goes ahead.
 import type { FeedbackEvent } from '../session/options.ts';
 import { badRequest, HttpError, type Json, randomId, requiredId } from './http.ts';
 import type { Logs } from './store.ts';
@@ -17,13 +18,13 @@ interface Claim {
   result?: 'kept' | 'failed';
 }
 
-/** Calls `keep` unless it has been called for this event. A claim that a crash left open lapses after `leaseMs`. */
-export async function keepOnce(
+/** Calls `save` unless it has been called for this event. A claim that a crash left open lapses after `leaseMs`. */
+export async function storeOnce(
   claims: Logs,
   leaseMs: number,
   owner: string,
   event: FeedbackEvent,
-  keep: () => unknown,
+  save: () => unknown,
 ) {
   const id = JSON.stringify([owner, event.trace_id, event.message_id, event.type, event.timestamp]);
   const mine: Claim = { token: randomId(), content: JSON.stringify([event.value, event.reason]), at: Date.now() };
@@ -39,7 +40,7 @@ export async function keepOnce(
   try {
     const first = [...latest.values()].find(({ result, at }) => !result && at + leaseMs > mine.at);
     if (first?.token !== mine.token) throw new HttpError(503, 'busy', 'This event is being stored. Send it again.');
-    await keep();
+    await save();
   } catch (error) {
     await note('failed');
     throw error;

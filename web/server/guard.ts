@@ -1,4 +1,5 @@
-// Runs a tool call at most once, and records what became of it.
+// Wraps an app's tools so that each call asks the ledger before it starts, runs at most once, and has its outcome
+// recorded.
 import { ToolCancelled } from '../session/errors.ts';
 import type { ApprovalMode, Tool as PageTool } from '../session/options.ts';
 import { needsApproval } from '../session/policy.ts';
@@ -31,11 +32,11 @@ export interface ClaimOptions {
 export interface GuardHost {
   thread: Thread;
   signal: AbortSignal;
-  /** By key. */
+  /** By key, the calls with an effect that have started and not returned. */
   underway: Map<string, Underway>;
-  /** Enters the call in the ledger, and claims it. `mine` is false if it was barred, or claimed before. */
+  /** Asks the ledger for the right to run the call. `mine` is false if it is barred, or has been started elsewhere. */
   claim(facts: CallFacts, invocation: string, options: ClaimOptions): Promise<{ call: CallRecord; mine: boolean }>;
-  /** Keeps the run's lease until `work` settles. */
+  /** Renews the run's lease until `work` settles, so that other servers do not take the run for crashed. */
   hold<Result>(work: Promise<Result>): Promise<Result>;
   /** Ends the run with an error, so that the stream makes no claim about the call. */
   fail(code: string, message: string, cause?: unknown): void;
@@ -46,7 +47,7 @@ export interface GuardHost {
 interface CallOptions {
   toolCallId: string;
   abortSignal?: AbortSignal;
-  /** From the AI SDK. They grow with each step. */
+  /** The AI SDK's prompt. Its length tells apart equal calls that have the same id in different steps. */
   messages?: unknown[];
 }
 
@@ -125,6 +126,7 @@ function guardTool<Tool extends GuardedTool>(host: GuardHost, name: string, tool
 /** A request that was aborted, or that timed out, may have reached the service that it was for. */
 const isCutOff = (error: unknown) => ['AbortError', 'TimeoutError'].includes(Object(error).name);
 
+/** Runs a call that this server has won, and records its outcome before the agent hears of it. */
 async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, work: () => Promise<unknown>) {
   const { key, facts } = call;
   async function settle(outcome: Outcome, cause?: unknown) {
@@ -148,6 +150,7 @@ async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, 
   }
 }
 
+/** For a call that this invocation may not run: waits for its outcome, and returns or throws as the tool did. */
 async function earlierResult(host: GuardHost, call: CallRecord): Promise<unknown> {
   const { status, output, error } = await host.thread.finalOutcomeOf(call, host.signal).catch((error): Outcome => {
     host.describe(error);

@@ -1,4 +1,4 @@
-// Reading requests that nobody has vouched for.
+// Reads and checks requests, which may hold anything.
 
 /** A parsed JSON object: a request's body, a message or an event. */
 // biome-ignore lint/suspicious/noExplicitAny: its fields are whatever the protocol says

@@ -1,10 +1,50 @@
-// What one owner's thread has done. It is a single log, so its order settles every race between servers: a writer
-// appends its claim, reads the log back, and learns whether a cancel, a bar or another claim came first.
+// The ledger is the record of what one user's thread has done: which runs arrived, which tool calls they made, and
+// what became of each. Every claim that the kit makes to a page comes from here.
+//
+// Why it is a log
+// ---------------
+// A run, its cancel and a look-up may each land on a different server at the same moment. A `Store` has no locks and
+// no transactions. All that it promises is that every server reads a log's entries in the same order. So nobody checks
+// first and writes after. A server appends what it wants to do, reads the log back, and replays it by the rules in this
+// file to learn whether it won. Every server replays the same entries, and so all reach the same answer.
+//
+//     server A appends   start(call 1)            server B appends   cancel(run)
+//
+//     start, cancel:  A runs the tool, and B answers "running".
+//     cancel, start:  the start has no effect. A runs nothing, and B answers "cancelled".
+//
+// The life of a call
+// ------------------
+//     announced --> asked --> approved --> started --> has an outcome
+//         |           |          |
+//         +-----------+----------+--> barred
+//
+// A call that needs no approval goes straight from announced to started. To *bar* a call is to forbid its start for
+// good. A cancel, a denial and a look-up each do that, and it is what makes "never ran" safe to say: without the bar,
+// the call could start a moment after the answer. A bar that comes after the start changes nothing. A bar binds only a
+// *guarded* call, whose tool asks the ledger before it runs (guard.ts), or one whose approval must pass through the
+// kit (admission.ts).
+//
+// What the ledger cannot know
+// ---------------------------
+// A server may die between a start and its outcome. So it holds a *lease* while it works: a small log of its own, which
+// expires unless it is renewed. A started call with no outcome is `running` while its lease lasts, and then `unknown`.
+// A store may also lose its latest entries in a crash. It reports where, and each call that could have started in the
+// gap becomes `unknown` and never runs.
+//
+// More words
+// ----------
+// A *run* is the agent's work for one request, and a *turn* is everything that follows one message of the user.
+// A *key* is the kit's own name for a call, since models reuse their `toolCallId`s.
+//
+// Entries outlive the version that wrote them. New types and fields may be added, but none may change its name.
 import type { Operation, Protocol } from '../session/options.ts';
 import type { Logs } from './store.ts';
 
+/** What became of a call. */
 export type Outcome = Pick<Operation, 'status' | 'output' | 'error'>;
 
+/** What is known of a call. It comes in pieces, from the stream and from the guard, which the ledger merges. */
 export interface CallFacts {
   toolCallId: string;
   name?: string;
@@ -14,11 +54,13 @@ export interface CallFacts {
   messageId?: string;
   step?: number;
   approvalId?: string;
-  /** It cannot run on this backend without the ledger's leave. */
+  /** Its tool went through `guard`, so it cannot run unless the ledger lets it start. */
   guarded?: boolean;
-  /** It stands for a question that is about no call. */
+  /** It is not a real call. It holds the place of an AG-UI interrupt that asks about something else. */
   isQuestion?: boolean;
-  /** The thread that asked for its approval, if that is another. The ledger there decides whether it runs. */
+  /**
+   * The thread that asked for its approval, if the answer came under another id. That ledger decides whether it runs.
+   */
   home?: string;
   /** It did not run, but stands for another run's call with this key, and has that call's outcome. */
   copyOf?: string;
@@ -48,12 +90,13 @@ export interface Terms {
   source?: string;
   /** The MCP server that has the tool. */
   server?: string;
+  /** Whether the user may approve other arguments than these. Missing where the protocol does not say. */
   editable?: boolean;
 }
 
 /** An approval request, as it was made. */
 export interface Question extends Terms, Pick<CallFacts, 'name' | 'input'> {
-  /** The first approval of it, by the id of the run that brought it. */
+  /** The first approval of it. `by` is the id of the run that brought it, and `edit` the user's own arguments. */
   answer?: { by: string; edit?: unknown };
 }
 
@@ -66,21 +109,30 @@ export interface CallQuery {
   approvalId?: string;
 }
 
-/** One request's share of a run. Only a native run, which its decisions continue, has more than one. */
-export interface Leg {
-  /** Names its event log, and lapses when its server stops working on it. */
+/**
+ * The part of a run that one request began. Most runs have one. On the native protocol a decision is posted under the
+ * id of the run that asked, and so adds a segment to that run.
+ */
+export interface Segment {
+  /** The id of its server's lease, which also names the log of its events. */
   lease: string;
   protocol: Protocol;
   answer?: AnswerAddress;
 }
 
+/**
+ * - `run`: a request claims a segment. `leg` is the id of the approval that it answers, if it is not the run's first.
+ * - `guards`: the agent has passed its tools through `guard`.
+ * - `refused`: the request was turned away before it began.
+ * - `finished`, `reopened`: the stream has sent its final event, or has gone on after it.
+ */
 type RunEntry =
-  | ({ type: 'run'; runId: string; leg?: string } & Leg)
+  | ({ type: 'run'; runId: string; leg?: string } & Segment)
   | { type: 'guards' | 'cancel' | 'refused'; runId: string }
   | { type: 'finished' | 'reopened'; runId: string; lease: string }
   | { type: 'call'; runId: string; key: string; facts: CallFacts };
 
-/** `key` names a call, as its `toolCallId` may be reused. */
+/** A `start` with `copy` runs nothing, and gives the call another's outcome. `retracted` takes back an `approved`. */
 export type CallEntry =
   | { type: 'start'; key: string; lease: string; copy?: { key: string; outcome: Outcome } }
   | { type: 'outcome'; key: string; outcome: Outcome }
@@ -88,6 +140,11 @@ export type CallEntry =
   | ({ type: 'asked'; key: string; approvalId: string } & Terms)
   | { type: 'approved' | 'retracted'; key: string; approvalId: string; by: string; edit?: unknown };
 
+/**
+ * - `bar-unseen`: a look-up found no such call, and bars it in case it is still to come.
+ * - `intent`: see answer.ts.
+ * - `joined`, `left`: a page has begun or ceased to read a run's events. See attendance.ts.
+ */
 export type Entry =
   | RunEntry
   | CallEntry
@@ -97,15 +154,18 @@ export type Entry =
 
 export interface RunRecord {
   runId: string;
-  legs: Map<string | undefined, Leg>;
-  /** The leases of the legs that have not finished. */
+  /** By the id of the approval that each answers. The first has none. */
+  segments: Map<string | undefined, Segment>;
+  /** The leases of the segments that have not finished. */
   open: Set<string>;
-  /** The latest leg. Missing until the run arrives, and for good if its cancel came first. */
-  began?: Leg;
+  /** The latest segment. Missing until the run arrives, and for good if its cancel came first. */
+  began?: Segment;
   /** Its request reached this store, if only to be turned away. */
   arrived?: boolean;
+  /** Its tools are guarded, so a call that the ledger has not heard of cannot have run. */
   guards?: boolean;
   finished?: boolean;
+  /** `stopped` is false if the run had finished before its cancel came. */
   cancel?: { stopped: boolean };
   /** The store may have lost a part of what it did. */
   incomplete?: boolean;
@@ -121,21 +181,23 @@ export interface CallRecord {
   announcedBy: RunRecord;
   /** By approval id. */
   questions: Map<string, Question>;
-  /** The ledger has a record of each approval that it has had. */
-  gated?: boolean;
+  /** Any approval of it is in the ledger. That is not so for a call that version 0.1.0 asked about. */
+  approvalsRecorded?: boolean;
+  /** The lease of the server that won the right to run it. */
   startedBy?: string;
   barred?: boolean;
+  /** It was barred by the user's denial, and not by a cancel or a look-up. */
   declined?: boolean;
-  /** The store may have lost its start. */
-  untracked?: boolean;
+  /** It was still free to start when the store lost entries, so its start may be among them. */
+  mayHaveStarted?: boolean;
   outcome?: Outcome;
 }
 
 export const isApproved = (call: CallRecord) => [...call.questions.values()].some(({ answer }) => answer);
 
-/** It is barred, and cannot have run without the ledger's knowledge. */
+/** Whether the call has not run and never will: it is barred, and has no way to run behind the ledger's back. */
 export const neverRuns = (call: CallRecord) =>
-  Boolean(call.barred && (call.facts.guarded || (call.gated && !isApproved(call))));
+  Boolean(call.barred && (call.facts.guarded || (call.approvalsRecorded && !isApproved(call))));
 
 /** What this ledger has read may no longer be in the store. */
 export class RolledBack extends Error {
@@ -147,13 +209,13 @@ export class RolledBack extends Error {
 export class Ledger {
   readonly runs = new Map<string, RunRecord>();
   readonly calls = new Map<string, CallRecord>();
-  /** By lease, the latest reader to rejoin a leg. */
+  /** By lease, the last page that rejoined a segment's stream, and whether it has left again. */
   readonly readers = new Map<string, { reader: string; left?: boolean }>();
   /** By the id of an answer, its intents in the order that they were written. */
   readonly intents = new Map<string, Intent[]>();
   /** The run that began last. */
   latest: RunRecord | undefined;
-  /** A run of which there is no record here may still have arrived. */
+  /** The store lost entries not long ago, so a run that is missing here may still have arrived. */
   mayHaveLost = false;
   readonly #barredUnseen: CallQuery[] = [];
   readonly #logs: Logs;
@@ -167,7 +229,7 @@ export class Ledger {
     this.#id = id;
   }
 
-  /** Appends, and then takes in everything up to these entries. */
+  /** Appends the entries and reads the log back. Afterwards the records show whether they took effect. */
   async record(...entries: Entry[]): Promise<void> {
     await this.#logs.append(
       this.#id,
@@ -176,6 +238,7 @@ export class Ledger {
     await this.refresh();
   }
 
+  /** Replays the entries that are new since the last read. Reads queue up, so that each entry is applied once. */
   refresh(): Promise<void> {
     const read = async () => {
       const { records, cursor, losses } = await this.#logs.read(this.#id, this.#cursor);
@@ -197,17 +260,18 @@ export class Ledger {
     return this.#logs.watch(this.#id, listener);
   }
 
+  /** The run's record, which is empty if the ledger has not heard of it. */
   run(runId: string): RunRecord {
-    const run = this.runs.get(runId) ?? { runId, legs: new Map(), open: new Set(), calls: new Set() };
+    const run = this.runs.get(runId) ?? { runId, segments: new Map(), open: new Set(), calls: new Set() };
     this.runs.set(runId, run);
     return run;
   }
 
-  /** Records may be missing from here. What was settled stands, and whatever could still happen may have. */
+  /** Entries may be missing at this point of the log. Outcomes so far stand, but any waiting call may have started. */
   #loseTrack(): void {
-    for (const call of this.calls.values()) call.untracked ||= !call.startedBy && !call.barred && !call.outcome;
+    for (const call of this.calls.values()) call.mayHaveStarted ||= !call.startedBy && !call.barred && !call.outcome;
     for (const run of this.runs.values()) {
-      const mayGoOn = !run.finished || [...run.calls].some((call) => call.untracked && call.questions.size > 0);
+      const mayGoOn = !run.finished || [...run.calls].some((call) => call.mayHaveStarted && call.questions.size > 0);
       run.incomplete ||= mayGoOn && !run.cancel;
     }
   }
@@ -229,8 +293,8 @@ export class Ledger {
     switch (entry.type) {
       case 'run':
         run.arrived = true;
-        if (run.cancel || run.legs.has(entry.leg)) break;
-        run.legs.set(entry.leg, entry);
+        if (run.cancel || run.segments.has(entry.leg)) break;
+        run.segments.set(entry.leg, entry);
         run.open.add(entry.lease);
         run.began = entry;
         run.finished = false;
@@ -267,7 +331,7 @@ export class Ledger {
   #applyToCall(call: CallRecord, entry: CallEntry): void {
     switch (entry.type) {
       case 'start':
-        if (call.barred || call.untracked || this.#wasBarredUnseen(call)) bar(call);
+        if (call.barred || call.mayHaveStarted || this.#wasBarredUnseen(call)) bar(call);
         else if (!call.startedBy) {
           call.startedBy = entry.lease;
           call.facts.copyOf = entry.copy?.key;
@@ -283,12 +347,12 @@ export class Ledger {
         call.declined ||= entry.declined && neverRuns(call);
         break;
       case 'asked':
-        call.gated = true;
+        call.approvalsRecorded = true;
         ask(call, entry.approvalId, entry);
         break;
       case 'approved': {
         const question = call.questions.get(entry.approvalId);
-        if (!question || question.answer || call.barred || call.untracked) break;
+        if (!question || question.answer || call.barred || call.mayHaveStarted) break;
         question.answer = entry;
         call.facts.input = entry.edit ?? call.facts.input;
         break;
@@ -311,7 +375,7 @@ export class Ledger {
 }
 
 function bar(call: CallRecord): void {
-  if (!call.startedBy && !call.untracked) call.barred = true;
+  if (!call.startedBy && !call.mayHaveStarted) call.barred = true;
 }
 
 function ask({ facts, questions }: CallRecord, approvalId: string, { source, server, editable }: Terms): void {

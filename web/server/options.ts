@@ -47,7 +47,10 @@ export interface AgentServerOptions {
   /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
   onFeedback?(event: FeedbackEvent, owner: string): unknown;
   onRunEnd?(end: RunEnd): unknown;
-  /** Gets what the agent, a tool, a hook or the store throws or reports, and may return a string for the page. Logs by default. */
+  /**
+   * Gets what the agent, a tool, a hook or the store throws or reports, and may return a string for the page. Logs by
+   * default.
+   */
   onError?(error: unknown): unknown;
   /** Gets the work that outlasts a response, for hosts that would otherwise stop it. */
   waitUntil?(work: Promise<unknown>): unknown;

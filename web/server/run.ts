@@ -1,7 +1,8 @@
-// One run, on the server that carries it out: from the agent's events to the log, until an end or a cancel.
+// One run, on the server that carries it out. It takes the agent's events, notes their calls in the ledger, and appends
+// them to the run's event log, which responses read. It ends when the agent does, at a cancel, or at a fault.
 import type { Protocol } from '../session/options.ts';
 import type { Carried } from './admission.ts';
-import { Answer, type MissedCall } from './answer.ts';
+import { Answer } from './answer.ts';
 import { Attendance } from './attendance.ts';
 import { RunCalls } from './calls.ts';
 import type { Dialect, Opening, Reader, Verdict } from './dialects/dialect.ts';
@@ -46,24 +47,21 @@ export class Run implements GuardHost {
   readonly thread: Thread;
   readonly signal: AbortSignal;
   readonly underway = new Map<string, Underway>();
-  /** Only for a run that waits for its reader to come back. */
+  /** Set only if the page can resume but not cancel, so that the run must pause while nobody reads it. */
   #attendance: Attendance | undefined;
   readonly #abort = new AbortController();
   readonly #record: RunRecord;
+  /** The entry by which this request claims the run's id. */
   readonly #claim: Extract<Entry, { type: 'run' }>;
   readonly #dialect: Dialect;
   readonly #reader: Reader;
   readonly #calls: RunCalls;
-  readonly #opening: Opening;
   readonly #answer: Answer | undefined;
-  /** By key, the calls of other runs that this run must show before it ends. Once there is one, it starts no call. */
-  readonly #missed = new Map<string, MissedCall>();
-  /** The keys of the calls that were barred for that reason, until the stream has carried their results. */
-  readonly #heldBack = new Set<string>();
   readonly #hooks: RunHooks;
-  /** What the page is told of each error that `onError` has had, so that it gets none twice. */
+  /** The page's sentence for each error so far. It is remembered so that `onError` hears of each error once. */
   readonly #described = new Map<unknown, string>();
   readonly #traceIds = new Set<string>();
+  /** What is still in progress, such as a tool that outlasts the stream. The lease is renewed until this is empty. */
   readonly #work = new Set<Promise<unknown>>();
   readonly #unwritten: string[] = [];
   #writing: Promise<void> = Promise.resolve();
@@ -73,6 +71,7 @@ export class Run implements GuardHost {
   #verdict: Verdict = 'open';
   /** Its page has gone for good. */
   #abandoned = false;
+  /** The event log has been ended, and takes nothing more. */
   #closed = false;
   #onClosed = () => {};
 
@@ -81,10 +80,9 @@ export class Run implements GuardHost {
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
-    this.#opening = opening;
     const carriedKeys = carried.map(({ key }) => key);
     this.#answer = answer && new Answer(thread, this.#record, answer, opening, carriedKeys);
-    this.#claim = { type: 'run', runId, leg: opening.leg, lease: this.lease, protocol, answer };
+    this.#claim = { type: 'run', runId, leg: opening.answeredApproval, lease: this.lease, protocol, answer };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
     this.#calls = new RunCalls(runId, opening, carried, (key, outcome) => this.#checkResult(key, outcome));
@@ -101,12 +99,12 @@ export class Run implements GuardHost {
     await this.#renewLease();
     await this.thread.ledger.record(this.#claim, ...this.#calls.takeEntries());
     if (this.#record.cancel) await this.thread.barElsewhere(this.#record);
-    return this.#record.legs.get(this.#claim.leg)?.lease === this.lease;
+    return this.#record.segments.get(this.#claim.leg)?.lease === this.lease;
   }
 
   /** Holds the lease and listens for a cancel, until the log is closed and every tool has returned. */
   async supervise(): Promise<void> {
-    const { ledger, storage } = this.thread;
+    const { ledger, logs } = this.thread;
     this.hold(
       new Promise<void>((resolve) => {
         this.#onClosed = resolve;
@@ -124,7 +122,7 @@ export class Run implements GuardHost {
       this.fail('store_failed', this.describe(error));
     };
     const check = () => void ledger.refresh().then(obey, onFault);
-    const timer = setInterval(() => this.#renewLease().then(check, this.describe), storage.tickMs);
+    const timer = setInterval(() => this.#renewLease().then(check, this.describe), logs.tickMs);
     const unwatch = await ledger.watch(check).catch((error) => void this.describe(error));
     check();
     while (this.#work.size > 0) await Promise.allSettled(this.#work);
@@ -132,6 +130,7 @@ export class Run implements GuardHost {
     unwatch?.();
   }
 
+  /** Reads the agent's events to their end, or until the run is closed. */
   async pump(source: Events): Promise<void> {
     try {
       const events = iterate(source);
@@ -144,7 +143,7 @@ export class Run implements GuardHost {
       }
       this.#endIfBehind();
       if (!this.#finished && !this.#closed) await this.#announce('finished');
-      if (!this.#closed) this.#close(this.#outcomeAtEnd(), [], { abort: false });
+      if (!this.#closed) this.#close(this.#howItEnded(), [], { abort: false });
     } catch (error) {
       this.#endIfBehind();
       if (!this.#closed) this.fail('agent_failed', this.describe(error));
@@ -170,11 +169,11 @@ export class Run implements GuardHost {
   }
 
   async claim(facts: CallFacts, invocation: string, options: ClaimOptions): ReturnType<GuardHost['claim']> {
-    // Ids are reused, and the stream tells which call this is. So take in the events that are on their way.
+    // A model may reuse an id, and only the stream tells which call this is. So let the events on their way arrive.
     await this.#writing;
     await sleep(0);
     await this.#attendance?.whenAttended();
-    // The agent has gone on without a call that it gave up on, and may be about to repeat it.
+    // If the agent has timed out on a call that is still at work, this call may be its second try. End the run first.
     for (const { name, signal } of this.underway.values()) if (signal.aborted) failAsUnknown(this, name);
     const { entry, isRepeat } = this.#calls.executing(facts, invocation);
     const { key } = entry;
@@ -205,37 +204,31 @@ export class Run implements GuardHost {
   }
 
   #startOrBar(key: string, copy?: { key: string; outcome: Outcome }): CallEntry {
-    const mayStart = !this.#closed && !this.#abandoned && this.#missed.size === 0;
+    const mayStart = !this.#closed && !this.#abandoned && !this.#answer?.isBehind;
     return mayStart ? { type: 'start', key, lease: this.lease, copy } : { type: 'bar', key };
   }
 
-  /** A call that another run has made already takes that one's outcome. If only their arguments differ, it is barred. */
+  /**
+   * A call that another run has made already takes that one's outcome. If only their arguments differ, it is barred.
+   */
   async #startUnlessMissed(answer: Answer, key: string, facts: CallFacts, signal: AbortSignal): Promise<CallEntry> {
     const call = this.thread.ledger.calls.get(key);
     // A second approval of a call that has started gets that call's own result.
     if (call && (await this.thread.locate(call)).call.startedBy) return this.#startOrBar(key);
-    const { same, others } = await answer.missedBefore(key, facts, signal);
+    const same = await answer.checkMissed(key, facts, signal);
     await this.#attendance?.whenAttended();
     if (signal.aborted) return { type: 'bar', key };
-    for (const missed of others) this.#missed.set(missed.key, missed);
-    if (others.length > 0) this.#heldBack.add(key);
     return this.#startOrBar(key, same && { key: same.key, outcome: same.outcome });
   }
 
   /** Shows the missed calls and ends with an error. The page's next request then has them in its history. */
   #endIfBehind(): void {
-    if (this.#missed.size === 0 || this.#closed) return;
-    const takenIds = new Set([...this.#record.calls].map(({ facts }) => facts.toolCallId));
-    for (const { toolCallId } of this.#opening.turnCalls ?? []) takenIds.add(toolCallId);
-    const missed = [...this.#missed.values()];
-    const events = missed.flatMap(({ key, facts: { name, input, toolCallId: id }, outcome }) => {
-      const toolCallId = takenIds.has(id) ? randomId() : id;
-      takenIds.add(toolCallId);
-      this.#calls.copy({ toolCallId, name, input, copyOf: key }, outcome);
-      return this.#dialect.showCall?.({ toolCallId, name, input, ...outcome }) ?? [];
-    });
+    if (!this.#answer?.isBehind || this.#closed) return;
+    const copies = this.#answer.copiesOfMissed();
+    for (const { facts, outcome } of copies) this.#calls.copy(facts, outcome);
+    const events = copies.flatMap(({ facts, outcome }) => this.#dialect.showCall?.({ ...facts, ...outcome }) ?? []);
     this.#write(events.map((event) => JSON.stringify(event)));
-    const name = missed[0]?.facts.name;
+    const name = copies[0]?.facts.name;
     this.fail('missed_call', `Another request for this answer had already called ${name}, so it was not called again.`);
   }
 
@@ -263,18 +256,18 @@ export class Run implements GuardHost {
     this.#judge(this.#dialect.verdict(event));
     this.#events++;
     this.#write([record]);
-    if (this.#missed.size > 0 && this.#heldBack.size === 0 && !this.#calls.awaitsResult()) this.#endIfBehind();
+    if (this.#answer?.isBehind && this.#answer.heldBack.size === 0 && !this.#calls.awaitsResult()) this.#endIfBehind();
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
   }
 
-  /** The stream may not end a call that is still at work: what it says of it is a guess. */
+  /** Ends the run if the stream reports a call as over while its tool is still at work, as that report is a guess. */
   #checkResult(key: string, { status }: Outcome): void {
-    this.#heldBack.delete(key);
+    this.#answer?.heldBack.delete(key);
     const call = this.underway.get(key);
     if (call && (status !== 'completed' || call.signal.aborted)) failAsUnknown(this, call.name);
   }
 
-  /** An error stands, whatever follows it. */
+  /** Notes what an event says of how the run ends. The first error is final, whatever follows it. */
   #judge(verdict: Verdict | undefined): void {
     if (!verdict || typeof this.#verdict === 'object') return;
     this.#verdict = verdict;
@@ -282,8 +275,8 @@ export class Run implements GuardHost {
     this.describe(new Error(`The agent's stream reported an error: ${verdict.error ?? 'it gave no message'}`));
   }
 
-  #outcomeAtEnd(): RunEnd['outcome'] {
-    // The answer to a native decision may be no more than a receipt.
+  #howItEnded(): RunEnd['outcome'] {
+    // The response to a native decision needs no final event, as the run may go on in the first response.
     const isWhole = this.#reader.isWhole?.() || this.#claim.leg !== undefined;
     if (this.#verdict === 'open' && !isWhole) this.#judge({ error: 'it ended without its final event' });
     if (typeof this.#verdict === 'object') return 'failed';
@@ -316,17 +309,17 @@ export class Run implements GuardHost {
       .then(this.#onClosed);
   }
 
-  /** Events that arrive during a write go together in the next. */
+  /** Queues events for the log. Those that arrive while a write is in progress go together in the next. */
   #write(records: string[]): void {
     if (this.#unwritten.push(...records) > records.length) return;
     this.#writing = this.#writing.then(async () => {
       const batch = this.#unwritten.splice(0);
       const entries = this.#calls.takeEntries();
-      // A log with a hole would number its events wrongly.
+      // After one failed write nothing more is appended, since an event's number is its place in the log.
       if (!(await this.stored.isAlive())) return;
       try {
         if (entries.length > 0) await this.thread.record(...entries);
-        await this.thread.storage.events.append(this.lease, batch);
+        await this.thread.logs.events.append(this.lease, batch);
         this.stored.add(batch);
       } catch (error) {
         this.stored.break();
@@ -336,7 +329,7 @@ export class Run implements GuardHost {
   }
 
   #renewLease(): Promise<void> {
-    return this.thread.storage.leases.append(this.lease, ['1']);
+    return this.thread.logs.leases.append(this.lease, ['1']);
   }
 }
 

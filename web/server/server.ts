@@ -1,19 +1,20 @@
-// The kit's HTTP contract. docs/server.md describes it.
+// The kit's routes: run, cancel, look-up, resume and feedback. docs/server.md has their contract, and the head of
+// ledger.ts explains the idea behind them and the words that this folder uses.
 import { admit } from './admission.ts';
 import { answerOf } from './answer.ts';
 import { disconnectRuleOf } from './attendance.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END, follow, StoredEvents } from './event-log.ts';
-import { feedbackEvent, keepOnce } from './feedback.ts';
+import { feedbackEvent, storeOnce } from './feedback.ts';
 import { Hooks } from './hooks.ts';
 import { HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
-import type { Leg } from './ledger.ts';
+import type { Segment } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
 import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
-import { type Storage, Thread } from './thread.ts';
+import { Thread, type ThreadLogs } from './thread.ts';
 import { Traces } from './traces.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -45,7 +46,7 @@ export class Server implements AgentServer {
   readonly #options: AgentServerOptions;
   readonly #hooks: Hooks;
   readonly #limits: ServerLimits;
-  readonly #storage: Storage;
+  readonly #logs: ThreadLogs;
   readonly #feedback: Logs;
   readonly #feedbackClaims: Logs;
   /** By trace id, the owners whose runs named it. */
@@ -62,7 +63,7 @@ export class Server implements AgentServer {
     this.#hooks = new Hooks(options);
     this.#limits = withDefaults(options.limits);
     const { keepEventsMs, keepLedgerMs, keepTracesMs, leaseMs } = this.#limits;
-    this.#storage = {
+    this.#logs = {
       ledgers: store.open('ledgers', { keepMs: keepLedgerMs, flush: true, reportsLosses: true }),
       approvals: store.open('approvals', { keepMs: keepLedgerMs, flush: true }),
       events: store.open('events', { keepMs: keepEventsMs }),
@@ -95,7 +96,7 @@ export class Server implements AgentServer {
   };
 
   async readOperations(owner: string, threadId: string) {
-    const thread = new Thread(this.#storage, owner, threadId);
+    const thread = new Thread(this.#logs, owner, threadId);
     await thread.ledger.refresh();
     return thread.operations([...thread.ledger.calls.values()].filter(({ facts }) => !facts.copyOf));
   }
@@ -108,9 +109,9 @@ export class Server implements AgentServer {
     if (route === 'resume') return this.#resume(request, owner);
     const body = await readJson(request, route === 'run' ? this.#limits.runBytes : this.#limits.controlBytes);
     if (route === 'run') return this.#run(request, owner, body);
-    if (route === 'feedback') return this.#keepFeedback(owner, body);
+    if (route === 'feedback') return this.#storeFeedback(owner, body);
 
-    const thread = new Thread(this.#storage, owner, requiredId(body, 'threadId'));
+    const thread = new Thread(this.#logs, owner, requiredId(body, 'threadId'));
     if (route === 'cancel') {
       return Response.json(
         await (body.runId === '' ? thread.cancelLatest() : thread.cancel(requiredId(body, 'runId'))),
@@ -133,7 +134,7 @@ export class Server implements AgentServer {
     const dialect = dialectOf(protocol);
     const threadId = requiredId(posted, dialect.threadField);
     const runId = optionalId(posted, 'runId') ?? randomId();
-    const thread = new Thread(this.#storage, owner, threadId);
+    const thread = new Thread(this.#logs, owner, threadId);
     const { body, opening, admission, carried } = await admit(thread, runId, dialect, posted);
     const answer = answerOf(thread, runId, opening, carried, admission.askingRuns());
     const startedAt = new Date();
@@ -152,7 +153,7 @@ export class Server implements AgentServer {
     );
     if (!(await run.begin())) {
       // The same request came before, or else its cancel did.
-      const first = thread.ledger.run(runId).legs.get(opening.leg);
+      const first = thread.ledger.run(runId).segments.get(opening.answeredApproval);
       return first ? this.#rejoin(request, thread, runId, first, 0) : this.#barred(request, thread, runId, dialect);
     }
 
@@ -160,7 +161,7 @@ export class Server implements AgentServer {
     const onLeave = rule === 'hold' ? run.attend().leave : rule === 'cancel' ? () => run.abandon() : undefined;
     const supervised = run.supervise();
     this.#hooks.waitUntil(supervised);
-    const { tickMs } = this.#storage;
+    const { tickMs } = this.#logs;
     const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
 
     const context = {
@@ -187,32 +188,36 @@ export class Server implements AgentServer {
     return response;
   }
 
+  /**
+   * Answers a run whose cancel arrived first. The agent is not called, and the stream only says that it was cancelled.
+   */
   #barred(request: Request, thread: Thread, runId: string, dialect: Dialect): Promise<Response> {
     const address = { threadId: thread.threadId, runId };
     const barred = new StoredEvents();
     const events = dialect.reader(address).cancelled();
     barred.add([...events.map((event) => JSON.stringify(event)), END]);
     this.#hooks.waitUntil(this.#hooks.runEnded({ ...address, owner: thread.owner, outcome: 'cancelled', events: 0 }));
-    return follow(barred, { dialect, after: 0, tickMs: this.#storage.tickMs, signal: request.signal });
+    return follow(barred, { dialect, after: 0, tickMs: this.#logs.tickMs, signal: request.signal });
   }
 
   async #resume(request: Request, owner: string): Promise<Response> {
     const query = Object.fromEntries(new URL(request.url).searchParams);
-    const thread = new Thread(this.#storage, owner, requiredId(query, 'threadId'));
+    const thread = new Thread(this.#logs, owner, requiredId(query, 'threadId'));
     const runId = optionalId(query, 'runId');
     const after = optionalCount({ 'Last-Event-ID': Number(request.headers.get('last-event-id')) }, 'Last-Event-ID');
     await thread.ledger.refresh();
     const run = runId ? thread.ledger.run(runId) : await thread.liveRun();
-    // A log that may have a hole would number its events wrongly.
+    // An event's number is its place in the log, so a log that may have lost some cannot be resumed.
     if (!run?.began || run.incomplete) return noContent();
     const { began } = run;
     const isKept =
-      (await thread.isHeld(began.lease)) || (await this.#storage.events.read(began.lease, 0)).records.length > 0;
+      (await thread.isHeld(began.lease)) || (await this.#logs.events.read(began.lease, 0)).records.length > 0;
     return isKept ? this.#rejoin(request, thread, run.runId, began, after ?? 0) : noContent();
   }
 
-  async #rejoin(request: Request, thread: Thread, runId: string, { lease, protocol }: Leg, after: number) {
-    const { events, tickMs } = this.#storage;
+  /** Streams a run's stored events from number `after` on, and follows the run on whichever server has it. */
+  async #rejoin(request: Request, thread: Thread, runId: string, { lease, protocol }: Segment, after: number) {
+    const { events, tickMs } = this.#logs;
     const { ledger } = thread;
     let onLeave: (() => void) | undefined;
     if (disconnectRuleOf(runId, this.#options.onDisconnect) === 'hold') {
@@ -231,7 +236,7 @@ export class Server implements AgentServer {
     );
   }
 
-  async #keepFeedback(owner: string, body: Json): Promise<Response> {
+  async #storeFeedback(owner: string, body: Json): Promise<Response> {
     const event = feedbackEvent(body);
     // With cookies, a page that sends an event again cannot see that another user has signed in.
     const { records: owners } = await this.#traceOwners.read(event.trace_id, 0);
@@ -239,7 +244,7 @@ export class Server implements AgentServer {
       throw new HttpError(403, 'forbidden', 'This answer was given to another user.');
     }
     const { onFeedback = () => this.#feedback.append('all', [JSON.stringify({ owner, event })]) } = this.#options;
-    await keepOnce(this.#feedbackClaims, this.#limits.leaseMs, owner, event, () => onFeedback(event, owner));
+    await storeOnce(this.#feedbackClaims, this.#limits.leaseMs, owner, event, () => onFeedback(event, owner));
     return Response.json({ stored: true });
   }
 

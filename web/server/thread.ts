@@ -1,4 +1,4 @@
-// One owner's thread in the store, and the answers that its ledger can prove.
+// One owner's thread. It answers cancels and look-ups from its ledger, and says `unknown` where that proves nothing.
 import type { CancelReply, Operation } from '../session/options.ts';
 import {
   type CallEntry,
@@ -13,7 +13,8 @@ import {
 import type { Logs } from './store.ts';
 import { sleep } from './waiting.ts';
 
-export interface Storage {
+/** The kinds of log that threads need, each opened from the `Store`. */
+export interface ThreadLogs {
   ledgers: Logs;
   /** For each owner and approval id, the threads that asked. A page may answer under another thread id. */
   approvals: Logs;
@@ -21,7 +22,10 @@ export interface Storage {
   leases: Logs;
   /** Every server that a run can reach uses these logs. */
   shared: boolean;
-  /** How often a lease is renewed, a quiet stream kept alive, and a missed notice made up for. */
+  /**
+   * How often a server renews its leases, sends a keep-alive comment, and rereads a log in case `watch` missed a
+   * change.
+   */
   tickMs: number;
 }
 
@@ -35,28 +39,29 @@ export interface Located {
 const ASKING_THREADS_MAX = 32;
 const ASK_AGAIN_MS = 100;
 
-/** Keeps those that pass each test in turn, and skips a test that none passes. */
+/** Filters by each test in turn, but skips a test that would leave nothing. Earlier tests thus weigh more. */
 export function narrowed<Item>(items: Item[], ...tests: ((item: Item) => unknown)[]): Item[] {
   return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), items);
 }
 
 export class Thread {
   readonly ledger: Ledger;
-  readonly storage: Storage;
+  readonly logs: ThreadLogs;
   readonly owner: string;
   readonly threadId: string;
   readonly #siblings = new Map<string, Thread>();
 
-  constructor(storage: Storage, owner: string, threadId: string) {
-    this.storage = storage;
+  constructor(logs: ThreadLogs, owner: string, threadId: string) {
+    this.logs = logs;
     this.owner = owner;
     this.threadId = threadId;
     // The owner is part of the address, so nobody else can name this thread at all.
-    this.ledger = new Ledger(storage.ledgers, JSON.stringify([owner, threadId]));
+    this.ledger = new Ledger(logs.ledgers, JSON.stringify([owner, threadId]));
   }
 
+  /** Whether the server that has this lease is still renewing it. */
   async isHeld(lease: string): Promise<boolean> {
-    return (await this.storage.leases.read(lease, 0)).records.length > 0;
+    return (await this.logs.leases.read(lease, 0)).records.length > 0;
   }
 
   /** Records entries here, and passes on those about a call that another thread decides. */
@@ -69,7 +74,7 @@ export class Thread {
       const passed = entry.type === 'start' && call.barred ? { type: 'bar', key: call.key } : entry;
       if (home !== this.threadId) await this.sibling(home).ledger.record(passed as CallEntry);
       if (entry.type === 'asked') {
-        await this.storage.approvals.append(JSON.stringify([this.owner, entry.approvalId]), [JSON.stringify(home)]);
+        await this.logs.approvals.append(JSON.stringify([this.owner, entry.approvalId]), [JSON.stringify(home)]);
       }
     }
   }
@@ -81,7 +86,7 @@ export class Thread {
     const here = askedIn(this);
     if (here.length > 0) return Promise.all(here.map((call) => this.locate(call)));
 
-    const { records } = await this.storage.approvals.read(JSON.stringify([this.owner, approvalId]), 0);
+    const { records } = await this.logs.approvals.read(JSON.stringify([this.owner, approvalId]), 0);
     const found: Located[] = [];
     for (const record of new Set(records.slice(-ASKING_THREADS_MAX))) {
       const thread = this.sibling(JSON.parse(record));
@@ -91,12 +96,15 @@ export class Thread {
     return found;
   }
 
+  /**
+   * The call as the ledger that decides it has it. That is this one, unless its approval was asked in another thread.
+   */
   async locate(call: CallRecord): Promise<Located> {
     if (!call.facts.home) return { thread: this, call };
     const thread = this.sibling(call.facts.home);
     await thread.ledger.refresh();
     // The other ledger may have expired, or lost the call.
-    return { thread, call: thread.ledger.calls.get(call.key) ?? { ...call, barred: false, untracked: true } };
+    return { thread, call: thread.ledger.calls.get(call.key) ?? { ...call, barred: false, mayHaveStarted: true } };
   }
 
   async cancel(runId: string): Promise<CancelReply & { unknown?: true; arrived?: false }> {
@@ -117,11 +125,12 @@ export class Thread {
     return latest ? this.cancel(latest.runId) : { stopped: false, unknown: true, operations: [] };
   }
 
-  /** Carries a run's cancel to the calls that other threads decide. */
+  /** Bars a cancelled run's calls in the other threads that decide them, where the cancel itself is not recorded. */
   async barElsewhere(run: RunRecord): Promise<void> {
     for (const { key, facts } of run.calls) if (facts.home) await this.record({ type: 'bar', key });
   }
 
+  /** Says what became of a call. One that has not started is barred first, so that the answer stays true. */
   async lookup(query: CallQuery): Promise<Operation> {
     const { toolCallId, runId } = query;
     await this.ledger.refresh();
@@ -158,7 +167,7 @@ export class Thread {
   async outcomeOf(local: CallRecord): Promise<Outcome> {
     const { thread, call } = await this.locate(local);
     if (call.outcome) return call.outcome;
-    if (call.untracked) return { status: 'unknown' };
+    if (call.mayHaveStarted) return { status: 'unknown' };
     if (call.startedBy) {
       if (await this.isHeld(call.startedBy)) return { status: 'running' };
       // Its server is gone, but may have recorded the outcome first.
@@ -181,19 +190,20 @@ export class Thread {
 
   /** Another thread of the same owner, or this one. */
   sibling(threadId: string): Thread {
-    const thread = this.#siblings.get(threadId) ?? new Thread(this.storage, this.owner, threadId);
+    const thread = this.#siblings.get(threadId) ?? new Thread(this.logs, this.owner, threadId);
     this.#siblings.set(threadId, thread);
     return threadId === this.threadId ? this : thread;
   }
 
   #mayHaveMissedRuns(): boolean {
-    return !this.storage.shared || this.ledger.mayHaveLost;
+    return !this.logs.shared || this.ledger.mayHaveLost;
   }
 
   async #isLive({ began, finished, cancel, incomplete }: RunRecord): Promise<boolean> {
     return began !== undefined && !finished && !cancel && !incomplete && this.isHeld(began.lease);
   }
 
+  /** The calls that a look-up may mean. More than one means that it cannot be answered. */
   async #matches({ toolCallId, runId, messageId, step, approvalId }: CallQuery): Promise<Located[]> {
     const run = runId === undefined ? undefined : this.ledger.run(runId);
     const isUnseen = run !== undefined && !run.began;

@@ -10,7 +10,7 @@ const EXCERPT_SIZE = 200;
 
 export interface RecordedRun {
   protocol: Protocol;
-  /** Of the run that opens a turn. It has the conversation alone, as the rest of a body may hold secrets. */
+  /** Set for the first run of a turn. It has only the conversation, as the rest of a body may hold secrets. */
   request?: { messages?: Json[]; history?: Json[]; message?: unknown };
   events: Json[];
 }

@@ -15,19 +15,19 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** Wakes one waiter. A ring that comes between two waits is kept for the second. */
-export class Bell {
-  #rung = false;
+/** Wakes one waiter. A notice that comes while nobody waits ends the next wait at once. */
+export class Notifier {
+  #notified = false;
   #wake: (() => void) | undefined;
 
-  readonly ring = (): void => {
-    this.#rung = true;
+  readonly notify = (): void => {
+    this.#notified = true;
     this.#wake?.();
   };
 
   /** False if `ms` passed in silence. */
   async wait(ms: number): Promise<boolean> {
-    if (!this.#rung) {
+    if (!this.#notified) {
       let timer: ReturnType<typeof setTimeout> | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -35,8 +35,8 @@ export class Bell {
       });
       clearTimeout(timer);
     }
-    const rung = this.#rung;
-    this.#rung = false;
-    return rung;
+    const notified = this.#notified;
+    this.#notified = false;
+    return notified;
   }
 }

@@ -4,15 +4,17 @@ import type { Attempt, Turn } from './history.ts';
 import { joined, type Script, type ScriptCall, type ScriptStep, wordsOf } from './script.ts';
 import type { ProposedCall, Span, Voice } from './voices/voice.ts';
 
-/** Comes between events, where the script cuts the connection. */
+/** The agent yields this in place of an event where the script cuts the connection. */
 export const DROP = Symbol('drop');
 
 type Output = Json | typeof DROP;
 type Playing<Result = void> = AsyncGenerator<Output, Result>;
 
-export interface Stage {
+export interface AgentContext {
+  /** Writes events in the request's protocol. */
   voice: Voice;
   turn: Turn;
+  /** Goes into the ids of this run's calls, to make them unique. */
   tag: string;
   execute(call: ScriptCall, proposed: ProposedCall): Promise<unknown>;
 }
@@ -58,18 +60,18 @@ function* words(span: Span, text: string, dropAfter?: number): Generator<Output>
 }
 
 export class Agent {
-  readonly #stage: Stage;
+  readonly #context: AgentContext;
   readonly #attempts: Attempt[];
   #lastInput: Json = {};
   #calls = 0;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
-    this.#attempts = [...stage.turn.attempts];
+  constructor(context: AgentContext) {
+    this.#context = context;
+    this.#attempts = [...context.turn.attempts];
   }
 
   async *play({ steps, usage }: Pick<Script, 'steps' | 'usage'>): Playing {
-    const { voice } = this.#stage;
+    const { voice } = this.#context;
     yield* voice.start();
     yield* this.#steps(steps);
     yield* voice.finish(usage);
@@ -87,17 +89,20 @@ export class Agent {
       }
       if (instead) return yield* this.#steps(instead);
 
-      const rest = unsaid(text, this.#stage.turn.said);
+      const rest = unsaid(text, this.#context.turn.said);
       if (step.calls ? pending.length === 0 : !rest) continue;
-      yield* this.#stage.voice.startStep();
+      yield* this.#context.voice.startStep();
       yield* this.#speak(step, rest, rest === text);
       yield* this.#call(pending);
-      yield* this.#stage.voice.endStep();
+      yield* this.#context.voice.endStep();
       if (pending.some(({ call }) => call.approval)) return;
     }
   }
 
-  /** Goes through the history's attempts at a call. Gives what is still to do: the call, other steps, or nothing. */
+  /**
+   * Finds out from the history whether a call has been made. Gives the call if it is still to make, the steps that
+   * replace the rest of the script if it was declined or is in doubt, or nothing if it is done.
+   */
   async *#catchUp(call: ScriptCall): Playing<Pending | ScriptStep[] | undefined> {
     let input: unknown = call.input;
     for (;;) {
@@ -113,7 +118,7 @@ export class Agent {
       input = editedInput ?? attempt.input;
       this.#lastInput = Object(input);
       if (state === 'approved') yield* this.#execute(call, attempt);
-      if (state === 'denied') yield* this.#stage.voice.denial(attempt.id);
+      if (state === 'denied') yield* this.#context.voice.denial(attempt.id);
       if (state === 'approved' || state === 'settled') return undefined;
       if (state === 'unknown' && call.risk !== 'read') return unsure(call.name);
       if ((state === 'denied' || state === 'declined') && !editedInput) return call.ifDeclined ?? DECLINED;
@@ -121,7 +126,7 @@ export class Agent {
   }
 
   *#speak(step: ScriptStep, text: string, isFromStart: boolean): Generator<Output> {
-    const { voice, turn } = this.#stage;
+    const { voice, turn } = this.#context;
     if (isFromStart) {
       if (step.reasoning) yield* words(voice.reasoning(), joined(step.reasoning));
       const report = step.subagent && voice.subagent(step.subagent);
@@ -136,7 +141,7 @@ export class Agent {
   }
 
   async *#call(pending: Pending[]): Playing {
-    const { voice, tag } = this.#stage;
+    const { voice, tag } = this.#context;
     const proposals = pending.map(({ call, input }) => {
       return { call, proposed: { id: call.id ?? `call_${tag}_${++this.#calls}`, name: call.name, input } };
     });
@@ -148,7 +153,7 @@ export class Agent {
   }
 
   async *#execute(call: ScriptCall, proposed: ProposedCall): Playing {
-    const { voice, execute } = this.#stage;
+    const { voice, execute } = this.#context;
     const outcome = execute(call, proposed).then(
       (output) => voice.result(proposed.id, output),
       (error) => voice.failure(proposed.id, error.message),

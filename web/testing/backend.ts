@@ -28,7 +28,9 @@ const RECORDS_MAX = 10_000;
 
 const protocolOf = (body: Json): ScriptedProtocol => ('threadId' in body && !('id' in body) ? 'ag-ui' : 'ai-sdk');
 
-/** 32 hex digits (FNV-1a), so that the same request is answered with the same bytes. */
+/**
+ * Hashes text to 32 hex digits (FNV-1a). Ids come from this, so that the same request is answered with the same bytes.
+ */
 function digest(text: string): string {
   let hash = 0x6c62272e07bb014262b821756295c58dn;
   for (const byte of new TextEncoder().encode(text.repeat(3))) {
@@ -92,7 +94,8 @@ class Backend implements ScriptedBackend {
           this.#work.add(work);
           void work.then(() => this.#work.delete(work));
         },
-        // A page's timers run late in a hidden tab, and this store cannot outlive its server.
+        // In a hidden tab timers run late, and a short lease would lapse. No lease is needed, as the store dies with
+        // its server.
         limits: { leaseMs: DEFAULT_LIMITS.keepEventsMs },
       },
       // No other server can have a run of this backend.

@@ -3,6 +3,7 @@ import { toolNameOf } from '../server/dialects/ai-sdk.ts';
 import { decoded } from '../server/dialects/dialect.ts';
 import { HttpError, isObject, type Json, objectsIn, textOf } from '../server/http.ts';
 
+/** A call that the history shows in the turn in progress. */
 export interface Attempt {
   id: string;
   name: string;

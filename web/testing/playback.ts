@@ -1,4 +1,5 @@
-// The backend's clock: how fast events go, and where they are held or cut off.
+// Controls how the scripted backend plays: how fast events go, after which one it pauses (a hold), and after which one
+// the connection is cut (a drop).
 import type { Json } from '../server/http.ts';
 import { sleep } from '../server/waiting.ts';
 import { DROP } from './agent.ts';
@@ -8,7 +9,7 @@ export const DEFAULT_PACE_MS = 30;
 
 export class Playback {
   pace = DEFAULT_PACE_MS;
-  /** Events of all runs so far. */
+  /** How many events have been sent, counting all runs. */
   sent = 0;
   #holdAt = Infinity;
   #dropAt = Infinity;
@@ -39,7 +40,7 @@ export class Playback {
     void connection.closed.then(() => this.#connections.delete(connection));
   }
 
-  /** Lets a script's `ms` go by, and then any hold. A cancel ends the wait. */
+  /** Waits `ms`, scaled by the pace, and then until any hold is released. A cancel ends the wait. */
   async wait(ms: number, signal: AbortSignal): Promise<void> {
     if (this.pace > 0) await sleep((ms * this.pace) / DEFAULT_PACE_MS, signal);
     await this.#released(signal);
@@ -71,7 +72,9 @@ export class Playback {
     }
   }
 
-  /** One task for the event to reach its connection, and one for the kit to start a tool that it calls. */
+  /**
+   * Reports a hold two tasks later: one lets the last event reach its connection, and one lets the kit start its tool.
+   */
   async #reportHeldOnceStill(): Promise<void> {
     await sleep(0);
     await sleep(0);
@@ -82,7 +85,10 @@ export class Playback {
     for (const resolve of this.#onHeld.splice(0)) resolve();
   }
 
-  /** The agent stands still meanwhile, so that the cut falls on the same event every time. */
+  /**
+   * Cuts the connection once the last event has left. The agent waits for that, so the cut always falls at the same
+   * place.
+   */
   async #dropOnceSent(threadId: string): Promise<void> {
     await sleep(this.pace);
     this.#cut(threadId);

@@ -16,7 +16,7 @@ export interface ScriptCall {
   approval?: boolean;
   /** What the agent does, in place of the rest of the script, if the user declines. */
   ifDeclined?: ScriptStep[];
-  /** At the default pace. */
+  /** How long the tool takes at the default pace. */
   durationMs?: number;
   /** False for a tool that has its effect at once, and that a cancel cannot take back. */
   stoppable?: boolean;

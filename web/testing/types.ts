@@ -27,6 +27,7 @@ export interface RecordedRequest {
   status?: number;
 }
 
+/** A tool call that really took effect in the scripted backend. */
 export interface Effect {
   threadId: string;
   toolCallId: string;
@@ -48,7 +49,10 @@ export interface ScriptedBackend {
   /** Events sent so far, over all runs. */
   readonly sent: number;
   readonly held: boolean;
-  /** Lets `after` more events through, over any number of runs, and resolves once it holds. A tool in progress waits too. */
+  /**
+   * Lets `after` more events through, over any number of runs, and resolves once it holds. A tool in progress waits
+   * too.
+   */
   hold(after?: number): Promise<void>;
   /** Lets one event through. */
   step(): Promise<void>;

@@ -27,8 +27,8 @@ export function storeWith(beforeAppend) {
   };
 }
 
-/** A promise with an `open` method. */
-export function gate() {
+/** A promise that a test resolves by calling its `open` method. */
+export function latch() {
   let open;
   const promise = new Promise((resolve) => {
     open = resolve;

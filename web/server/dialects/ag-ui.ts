@@ -1,3 +1,4 @@
+// AG-UI. A run asks by ending with interrupts, and the next request answers them all in `resume`.
 import type { Operation, RunAddress } from '../../session/options.ts';
 import { type Json, objectsIn, randomId } from '../http.ts';
 import {
@@ -23,10 +24,11 @@ const SPANS = [
 ] as const;
 
 class AgUiReader implements Reader {
+  /** The event that would close each span that is open, in the order that they opened. */
   readonly #closers = new Map<string, Json>();
   /** By id, the text of the arguments of each call that has no result. */
   readonly #arguments = new Map<string, string>();
-  /** The call that a chunk with no id goes on with. */
+  /** The id of the last TOOL_CALL_CHUNK that had one. A chunk with no id continues that call. */
   #chunked = '';
   #snapshot: unknown;
   readonly #run: RunAddress;
@@ -131,13 +133,14 @@ class AgUiReader implements Reader {
 /** The outcomes by which a page says that a call never ran. */
 const DENIALS = ['cancelled', 'declined', 'rejected'];
 
+/** `open` are the calls with no tool message. `closed` has a decision for each whose tool message is no success. */
 function readHistory(messages: Json[]) {
   const shown = new Map<string, ShownCall>();
   const open = new Map<string, ShownCall>();
   const closed: Decision[] = [];
   const all: ShownCall[] = [];
   let turn: string | undefined;
-  // From the start, as a client may post a decision and a new message together.
+  // Earlier turns are read too, as a client may post a decision and a new message together.
   for (const { id, role, toolCallId, toolCalls, error, metadata } of messages) {
     if (role === 'user') turn = id;
     const call = role === 'tool' && open.get(toolCallId);

@@ -1,3 +1,4 @@
+// The AI SDK's UI message stream. A request carries the whole history, and each decision is a state of a tool part.
 import type { Operation } from '../../session/options.ts';
 import { type Json, objectsIn } from '../http.ts';
 import {
@@ -74,13 +75,14 @@ function isApprovedAmong(approvals: Json[], part: Json): boolean {
   );
 }
 
+/** `approvals` are the approved parts of the last turn. They are missing for a part of an earlier turn. */
 function decisionIn(part: Json, approvals: Json[] | undefined): Omit<Decision, 'shown'> | undefined {
   const { state, approval } = part;
   const approvalId = typeof approval?.id === 'string' ? approval.id : undefined;
   if (state === 'output-error') return { kind: 'closed', isOld: true };
   if (state === 'output-denied') return { kind: 'denied', approvalId, isOld: true };
   if (hasOutput(part)) return undefined;
-  // A later message has passed it by, and the model will hear nothing of it.
+  // The user has sent a new message while this call was open, so it must not start any more.
   if (!approvals) return { kind: 'denied', approvalId, isOld: true, isLeftOpen: true };
   const fresh = { approvalId: approvalId || part.toolCallId };
   if ((approval?.approved ?? undefined) !== undefined)

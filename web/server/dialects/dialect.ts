@@ -1,4 +1,5 @@
-// The little that the kit must know of a protocol: which calls a stream announces, and how a stream ends.
+// A dialect is the little that the kit must know of a protocol: what a request says of earlier calls, which calls a
+// stream announces, and how a stream ends. All other events pass through unread.
 import { cutOffWords } from '../../adapters/outcomes.ts';
 import type { Operation, RunAddress } from '../../session/options.ts';
 import type { ToolPart } from '../../session/snapshot.ts';
@@ -19,7 +20,7 @@ export interface Decision {
   kind: 'approved' | 'denied' | 'closed';
   approvalId?: string;
   shown?: ShownCall;
-  /** It is part of the history, and not this request's news. */
+  /** An earlier request brought this decision, and this one only repeats it in its history. */
   isOld?: boolean;
   /** The history went on to a new message and gives the call no outcome, so the ledger must supply one. */
   isLeftOpen?: boolean;
@@ -30,8 +31,9 @@ export interface Decision {
 /** What the ledger knows of a call about which a request is wrong. */
 export type Evidence = Operation & { approvalId?: string };
 
-/** Where a request takes up the conversation. */
+/** What the kit reads from a request's body: where it takes up the conversation, and what it says of earlier calls. */
 export interface Opening {
+  /** The id of the user's last message. */
   turn?: string;
   /** The turn's first message id, if it has one yet. */
   messageId?: string;
@@ -47,16 +49,17 @@ export interface Opening {
   shown?: Map<string, ShownCall>;
   /** Calls with no result, which the agent may carry out with or without a decision. */
   openCalls: ShownCall[];
-  /** The approval that a request answers under the id of the run that asked. It opens a new leg of that run. */
-  leg?: string;
+  /** The id of the approval that a native decision answers. Such a request adds a segment to the run that asked. */
+  answeredApproval?: string;
 }
 
+/** Hears what a `Reader` finds in a run's events, in terms that are the same for every protocol. */
 export interface Observer {
   message(messageId: unknown): void;
   step(): void;
   call(facts: CallFacts): void;
   approval(toolCallId: string | undefined, approvalId: string, terms?: Terms): void;
-  /** The agent has had an approval by a way of its own. */
+  /** The stream says that an approval reached the agent, perhaps by a route that is not the kit's. */
   approved(approvalId: string): void;
   result(toolCallId: string, outcome: Outcome): void;
 }
@@ -93,10 +96,12 @@ export interface Dialect {
   /** The events that show a call, and its result if that is known. */
   showCall?(operation: Operation): Json[];
   reader(run: RunAddress): Reader;
-  /** A page cancels a run by the id that its events give, so that must be the kit's. */
+  /** The event with the kit's run id in place of the agent's, since a page cancels by the id that it reads there. */
   renamed?(event: Json, runId: string): Json;
+  /** Whether a page takes this event for the end of the response. */
   isFinal(event: Json): boolean;
   verdict(event: Json): Verdict | undefined;
+  /** The event that ends a stream with an error. */
   failed(code: string, message: string): Json;
 }
 
@@ -108,7 +113,7 @@ export const errorOf = ({ status, error }: Operation): string | undefined =>
 
 export const withRunId = (event: Json, runId: string): Json => (event.runId ? { ...event, runId } : event);
 
-/** An object or array that AG-UI carries as JSON in a string. Models and tools may put any text there. */
+/** Parses a string that holds a JSON object or array. Other text stays as it is, since a tool may return anything. */
 export function decoded(text: unknown): unknown {
   try {
     return typeof text === 'string' && /^\s*[[{]/.test(text) ? JSON.parse(text) : text;

@@ -1,3 +1,4 @@
+// Runglass's own protocol. Its requests name no user message, and each decision is a request of its own.
 import { type Json, optionalId } from '../http.ts';
 import { type Dialect, freshOpening, type Observer, type Reader, withRunId } from './dialect.ts';
 
@@ -31,9 +32,9 @@ function reader(): Reader {
 export const native: Dialect = {
   threadField: 'threadId',
   opening(body) {
-    const leg = optionalId(body, 'approvalId');
+    const approvalId = optionalId(body, 'approvalId');
     const kind = body.decision === 'approved' ? 'approved' : 'denied';
-    return { ...freshOpening(), leg, decisions: leg ? [{ kind, approvalId: leg }] : [] };
+    return { ...freshOpening(), answeredApproval: approvalId, decisions: approvalId ? [{ kind, approvalId }] : [] };
   },
   reader,
   renamed: withRunId,

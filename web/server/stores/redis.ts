@@ -31,6 +31,7 @@ for i = 3, #ARGV do redis.call('RPUSH', KEYS[1], ARGV[i]) end
 if ARGV[1] ~= 'Infinity' then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
 redis.call('PUBLISH', KEYS[1], '')`;
 
+// The scripts take the log as KEYS[1], its `keepMs` as ARGV[1], and their own arguments from ARGV[3] on.
 // A restart changes the server's run id, and a failover its replication id. Together they name an epoch, within which
 // nothing is lost. KEYS[2] has the time at which each epoch was first seen, and which came first. A server that has
 // come back empty learns of the one before from ARGV[2], the last that this process saw.
@@ -49,6 +50,7 @@ redis.call('HSETNX', KEYS[2], 'first', epoch)
 if ARGV[2] ~= '' then redis.call('HSETNX', KEYS[2], ARGV[2], 0) end
 if ARGV[1] ~= 'Infinity' then redis.call('PEXPIRE', KEYS[2], ARGV[1]) end`;
 
+/** Each append to a ledger is led by a mark with its epoch. Entries may be missing wherever two marks differ. */
 const MARK = '{"redisEpoch":"';
 
 const APPEND_MARKED = `${EPOCH}

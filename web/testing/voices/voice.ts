@@ -1,11 +1,12 @@
-// What the scripted agent can say, whatever the protocol.
+// A voice writes the scripted agent's actions as the events of one protocol. The agent decides what happens, such as a
+// tool call or a piece of text, and its voice returns the events that say so. There is one for each protocol.
 import type { Json } from '../../server/http.ts';
 import type { RunAddress } from '../../session/options.ts';
 import type { Script, ScriptStep } from '../script.ts';
 
 export interface RunIds extends RunAddress {
   traceId: string;
-  /** Short, and different in each run. */
+  /** A short text that differs in each run. It makes the ids of messages and calls unique. */
   tag: string;
   /** The answer that this run continues. */
   messageId?: string;
