@@ -4,6 +4,7 @@ import * as runglass from 'runglass';
 import * as dom from 'runglass/dom';
 import 'runglass/element';
 import { speech } from 'runglass/speech';
+import { createThreads, indexedDbStore } from 'runglass/threads';
 import { createWire, frame, history } from './wire.js';
 
 const main = document.querySelector('main');
@@ -14,4 +15,4 @@ function chat(options, sessionOptions) {
   window.view = dom.mountChat(main, window.session, options);
 }
 
-Object.assign(window, runglass, dom, { main, wire, chat, speech, frame, earlier: history });
+Object.assign(window, runglass, dom, { main, wire, chat, speech, createThreads, indexedDbStore, frame, earlier: history });

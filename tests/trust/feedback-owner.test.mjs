@@ -45,21 +45,21 @@ async function sharedBrowser(t, by) {
       if (by === 'cookie') await page.context().addCookies([{ name: 'user', value: user, url, httpOnly: true }]);
       await page.evaluate((token) => Object.assign(window, { token }) && 0, by === 'token' && user);
     },
-    start: () =>
-      page.evaluate(() => {
+    start: (options) =>
+      page.evaluate((options) => {
         const headers = () => (token ? { authorization: `Bearer ${token}` } : { 'x-app': 'notes' });
-        window.session = createSession({ url: '/chat', feedback: '/feedback', headers });
-        return session.send('Hello');
-      }),
+        window.session = createSession({ url: '/chat', feedback: '/feedback', headers, ...options });
+        return options?.messages ? undefined : session.send('Hello');
+      }, options),
     async give(reason, wanted) {
       await page.evaluate((reason) => session.giveFeedback('m', { type: 'thumb', value: 'down', reason }), reason);
       await until(async () => site.posts.some((post) => post[1] === reason) && (await status()) === wanted);
     },
     stored: () => page.evaluate(() => Object.entries(localStorage).flat().join()),
     delivered: () => site.posts.filter((post) => post[2] === 200).map((post) => post.slice(0, 2)),
-    async failAsAlice(status) {
+    async failAsAlice(status, options) {
       await site.signIn('alice');
-      await site.start();
+      await site.start(options);
       site.status = status;
       await site.give(SECRET, 'failed');
     },
@@ -109,6 +109,7 @@ test('feedback that waits is dropped once any request finds the user signed out'
   await site.failAsAlice(503);
   site.chatStatus = 401;
   await site.page.evaluate(() => session.send('Again'));
+  await until(async () => (await site.stored()) === '');
   await site.signIn('bob');
   await site.assertBobSendsOnlyHisOwn();
 });
@@ -122,6 +123,57 @@ test('feedback waits through a reload and another user for the token that it was
     await site.signIn(user);
     await site.start();
   }
+  await until(async () => (await site.stored()) === '');
+  assert.deepEqual(site.delivered(), [['alice', SECRET]]);
+});
+
+const historyWith = (id, traceId) => [
+  { id: 'u', role: 'user', parts: [{ type: 'text', text: 'Hello' }] },
+  { id, role: 'assistant', metadata: { traceId }, parts: [{ type: 'text', text: 'Hi' }] },
+];
+
+for (const [by, threadId, traceId] of [
+  ['its trace id', undefined, 'trace'],
+  ['its thread id', 'main', undefined],
+]) {
+  test(`feedback with no token waits for a page that opens its conversation, known by ${by}`, async (t) => {
+    const site = await sharedBrowser(t, 'cookie');
+    await site.failAsAlice(503, { threadId });
+    for (const [user, messages] of [
+      ['bob', historyWith('m', 'another trace')],
+      ['alice', historyWith('m', traceId)],
+    ]) {
+      await site.page.reload();
+      site.status = 200;
+      await site.signIn(user);
+      await site.start({ threadId, messages });
+      if (user === 'bob') await site.assertBobSendsOnlyHisOwn();
+    }
+    await until(async () => (await site.stored()) === '');
+    assert.deepEqual(site.delivered(), [
+      ['bob', 'Mine'],
+      ['alice', SECRET],
+    ]);
+  });
+}
+
+test('feedback with no token goes when its stored thread is opened again', async (t) => {
+  const site = await sharedBrowser(t, 'cookie');
+  const openThreads = () =>
+    site.page.evaluate(async () => {
+      const threads = createThreads({ store: indexedDbStore(), session: { url: '/chat', feedback: '/feedback' } });
+      await threads.ready;
+      Object.assign(window, { threads, session: threads.getSnapshot().session });
+    });
+  await site.signIn('alice');
+  await openThreads();
+  await site.page.evaluate(() => session.send('Hello'));
+  site.status = 503;
+  await site.give(SECRET, 'failed');
+  await site.page.evaluate(() => threads.dispose());
+  await site.page.reload();
+  site.status = 200;
+  await openThreads();
   await until(async () => (await site.stored()) === '');
   assert.deepEqual(site.delivered(), [['alice', SECRET]]);
 });

@@ -32,7 +32,8 @@ export function createEffectRunner(
   const { feedback, implicitFeedback = IMPLICIT_FEEDBACK } = options;
   const outbox = feedback ? createOutbox(options) : undefined;
   const backend = createBackend(options, outbox?.forget);
-  outbox?.flush();
+  const history = () => reducer.getSnapshot().messages;
+  outbox?.opened(history);
   const running = new Map<number, AbortController>();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const queue: Effect[] = [];
@@ -48,6 +49,8 @@ export function createEffectRunner(
 
   function dispatch(action: Action): void {
     if (action.type === 'online') outbox?.flush();
+    // A stored thread has been loaded by the time that its page leads it.
+    if (action.type === 'lead') outbox?.opened(history);
     perform(reducer.dispatch(action));
   }
 
