@@ -15,4 +15,13 @@ function chat(options, sessionOptions) {
   window.view = dom.mountChat(main, window.session, options);
 }
 
-Object.assign(window, runglass, dom, { main, wire, chat, speech, createThreads, indexedDbStore, frame, earlier: history });
+Object.assign(window, runglass, dom, {
+  main,
+  wire,
+  chat,
+  speech,
+  createThreads,
+  indexedDbStore,
+  frame,
+  earlier: history,
+});

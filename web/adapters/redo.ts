@@ -19,7 +19,10 @@ const askInDialog: Confirm = ({ tools, unsettled }) => {
 
 const asking = new WeakSet<Session>();
 
-/** Dispatches the action, and asks where the core wants that: at once, or after it has tried to reach the backend. */
+/**
+ * Dispatches the action, and asks the user if the core wants a confirmation. The core may want one at once, or only
+ * after it has tried to reach the backend.
+ */
 export async function redo(session: Session, action: UserAction, confirm = askInDialog): Promise<void> {
   const pending = () => session.getSnapshot().run.confirmation;
   let done = session.dispatch(action);
@@ -29,7 +32,7 @@ export async function redo(session: Session, action: UserAction, confirm = askIn
     if (!confirmation || confirmation === answered || asking.has(session)) return;
     asking.add(session);
     const agrees = await (async () => confirm(confirmation))().finally(() => asking.delete(session));
-    // The answer is to that question, and not to one that took its place meanwhile.
+    // Another confirmation may have replaced this one while the user was thinking. The answer does not apply to it.
     if (!pending()) return;
     if (JSON.stringify(pending()) !== JSON.stringify(confirmation)) continue;
     if (!agrees) return session.dismiss();

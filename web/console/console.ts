@@ -21,7 +21,7 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
   const settings = settingsOf(options);
   const runs = new Map<string, WatchedRun>();
   const [frames, announce] = observable<ReadonlySet<WatchedRun>>(new Set());
-  /** Runs with news that the listeners, and that the snapshot, have yet to get. */
+  /** The runs that changed since the listeners last heard, and below, since the snapshot was last made. */
   let unannounced = new Set<WatchedRun>();
   const outdated = new Set<WatchedRun>();
   const waiting = new Map<WatchedRun, InboxItem[]>();
@@ -46,7 +46,7 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
     unannounced.add(run);
   }
 
-  /** Waiting times grow with no event. */
+  /** Refreshes the inbox on a timer, since an approval's waiting time grows even when no event comes. */
   function keepTime(): void {
     if (timer || listeners === 0 || getSnapshot().inbox.every(isExpired)) return;
     timer = setTimeout(() => {
@@ -96,7 +96,7 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
     const { id: runId, title } = summary;
     const type = hasEnded(summary) ? 'run-ended' : 'run-needs-you';
     const id = `${runId}-${Date.now()}-${++notices}`;
-    // A hidden tab gets no frames, and the session has yet to take the input that caused this.
+    // A microtask lets the session first handle the input that caused this. A frame would not come in a hidden tab.
     queueMicrotask(() => options.onNotice?.({ id, type, runId, title, body: headline(summary, consoleStrings) }));
   }
 

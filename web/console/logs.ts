@@ -1,4 +1,4 @@
-// Logs into the console, and out of it.
+// Loads a log into the console, and exports one from it.
 import { type Entry, type Log, LogError, readLog, recordedLog, redact, serializeLog } from '../devtools/log.ts';
 import type { Protocol } from '../session/options.ts';
 import { consoleCore, type Settings, type StringCutter } from './watch.ts';
@@ -13,7 +13,7 @@ function streamLog(protocol: Protocol, chunks: Uint8Array[]): Log {
     protocol,
     chunks.map((bytes) => ({ now: 0, request: 0, bytes })),
   );
-  // All of it is in memory already, so an event may wait for any number of others.
+  // The whole file is in memory already, so the limits that protect a live page can be lifted.
   log.options.limits = { reorderEvents: 2 ** 31, eventBytes: 2 ** 30 };
   return log;
 }
@@ -46,7 +46,7 @@ export function readLogs(file: string | Uint8Array, named?: Protocol): { id: str
   return runsIn(new TextEncoder().encode(framed.join('')), log.options.protocol as Protocol);
 }
 
-/** Secrets are found first, while they are whole. */
+/** Redacts before it shortens long strings, since a secret that was cut in two would not be recognised. */
 export function exportLog(log: Log, settings: Settings): string {
   const { options, entries } = redact(log, settings.redact);
   const cutters = new Map<number | 'documents', StringCutter>();

@@ -1,4 +1,5 @@
-// One conversation on the console: its watch in the core, and its log.
+// One conversation on the console. It has a log of its inputs, and a `Watch`: the C++ object that reduces them and
+// answers the views' questions.
 import { copyOf, type Entry, type Log } from '../devtools/log.ts';
 import type { UserAction } from '../session/types.ts';
 import { freeWith } from '../wasm/core.ts';
@@ -41,7 +42,7 @@ export function watchRun({ id, title, onAction, past }: RunSetup, host: RunHost)
   let removed = false;
   let summary: { json: string; revision: number; value: RunSummary } | undefined;
 
-  /** Until it is told a session's options, and once removed, it is an idle run. */
+  /** Made on first use. Before a session's options arrive, and after removal, it shows an idle run. */
   function watch(): Watch {
     if (handle) return handle;
     handle = openWatch(log.options, host.settings);
@@ -58,7 +59,7 @@ export function watchRun({ id, title, onAction, past }: RunSetup, host: RunHost)
 
   function take(entry: Entry): void {
     tell(watch(), entry);
-    // The revision follows the events, and an action can change what is allowed with none.
+    // Only events raise the revision, but an action can also change what is allowed. So the cached summary is dropped.
     if (summary && 'action' in entry) summary.revision = -1;
     logBytes += 'bytes' in entry ? entry.bytes.length : JSON.stringify(entry.action).length;
     if (logBytes <= host.settings.logBytes) log.entries.push(entry);

@@ -70,7 +70,7 @@ export const consoleStrings = {
     stop: 'Stop',
   },
   outcomes: { completed: 'It happened', cancelled: 'It did not happen' },
-  /** By a status of a run, a call, a check, a step, an approval or the connection. */
+  /** Labels, keyed by the status of a run, a call, a check, a step, an approval or the connection. */
   states: {
     idle: 'Idle',
     queued: 'Queued',
@@ -172,7 +172,7 @@ export const consoleStrings = {
 
 export type ConsoleStrings = typeof consoleStrings;
 
-/** A connection in trouble outranks what was last heard. */
+/** The state to show. While the connection is in trouble, the run's last known status may be out of date. */
 export const stateOf = ({ status, connection }: Status) =>
   connection === 'idle' || connection === 'live' ? status : connection;
 

@@ -14,7 +14,7 @@ export function settingsOf({ redact = [], retention, parkedAfterMs = 600_000, lo
     if (typeof value !== 'number' || !(value >= 0))
       throw new TypeError(`Runglass: \`${name}\` must be a number from 0.`);
   }
-  // An id is a string too, and no longer joins anything once it is cut.
+  // Ids are shortened like any other string. Below this size they would be cut, and would no longer match.
   const bounded = Math.min(Math.max(payloadBytes, 256), 2 ** 30);
   return { ...limits, payloadBytes: bounded, redact, paths: redact.map((path) => path.split('.')) };
 }

@@ -22,7 +22,7 @@ interface Subject {
   player?: Player;
 }
 
-/** A pause is no sign of a stale connection. */
+/** The user may pause a script for long, and the session must not take that silence for a stale connection. */
 const SCRIPTED_SILENCE_MS = 24 * 60 * 60 * 1000;
 
 function wholeNumber(value: number, from: number, to = Infinity): number {
@@ -68,7 +68,7 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
   const shown = () => subject().past ?? subject().latest;
 
   function drop(old: Subject | undefined): void {
-    // A session on the page's own backend may still have a run that matters.
+    // Only a scripted session is disposed. One on the page's own backend may still have a real run going.
     if (old?.player) old.session?.dispose();
     for (const part of [old?.player, old?.past, old?.latest]) part?.dispose();
   }
@@ -147,7 +147,7 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
       return speed;
     },
     feed(text, options) {
-      // The page's view parses Markdown in the main core.
+      // A recording creates no session, so nothing else loads the main core, which the view needs for Markdown.
       fallBackToInlinedCore();
       const log = readLog(text, options?.protocol);
       take({ log, latest: openReplay(log) });

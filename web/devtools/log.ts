@@ -1,4 +1,4 @@
-// A conversation as all that its core was told, and the file that holds one.
+// A log lists every input that a conversation's core was given. This file reads and writes logs.
 import type { Input, Protocol } from '../session/options.ts';
 import { inspector } from '../wasm/inspect.ts';
 
@@ -32,7 +32,7 @@ export class LogError extends Error {
 const encode = (text: string) => new TextEncoder().encode(text);
 const decode = (bytes: Uint8Array) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
 
-/** For keeping, as a page may reuse a buffer or change an object. */
+/** Copies an input before it is logged, since the page may reuse its buffer or change its object. */
 export function copyOf<Kept extends Input>(input: Kept): Kept {
   return 'bytes' in input ? { ...input, bytes: new Uint8Array(input.bytes) } : JSON.parse(JSON.stringify(input));
 }
@@ -109,7 +109,8 @@ function readEntry({ line, text: json }: Piece, encode: (text: string) => Uint8A
 }
 
 function readPieces(text: string): { events: [Piece, ...Piece[]]; protocol?: Protocol } {
-  // An export as it was written has an entry on each line, which `readEntry` checks. Once is enough for a long one.
+  // An unchanged export has one entry a line, and `readEntry` checks each. So the core reads only the first line, which
+  // saves parsing a long log twice.
   const [head = '', ...lines] = text.startsWith(`{"format":"${FORMAT}"`) ? text.split(/\r\n?|\n/) : [text];
   const read = JSON.parse(inspector().readRecording(head));
   if (read.fault) throw new LogError(read.fault, read.line);
@@ -130,7 +131,8 @@ export function readLog(text: string, protocol?: Protocol): Log {
       );
     }
     const pooled = pooledEncoder();
-    // The core migrates an earlier version as it replays it. As an option, that survives another export.
+    // The core migrates a log of version 1 as it replays it. The version goes among the options, so that it is still
+    // known after another export.
     const options = { ...header.options, ...(header.version === 1 && { logVersion: 1 }) };
     return { options, entries: rest.map((piece) => readEntry(piece, pooled)) };
   }
@@ -141,7 +143,7 @@ export function readLog(text: string, protocol?: Protocol): Log {
   return recordedLog(spoken, chunks);
 }
 
-/** A stream that no page saw come, so its time is 0 throughout. */
+/** The log of a stream that was saved outside a page. It has no timing, so every entry's time is 0. */
 export function recordedLog(protocol: Protocol, chunks: Entry[]): Log {
   return {
     options: { protocol, threadId: 'recording', seed: 'recording' },

@@ -1,4 +1,4 @@
-// Holds a scripted backend at the event that was asked for, and acts there.
+// Plays a scripted backend up to a chosen event, and there pauses, presses Stop or drops the connection.
 import type { Action, Session } from '../session/types.ts';
 import type { ScriptedBackend } from '../testing/types.ts';
 import type { Log } from './log.ts';
@@ -10,7 +10,7 @@ export class Player {
   #goal?: { event: number; move: Move };
   /** A stop has yet to reach the backend, which stays held so that no tool slips through. */
   #stopping = false;
-  /** The hold that is out, and the count of events at which it should be over. */
+  /** The pending `backend.hold()`. It is reached once the backend has sent `until` events. */
   #hold?: { until: number; reached: boolean };
   #waiting: (() => void)[] = [];
 

@@ -1,4 +1,4 @@
-// A log, told again to a core of its own.
+// Replays a log in a separate engine, so that an earlier state can be shown without touching the live session.
 import { followPatches } from '../session/patches.ts';
 import type { Snapshot } from '../session/snapshot.ts';
 import type { Store, UserAction } from '../session/types.ts';

@@ -50,7 +50,8 @@ export function defineChatElement(name = 'runglass-chat'): void {
 
     constructor() {
       super();
-      // Also for a given session: the single-file build has a core of its own, which its Markdown needs.
+      // Needed even when the page supplies a session: the single-file build has its own core, which parses its
+      // Markdown.
       fallBackToInlinedCore();
       this.#root.adoptedStyleSheets = [sharedSheet()];
       // A property that was set before the element was defined hides its accessor.

@@ -1,2 +1,3 @@
-export { type AppHost, type AppHostOptions, createAppHost, type McpClient } from '../mcp-apps/host.ts';
+export { type AppHost, createAppHost } from '../mcp-apps/host.ts';
 export { sandboxPage } from '../mcp-apps/sandbox.ts';
+export type { AppHostOptions, McpClient } from '../mcp-apps/server.ts';

@@ -1,37 +1,18 @@
 // One MCP server's tools and views, in the shapes that a session and a chat take.
-import type { CallToolResult, Client, Tool as McpTool } from '@modelcontextprotocol/client';
+import type { Tool as McpTool } from '@modelcontextprotocol/client';
 import { getToolUiResourceUri, isToolVisibilityAppOnly } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { Slot } from '../dom/base/slot.ts';
-import type { ApprovalMode, Tool } from '../session/options.ts';
+import type { Tool } from '../session/options.ts';
 import { checkedMode } from '../session/policy.ts';
 import type { ToolPart } from '../session/snapshot.ts';
-import type { ConsentOptions } from './consent.ts';
+import type { AppHostOptions, McpClient, Server } from './server.ts';
 import { appView, textIn } from './view.ts';
-
-export type McpClient = Pick<Client, 'listTools' | 'readResource' | 'callTool'>;
-
-export interface AppHostOptions extends ConsentOptions {
-  /** By tool name. What a server says of its own tools is not trusted, so one that is not listed always asks. */
-  risks?: Record<string, Pick<Tool, 'risk'>>;
-  approvalMode?: ApprovalMode;
-  /** Where the app serves `sandboxPage`. Only a page with a Content Security Policy needs it. */
-  sandboxUrl?: string;
-}
 
 export interface AppHost {
   /** For the chat's `tools` option. */
   views: Record<string, Slot<ToolPart>>;
   /** For the session's `tools` option, if the page, and not the backend, makes the model's calls. */
   tools: Record<string, Tool>;
-}
-
-/** What the views of one server share. */
-export interface Server {
-  client: McpClient;
-  options: AppHostOptions;
-  tools: McpTool[];
-  /** By call id: results whose `_meta` is for the view, and not for the model. */
-  results: Map<string, CallToolResult>;
 }
 
 function pageTool({ name, description, inputSchema }: McpTool, { client, options, results }: Server): Tool {

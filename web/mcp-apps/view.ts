@@ -14,8 +14,8 @@ import { needsApproval } from '../session/policy.ts';
 import type { ToolPart } from '../session/snapshot.ts';
 import { askUser, type Request } from './consent.ts';
 import { createFeed, textResult } from './feed.ts';
-import type { McpClient, Server } from './host.ts';
 import { policyFor, sandboxPage } from './sandbox.ts';
+import type { McpClient, Server } from './server.ts';
 
 const TEARDOWN_MS = 1000;
 
@@ -33,7 +33,7 @@ async function readView(client: McpClient, uri: string) {
   return { html: 'text' in view ? view.text : decoded(view.blob), policy: policyFor(csp) };
 }
 
-/** The bridge gets no client, or it would pass each request straight on. */
+/** The SDK's bridge is not given the MCP client, since it would then forward the view's requests with no approval. */
 function createBridge(
   { client, options, tools }: Server,
   ask: Ask,

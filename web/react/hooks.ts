@@ -17,7 +17,7 @@ export function useSession(options: SessionOptions): Session {
 
   function create() {
     fallBackToInlinedCore();
-    // A session that was left behind keeps its own thread's options.
+    // After the thread has changed, the earlier session goes on with the options that it last had.
     let own = options;
     const read = () => {
       const { protocol, url, threadId } = latest.current;
@@ -35,7 +35,7 @@ export function useSession(options: SessionOptions): Session {
     return { address, session, resumes: Boolean(options.messages?.length && options.resumeOnLoad !== false) };
   }
 
-  // State, since a hot reload drops what is memoized.
+  // The session is held in state, not in `useMemo`, since a hot reload drops what is memoized.
   let [held, hold] = useState(create);
   if (held.address !== address) {
     held = create();
@@ -98,7 +98,7 @@ export function useMessage(store: Store, key: number): Message | undefined {
 
 const indexes = new WeakMap<readonly Message[], Map<number, Message>>();
 
-/** Shared, or each message's search would make a frame's work quadratic in the thread's length. */
+/** One index serves all the messages' hooks. If each searched the list, a frame would take quadratic time. */
 function messagesByKey(messages: readonly Message[]): Map<number, Message> {
   const index = indexes.get(messages) ?? new Map(messages.map((message) => [message.key, message]));
   indexes.set(messages, index);

@@ -26,7 +26,10 @@ export function withLatestFunctions<Value>(read: () => Value): Value {
   return Object.fromEntries(Object.keys(value).map((key) => [key, field(key)])) as Value;
 }
 
-/** The same for options that differ only in which function or instance they hold, as inline props do on every render. */
+/**
+ * A text to compare options by. It ignores which function or instance they hold, since inline props make new ones on
+ * every render.
+ */
 export function shapeOf(options: unknown): string {
   const isData = (value: unknown) => value !== Object(value) || Array.isArray(value) || isPlainObject(value);
   return JSON.stringify(options, (_key, value) => (isData(value) ? value : typeof value));

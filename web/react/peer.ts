@@ -1,4 +1,5 @@
-// The hooks that came with React 18. Imported by name, an older React would fail with no word of what is needed.
+// The hooks that need React 18 or later. They are looked up at run time, because a named import from an older React
+// would fail without saying which version is needed.
 import * as React from 'react';
 
 function needsReact18<Hook>(hook: Hook): Hook {

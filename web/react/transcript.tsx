@@ -1,14 +1,16 @@
 // A stored thread as a server renders it: readable and styled, with no behaviour. The DOM view replaces it.
 import { spelledText } from '../dom/base/spelled.ts';
+import type { ThreadOptions } from '../dom/thread/context.ts';
 import { marksOf } from '../dom/thread/message.ts';
 import { type ThreadStrings, threadStrings } from '../dom/thread/strings.ts';
 import { lookOf, toolStatusText } from '../dom/thread/tool.ts';
 import type { Message, Part } from '../session/snapshot.ts';
+import type { Store } from '../session/types.ts';
 import { useSelector } from './hooks.ts';
 import { SessionMarkdown } from './markdown.tsx';
-import type { ThreadProps } from './views.tsx';
 
-type Settings = { strings: ThreadStrings; markdown: ThreadProps['markdown'] };
+type Settings = { strings: ThreadStrings; markdown: ThreadOptions['markdown'] };
+type TranscriptProps = { session: Store } & Pick<ThreadOptions, 'strings' | 'markdown'>;
 
 function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Part; isAnswer: boolean }) {
   if (part.type === 'text' && part.context === undefined) {
@@ -56,7 +58,7 @@ function StoredMessage({ message, ...settings }: Settings & { message: Message }
   );
 }
 
-export function Transcript({ session, strings, markdown }: Pick<ThreadProps, 'session' | 'strings' | 'markdown'>) {
+export function Transcript({ session, strings, markdown }: TranscriptProps) {
   const messages = useSelector(session, (snapshot) => snapshot.messages);
   const settings = { strings: { ...threadStrings, ...strings }, markdown };
   return (

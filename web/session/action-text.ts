@@ -4,7 +4,7 @@ import type { Fields } from './json-patch.ts';
 import { eachMark } from './json-text.ts';
 import type { Effect } from './types.ts';
 
-/** The core reads 1,024 levels, and an action or a stored entry puts a few round each value. */
+/** The core reads JSON to a depth of 1,024. An action or a stored entry wraps each value in a few more levels. */
 const DEPTH_MAX = 1000;
 /** A result is copied into every later request. These leave room for that within the default memory limit. */
 const RESULT_LENGTH_MAX = 128 * 2 ** 20;
@@ -33,7 +33,7 @@ function write(value: unknown, isResult: boolean): Written {
 }
 
 function orNote(value: unknown, note: string): unknown {
-  // Wrapped as deep as it can lie in a reply, so that what passes here passes there.
+  // A reply nests a value up to four levels deep. It is tested at that depth, so that the whole reply passes too.
   const { fault } = write([[[[value]]]], true);
   return fault ? `${note} ${fault}${fault.endsWith('.') ? '' : '.'}` : value;
 }
@@ -51,7 +51,7 @@ function readableOperation(operation: unknown): Fields {
   };
 }
 
-/** The reply without the values that cannot go, and with all that it still proves. */
+/** The reply, with a note in place of each value that cannot be written. The statuses that it reports are kept. */
 function readableValue(value: unknown, effect: Effect['type'] | undefined): unknown {
   if (effect === 'runTool') return orNote(value, RESULT_NOTE);
   if (effect === 'lookup') return readableOperation(value);
@@ -65,7 +65,7 @@ function readableValue(value: unknown, effect: Effect['type'] | undefined): unkn
   };
 }
 
-/** What takes the place of an action that cannot go as it is, with the closest first. */
+/** Simpler versions of an action that cannot be written as JSON, starting with the one that loses least. */
 function* standIns(action: Fields, fault: string, effect: Effect['type'] | undefined): Generator<Fields> {
   const { type, id, status, error, cancelled } = action;
   const reported = { type, id, status, error: error === undefined ? undefined : messageOf(error), cancelled };

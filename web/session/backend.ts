@@ -135,7 +135,7 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
       );
     },
     call: ({ path, method, body }, signal) => json(locate(path), { method, signal }, body),
-    // With no signal, the request is one that should outlive the page.
+    // A request with no signal is a cancel or feedback, which should go through even if the page is closing.
     ask: async (way, question, signal) =>
       typeof way === 'string' ? json(way, { method: 'POST', signal, keepalive: !signal }, question) : way?.(question),
   };

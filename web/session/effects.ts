@@ -6,7 +6,7 @@ import type { SessionOptions, Tool } from './options.ts';
 import { createOutbox } from './outbox.ts';
 import { runTool, undoTool, withValidInput } from './page-tools.ts';
 import { readBody, readIterable } from './sources.ts';
-import type { Action, Effect, Reducer } from './types.ts';
+import type { Action, Effect, Reducer, Report } from './types.ts';
 
 export interface EffectRunner {
   dispatch(action: Action): void;
@@ -17,8 +17,11 @@ export interface EffectRunner {
 
 type EffectOf<Type> = Extract<Effect, { type: Type }>;
 
-/** Resolves when a request may be posted or a page tool may start. */
-export type Gate = (effect: EffectOf<'fetch' | 'runTool' | 'undoTool'>, signal: AbortSignal) => Promise<unknown>;
+/** Holds back a request or a page tool until it resolves. A stored thread uses it to save first. */
+export type BeforeEffect = (
+  effect: EffectOf<'fetch' | 'runTool' | 'undoTool'>,
+  signal: AbortSignal,
+) => Promise<unknown>;
 
 const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
 const IMPLICIT_FEEDBACK = ['copy', 'regenerate', 'edit'];
@@ -27,7 +30,7 @@ export function createEffectRunner(
   reducer: Reducer,
   options: SessionOptions,
   onSettled: () => void,
-  gate?: Gate,
+  beforeEffect?: BeforeEffect,
 ): EffectRunner {
   const { feedback, implicitFeedback = IMPLICIT_FEEDBACK } = options;
   const outbox = feedback ? createOutbox(options) : undefined;
@@ -66,14 +69,14 @@ export function createEffectRunner(
           cancelled: error instanceof ToolCancelled || undefined,
         }),
       )
-      .then((outcome) => {
+      .then((result) => {
         running.delete(id);
-        dispatch({ type: report, id, ...outcome });
+        dispatch({ type: report, id, ...result } as Report);
       });
   }
 
-  async function passGate(...[effect, signal]: Parameters<Gate>): Promise<void> {
-    await gate?.(effect, signal);
+  async function awaitGoAhead(...[effect, signal]: Parameters<BeforeEffect>): Promise<void> {
+    await beforeEffect?.(effect, signal);
     signal.throwIfAborted();
     if (effect.once) dispatch({ type: 'released', id: effect.id });
   }
@@ -81,7 +84,7 @@ export function createEffectRunner(
   async function stream(effect: EffectOf<'fetch' | 'resume'>, signal: AbortSignal): Promise<void> {
     const { id } = effect;
     const take = (bytes: Uint8Array) => perform(reducer.feed(bytes, id));
-    if (gate && effect.type === 'fetch') await passGate(effect, signal);
+    if (beforeEffect && effect.type === 'fetch') await awaitGoAhead(effect, signal);
     if (options.transport && effect.type === 'fetch') {
       const body = JSON.parse(await backend.body(effect));
       signal.throwIfAborted();
@@ -102,7 +105,7 @@ export function createEffectRunner(
 
   function callTool(call: EffectOf<'runTool' | 'undoTool'>, work: typeof runTool): void {
     track(call.id, 'reply', async (signal) => {
-      if (gate) await passGate(call, signal);
+      if (beforeEffect) await awaitGoAhead(call, signal);
       return work(toolNamed(call.name), call, { signal, toolCallId: call.toolCallId });
     });
   }

@@ -1,6 +1,5 @@
 // What a page tells a session or a reducer, and what its backend answers.
 import type { Risk } from './snapshot.ts';
-import type { ContextItem } from './types.ts';
 
 export const PROTOCOLS = [
   'ai-sdk',
@@ -135,6 +134,9 @@ export interface ReducerOptions {
   /** Hears all that the core is told. The same inputs give the same state, so they make a log that replays. */
   onInput?(input: Input): void;
 }
+
+/** Something that the page adds to a message: text, or an image, which goes with that turn only. */
+export type ContextItem = { label: string } & ({ text: string } | { url: string; mediaType: string });
 
 export interface TransportRequest {
   body: Record<string, unknown>;

@@ -3,10 +3,13 @@ import { type Fields, type JsonPatchOperation, patched, share } from './json-pat
 import type { Snapshot } from './snapshot.ts';
 import { recordGrowth } from './text-growth.ts';
 
-/** Added text; or the growth of the child that was last, its key, and the children added after it. */
+/**
+ * How a call's streaming arguments grew. Null: not at all. A string: this text was appended. For an array or object:
+ * how its last child grew, that child's key, and the children added after it.
+ */
 export type Growth = null | string | [last: Growth, key: string, added: unknown[] | Fields];
 
-/** Key 0 is the conversation, whose children are its shown messages. */
+/** One change to the snapshot. `key` names a message or a part. Key 0 is the conversation itself. */
 export type PatchOperation =
   | ['field', 0, name: keyof Snapshot, value: unknown]
   | ['patch', key: number, name: 'state' | 'queue' | 'diagnostics' | 'data', patch: JsonPatchOperation[]]
@@ -22,7 +25,7 @@ interface Entry {
   value: Fields;
   parent?: Entry;
   index: number;
-  /** The patch in which the value and its list of children were last copied. */
+  /** The patch that last copied this value and its list of children. A patch need copy them only once. */
   copiedIn?: Patch;
 }
 

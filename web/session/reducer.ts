@@ -2,7 +2,7 @@ import { callPage } from './callbacks.ts';
 import { createEngine, type Engine } from './engine.ts';
 import type { Input, ReducerOptions, SessionOptions, Tool } from './options.ts';
 import { checkedMode } from './policy.ts';
-import { createStore, type EngineStore } from './store.ts';
+import { createSnapshotFeed, type SnapshotFeed } from './snapshot-feed.ts';
 import type { Action, Reducer } from './types.ts';
 
 // Not randomUUID, which pages served over plain http lack.
@@ -49,18 +49,18 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   };
 }
 
-/** A reducer, with the store and the engine behind it. */
-export function openReducer(options: SessionOptions): [Reducer, EngineStore, Engine] {
+/** A reducer, with the feed of snapshots and the engine behind it. */
+export function openReducer(options: SessionOptions): [Reducer, SnapshotFeed, Engine] {
   const settings = engineOptions(options);
   const engine = createEngine(settings);
-  const store = createStore(engine);
-  const { subscribe, getSnapshot, getTransitions, dispose } = store;
+  const snapshots = createSnapshotFeed(engine);
+  const { subscribe, getSnapshot, getTransitions, dispose } = snapshots;
   const log = (input: Input) => void callPage(() => options.onInput?.(input));
   log({ options: settings });
 
   function dispatch(action: Action) {
     const now = Date.now();
-    store.changed();
+    snapshots.changed();
     return engine.dispatch(action, now, (action) => log({ now, action }));
   }
 
@@ -68,12 +68,12 @@ export function openReducer(options: SessionOptions): [Reducer, EngineStore, Eng
     if (!ArrayBuffer.isView(bytes)) throw new TypeError('Runglass: feed() takes a Uint8Array.');
     const now = Date.now();
     log({ now, bytes, request });
-    store.changed();
+    snapshots.changed();
     return engine.feed(bytes, request, now);
   }
 
   const end = (id?: number) => dispatch({ type: 'end', id });
-  return [{ subscribe, getSnapshot, getTransitions, dispose, dispatch, feed, end }, store, engine];
+  return [{ subscribe, getSnapshot, getTransitions, dispose, dispatch, feed, end }, snapshots, engine];
 }
 
 /** For a page that owns its fetch. With `cancel`, `lookup`, `resume` or `feedback`, it gets those effects too. */

@@ -53,7 +53,9 @@ export async function* unseal(slots: string[], secret: string): AsyncGenerator<{
   }
 }
 
-export const discard = (slot?: string) => slot && stored((storage) => storage.removeItem(slot));
+export async function discard(slot?: string): Promise<void> {
+  if (slot) await stored((storage) => storage.removeItem(slot));
+}
 
 /** Lists the slots of all users, and clears those that nobody came back for. */
 export const sealedSlots = () =>

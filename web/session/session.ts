@@ -1,5 +1,5 @@
 import { callPage } from './callbacks.ts';
-import { createEffectRunner, type EffectRunner, type Gate } from './effects.ts';
+import { type BeforeEffect, createEffectRunner, type EffectRunner } from './effects.ts';
 import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
 import { openReducer } from './reducer.ts';
@@ -13,9 +13,9 @@ function watchNetwork(runner: WeakRef<EffectRunner>): () => void {
   return stop;
 }
 
-/** What stands between a stored conversation's session and its reducer. */
-export interface Keeper {
-  gate: Gate;
+/** Where a stored thread steps into its session: before an effect starts, and before a user's action is reduced. */
+export interface StorageHooks {
+  beforeEffect: BeforeEffect;
   /** Gets each user action, to `perform` it here or leave it to another tab. */
   route(action: UserAction): Promise<void>;
 }
@@ -29,19 +29,20 @@ export interface OpenSession {
 
 export const createSession = (options: SessionOptions): Session => openSession(options).session;
 
-export function openSession(options: SessionOptions, keeper?: Keeper): OpenSession {
+export function openSession(options: SessionOptions, hooks?: StorageHooks): OpenSession {
   if (!options.url && !options.transport)
     throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
-  const [reducer, store, engine] = openReducer(options);
+  const [reducer, snapshots, engine] = openReducer(options);
+  /** Resolves the promise of each action that is still waiting for the run to end or to need the user. */
   const waiting: (() => void)[] = [];
   let disposed = false;
   let stopWatching: (() => void) | undefined;
 
-  function release(): void {
-    for (const resolve of waiting.splice(0)) store.whenShown(resolve);
+  function resolveWaiting(): void {
+    for (const resolve of waiting.splice(0)) snapshots.whenShown(resolve);
   }
 
-  const runner = createEffectRunner(reducer, options, release, keeper?.gate);
+  const runner = createEffectRunner(reducer, options, resolveWaiting, hooks?.beforeEffect);
 
   function perform(action: UserAction): Promise<void> {
     if (disposed) return Promise.resolve();
@@ -51,7 +52,7 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
     return done;
   }
 
-  const route = keeper?.route ?? perform;
+  const route = hooks?.route ?? perform;
   const dispatch = (action: UserAction) =>
     route(
       action.type === 'send' ? { ...action, context: action.context ?? callPage(() => options.context?.()) } : action,
@@ -86,7 +87,7 @@ export function openSession(options: SessionOptions, keeper?: Keeper): OpenSessi
       stopWatching?.();
       reducer.dispose();
       runner.dispose();
-      release();
+      resolveWaiting();
     },
   };
   return { session, runner, engine, perform };

@@ -38,7 +38,7 @@ export async function readIterable(
     } else if (typeof item !== 'string') {
       take(encoder.encode(`${JSON.stringify(item)}\n`));
     } else {
-      // A socket's messages are whole events with no line end. Any other text brings its own framing.
+      // A WebSocket's message is one whole event with no line end, so it gets one. Other text has its own framing.
       framed ||= !isWholeEvent(item);
       take(encoder.encode(framed ? item : `${item.replace(/[\r\n]/g, ' ')}\n`));
     }

@@ -2,7 +2,7 @@
 import type { TextPart } from './snapshot.ts';
 
 interface Growth {
-  /** Shared by every version of the part until its text is rewritten. */
+  /** The pieces appended so far, shared by all versions of the part. This version has the first `count`. */
   pieces: string[];
   count: number;
 }

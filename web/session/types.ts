@@ -1,5 +1,5 @@
 // The objects that a page holds, and the actions and effects that pass between it and the core.
-import type { CallAddress, FeedbackEvent, RunAddress } from './options.ts';
+import type { CallAddress, ContextItem, FeedbackEvent, RunAddress } from './options.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Attachment {
@@ -8,9 +8,6 @@ export interface Attachment {
   mediaType: string;
   filename?: string;
 }
-
-/** Something that the page adds to a message: text, or an image, which goes with that turn only. */
-export type ContextItem = { label: string } & ({ text: string } | { url: string; mediaType: string });
 
 export interface SendOptions {
   /** Takes the place of the session's `context` for this message. */
@@ -114,6 +111,7 @@ export interface Transition {
   source: string;
 }
 
+/** A conversation that can be watched, in the sense of React's `useSyncExternalStore`. It stores nothing. */
 export interface Store {
   /** The listener hears at most once an animation frame, inside that frame. */
   subscribe(listener: () => void): () => void;

@@ -7,7 +7,7 @@ export function toFile({ title, updatedAt }: ThreadInfo, entry: string): string 
   return `${JSON.stringify({ title, updatedAt }).slice(0, -1)},${entry.slice(1)}\n`;
 }
 
-/** Where this fails, the core says why. */
+/** Reads the file's title, date and id. A file that is not JSON gives none, and the core then reports the fault. */
 function labelOf(text: string): Record<string, unknown> {
   try {
     return Object(JSON.parse(text));

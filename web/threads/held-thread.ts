@@ -20,7 +20,7 @@ export interface HeldThread {
 
 const ENDED_RUNS = ['idle', 'done', 'interrupted', 'error'];
 
-/** These live only in the page. */
+/** A pending confirmation, a reconnection and unsent feedback are not stored, so closing would lose them. */
 function hasUnstoredWork({ run, connection, messages }: Snapshot): boolean {
   const owesFeedback = messages.some(({ feedback }) => feedback?.status && feedback.status !== 'sent');
   return Boolean(run.confirmation) || connection.status === 'reconnecting' || owesFeedback;

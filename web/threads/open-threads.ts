@@ -32,7 +32,7 @@ export interface OpenThreads {
 export function openThreads(host: OpenThreadsHost): OpenThreads {
   /** The least recently used first. */
   const awake = new Map<string, HeldThread>();
-  /** Only the app keeps these alive, by their sessions. */
+  /** Held weakly: a resting thread is collected unless the app still holds its session. */
   const resting = new Map<string, { thread: WeakRef<HeldThread>; status: Run['status'] }>();
   const find = (id: string) => awake.get(id) ?? resting.get(id)?.thread.deref();
 

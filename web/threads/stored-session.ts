@@ -4,11 +4,12 @@ import { messageOf } from '../session/errors.ts';
 import { randomId } from '../session/reducer.ts';
 import { openSession } from '../session/session.ts';
 import type { Session, UserAction } from '../session/types.ts';
-import { openJournal } from './journal.ts';
+import { createSaver } from './saver.ts';
 import type { Notice, Tabs } from './tabs.ts';
 import type { Problem, ThreadInfo, ThreadSessionOptions, ThreadStore } from './types.ts';
 
-export interface Shelf {
+/** What a stored session needs from the list of threads that opened it. */
+export interface StoredSessionHost {
   store: ThreadStore;
   tabs: Tabs;
   info(id: string): ThreadInfo | undefined;
@@ -34,8 +35,10 @@ export interface StoredSession {
   close(stop?: boolean): void;
 }
 
-interface Errand {
+/** A user's action that this tab has asked the leading tab to perform. Notices name it by a random id, its ticket. */
+interface DelegatedAction {
   action: UserAction;
+  /** The leader has begun it, so it must not be performed again if another tab comes to lead. */
   taken: boolean;
   finish(): void;
 }
@@ -43,12 +46,12 @@ interface Errand {
 export function openStoredSession(
   id: string,
   options: ThreadSessionOptions,
-  shelf: Shelf,
+  host: StoredSessionHost,
   isNew: boolean,
 ): StoredSession {
-  const { tabs } = shelf;
+  const { tabs } = host;
   const closing = new AbortController();
-  const errands = new Map<string, Errand>();
+  const delegated = new Map<string, DelegatedAction>();
   const ticketsTaken = new Set<string>();
   let leading = false;
   let unlock: (() => void) | undefined;
@@ -59,21 +62,21 @@ export function openStoredSession(
       threadId: id,
       messages: undefined,
       onInput(input) {
-        if (leading) journal.changed('action' in input);
+        if (leading) saver.changed('action' in input);
         return options.onInput?.(input);
       },
     },
     {
       route: (action) => (leading || closing.signal.aborted ? perform(action) : delegate(action)),
-      gate(effect, signal) {
-        shelf.used(id, session);
-        return journal.gate(effect, signal);
+      beforeEffect(effect, signal) {
+        host.used(id, session);
+        return saver.beforeEffect(effect, signal);
       },
     },
   );
 
-  const journal = openJournal(id, shelf.store, {
-    info: () => (leading ? shelf.info(id) : undefined),
+  const saver = createSaver(id, host.store, {
+    info: () => (leading ? host.info(id) : undefined),
     isWorking: () => session.getSnapshot().run.working,
     load(entry) {
       runner.dispatch({ type: 'load', entry });
@@ -81,16 +84,16 @@ export function openStoredSession(
     },
     save: engine.save,
     saved: ({ updatedAt }) => tabs.tell({ type: 'saved', id, updatedAt }),
-    report: (problem) => shelf.report(id, problem),
+    report: (problem) => host.report(id, problem),
   });
 
   const catchUp = () =>
-    journal.catchUp().catch((error) => shelf.report(id, { code: 'unreadable', message: messageOf(error) }));
+    saver.catchUp().catch((error) => host.report(id, { code: 'unreadable', message: messageOf(error) }));
 
   function delegate(action: UserAction): Promise<void> {
     return new Promise((finish) => {
       const ticket = randomId();
-      errands.set(ticket, { action, taken: false, finish });
+      delegated.set(ticket, { action, taken: false, finish });
       tabs.tell({ type: 'action', id, ticket, action });
     });
   }
@@ -99,12 +102,12 @@ export function openStoredSession(
     leading = true;
     runner.dispatch({ type: 'lead' });
     tabs.tell({ type: 'leading', id });
-    for (const { action, taken, finish } of errands.values()) {
+    for (const { action, taken, finish } of delegated.values()) {
       if (taken) finish();
       else void perform(action).then(finish);
     }
-    const looksForRun = errands.size === 0 && options.resumeOnLoad !== false;
-    errands.clear();
+    const looksForRun = delegated.size === 0 && options.resumeOnLoad !== false;
+    delegated.clear();
     if (looksForRun && session.getSnapshot().messages.length > 0) void perform({ type: 'resume' });
   }
 
@@ -124,7 +127,7 @@ export function openStoredSession(
   /** A thread at rest goes to the tab where the user is, since that is where its page tools should run. */
   async function serve(ticket: string, action: UserAction): Promise<void> {
     if (ticketsTaken.has(ticket)) return;
-    if (unlock && runner.isIdle() && journal.isSaved() && !session.getSnapshot().run.working) {
+    if (unlock && runner.isIdle() && saver.isSaved() && !session.getSnapshot().run.working) {
       follow();
       unlock();
       unlock = undefined;
@@ -133,26 +136,26 @@ export function openStoredSession(
     ticketsTaken.add(ticket);
     tabs.tell({ type: 'taken', id, ticket });
     await perform(action);
-    await journal.flush();
+    await saver.flush();
     tabs.tell({ type: 'done', id, ticket });
   }
 
   function hearAsFollower(notice: Notice): void {
-    const errand = 'ticket' in notice ? errands.get(notice.ticket) : undefined;
+    const asked = 'ticket' in notice ? delegated.get(notice.ticket) : undefined;
     if (notice.type === 'saved') void catchUp();
-    if (notice.type === 'taken' && errand) errand.taken = true;
-    if (notice.type === 'done' && errands.delete(notice.ticket)) void catchUp().then(errand?.finish);
+    if (notice.type === 'taken' && asked) asked.taken = true;
+    if (notice.type === 'done' && delegated.delete(notice.ticket)) void catchUp().then(asked?.finish);
     if (notice.type !== 'leading') return;
-    for (const [ticket, { action, taken, finish }] of errands) {
+    for (const [ticket, { action, taken, finish }] of delegated) {
       if (!taken) tabs.tell({ type: 'action', id, ticket, action });
-      else if (errands.delete(ticket)) finish();
+      else if (delegated.delete(ticket)) finish();
     }
   }
 
   // No other tab knows a new thread's id.
   if (isNew) lead();
   else follow();
-  const loaded = isNew ? Promise.resolve() : journal.catchUp();
+  const loaded = isNew ? Promise.resolve() : saver.catchUp();
   loaded.then(awaitLock, () => {});
 
   return {
@@ -163,16 +166,16 @@ export function openStoredSession(
       else if (notice.type === 'action') void serve(notice.ticket, notice.action);
     },
     copy: engine.copy,
-    isAtRest: () => runner.isIdle() && journal.isSaved() && errands.size === 0,
+    isAtRest: () => runner.isIdle() && saver.isSaved() && delegated.size === 0,
     hasFailed: () => Boolean(engine.failure()),
     memory: engine.memory,
-    flush: journal.flush,
+    flush: saver.flush,
     close(stop) {
-      journal.close();
+      saver.close();
       if (stop && leading) session.stop();
       session.dispose();
       closing.abort();
-      for (const { finish } of errands.values()) finish();
+      for (const { finish } of delegated.values()) finish();
     },
   };
 }

@@ -9,7 +9,7 @@ import { fromFile, toFile } from './files.ts';
 import type { HeldThread } from './held-thread.ts';
 import { memoryStore } from './memory-store.ts';
 import { openThreads } from './open-threads.ts';
-import { openStoredSession, type Shelf } from './stored-session.ts';
+import { openStoredSession, type StoredSessionHost } from './stored-session.ts';
 import { joinTabs, type Notice } from './tabs.ts';
 import type { ListedThread, Problem, ThreadInfo, Threads, ThreadsOptions, ThreadsSnapshot } from './types.ts';
 
@@ -46,7 +46,7 @@ export function createThreads(options: ThreadsOptions): Threads {
   const optionsFor = (id: string) => (typeof sessionOptions === 'function' ? sessionOptions(id) : sessionOptions);
   const infos = new Map<string, ThreadInfo>();
   const opened = openThreads({
-    open: (id, isNew) => openStoredSession(id, optionsFor(id), shelf, isNew),
+    open: (id, isNew) => openStoredSession(id, optionsFor(id), sessionHost, isNew),
     // A thread with no message is in no store.
     isNeeded: (id) => id === current.currentId || !infos.has(id),
     statusChanged: publish,
@@ -80,7 +80,7 @@ export function createThreads(options: ThreadsOptions): Threads {
     publish();
   }
 
-  const shelf: Shelf = {
+  const sessionHost: StoredSessionHost = {
     store,
     tabs,
     report(id, problem) {

@@ -32,7 +32,7 @@ export function component<Props, Part extends ToolPart | DataPart = ToolPart>(
       if (part.type === 'tool' && wouldMislead(part)) return show(undefined, true);
       try {
         const pending = schema['~standard'].validate(props);
-        // Only a schema that needs to may put the drawing off to after this frame.
+        // A synchronous schema is not awaited, so that the component is drawn in this same frame.
         const verdict = pending instanceof Promise ? await pending : pending;
         if (turn !== draws) return;
         if (!verdict.issues) show(render(verdict.value, { part, dispatch }));

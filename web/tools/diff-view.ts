@@ -18,7 +18,7 @@ const diffStrings = {
 
 export type DiffStrings = typeof diffStrings;
 
-/** In a column of lines an indent shows by itself. */
+/** Leading spaces are not spelled out, as an indent is plain to see beside the other lines. */
 function spelledLine(line: string) {
   const [indent = ''] = /^ {0,40}(?=[^ ])/.exec(line) ?? [];
   return [indent, spelled(line.slice(indent.length))];

@@ -1,7 +1,10 @@
 /** A row of a side-by-side comparison. A side that has no line there is undefined. */
 export type Row = readonly [before: string | undefined, after: string | undefined];
 
-/** Past this, the changed stretch is compared line for line, which is still true and costs no table. */
+/**
+ * The largest table for finding common lines. Beyond it, the changed lines are simply paired in order, which may show
+ * more changes than needed but hides none.
+ */
 const TABLE_CELLS_MAX = 4_000_000;
 
 const paired = (before: string[], after: string[]): Row[] =>

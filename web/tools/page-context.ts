@@ -3,7 +3,7 @@ import { el, fill, group, iconButton, whenChanged, withAttributes } from '../dom
 import { createList, type View } from '../dom/base/list.ts';
 import { report } from '../dom/base/slot.ts';
 import type { ChatPlugin } from '../dom/chat/context.ts';
-import type { ContextItem } from '../session/types.ts';
+import type { ContextItem } from '../session/options.ts';
 
 /** `image` is a `data:` URL, as from a canvas. `label` takes the place of the provider's name. */
 export type ContextValue = { label?: string } & ({ text: string } | { data: unknown } | { image: string });
@@ -28,7 +28,7 @@ const contextStrings = {
 
 export type ContextStrings = typeof contextStrings;
 
-// Rules of thumb: models differ.
+// For a rough estimate of tokens. Models differ.
 const BYTES_PER_TOKEN = 4;
 const PIXELS_PER_TOKEN = 750;
 

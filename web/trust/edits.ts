@@ -33,7 +33,7 @@ export function watchEdits({ dispatch }: SlotContext): (message: Message) => voi
         const edited = Object(part.approval.requestedInput ?? part.input)[field];
         proposed.delete(part.key);
         if (!feedback || original === undefined || typeof edited !== 'string' || edited === original) continue;
-        // Outside the frame that is being drawn.
+        // This runs while a frame is being drawn, so the action waits until the drawing is done.
         queueMicrotask(() =>
           dispatch({
             type: 'giveFeedback',

@@ -6,7 +6,7 @@ import { trustCore } from './bindings.ts';
 import type { Settings, Source } from './options.ts';
 import { sourceOpener, titleOf } from './source.ts';
 
-/** An id as short as `D12` is what the markers use. */
+/** A source whose id is this short, such as `D12`, is labelled by that id. Any other gets a number. */
 const LABEL_SIZE_MAX = 4;
 
 export const labelOf = ({ id }: SourcePart, index: number) => (id && id.length <= LABEL_SIZE_MAX ? id : `${index + 1}`);

@@ -1,8 +1,9 @@
-// Draws the core's verdict on a text that has stopped growing, whose nodes the Markdown view no longer holds.
+// Marks the unsourced sentences of a finished text, and adds its citation markers. It may split and move text nodes,
+// because the Markdown view has let go of them.
 import { el, withAttributes } from '../dom/base/elements.ts';
 import type { TextMarks } from './assess.ts';
 
-/** What the core's offsets leave out, besides what a renderer made. */
+/** The core's offsets do not count the text in these elements, nor in any that a page's renderer made. */
 const UNCOUNTED = '.rg-code, .alert-title, .math, .blocked-image';
 
 interface Piece {
@@ -11,7 +12,7 @@ interface Piece {
   end: number;
 }
 
-/** Text nodes, and with no length, what stands between them. */
+/** Lists the text nodes with their offsets. An uncounted element is listed too, with a length of 0. */
 function piecesOf(root: Element, rendered: WeakSet<Node>): Piece[] {
   const pieces: Piece[] = [];
   let at = 0;
@@ -66,7 +67,7 @@ function wrap(piece: Piece): HTMLElement {
   return wrapper;
 }
 
-/** Flags each block that says nothing else, so that hiding leaves no empty bullet or row. */
+/** Flags each block whose whole text is unsourced, so that hiding such text leaves no empty bullet or row. */
 function flagEmptied(wrappers: HTMLElement[]): Element[] {
   const sizeOf = (node: Node) => node.textContent?.replace(/\s/g, '').length ?? 0;
   const marked = new Map<Element, number>();
@@ -99,7 +100,7 @@ export function drawMarks(root: Element, { marks, rendered, label, markerFor }: 
   const markers = marks.anchors.map(({ citation, at }) => {
     const marker = markerFor(citation);
     const before = lastTexts.get(at);
-    // A link cannot hold another.
+    // A marker may be a link, and links cannot nest, so it goes after any link or code that ends here.
     (before?.parentElement?.closest('a, code') ?? before)?.after(marker);
     lastTexts.set(at, marker);
     return marker;

@@ -45,7 +45,10 @@ export interface TrustOptions {
   /** Shows a support level below each answer. Turn it on once `runglass calibrate` says that the levels track. */
   levels?: boolean;
   thresholds?: Thresholds;
-  /** The full text of one of the page's own sources, which then opens in a dialog. Nothing, at once, for any other. */
+  /**
+   * Gives the full text of one of the page's own sources, which then opens in a dialog. For any other source, return
+   * undefined and not a promise.
+   */
   read?(source: Source): string | Promise<string> | undefined;
   strings?: Partial<TrustStrings>;
 }

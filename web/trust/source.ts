@@ -14,7 +14,7 @@ export const titleOf = ({ title, filename, url, id }: Source, { strings }: Setti
 
 const urlOf = ({ url = '', passage = '' }: Source) => trustCore().passageUrl(url, passage);
 
-/** What the opener's block says before it. */
+/** The text between the start of a marker's paragraph or row and the marker. */
 function claimBefore(opener: Element): string {
   const block = opener.closest('p, tr');
   if (!block) return '';

@@ -91,7 +91,7 @@ function answerView(context: Context, settings: Settings): AnswerView {
     for (const text of texts.values()) text.bind(...sources);
     for (const [index, source] of sources.entries()) chips.get(source.key)?.(source, labelOf(source, index));
 
-    // Growing text is not among these, so a frame that only adds words does no more.
+    // The verdict is redrawn only when one of these changes, so a frame that just adds words skips it.
     const facts = [
       message.status,
       hasSources,

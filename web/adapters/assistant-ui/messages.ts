@@ -62,7 +62,7 @@ function contentOf(part: Part): Content[] {
   }
 }
 
-/** `run` is given for the last message alone. */
+/** Only the last message can belong to the current run, so `run` is absent for the others. */
 function statusOf({ status, parts, finishReason }: Message, run?: Run): MessageStatus {
   if (status === 'done' && (finishReason === 'length' || finishReason === 'content-filter')) {
     return { type: 'incomplete', reason: finishReason };

@@ -13,7 +13,7 @@ import { type Confirm, redo } from '../redo.ts';
 import { toThreadMessage } from './messages.ts';
 
 export interface RuntimeOptions {
-  /** assistant-ui's own, such as `attachments` and `speech`. */
+  /** assistant-ui's own adapters, such as `attachments` and `speech`. */
   adapters?: ExternalStoreAdapter['adapters'];
   /** By default, the browser's own dialog asks. */
   onConfirm?: Confirm;
@@ -40,7 +40,7 @@ function filesOf(message: AppendMessage): Attachment[] {
 
 const whole = (snapshot: Snapshot) => snapshot;
 
-/** Converts an earlier message once. The last depends on the run as well. */
+/** Caches the conversion of each message but the last, whose status also depends on the run. */
 function createConverter(): (snapshot: Snapshot) => ThreadMessageLike[] {
   const made = new WeakMap<Message, ThreadMessageLike>();
   return ({ messages, run }) => {
@@ -80,7 +80,8 @@ export function useRunglassRuntime(session: Session, { adapters, onConfirm }: Ru
       redo(session, { type: 'edit', messageId: sourceId ?? '', text: textOf(content) }, onConfirm),
     onReload: (parentId) => redo(session, { type: 'regenerate', messageId: parentId ?? undefined }, onConfirm),
     onDelete: () => Promise.reject(new Error('Runglass: a message cannot be deleted. Edit it to start a new branch.')),
-    // assistant-ui switches branches only if it has this. During a run, it would also take a stopped prompt back.
+    // assistant-ui offers branch switching only if `setMessages` exists. It is left out during a run, because
+    // assistant-ui would then also remove a stopped prompt from the thread.
     setMessages: snapshot.run.working ? undefined : () => {},
     unstable_onBranchChange: ({ headId }) => headId && session.switchBranch(headId),
     onAddToolResult({ toolCallId, result, isError }) {

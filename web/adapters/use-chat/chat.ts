@@ -1,4 +1,4 @@
-// The AI SDK's actions, as a session's.
+// Carries out the actions of the AI SDK's `useChat` on a session.
 import type { ChatRequestOptions, UIMessage } from 'ai';
 import type { Session, UserAction } from '../../session/types.ts';
 import { redo } from '../redo.ts';
@@ -12,7 +12,7 @@ export interface Chat<UI extends UIMessage> {
   getState(): ChatState<UI>;
   subscribe(listener: () => void): () => void;
   resumeOnce(): void;
-  /** Call on mount, and the result on unmount. */
+  /** Call it when the component mounts. It returns the function to call on unmount. */
   hold(): () => void;
 }
 
@@ -66,7 +66,7 @@ export function createChat<UI extends UIMessage>(options: () => UseChatOptions<U
     if (latest !== before && latest?.code === 'action_not_allowed') conversation.setError(new Error(latest.message));
     changed();
     await done;
-    // A hidden tab gets no frames.
+    // Listeners normally hear in an animation frame, and a hidden tab gets none.
     changed();
   }
 

@@ -9,7 +9,7 @@ import { sdk } from './peer.ts';
 import { fetchBeside, respondWith } from './transport.ts';
 import type { ChatState, UseChatOptions } from './types.ts';
 
-// Addresses that only the session's own `fetch` knows.
+// Made-up URLs, by which the `fetch` below tells what to hand to the SDK's transport.
 const SEND = 'transport:send';
 const RESUME = 'transport:resume';
 
@@ -18,7 +18,7 @@ export const callsOf = ({ messages }: Snapshot): ToolPart[] =>
 
 export class Conversation<UI extends UIMessage> {
   readonly session: Session;
-  /** Of the latest action. They hold for every request that follows from it. */
+  /** The request options of the latest action. They apply to every request that follows from it. */
   request: ChatRequestOptions = {};
   readonly #converter: MessageConverter<UI>;
   /** The keys of the calls that `onToolCall` has had, or that came with the history. */
@@ -92,7 +92,8 @@ export class Conversation<UI extends UIMessage> {
       onError?.(error);
     }
     if (!snapshot.run.working) this.#finish(messages, snapshot);
-    // Only a call that the server has left to the page, so that no tool runs in both places, or after a stop.
+    // `onToolCall` hears only of calls that the server has left to the page. So no tool runs in both places, and none
+    // runs after a stop.
     for (const { key } of callsOf(snapshot)) {
       const call = callsOf(this.session.getSnapshot()).find((call) => call.key === key);
       if (call?.status !== 'awaiting_input' || this.#offered.has(key)) continue;

@@ -15,7 +15,7 @@ export function useChat<UI extends UIMessage = UIMessage>(options: UseChatOption
 
   function create() {
     const { id } = options;
-    // A chat that was left behind keeps its own options.
+    // After `id` has changed, the earlier chat goes on with the options that it last had.
     let own = options;
     const chat = createChat(() => {
       if (latest.current.id === id) own = latest.current;

@@ -16,7 +16,7 @@ interface Unshown {
 /** What the option `wireFields` adds to a message or a part. */
 interface Wire extends Partial<Pick<Unshown, 'id' | 'fields'>> {
   approval?: Fields & { id: string };
-  /** Those just before a part, or at the end of a message. */
+  /** The unshown parts that come just before this part, or at the end of this message. */
   unshown?: Unshown[];
 }
 

@@ -1,4 +1,5 @@
-// What came with AI SDK 5. Imported by name, an older SDK would fail with no word of what is needed.
+// The exports that need AI SDK 5 or later. They are looked up at run time, because a named import from an older SDK
+// would fail without saying which version is needed.
 import * as ai from 'ai';
 
 export function sdk() {

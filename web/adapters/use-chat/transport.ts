@@ -21,7 +21,10 @@ interface Access {
 
 const resolved = async <Value>(lazy: Lazy<Value>): Promise<Value> => (lazy instanceof Function ? lazy() : lazy);
 
-/** Asks for a cancel or a look-up as the user whom the transport speaks for. Refused, a Stop would leave tools running. */
+/**
+ * Posts a cancel or a look-up with the transport's own credentials. Without them the server would refuse it, and tools
+ * would go on running after a Stop.
+ */
 export async function fetchBeside(
   transport: object | undefined,
   url: RequestInfo | URL,

@@ -1,4 +1,4 @@
-// The operator's five questions, and what to do after a disconnect.
+// The status view, which sums up a run for its operator, and the advice on what to do after a disconnect.
 
 import { button, type Child, el, withAttributes } from '../../dom/base/elements.ts';
 import { createList, type View } from '../../dom/base/list.ts';

@@ -89,7 +89,7 @@ export function timelineView(run: WatchedRun, strings: ConsoleStrings): View<Run
     extent.style.height = `${total * ROW_HEIGHT}px`;
     rows.style.top = `${from * ROW_HEIGHT}px`;
     drawDetails(run.details(opened));
-    // It may not be in the document yet, and other views have yet to write.
+    // Scrolling forces a layout, so it waits until this view is in the document and the others have drawn.
     if (following && total !== before) queueMicrotask(() => (scroller.scrollTop = total * ROW_HEIGHT));
   }
 

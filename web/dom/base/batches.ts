@@ -1,9 +1,10 @@
-// Nests a long list in batches, so that the browser skips most of it in a few steps.
+// Nests a long list in boxes ("batches") that the styles let the browser skip while they are off screen. It can then
+// pass over hundreds of items by looking at a few boxes.
 import { el } from './elements.ts';
 import type { Placement } from './list.ts';
 
 const BATCH_SIZE = 16;
-/** How many items from the end each span ends. */
+/** A span is an outer batch of any size. Each of these is the distance of a span's end from the end of the list. */
 const SPAN_ENDS = [64, 8, 2];
 
 /** A guess at a message's height, as in thread.css. */

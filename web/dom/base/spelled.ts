@@ -3,14 +3,17 @@ import { type Child, el } from './elements.ts';
 
 /** Past this many, escapes are plain text, so that a hostile value cannot stall the page with elements. */
 const MARKS_MAX = 2000;
-/** Deeper than code is indented. */
+/** A run of more spaces than this is spelled out. Real code is not indented so deeply. */
 const SPACES_MAX = 40;
 
 const VIRAMA = String.raw`[\u094d\u09cd\u0a4d\u0acd\u0b4d\u0bcd\u0c4d\u0ccd\u0d4d\u0dca]`;
 const ARABIC = String.raw`[\p{scx=Arabic}&&[\p{L}\p{M}]]`;
 const LOOKS_LATIN = String.raw`[[\p{sc=Cyrillic}&&\p{L}]οΑΒΕΖΗΙΚΜΝΟΡΤΥΧ]`;
 
-/** Where an invisible character belongs to the spelling of an emoji or a word. Each allows one, never a run. */
+/**
+ * The places where an invisible character is a normal part of an emoji or a word, and is not spelled out. Each pattern
+ * allows a single one, since a run of them could hide a message.
+ */
 const ORDINARY = [
   String.raw`(?=\p{Emoji}\P{ASCII})\p{RGI_Emoji}`,
   String.raw`(?<=\p{Extended_Pictographic})\ufe0f`,
@@ -104,7 +107,7 @@ export const spelledJson = (json: string): string =>
     )
     .join('');
 
-/** Whether a text box would show all of it. A caret finds a tab, a line end or a few blanks. */
+/** Whether a text box would show all of it. Tabs, line ends and a few blanks count as shown: the caret reveals them. */
 export const showsInTextBox = (text: string): boolean =>
   !/(\n[ \t]*){5}/.test(text.replaceAll('\r', '')) &&
   piecesOf(text.replaceAll('\r\n', '\n'), true).every(

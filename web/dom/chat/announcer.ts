@@ -9,8 +9,11 @@ import { errorDetails, errorTitle } from '../thread/run-status.ts';
 import type { ThreadView } from '../thread/thread.ts';
 import type { ChatContext } from './context.ts';
 
-/** Long enough to be picked up. Left in place, the text would be met twice in browsing and in find-in-page. */
-const LINGER_MS = 3000;
+/**
+ * How long an announcement stays in the page: enough for a screen reader to pick it up. If it stayed for good, browsing
+ * and find-in-page would meet the text twice.
+ */
+const ANNOUNCEMENT_MS = 3000;
 /** Some five minutes of speech. An announcement cannot be paused or skimmed, so more is better read in the thread. */
 const ANSWER_CHARACTERS_MAX = 5000;
 
@@ -30,7 +33,7 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
 
   function say(text: string): void {
     const line = element.appendChild(el('p', '', text));
-    setTimeout(() => line.remove(), LINGER_MS);
+    setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
   }
 
   function sayAnswer(index: number): void {

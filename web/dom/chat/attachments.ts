@@ -3,24 +3,13 @@ import type { Attachment, Store } from '../../session/types.ts';
 import { el, fill, iconButton, withAttributes, withIcon } from '../base/elements.ts';
 import type { ChatContext } from './context.ts';
 
-export interface AttachmentOptions {
-  /** As on a file input: `image/*,.pdf`. Anything by default. */
-  accept?: string;
-  /** For each file. 10 MiB by default. */
-  maxBytes?: number;
-  /** For each message. 10 by default. */
-  maxFiles?: number;
-  /** Stores a file and gives its URL. Without it, files go in the request. */
-  upload?(file: File, context: { signal: AbortSignal }): Promise<string>;
-}
-
 interface Pending {
   file: File;
   abort: AbortController;
   url?: string;
 }
 
-/** Belongs to the conversation, so it outlasts a view. */
+/** The files that wait to be sent. A tray belongs to the conversation, so it outlasts the view that shows it. */
 interface Tray {
   files: Pending[];
   problems: string[];

@@ -48,7 +48,8 @@ export function composerView(
 
   const field = textField('input', strings.message, submit);
   field.oninput = onEdit;
-  // One button, so that it keeps the focus. The second click of a double click would undo the first.
+  // Send and Stop are one button, so that it keeps the focus. A double click's second click is ignored, or it would
+  // stop what the first one sent.
   const primary = button('button primary', strings.send, (event) => {
     if (event.detail === 2) return;
     if (canStop) dispatch({ type: 'stop' });

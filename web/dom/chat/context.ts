@@ -2,7 +2,6 @@ import type { Snapshot } from '../../session/snapshot.ts';
 import type { SendOptions, Store } from '../../session/types.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
 import { type Context, createContext, type ThreadOptions, type ThreadPlugin } from '../thread/context.ts';
-import type { AttachmentOptions } from './attachments.ts';
 import { type ChatStrings, chatStrings } from './strings.ts';
 
 export interface Composer {
@@ -26,6 +25,17 @@ export interface ChatPlugin extends ThreadPlugin {
 export interface Welcome {
   can?: readonly string[];
   willNot?: readonly string[];
+}
+
+export interface AttachmentOptions {
+  /** As on a file input: `image/*,.pdf`. Anything by default. */
+  accept?: string;
+  /** For each file. 10 MiB by default. */
+  maxBytes?: number;
+  /** For each message. 10 by default. */
+  maxFiles?: number;
+  /** Stores a file and gives its URL. Without it, files go in the request. */
+  upload?(file: File, context: { signal: AbortSignal }): Promise<string>;
 }
 
 export interface ChatOptions extends ThreadOptions {

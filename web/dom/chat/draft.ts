@@ -1,6 +1,6 @@
 import type { ChatOptions } from './context.ts';
 
-/** A storage that is full or forbidden costs only the copy: the text stays in the composer. */
+/** Saves a thread's unsent text. If storage is full or forbidden, the text still stays in the composer. */
 export function draftOf(threadId: string, storage: ChatOptions['drafts']) {
   const key = `runglass:draft:${threadId}`;
   function use<Result>(access: (drafts: Exclude<ChatOptions['drafts'], false | undefined>) => Result) {

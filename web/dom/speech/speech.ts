@@ -59,7 +59,7 @@ export function speech({ dictation = true, readAloud = true, lang, ...options }:
       const utterance = new SpeechSynthesisUtterance(spokenText(host.closest('.rg-message') as Element));
       utterance.lang = language();
       utterance.onend = () => reading === button && hush();
-      // Cancelling fails the utterance later, when the next may have begun.
+      // A cancelled utterance reports its error late, and that must not stop the next one, which may have begun.
       utterance.onerror = ({ error }) => error !== 'interrupted' && error !== 'canceled' && hush();
       reading = setPressed(button, true);
       speechSynthesis.speak(utterance);
@@ -89,7 +89,7 @@ export function speech({ dictation = true, readAloud = true, lang, ...options }:
       const recognition = new Recognizer();
       Object.assign(recognition, { lang: language(), continuous: true, interimResults: true });
       recognition.onresult = ({ results }) => {
-        // The user has typed or sent since, and that stands.
+        // If the user has typed or sent since the last result, dictation ends and does not overwrite that.
         if (composer.text !== written) return recognition.abort();
         hush();
         const heard = Array.from(results, (result) => result[0]?.transcript).join('');

@@ -1,4 +1,4 @@
-// Asks whether a call may run. It shows every argument in full, and favours no answer.
+// The card that asks whether a call may run. It shows every argument in full, and its buttons look alike.
 import type { ToolPart } from '../../session/snapshot.ts';
 import { button, el, fill, group, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';

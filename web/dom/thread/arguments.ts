@@ -12,7 +12,7 @@ const NAME_CHARACTERS = 40;
 
 export const inputJson = ({ input, inputText }: ToolPart): string => inputText ?? JSON.stringify(input) ?? '';
 
-/** A component gets parsed arguments, so it would ask for approval of a rounded number. */
+/** Whether a page's own component would show a rounded number for approval. It gets the arguments parsed. */
 export const wouldMislead = ({ status, inputText }: ToolPart) =>
   status === 'awaiting_approval' && inputText !== undefined;
 
@@ -87,7 +87,8 @@ export function argumentBox(label: string, outOfView: (names: string[]) => strin
     fill(more, names.size > 0 && outOfView([...names]));
   }
 
-  // The line changes the layout, which an observer's own callback must not. jsdom has no observer.
+  // Measuring may add the line about fields out of view. A ResizeObserver's callback must not change the layout, so
+  // that waits a frame. jsdom has no ResizeObserver.
   const observer =
     typeof ResizeObserver === 'function' ? new ResizeObserver(() => requestAnimationFrame(measure)) : undefined;
   return {
@@ -101,7 +102,7 @@ export function argumentBox(label: string, outOfView: (names: string[]) => strin
   };
 }
 
-/** The default wording of that line. */
+/** The default wording of the line that names the fields which are out of view. */
 export function outOfView(names: string[]): string {
   const listed = names.length > 8 ? [...names.slice(0, 4), `${names.length - 7} more`, ...names.slice(-3)] : names;
   return `Scroll to read all of: ${listed.join(', ')}`;

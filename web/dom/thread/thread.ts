@@ -27,7 +27,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
 
   const drawState = whenChanged(state.update);
   const trim = whenChanged((_count: number) => dropEmptyBatches(holder));
-  // The styles hide what is not allowed, which spares a visit to every old message.
+  // CSS hides the buttons of actions that are not allowed now, so old messages need not be redrawn one by one.
   const drawRun = whenChanged((run: Snapshot['run']) =>
     withAttributes(element, { 'data-run': run.status, 'data-allowed': run.allowed.join(' ') }),
   );

@@ -46,7 +46,10 @@ export function lookOf({ status, approval, empty, outcomeUnknown, undo }: ToolPa
 
 export const toolStatusText = (part: ToolPart, strings: ThreadStrings): string => strings[phrases[lookOf(part)]];
 
-/** The first argument that is text. While a long one grows, its size: reading it would copy it on every frame. */
+/**
+ * The hint beside a call's name: its first text argument. While a long argument grows, the hint is its size, because
+ * reading the text would copy all of it on every frame.
+ */
 function hintFor({ input, status }: ToolPart, strings: ThreadStrings): string {
   const fields = isRecord(input) ? Object.values(input) : [input];
   if (status === 'input_streaming') {
@@ -105,7 +108,7 @@ export function toolView(context: Context): View<ToolPart> {
   const output = el('div', 'result');
 
   const drawInput = whenChanged((value: unknown, inputText: string | undefined, isGrowing: boolean) => {
-    // More of a clipped input would not show.
+    // An input that is already clipped looks the same however much it grows.
     if (isGrowing && inputSection?.hasAttribute('data-clipped')) return;
     const latest = () => shownInput(part.input, part.inputText);
     inputSection =

@@ -1,5 +1,5 @@
-// One thread's entries in the store: reading those of other tabs, and writing this tab's in order.
-import type { Gate } from '../session/effects.ts';
+// Saves one thread to the store as a series of entries, and loads the entries that other tabs have saved.
+import type { BeforeEffect } from '../session/effects.ts';
 import { messageOf } from '../session/errors.ts';
 import type { Entry, Problem, ThreadInfo, ThreadStore } from './types.ts';
 
@@ -11,19 +11,19 @@ const WRITE_PATIENCE_MS = 5000;
 /** An entry is one string, and V8 has none that is much longer. A larger thread stays in several entries. */
 const ENTRY_LENGTH_MAX = 500_000_000;
 
-export interface JournalSource {
-  /** Absent while the thread is empty, or another tab's to write. */
+export interface SaverSource {
+  /** Absent while there is nothing for this tab to write: the thread is empty, or another tab leads it. */
   info(): ThreadInfo | undefined;
   isWorking(): boolean;
   /** Throws if the entry cannot be used. */
   load(text: string): void;
   save(whole: boolean): string | undefined;
   saved(info: ThreadInfo): void;
-  /** With nothing, the problem is over. */
+  /** Called with no argument once the problem is over. */
   report(problem?: Omit<Problem, 'threadId'>): void;
 }
 
-export interface Journal {
+export interface Saver {
   /** Loads the entries that are new to this tab. */
   catchUp(): Promise<void>;
   /** The thread may have changed. */
@@ -31,11 +31,11 @@ export interface Journal {
   /** Says whether all is saved. */
   flush(): Promise<boolean>;
   isSaved(): boolean;
-  gate: Gate;
+  beforeEffect: BeforeEffect;
   close(): void;
 }
 
-export function openJournal(id: string, store: ThreadStore, source: JournalSource): Journal {
+export function createSaver(id: string, store: ThreadStore, source: SaverSource): Saver {
   let revision = 0;
   let wholeSize = 0;
   let addedSize = 0;
@@ -63,7 +63,8 @@ export function openJournal(id: string, store: ThreadStore, source: JournalSourc
     dirty = false;
     const news = source.save(revision === 0);
     if (!news) return;
-    // Beginning anew drops a finished run's stream. As a share of what was added, its cost is bounded.
+    // One whole entry can replace all earlier ones, which drops the raw stream of finished runs. It is written only
+    // once the thread has grown by half, so the rewriting costs a fixed share of all that is written.
     const added = addedSize + news.length;
     const anew = revision > 0 && added > wholeSize / 2 && wholeSize + added < ENTRY_LENGTH_MAX && !source.isWorking();
     return { revision: revision + 1, text: (anew && source.save(true)) || news, whole: anew || revision === 0 };
@@ -100,7 +101,8 @@ export function openJournal(id: string, store: ThreadStore, source: JournalSourc
       const { name } = Object(error);
       const code = name === 'QuotaExceededError' ? 'full' : name === 'ConstraintError' ? 'conflict' : 'not_saved';
       source.report({ code, message: messageOf(error) });
-      // A first entry is made anew, so that the store never gets one from before a tool ran.
+      // If the very first entry failed, it is made afresh next time. Tools may run meanwhile, and an entry from before
+      // that would let a reload run them again.
       if (revision === 0) [unwritten, dirty] = [undefined, true];
       if (code !== 'conflict') saveAfter(RETRY_MS);
       return false;
@@ -127,7 +129,7 @@ export function openJournal(id: string, store: ThreadStore, source: JournalSourc
       if (soon) void flush();
       else saveAfter(STREAMING_SAVE_MS);
     },
-    gate: (effect, signal) =>
+    beforeEffect: (effect, signal) =>
       new Promise<void>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason));
         const patience = effect.once ? undefined : setTimeout(resolve, REQUEST_PATIENCE_MS);

@@ -7,7 +7,7 @@ import { followPatches } from './patches.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Store } from './types.ts';
 
-export interface EngineStore extends Store {
+export interface SnapshotFeed extends Store {
   /** Call after each input to the engine. */
   changed(): void;
   /** Calls back once the listeners have heard all that there is, or soon if no frame comes. */
@@ -16,7 +16,7 @@ export interface EngineStore extends Store {
 
 const FRAME_PATIENCE_MS = 50;
 
-export function createStore(engine: Engine): EngineStore {
+export function createSnapshotFeed(engine: Engine): SnapshotFeed {
   const follow = followPatches();
   const listeners = new Set<() => void>();
   const afterFrame = new Set<() => void>();
