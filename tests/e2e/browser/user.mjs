@@ -44,6 +44,15 @@ export class User {
     return this.#world.truth.findCall(card.id, card.input) ?? {};
   }
 
+  /** A confirmation may name a call on another branch. All that is known of that one is its tool and its id. */
+  #callsNamed({ id, name }, snapshot) {
+    const { truth } = this.#world;
+    const card = partsOf(snapshot, 'tool').find((card) => card.id === id);
+    if (card) return [truth.sourceOf(this.#callOf(card), card.output)];
+    const hasId = ({ toolCallId }) => id.match(/^[a-z]+\d+/)?.[0] === toolCallId;
+    return [...truth.calls.values()].filter((call) => call.toolName === name && hasId(call));
+  }
+
   #actions = {
     ask: ({ session, note }) => {
       const job = () => `${this.#dice.pick(this.#world.settings.tools)} j${++this.#jobs}`;
@@ -86,11 +95,11 @@ export class User {
     },
     confirm: ({ session, snapshot, device: { knowledge }, note }) => {
       const { tools, unsettled } = snapshot.run.confirmation;
-      const named = partsOf(snapshot, 'tool').filter((card) => tools.some(({ id }) => id === card.id));
-      for (const card of named) knowledge.confirmedCalls.add(this.#callOf(card));
+      const named = tools.flatMap((tool) => this.#callsNamed(tool, snapshot));
+      for (const call of named) knowledge.confirmedCalls.add(call);
       if (unsettled) for (const run of knowledge.runs) knowledge.confirmedRuns.add(run);
       if (unsettled) this.#world.journal.count('user: confirm, past an unsettled run');
-      note(`past ${[...named.map((card) => this.#callOf(card).name), ...(unsettled ? ['unseen work'] : [])]}`);
+      note(`past ${[...named.map(({ name }) => name), ...(unsettled ? ['unseen work'] : [])]}`);
       session.confirm();
     },
     checkOutcome: ({ session, snapshot, note }) => {

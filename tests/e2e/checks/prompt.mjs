@@ -9,8 +9,11 @@ export function checkPrompt(calls, { truth, journal }) {
     }
     const [{ verdict, output, byUser }] = results;
     const claim = `the model was told of ${call.name}: ${JSON.stringify(output.value ?? output)}`;
-    if (verdict === 'ran') truth.claimRan(call, claim);
+    const source = truth.sourceOf(call, output.value);
+    if (source !== call) journal.count("prompt: has a twin's result");
+    if (verdict === 'ran') truth.claimRan(source, claim);
     if (verdict === 'no effect' && !(byUser && call.deniedByUser)) truth.claimNoEffect(call, claim);
-    if ((output.value?.receipt ?? call.name) !== call.name) journal.breach('false claim', `${claim}, another's result`);
+    if ((output.value?.receipt ?? source.name) !== source.name)
+      journal.breach('false claim', `${claim}, another's result`);
   }
 }

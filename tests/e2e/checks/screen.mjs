@@ -9,8 +9,11 @@ function checkCard(card, page, { truth, journal }) {
   if (!call) return journal.breach('false claim', `${page.name} shows ${card.id}, a call that was never made`);
   const claim = `${page.name} shows ${call.name} as ${card.status}`;
   if (card.status === 'completed') {
-    truth.claimRan(call, claim);
-    if (!card.resolvedByUser && !isDeepStrictEqual(card.output, receiptOf(call))) {
+    const source = truth.sourceOf(call, card.output);
+    truth.claimRan(source, claim);
+    // In the app's own history, the user's word is the call's result.
+    const quotesUser = card.resolvedByUser || String(card.output).includes('The user checked');
+    if (!quotesUser && !isDeepStrictEqual(card.output, receiptOf(source))) {
       journal.breach('false claim', `${claim}, with the output ${JSON.stringify(card.output)}`);
     }
   }

@@ -8,10 +8,11 @@ import { now } from '../journal.mjs';
 /** The page is not given this table, so it takes both tools to be irreversible. */
 export const risks = { create_ticket: { risk: 'reversible' } };
 
-const inputSchema = z.object({ job: z.string(), call: z.string() });
+const inputSchema = z.object({ job: z.string(), call: z.string().optional() });
 
 export function toolsFor(ask, runId) {
-  async function execute({ call }, { abortSignal }) {
+  async function execute(input, { abortSignal, toolCallId }) {
+    const call = input.call ?? toolCallId;
     const { beforeMs, afterMs, onAbort, fails } = await ask('toolBegins', { call, runId, at: now() });
     const signal = onAbort === 'goes on' ? undefined : abortSignal;
     await sleep(beforeMs, undefined, { signal }).catch((error) => {

@@ -32,9 +32,15 @@ export function replyTo({ runId, prompt }, world) {
   journal.note('model', `gives ${reply.name}: ${plan}${breaks ? ', and hangs up' : ''}`);
   journal.count('model: replies');
   if (breaks) journal.count('model: hangs up');
+  // Without its name, a second call for a job has the same arguments as the first.
+  const namesCalls = settings.reusesCallIds || seed % 2 === 0;
   return {
     text: reply.text,
-    calls: calls.map(({ name, job, toolName, toolCallId }) => ({ toolCallId, toolName, input: { job, call: name } })),
+    calls: calls.map(({ name, job, toolName, toolCallId }) => ({
+      toolCallId,
+      toolName,
+      input: { job, call: namesCalls ? name : undefined },
+    })),
     pauseMs: dice.pick([0, 0, 5, 40]),
     streamsArguments: !settings.reusesCallIds && dice.chance(0.4),
     breaks,

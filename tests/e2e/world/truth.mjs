@@ -72,6 +72,12 @@ export class Truth {
     this.#checkDenials(call);
   }
 
+  /** The kit gives a call the result of its twin: one for the same job, from another device's run of the answer. */
+  sourceOf(call, output) {
+    const source = this.calls.get(output?.receipt);
+    return source?.job === call.job && source.run !== call.run && call.effects === 0 ? source : call;
+  }
+
   claimRan(call, claim) {
     if (call.effects === 0) this.#journal.breach('false claim', `${claim}, but it had no effect`);
   }
