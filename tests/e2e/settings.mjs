@@ -14,7 +14,7 @@ export function settingsOf(seed) {
     reconnects: dice.between(1, 2),
     smooth: dice.chance(0.5),
     reusesCallIds: dice.chance(0.25),
-    toolMs: dice.chance(0.2) ? 500 : undefined,
+    toolMs: dice.chance(0.2) ? 1000 : undefined,
     modelBreaks: dice.chance(0.15),
     proxyFaults: dice.chance(0.6),
     cancelsFail: dice.chance(0.3),
