@@ -12,12 +12,16 @@ endif()
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/include)
 file(CREATE_LINK ${NLOHMANN_JSON_INCLUDE}/nlohmann ${CMAKE_BINARY_DIR}/include/nlohmann SYMBOLIC)
 
-set(RUNGLASS_PROTOCOLS ai-sdk ag-ui native openai-chat openai-responses anthropic langgraph)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wire/protocols.inc)
+file(STRINGS wire/protocols.inc RUNGLASS_PROTOCOLS REGEX "^RUNGLASS_PROTOCOL")
+list(TRANSFORM RUNGLASS_PROTOCOLS REPLACE ".*\"(.+)\".*" "\\1")
 set(RUNGLASS_PROTOCOLS ${RUNGLASS_PROTOCOLS} PARENT_SCOPE)
 
 add_library(runglass_settings INTERFACE)
 target_include_directories(runglass_settings INTERFACE .)
 target_compile_options(runglass_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+# A new status or kind must not build until every switch over it names it.
+target_compile_options(runglass_settings INTERFACE -Werror=switch)
 if(EMSCRIPTEN)
   set(options -fno-exceptions -Oz -flto -fno-rtti -fno-c++-static-destructors -DNDEBUG)
 else()

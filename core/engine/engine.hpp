@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
-#include "store/archive.hpp"
+#include "store/stored_thread.hpp"
 #include "thread/state.hpp"
 #include "view/view.hpp"
-#include "wire/connection.hpp"
+#include "connection/connection.hpp"
 #include "wire/protocol.hpp"
 
 namespace runglass {
@@ -28,7 +28,7 @@ class Engine {
 
   // Both give the effects to carry out, as an array, or nothing if there are none.
   std::string feed(EffectId request, std::string_view bytes, Instant now);
-  std::string dispatch(std::string_view action, Instant now);
+  std::string dispatch(std::string_view input_text, Instant now);
 
   // As the action `load`, for an entry that may be too large to wrap in JSON once more.
   void load(std::string_view entry);
@@ -50,27 +50,35 @@ class Engine {
   const State& state() const { return state_; }
 
  private:
-  // Of all the pages that show a stored conversation, one leads it, and the others only load what that one saves.
-  enum class Keeping : std::uint8_t { unstored, following, leading };
+  // One for each kind of input, so that a new kind does not build until it is handled.
+  void take(const report::Response& response);
+  void take(const report::Loading& loading);
+  void take(const report::End& end);
+  void take(const report::Reply& reply);
+  void take(const report::Released& released);
+  void take(const report::Resume& resume);
+  void take(const report::Online& online);
+  void take(const report::Tick& tick);
+  void take(const storage::Load& step);
+  void take(const storage::Follow& follow);
+  void take(const storage::Lead& lead);
 
-  bool is_leading() const;
-  bool keep(const Json& action);
-  void mark_unrepeatable();
   void begin_input(Instant now, const char* source);
-  bool report(const Json& action);
   std::string end_input(bool awaited);
+  void set_timer(Instant deadline);
+  bool is_leading() const;
   std::string write_entry(const Json& entry) const;
 
   State state_;
   std::unique_ptr<Protocol> protocol_;
   std::unique_ptr<Connection> connection_;
   std::string protocol_name_;
-  Archive archive_;
-  Keeping keeping_ = Keeping::unstored;
+  StoredThread stored_;
   std::string fault_;
   Drain drain_;
   Instant wake_at_ = never;
   bool settled_ = true;
+  bool has_loaded_ = false;
 };
 
 }  // namespace runglass

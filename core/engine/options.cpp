@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace runglass {
 namespace {
 
@@ -24,25 +26,38 @@ Limits read_limits(const Json& given) {
 
 }  // namespace
 
-Config read_config(const Json& options) {
+Config read_config(const Json& options, const Protocol::Traits& protocol) {
   Config config;
   config.seed = options.string("seed");
   config.thread_id = options.string("threadId");
   config.tools = options["tools"];
   config.limits = read_limits(options["limits"]);
-  if (options.is("approvalMode", "ask")) config.asks_from = Risk::reversible;
+  config.approval_mode = named(approval_mode_names, options.string("approvalMode"), ApprovalMode::automatic);
   config.strict = options["strict"].is_true();
   config.wire_fields = options["wireFields"].is_true();
-  config.can_cancel = options["cancel"].is_true();
+
+  config.accounts_for_runs = options["cancel"].is_true();
+  config.has_resume_route = options["resume"].is_true();
   config.can_look_up = options["lookup"].is_true();
-  config.can_resume = options["resume"].is_true();
   config.can_send_feedback = options["feedback"].is_true();
-  config.names_runs = config.can_cancel || config.can_look_up || config.can_resume;
-  config.sends_run_ids = config.names_runs;
-  config.accounts_for_runs = config.can_cancel;
-  config.has_resume_route = config.can_resume;
-  config.has_ledger = config.can_look_up;
+  config.implicit_feedback = options["implicitFeedback"];
+  config.names_runs = config.accounts_for_runs || config.can_look_up || config.has_resume_route;
+
+  config.sends_run_ids = protocol.always_sends_run_ids || (config.names_runs && !protocol.server_keeps_thread);
+  config.has_ledger = config.can_look_up && protocol.app_asks_approvals;
+  config.server_keeps_thread = protocol.server_keeps_thread;
+  config.live_approvals = protocol.live_approvals;
   return config;
+}
+
+std::string fault_in_options(const Json& options, const Protocol* protocol) {
+  if (!options.present()) return "The options are nested too deeply.";
+  if (protocol == nullptr) {
+    std::string names;
+    for (const char* name : built_protocols()) names += concat({names.empty() ? "" : ", ", name});
+    return concat({"There is no protocol named ", options["protocol"].dump(), ". This build has ", names, "."});
+  }
+  return options["messages"].has_value() && !options["messages"].is_array() ? "`messages` must be an array." : "";
 }
 
 }  // namespace runglass

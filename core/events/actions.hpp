@@ -1,11 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
 
+#include "base/json.hpp"
+#include "events/status.hpp"
+
+// What a user can do. events/input_json.hpp reads these from the page's JSON.
 namespace runglass {
 
-// What a user can do. `UserAction` in web/session/types.ts lists the fields of each type.
-// Those up to `confirm` are the ones that `run.allowed` names.
+// In the order of the alternatives of `Action`.
 enum class ActionType : std::uint8_t {
   send,
   stop,
@@ -28,5 +34,89 @@ enum class ActionType : std::uint8_t {
 inline constexpr const char* action_type_names[] = {
     "send",    "stop",           "retry",   "regenerate", "edit",       "switchBranch", "approve",      "reject",
     "respond", "resolveOutcome", "confirm", "dismiss",    "sendQueued", "removeQueued", "giveFeedback", "undo"};
+
+// The actions that `run.allowed` can name. The others depend on what they are aimed at.
+inline constexpr ActionType listed_actions[] = {
+    ActionType::send,    ActionType::stop,   ActionType::retry,   ActionType::regenerate,      ActionType::edit,
+    ActionType::switch_branch, ActionType::approve, ActionType::reject, ActionType::respond, ActionType::resolve_outcome,
+    ActionType::confirm};
+
+namespace action {
+
+struct Send {
+  std::string text;
+  Json files;
+  Json context;  // What the page adds: each item has a `label`, and `text` or the `url` and `mediaType` of an image.
+  Json metadata;
+  Json body;                // Extra fields for this turn's requests.
+  bool interrupts = false;  // It stops a run that is at work, where it would otherwise be queued.
+};
+struct Stop {};
+struct Retry {};
+struct Regenerate {
+  std::optional<std::string> message_id;  // The last message, if absent.
+  Json body;
+};
+struct Edit {
+  std::string message_id;
+  std::string text;
+  Json body;
+};
+struct SwitchBranch {
+  std::string message_id;
+};
+struct Approve {
+  std::string call_id;
+  Json input;  // Absent unless the user edited the arguments. JavaScript may have rounded its numbers.
+  std::optional<std::string> input_text;  // The same as JSON text, with every digit.
+};
+struct Reject {
+  std::string call_id;
+  std::string reason;
+};
+struct Respond {
+  std::string call_id;
+  Json output;
+  std::optional<std::string> error;
+};
+struct ResolveOutcome {
+  std::string call_id;
+  std::optional<ToolStatus> status;  // Absent if the page named none that exists.
+};
+struct Confirm {};
+struct Dismiss {};
+struct SendQueued {
+  std::string id;
+};
+struct RemoveQueued {
+  std::string id;
+};
+struct GiveFeedback {
+  std::string message_id;
+  std::string type;
+  Json value;
+  std::string reason;
+};
+struct Undo {
+  std::string call_id;
+};
+// Something that the page sent and that is no action.
+struct Unusable {
+  std::string type;
+  std::string reason;
+};
+
+}  // namespace action
+
+using Action = std::variant<action::Send, action::Stop, action::Retry, action::Regenerate, action::Edit,
+                            action::SwitchBranch, action::Approve, action::Reject, action::Respond,
+                            action::ResolveOutcome, action::Confirm, action::Dismiss, action::SendQueued,
+                            action::RemoveQueued, action::GiveFeedback, action::Undo, action::Unusable>;
+static_assert(std::variant_size_v<Action> == std::size(action_type_names) + 1);
+
+inline ActionType type_of(const Action& action) { return static_cast<ActionType>(action.index()); }
+constexpr const char* name_of(ActionType type) {
+  return type == ActionType::unknown ? "" : action_type_names[static_cast<std::size_t>(type)];
+}
 
 }  // namespace runglass

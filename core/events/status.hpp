@@ -70,14 +70,64 @@ constexpr const char* name_of(ConnectionStatus value) {
   return connection_status_names[static_cast<std::size_t>(value)];
 }
 
-constexpr bool is_active(RunStatus status) { return status > RunStatus::idle && status < RunStatus::done; }
+// Each of these names every value, so that a new one does not build until it has been placed.
+
+constexpr bool is_active(RunStatus status) {
+  switch (status) {
+    case RunStatus::queued:
+    case RunStatus::waiting:
+    case RunStatus::streaming:
+    case RunStatus::running_tool:
+    case RunStatus::awaiting_approval:
+    case RunStatus::awaiting_input:
+    case RunStatus::validating: return true;
+    case RunStatus::idle:
+    case RunStatus::done:
+    case RunStatus::interrupted:
+    case RunStatus::error: break;
+  }
+  return false;
+}
+
+constexpr bool is_open(ToolStatus status) {
+  switch (status) {
+    case ToolStatus::input_streaming:
+    case ToolStatus::awaiting_approval:
+    case ToolStatus::awaiting_input:
+    case ToolStatus::running:
+    case ToolStatus::cancelling: return true;
+    case ToolStatus::completed:
+    case ToolStatus::failed:
+    case ToolStatus::cancelled:
+    case ToolStatus::rejected: break;
+  }
+  return false;
+}
+
+// Whether a snapshot lists parts of this kind.
+constexpr bool is_visible(PartKind kind) {
+  switch (kind) {
+    case PartKind::text:
+    case PartKind::reasoning:
+    case PartKind::tool:
+    case PartKind::source:
+    case PartKind::file:
+    case PartKind::data:
+    case PartKind::subagent: return true;
+    case PartKind::step:
+    case PartKind::opaque: break;
+  }
+  return false;
+}
+
 constexpr bool waits_for_user(RunStatus status) {
   return status == RunStatus::awaiting_approval || status == RunStatus::awaiting_input;
 }
-constexpr bool is_open(ToolStatus status) { return status <= ToolStatus::cancelling; }
 constexpr bool waits_for_user(ToolStatus status) {
   return status == ToolStatus::awaiting_approval || status == ToolStatus::awaiting_input;
 }
-constexpr bool is_prose(PartKind kind) { return kind <= PartKind::reasoning; }
+constexpr bool is_prose(PartKind kind) { return kind == PartKind::text || kind == PartKind::reasoning; }
+// Whether a model writes parts of this kind itself.
+constexpr bool is_models_output(PartKind kind) { return is_prose(kind) || kind == PartKind::tool; }
 
 }  // namespace runglass

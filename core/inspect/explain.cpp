@@ -37,7 +37,7 @@ std::string cause_of(const Transition& step) {
     case ToolTrigger::failed: return said("it failed");
     case ToolTrigger::never_ran:
       if (!was_cancelling) return "The run ended before it could start.";
-      return step.call->call->abandoned ? "It only reads, so it has left nothing to check." : said("it had no effect");
+      return step.call->call->abandoned() ? "It only reads, so it has left nothing to check." : said("it had no effect");
     case ToolTrigger::declined: return by_user ? "The user declined it." : said("it was declined");
     case ToolTrigger::rejoined: return "The run was rejoined, and it is still at work.";
     case ToolTrigger::doubted: return "It was not approved here, but another device may have approved it.";
@@ -49,7 +49,7 @@ std::string cause_of(const Transition& step) {
 std::string_view what_is_awaited(const State& state, const ToolCall& call) {
   if (call.status == ToolStatus::running) return " No result has come yet.";
   if (call.status != ToolStatus::cancelling) return {};
-  if (!call.outcome_unknown) return " The backend has yet to say what became of it.";
+  if (!call.outcome_unknown()) return " The backend has yet to say what became of it.";
   return state.config.can_look_up
              ? " No look-up has settled it, so its outcome is unknown until a result comes or the user checks."
              : " The session has no `lookup`, so its outcome is unknown until a result comes or the user checks.";

@@ -146,25 +146,12 @@ std::uint32_t line_of_json_fault(std::string_view text) {
   }
 }
 
-// The registry gives its names as one text, with commas between them.
-std::vector<std::string> protocols_to_guess_from() {
-  std::vector<std::string> names(1);
-  for (const char c : built_protocols()) {
-    if (c == ',') {
-      names.emplace_back();
-    } else if (c != ' ') {
-      names.back() += c;
-    }
-  }
-  return names;
-}
-
 std::string guess_protocol(const Recording& recording) {
   const auto sample = std::span(recording.events).first(std::min(recording.events.size(), events_to_guess_from));
   std::string best;
   // The protocol that understands the most events wins. Of two that tie, the one that makes more transitions does.
   std::tuple<std::size_t, std::size_t> best_score{0, 0};
-  for (const std::string& name : protocols_to_guess_from()) {
+  for (const char* name : built_protocols()) {
     Engine engine(Json().set("protocol", name).dump());
     const State& state = engine.state();
     std::size_t understood = 0;

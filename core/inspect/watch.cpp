@@ -6,7 +6,7 @@
 
 #include "base/json_parse.hpp"
 #include "wire/native/native.hpp"
-#include "wire/stream_reader.hpp"
+#include "connection/stream_reader.hpp"
 
 namespace runglass {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/tape.hpp"
+#include "store/live_response.hpp"
 #include "thread/state.hpp"
 
 namespace runglass {
@@ -27,7 +27,7 @@ class Archive {
   // Call once the loading is over, so that the next entry holds only what changes from here on.
   void mark_saved(State& state);
 
-  Tape& tape() { return tape_; }
+  LiveResponse& live_response() { return live_response_; }
 
  private:
   // A node, and how much of it is stored.
@@ -58,7 +58,7 @@ class Archive {
   std::vector<Slot> slots_ = std::vector<Slot>(1);  // By key. The first stands for the run.
   Revision revision_ = 0;
   std::uint32_t entries_ = 0;
-  Tape tape_;
+  LiveResponse live_response_;
 };
 
 }  // namespace runglass

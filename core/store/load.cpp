@@ -9,6 +9,7 @@
 #include "store/records.hpp"
 #include "thread/memory.hpp"
 #include "thread/unsettled.hpp"
+#include "events/input_json.hpp"
 
 namespace runglass {
 namespace {
@@ -24,6 +25,15 @@ const char* read_fields(const Json& record, Subject& subject) {
   Fields fields(record);
   list_fields(fields, subject);
   return fields.fault();
+}
+
+bool load_confirmation(const Json& record, Confirmation& confirmation) {
+  const auto take = [&confirmation](const auto& request) {
+    constexpr bool fits = std::is_assignable_v<Confirmation::Request&, decltype(request)>;
+    if constexpr (fits) confirmation.request = request;
+    return fits;
+  };
+  return std::visit(take, read_action(record["request"])) && read_fields(record, confirmation) == nullptr;
 }
 
 void unlink(Message& message) {
@@ -61,7 +71,7 @@ bool load_text(Part& part, const Json& record, bool whole) {
   if (rewritten) input.restart(false);
   if (record["inputIsText"].is_true()) input.read_as_text();
   if (!input.append(text.string(), json_depth_ceiling)) input.read_as_text();
-  if (part.call->input_complete) input.finish();
+  if (part.call->input_complete()) input.finish();
   return true;
 }
 
@@ -170,6 +180,8 @@ const char* Archive::load_run(State& state, const Json& record) {
   state.run.answer = message_at(record["answer"]);
   if (state.run.answer == nullptr && (record["answer"].present() || state.run.due != RequestKind::none))
     return "answer";
+  state.confirmation.reset();
+  if (const Json& stored = record["confirmation"]; stored.present() && !load_confirmation(stored, state.confirmation.emplace())) return "confirmation";
   state.unsettled.clear();
   for (const Json& stored : record["unsettled"]) {
     UnsettledRun& run = state.unsettled.emplace_back();
@@ -226,9 +238,12 @@ const char* Archive::load_entry(State& state, const Json& entry) {
     state.queue_revised = tree.revision();
   }
   for (const Json& queued : entry["queue"]) {
-    state.queue.push_back({std::string(queued.string("id")), queued["action"], queued["held"].is_true()});
+    Action action = read_action(queued["action"]);
+    auto* const send = std::get_if<action::Send>(&action);
+    if (send == nullptr) return "queue";
+    state.queue.push_back({std::string(queued.string("id")), std::move(*send), queued["held"].is_true()});
   }
-  for (const Json& item : entry["stream"]) tape_.add(item);
+  for (const Json& item : entry["stream"]) live_response_.add(item);
   ++entries_;
   return nullptr;
 }

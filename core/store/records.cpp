@@ -1,6 +1,7 @@
 #include "store/records.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace runglass {
 namespace {
@@ -14,6 +15,21 @@ constexpr const char* standing_names[] = {"", "owed", "unaccountable", "waived"}
 
 // Stands for an effect of the page that saved the thread, whose reply will never come here.
 constexpr EffectId foreign_effect = std::numeric_limits<EffectId>::max();
+
+// Gives the value when saving, and what was stored when loading.
+bool flag(Fields& field, const char* name, bool value) {
+  field(name, value);
+  return value;
+}
+
+// The format has a flag for each state but the first.
+template <typename Enum>
+void list_state(Fields& field, Enum& state, std::initializer_list<std::pair<const char*, Enum>> flags) {
+  const Enum before = std::exchange(state, Enum{});
+  for (const auto& [name, value] : flags) {
+    if (flag(field, name, before == value)) state = value;
+  }
+}
 
 void list_approval(Fields& field, Approval& approval) {
   field("asker", approval.asker, asker_names);
@@ -41,26 +57,28 @@ void list_call(Fields& field, ToolCall& call) {
   field("undo", call.undo, undo_names);
   field("output", call.output);
   field("error", call.error);
-  field("inputComplete", call.input_complete);
-  field("inputDamaged", call.input_damaged);
   field("textInput", call.text_input);
-  field("onPage", call.on_page);
-  field("onServer", call.on_server);
   field("ready", call.ready);
   field("preliminary", call.preliminary);
-  field("outcomeUnknown", call.outcome_unknown);
-  field("abandoned", call.abandoned);
-  field("resolvedByUser", call.resolved_by_user);
-  field("cardOnly", call.card_only);
-  field("unannounced", call.unannounced);
   field("repeated", call.repeated);
-  const bool was_at_work = call.on_page && call.effect != 0 && !call.checking;
-  bool at_work = was_at_work;
-  field("atWork", at_work);
-  if (at_work != was_at_work) call.effect = at_work ? foreign_effect : 0;
-  bool held = call.held_by != 0;
-  field("held", held);
-  if (held != (call.held_by != 0)) call.held_by = held ? foreign_effect : 0;
+
+  const bool complete = flag(field, "inputComplete", call.input_complete());
+  const bool damaged = flag(field, "inputDamaged", call.input_damaged());
+  call.arguments = damaged ? Arguments::arriving_with_gap : Arguments::arriving;
+  if (complete) call.end_arguments();
+  list_state(field, call.runner, {{"onPage", Runner::page}, {"onServer", Runner::server}});
+  list_state(field, call.evidence, {{"abandoned", Evidence::not_needed}, {"outcomeUnknown", Evidence::lacking}, {"resolvedByUser", Evidence::users_word}});
+  list_state(field, call.origin, {{"unannounced", Origin::cancel_reply}, {"cardOnly", Origin::card_only}});
+  // The first release left this flag on a read whose result came after all.
+  if (call.abandoned() && call.status != ToolStatus::cancelled) call.evidence = Evidence::reported;
+
+  const bool was_at_work = call.awaits(EffectType::run_tool);
+  if (flag(field, "atWork", was_at_work) != was_at_work) {
+    call.effect = was_at_work ? 0 : foreign_effect;
+    call.effect_type = EffectType::run_tool;
+  }
+  const bool was_held = call.held_by != 0;
+  if (flag(field, "held", was_held) != was_held) call.held_by = was_held ? 0 : foreign_effect;
   list_approval(field, call.approval);
 }
 
@@ -108,10 +126,12 @@ void list_fields(Fields& field, State& state) {
   field("openedBy", run.opened_by, request_names);
   field("due", run.due, request_names);
   field("body", run.extra_body);
-  field("responding", run.responding);
-  field("started", run.started);
-  field("serverLive", run.server_live);
-  field("rejoined", run.rejoined);
+  const bool responding = flag(field, "responding", run.responding());
+  const bool server_live = flag(field, "serverLive", run.server_live());
+  run.exchange = responding ? Exchange::responding : server_live ? Exchange::unattended : Exchange::over;
+  const bool started = flag(field, "started", run.started());
+  run.opening = flag(field, "rejoined", run.is_unplaced()) ? Opening::joined : Opening::awaited;
+  if (started) run.note_start();
   field("owesReply", run.owes_reply);
   field("automaticSteps", run.automatic_steps);
   field("error", run.error, Json::Kind::object);
@@ -119,11 +139,16 @@ void list_fields(Fields& field, State& state) {
   field("connection", state.connection, connection_status_names);
   field("response", state.responses);
   field("unseenCalls", run.unseen_calls, Json::Kind::array);
-  field("confirmation", state.confirmation, Json::Kind::object);
   // It is stored as the page's clock has it.
   Instant retry_at = state.retry_at == 0 ? 0 : state.retry_at - state.clock_set_back;
   field("retryAt", retry_at);
   state.retry_at = retry_at == 0 ? 0 : retry_at + state.clock_set_back;
+}
+
+void list_fields(Fields& field, Confirmation& confirmation) {
+  field("messageId", confirmation.message_id);
+  field("tools", confirmation.calls, Json::Kind::array);
+  field("unsettled", confirmation.unsettled);
 }
 
 void list_fields(Fields& field, UnsettledRun& run) {

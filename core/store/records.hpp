@@ -8,6 +8,7 @@ namespace runglass {
 
 void list_fields(Fields& field, Node& node);
 void list_fields(Fields& field, State& state);
+void list_fields(Fields& field, Confirmation& confirmation);
 void list_fields(Fields& field, UnsettledRun& run);
 
 }  // namespace runglass

@@ -6,6 +6,7 @@
 #include "base/utf8.hpp"
 #include "store/archive.hpp"
 #include "store/records.hpp"
+#include "events/input_json.hpp"
 
 namespace runglass {
 namespace {
@@ -34,6 +35,12 @@ Json describe(const State& state, Node& node) {
   }
   list_fields(field, node);
   return std::move(record);
+}
+
+Json describe(Confirmation& confirmation) {
+  Fields field;
+  list_fields(field, confirmation);
+  return field.written().set("request", std::visit([](const auto& each) { return write_action(each); }, confirmation.request));
 }
 
 Json describe_unsettled(State& state) {
@@ -129,6 +136,7 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
   link(run, "answer", state.run.answer);
   link(run, "leaf", &state.tree.leaf());
   run.written().set("unsettled", describe_unsettled(state));
+  if (state.confirmation) run.written().set("confirmation", describe(*state.confirmation));
   entry.set("run", if_changed(std::move(run.written()), slots_[0].fields_hash, whole));
   if (state.shared_log.replaced_after(revision_)) {
     entry.set("state", state.shared);
@@ -138,10 +146,10 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
   if (std::max(state.queue_revised, state.queue_grown) > revision_) {
     Json& queue = entry.ensure("queue", Json::Kind::array);
     for (const QueuedMessage& queued : state.queue) {
-      queue.add(Json::Kind::object).set("id", queued.id).set("action", queued.action).set_bool("held", queued.held);
+      queue.add(Json::Kind::object).set("id", queued.id).set("action", write_action(queued.send)).set_bool("held", queued.held);
     }
   }
-  entry.set("stream", tape_.take_news(whole));
+  entry.set("stream", live_response_.take_news(whole));
 
   revision_ = state.tree.close_revision();
   touch_live_nodes(state);

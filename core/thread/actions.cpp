@@ -3,54 +3,57 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/confirmation.hpp"
+#include "thread/decisions.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/page_tools.hpp"
+#include "thread/progress.hpp"
 #include "thread/sending.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
 
-// Each of these gives the reason why nothing was done, or null.
+// One for each action, so that a new action does not build until it is handled. Each gives the reason why nothing
+// was done, or null. `confirmed` is the question that the user has just answered with yes.
 
-const char* decide(State& state, ActionType type, const Json& action) {
-  Part* const part = state.tree.find_shown_call(action.string("toolCallId"));
-  if (part == nullptr) return "no call has that id";
-  const ToolStatus wanted = type == ActionType::respond ? ToolStatus::awaiting_input : ToolStatus::awaiting_approval;
-  if (!is_undecided(*part->call) || (type != ActionType::reject && part->call->status != wanted)) {
-    return "that call does not wait for it";
-  }
-  if (type == ActionType::approve) {
-    const bool exact = action["inputText"].present();
-    const Json input = exact ? parse_json(action.string("inputText"), state.config.limits.json_depth) : action["input"];
-    if (exact && !input.present()) return "`inputText` is not valid JSON";
-    approve(state, *part, input, exact);
-  }
-  if (type == ActionType::reject) reject(state, *part, action.string("reason"));
-  if (type == ActionType::respond) respond(state, *part, action);
+const char* attempt(State& state, const action::Retry& /*retry*/, const Confirmation* confirmed = nullptr) {
+  if (may_retry(state, confirmed)) continue_turn(state, RequestKind::retry);
   return nullptr;
 }
 
-const char* resolve_outcome(State& state, const Json& action) {
-  Part* const part = state.tree.find_shown_call(action.string("toolCallId"));
-  if (part == nullptr || part->call->status != ToolStatus::cancelling)
-    return "no call with that id has an open outcome";
-  const ToolStatus status = named(tool_status_names, action.string("status"), ToolStatus::running);
-  if (is_open(status) || status == ToolStatus::rejected) return "the status must be completed, failed or cancelled";
-  settle_call(state, *part, status, {}, {});
-  part->call->resolved_by_user = true;
+const char* attempt(State& state, const action::Regenerate& action, const Confirmation* confirmed = nullptr) {
+  return regenerate(state, action, confirmed);
+}
+
+const char* attempt(State& state, const action::Edit& action, const Confirmation* confirmed = nullptr) {
+  return edit(state, action, confirmed);
+}
+
+const char* attempt(State& state, const action::Confirm& /*confirm*/) {
+  const std::optional<Confirmation> confirmed = std::exchange(state.confirmation, std::nullopt);
+  if (!confirmed) return "nothing waits for it";
+  return std::visit([&](const auto& request) { return attempt(state, request, &*confirmed); }, confirmed->request);
+}
+
+const char* attempt(State& state, const action::Dismiss& /*dismiss*/) {
+  state.confirmation.reset();
   return nullptr;
 }
 
-const char* switch_branch(State& state, const Json& action) {
-  Message* const message = state.tree.find_message(action.string("messageId"));
+const char* attempt(State& state, const action::Stop& /*stop*/) {
+  stop_run(state);
+  return nullptr;
+}
+
+const char* attempt(State& state, const action::SwitchBranch& action) {
+  Message* const message = state.tree.find_message(action.message_id);
   if (message == nullptr) return "no message has that id";
   const Message* const before = &state.tree.leaf();
   state.tree.show(*message);
@@ -58,37 +61,24 @@ const char* switch_branch(State& state, const Json& action) {
   return nullptr;
 }
 
-const char* ask_again(State& state, const Json& action, const Json& confirmed) {
-  if (!action.is("type", "retry")) return redo(state, action, confirmed);
-  if (may_retry(state, confirmed)) continue_turn(state, RequestKind::retry);
-  return nullptr;
-}
+const char* attempt(State& state, const action::Send& action) { return send(state, action); }
+const char* attempt(State& state, const action::Approve& action) { return approve(state, action); }
+const char* attempt(State& state, const action::Reject& action) { return reject(state, action); }
+const char* attempt(State& state, const action::Respond& action) { return respond(state, action); }
+const char* attempt(State& state, const action::ResolveOutcome& action) { return resolve_outcome(state, action); }
+const char* attempt(State& state, const action::SendQueued& action) { return take_queued(state, action.id, true); }
+const char* attempt(State& state, const action::RemoveQueued& action) { return take_queued(state, action.id, false); }
+const char* attempt(State& state, const action::GiveFeedback& action) { return give_feedback(state, action); }
+const char* attempt(State& state, const action::Undo& action) { return start_undo(state, action.call_id); }
+const char* attempt(State& /*state*/, const action::Unusable& action) { return action.reason.c_str(); }
 
-const char* attempt(State& state, ActionType type, const Json& action) {
-  if (!is_allowed(state, type)) return "it is not allowed now";
-  switch (type) {
-    case ActionType::send: return send(state, action);
-    case ActionType::stop: stop_run(state); break;
-    case ActionType::retry:
-    case ActionType::regenerate:
-    case ActionType::edit: return ask_again(state, action, {});
-    case ActionType::confirm: {
-      const Json confirmed = std::exchange(state.confirmation, {});
-      return ask_again(state, confirmed["request"], confirmed);
-    }
-    case ActionType::dismiss: state.confirmation = {}; break;
-    case ActionType::switch_branch: return switch_branch(state, action);
-    case ActionType::approve:
-    case ActionType::reject:
-    case ActionType::respond: return decide(state, type, action);
-    case ActionType::resolve_outcome: return resolve_outcome(state, action);
-    case ActionType::send_queued:
-    case ActionType::remove_queued: return take_queued(state, action.string("id"), type == ActionType::send_queued);
-    case ActionType::give_feedback: return give_feedback(state, action);
-    case ActionType::undo: return start_undo(state, action.string("toolCallId"));
-    case ActionType::unknown: return "there is no such action";
-  }
-  return nullptr;
+void on_call_reply(State& state, Part& part, const report::Reply& reply) {
+  const EffectType asked = part.call->effect_type;
+  state.source = asked == EffectType::lookup ? "look-up" : "page tool";
+  if (asked == EffectType::check_input) return on_input_checked(state, part, reply);
+  if (asked == EffectType::undo_tool) return on_undo_reply(state, part, reply);
+  if (asked == EffectType::run_tool) return on_page_tool_reply(state, part, reply);
+  if (part.call->status == ToolStatus::cancelling) on_lookup_reply(state, part, reply);
 }
 
 }  // namespace
@@ -109,39 +99,52 @@ bool is_allowed(const State& state, ActionType type) {
     case ActionType::respond: return awaits(state, ToolStatus::awaiting_input);
     case ActionType::reject: return is_allowed(state, ActionType::approve) || is_allowed(state, ActionType::respond);
     case ActionType::resolve_outcome: return !outcomes_known;
-    case ActionType::confirm:
-      return state.confirmation.present() && !state.confirmation["request"].is("type", "confirm") &&
-             is_allowed(state,
-                        named(action_type_names, state.confirmation["request"].string("type"), ActionType::edit));
-    default: return true;
+    case ActionType::confirm: return state.confirmation && is_allowed(state, state.confirmation->type());
+    case ActionType::send:
+    case ActionType::dismiss:
+    case ActionType::send_queued:
+    case ActionType::remove_queued:
+    case ActionType::give_feedback:
+    case ActionType::undo:
+    case ActionType::unknown: break;
   }
+  return true;
 }
 
-void perform(State& state, ActionType type, const Json& action) {
+void perform(State& state, const Action& action) {
   state.source = "user";
+  state.memory.renew();
   expire_approvals(state);
-  if (const char* refusal = attempt(state, type, action)) {
-    diagnose(state, "action_not_allowed",
-             concat({"Nothing was done on '", action.string("type"), "': ", refusal, "."}));
-  }
+  const char* const refusal = is_allowed(state, type_of(action))
+                                  ? std::visit([&state](const auto& each) { return attempt(state, each); }, action)
+                                  : "it is not allowed now";
+  if (refusal == nullptr) return;
+  const auto* const unusable = std::get_if<action::Unusable>(&action);
+  const std::string_view name = unusable != nullptr ? std::string_view(unusable->type) : name_of(type_of(action));
+  diagnose(state, "action_not_allowed", concat({"Nothing was done on '", name, "': ", refusal, "."}));
 }
 
-void on_reply(State& state, EffectId id, const Json& reply) {
+void on_reply(State& state, const report::Reply& reply) {
   state.source = "cancel reply";
-  if (id == 0 || on_cancel_reply(state, id, reply)) return;
-  release_calls(state, id);
+  if (reply.id == 0 || on_cancel_reply(state, reply)) return;
+  release_calls(state, reply.id);
   const auto called =
-      std::ranges::find_if(state.awaited_calls, [id](const Part* part) { return part->call->effect == id; });
-  if (called == state.awaited_calls.end()) return on_feedback_reply(state, id, reply);
+      std::ranges::find_if(state.awaited_calls, [&reply](const Part* part) { return part->call->effect == reply.id; });
+  if (called == state.awaited_calls.end()) return on_feedback_reply(state, reply);
   Part& part = **called;
   state.awaited_calls.erase(called);
   part.call->effect = 0;
-  state.source = part.call->on_page || part.call->checking ? "page tool" : "look-up";
-  if (part.message == nullptr) return;
-  if (part.call->checking) return on_input_checked(state, part, reply);
-  if (part.call->undo == Undo::running) return on_undo_reply(state, part, reply);
-  if (part.call->on_page) return on_page_tool_reply(state, part, reply);
-  if (part.call->status == ToolStatus::cancelling) on_lookup_reply(state, part, reply);
+  if (part.message != nullptr) on_call_reply(state, part, reply);
+}
+
+void on_released(State& state, const report::Released& released) {
+  release_calls(state, released.id);
+  if (state.run.responding() && state.run.status != RunStatus::waiting) show_progress(state);
+}
+
+void ask_again(State& state) {
+  repeat_failed_cancels(state);
+  if (state.config.can_look_up) hasten_inquiries(state, true);
 }
 
 }  // namespace runglass

@@ -1,15 +1,20 @@
 #pragma once
 
 #include "events/actions.hpp"
+#include "events/reports.hpp"
 #include "thread/state.hpp"
 
-// What the user can do, and when.
+// Where the user's actions and the page's replies enter the reducer.
 namespace runglass {
 
 bool is_allowed(const State& state, ActionType type);
-// An action that is not allowed changes nothing, and leaves a diagnostic.
-void perform(State& state, ActionType type, const Json& action);
-// Hands the answer to an effect to whatever asked for it. A late one matches nothing.
-void on_reply(State& state, EffectId id, const Json& reply);
+// An action that cannot be done changes nothing, and leaves a diagnostic that says why.
+void perform(State& state, const Action& action);
+
+// The reply to a cancel, a look-up, a page tool or feedback.
+void on_reply(State& state, const report::Reply& reply);
+void on_released(State& state, const report::Released& released);
+// The network is back, or the page has asked again: whatever could not be found out is asked once more.
+void ask_again(State& state);
 
 }  // namespace runglass

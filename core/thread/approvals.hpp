@@ -12,14 +12,10 @@ inline bool is_undecided(const ToolCall& call) {
 // Whether a call in this status has yet to be answered.
 bool awaits(const State& state, ToolStatus status);
 
-// `input` is absent unless the user edited the arguments. Unless it is `exact`, JavaScript has rounded its numbers.
-void approve(State& state, Part& part, const Json& input, bool exact);
-void reject(State& state, Part& part, std::string_view reason);
-// `answer` has the `output`, or an `error`.
-void respond(State& state, Part& part, const Json& answer);
-// The user sent a message instead.
+// The user said no. With a ledger, the call is `rejected` only once the server has said that it never ran.
+void decline(State& state, Part& part);
+// The user sent a message in place of an answer.
 void decline_all(State& state);
-void withdraw_approval(Approval& approval);
 void expire_approvals(State& state);
 
 inline bool can_expire(const ToolCall& call) {
@@ -35,6 +31,8 @@ bool is_request_held(const State& state);
 // A denial that the next turn's request does not put before the server stays an open outcome.
 void drop_unchecked_denials(State& state);
 void answers_received(State& state);
+// The stream itself has said how the question was answered.
+void answer_resolved(State& state, Part& part);
 // The server acted on none of them, and the next request carries them again.
 void answers_refused(State& state);
 // The request got a 401, so none of its approvals started a call.

@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "thread/approvals.hpp"
-#include "thread/inquiry.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
+
+// A cancel's reply usually tells of every call, so a look-up waits this long for it.
+constexpr Duration cancel_head_start = 500;
 
 ToolTrigger trigger_for(ToolStatus outcome) {
   switch (outcome) {
@@ -33,7 +35,7 @@ ToolCall& open_call(State& state, Part& part, std::string_view name) {
   call.name = name;
   call.run_id = state.run.id;
   call.risk = named(risk_names, declared.string("risk"), Risk::irreversible);
-  call.on_page = declared["runs"].is_true();
+  if (declared["runs"].is_true()) call.runner = Runner::page;
   ++state.calls_in[static_cast<std::size_t>(call.status)];
   state.open_calls.push_back(&part);
   state.transitions.push_back({state.events, &part, "", name_of(call.status), "announced", state.source});
@@ -44,11 +46,11 @@ void complete_input(State& state, Part& part, const Json& input) {
   ToolCall& call = *part.call;
   if (input.present()) {
     call.input.assign(input);
-    call.input_damaged = false;
+    call.arguments = Arguments::complete;
   } else {
     call.input.finish();
+    call.end_arguments();
   }
-  call.input_complete = true;
   state.tree.touch_fields(part);
 }
 
@@ -61,15 +63,32 @@ void settle_call(State& state, Part& part, ToolStatus status, const Json& output
   call.output = output;
   call.error = error;
   call.inquiry = {};
-  call.ready = call.preliminary = call.outcome_unknown = call.resolved_by_user = false;
-  if (!call.input_complete && call.input.is_whole()) call.input_complete = true;
+  call.ready = call.preliminary = false;
+  call.evidence = Evidence::reported;
+  if (call.input.is_whole()) call.end_arguments();
+}
+
+void withdraw_approval(Approval& approval) {
+  if (approval.asker != Approval::Asker::nobody && approval.decision != Approval::Decision::rejected)
+    approval.decision = Approval::Decision::withdrawn;
+}
+
+void open_inquiry(State& state, ToolCall& call) {
+  call.inquiry = {.due = state.now};
+  if (call.on_page()) {
+    // A page tool is asked by waiting for it to return.
+    call.inquiry.asking = true;
+    if (call.effect != 0 && call.risk != Risk::read) call.inquiry.due += answer_timeout;
+  } else if (const Instant deadline = cancel_deadline(state); deadline != never) {
+    call.inquiry.due = state.config.can_look_up ? state.now + cancel_head_start : deadline;
+  }
 }
 
 void cut_call(State& state, Part& part) {
   ToolCall& call = *part.call;
   if (!is_open(call.status) || call.status == ToolStatus::cancelling) return;
   // History does not say whether a page tool had started when it was saved.
-  const bool unstarted_on_page = (call.ready || (call.on_page && call.effect == 0)) && !state.importing;
+  const bool unstarted_on_page = (call.ready || (call.on_page() && call.effect == 0)) && !state.importing;
   const bool held = call.held_by != 0;
   abort_effect(state, std::exchange(call.held_by, 0));
   if (waits_for_user(call.status) || unstarted_on_page || held) {
@@ -84,19 +103,19 @@ void cut_call(State& state, Part& part) {
 
 bool needs_ledger(const State& state, const ToolCall& call) {
   return state.config.has_ledger && call.status == ToolStatus::awaiting_approval &&
-         call.approval.asker == Approval::Asker::server && !call.on_page && !call.card_only;
+         call.approval.asker == Approval::Asker::server && !call.on_page() && !call.card_only();
 }
 
 void doubt_call(State& state, Part& part) {
   if (!advance(state, part, ToolTrigger::doubted)) return;
   if (std::ranges::count(state.open_calls, &part) == 0) state.open_calls.push_back(&part);
-  part.call->abandoned = false;
+  part.call->evidence = Evidence::reported;
   part.call->approval.withheld = true;
   part.call->inquiry = {.due = state.now, .awaited = true};
 }
 
 void start_call(State& state, Part& part, EffectId effect) {
-  if (!state.config.saves_first) return void(advance(state, part, ToolTrigger::started));
+  if (!state.saves_first) return void(advance(state, part, ToolTrigger::started));
   part.call->held_by = effect;
   state.tree.touch_fields(part);
 }
@@ -112,12 +131,13 @@ void release_calls(State& state, EffectId effect) {
 void rejoin_call(State& state, Part& part) {
   advance(state, part, ToolTrigger::rejoined);
   part.call->inquiry = {};
-  part.call->outcome_unknown = false;
+  part.call->evidence = Evidence::reported;
 }
 
-void await_effect(State& state, Part& part, EffectType type, Json fields) {
+void await_effect(State& state, Part& part, Effect::Task task) {
   if (part.call->effect == 0) state.awaited_calls.push_back(&part);
-  part.call->effect = emit(state, type, std::move(fields));
+  part.call->effect_type = type_of(task);
+  part.call->effect = emit(state, std::move(task));
 }
 
 void forget_call(State& state, Part& part) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "base/json.hpp"
@@ -8,6 +9,19 @@
 
 namespace runglass {
 
+enum class ApprovalMode : std::uint8_t { automatic, ask };
+inline constexpr const char* approval_mode_names[] = {"auto", "ask"};
+
+constexpr bool needs_approval(Risk risk, ApprovalMode mode) {
+  switch (risk) {
+    case Risk::read: return false;
+    case Risk::reversible: return mode == ApprovalMode::ask;
+    case Risk::irreversible: break;
+  }
+  return true;
+}
+
+// What the session's options and its protocol settle. It never changes afterwards.
 struct Config {
   std::string seed;  // The page's randomness: every id made here starts with it.
   std::string thread_id;
@@ -15,24 +29,24 @@ struct Config {
   // input and `undoes` it.
   Json tools;
   Limits limits;
-  Risk asks_from = Risk::irreversible;  // The lowest risk at which a page tool waits for approval.
+  ApprovalMode approval_mode = ApprovalMode::automatic;
   bool strict = false;
   bool wire_fields = false;  // Snapshots also carry what the protocol's own message format needs.
-  // What the page, or the protocol itself, gives a way to do.
-  bool can_cancel = false;
+
+  // The routes that the page has configured.
+  bool accounts_for_runs = false;  // `cancel`, whose reply lists the calls of any run.
+  bool has_resume_route = false;
   bool can_look_up = false;
-  bool can_resume = false;
   bool can_send_feedback = false;
-  bool names_runs = false;         // The page configured a request that refers to a run, so bodies carry its id.
-  bool sends_run_ids = false;      // For that reason, or because the protocol always does.
-  bool accounts_for_runs = false;  // The page configured `cancel`, whose reply lists the calls of any run.
-  bool has_resume_route = false;   // The page configured `resume`.
+  Json implicit_feedback;  // The types of feedback that go without the user rating anything. Absent for all.
+  bool names_runs = false;  // One of those routes refers to a run, so each request carries its id.
+
+  // What follows from the protocol.
+  bool sends_run_ids = false;  // Requests carry the run's id, because of `names_runs` or because they always do.
   // Another device may answer the server's question, so only the server can say that such a call never ran.
   bool has_ledger = false;
   bool server_keeps_thread = false;  // The model's history is the server's, and lacks nothing that the page missed.
-  bool saves_first = false;  // The page stores the thread, and holds back what must not happen twice until it has.
-  // The run stays live while it waits for a decision, and each decision is posted by itself.
-  bool live_approvals = false;
+  bool live_approvals = false;       // The run stays live while it waits, and each decision is posted by itself.
 };
 
 // Whether the model is told of the tool, so that the page answers its calls.

@@ -22,7 +22,7 @@ Passed passed_after(const Message& prompt) {
       if (!part->call || part->call->risk != Risk::irreversible) continue;
       const ToolCall& call = *part->call;
       if (!may_have_run(call) || call.approval.decision == Approval::Decision::answered) continue;
-      passed.effects.add(Json::Kind::object).set("id", call.shown_id).set("name", call.name);
+      passed.effects.push(named_call(call));
     }
   }
   return passed;
@@ -31,34 +31,31 @@ Passed passed_after(const Message& prompt) {
 // Where the backend can account for its runs, it is asked before the user is.
 bool is_in_doubt_for_good(const State& state) { return !state.config.accounts_for_runs && is_in_doubt(state); }
 
-bool covers(const Json& confirmed, const Json& effects, bool unsettled) {
-  const auto was_shown = [&](const Json& call) { return std::ranges::count(confirmed["tools"], call) > 0; };
-  return std::ranges::all_of(effects, was_shown) && (!unsettled || confirmed["unsettled"].is_true());
+bool covers(const Confirmation& confirmed, const Confirmation& question) {
+  const auto was_shown = [&](const Json& call) { return std::ranges::count(confirmed.calls, call) > 0; };
+  return std::ranges::all_of(question.calls, was_shown) && (confirmed.unsettled || !question.unsettled);
 }
 
-void ask(State& state, const Json& action, const Json& effects, bool unsettled) {
-  const std::string_view leaf_id = state.tree.leaf().id;
-  state.confirmation = Json::object();
-  state.confirmation.set("request", action).set("tools", effects);
-  state.confirmation.set("messageId", action["messageId"].is_string() ? action.string("messageId") : leaf_id);
-  state.confirmation.set_if_true("unsettled", unsettled);
-}
-
-bool passes(State& state, const Json& action, const Json& effects, bool unsettled, const Json& confirmed) {
-  if (!covers(confirmed, effects, unsettled)) {
-    ask(state, action, effects, unsettled);
+bool passes(State& state, Confirmation question, const Confirmation* confirmed) {
+  if (!covers(confirmed != nullptr ? *confirmed : Confirmation{}, question)) {
+    state.confirmation = std::move(question);
     return false;
   }
-  if (confirmed["unsettled"].is_true()) waive_unsettled(state);
+  if (confirmed != nullptr && confirmed->unsettled) waive_unsettled(state);
   return true;
+}
+
+Confirmation retry_question(const State& state, bool unsettled) {
+  return {action::Retry{}, state.tree.leaf().id, unseen_effects(state), unsettled};
 }
 
 }  // namespace
 
-bool may_go_back(State& state, const Message& prompt, const Json& action, const Json& confirmed) {
-  const Passed passed = passed_after(prompt);
-  const bool unsettled = is_in_doubt_for_good(state) || (passed.unsettled && runs_effects_unasked(state));
-  return passes(state, action, passed.effects, unsettled, confirmed);
+bool may_go_back(State& state, const Message& prompt, Confirmation question, const Confirmation* confirmed) {
+  Passed passed = passed_after(prompt);
+  question.calls = std::move(passed.effects);
+  question.unsettled = is_in_doubt_for_good(state) || (passed.unsettled && runs_effects_unasked(state));
+  return passes(state, std::move(question), confirmed);
 }
 
 Json unseen_effects(const State& state) {
@@ -70,14 +67,12 @@ Json unseen_effects(const State& state) {
   return effects;
 }
 
-bool may_retry(State& state, const Json& confirmed) {
-  if (!passes(state, Json::typed("retry"), unseen_effects(state), is_in_doubt_for_good(state), confirmed)) return false;
+bool may_retry(State& state, const Confirmation* confirmed) {
+  if (!passes(state, retry_question(state, is_in_doubt_for_good(state)), confirmed)) return false;
   state.run.unseen_calls = {};
   return true;
 }
 
-void ask_before_retry(State& state, bool unsettled) {
-  ask(state, Json::typed("retry"), unseen_effects(state), unsettled);
-}
+void ask_before_retry(State& state, bool unsettled) { state.confirmation = retry_question(state, unsettled); }
 
 }  // namespace runglass

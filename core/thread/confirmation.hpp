@@ -7,9 +7,9 @@ namespace runglass {
 
 // Whether an edit or a regeneration may go back to `prompt`. If not, the user is now asked. `confirmed` is the
 // question that they have just answered, if any: it covers only what it showed.
-bool may_go_back(State& state, const Message& prompt, const Json& action, const Json& confirmed);
+bool may_go_back(State& state, const Message& prompt, Confirmation question, const Confirmation* confirmed);
 // The same for a retry.
-bool may_retry(State& state, const Json& confirmed);
+bool may_retry(State& state, const Confirmation* confirmed);
 // The calls on another branch that ran, or may have, and that the user had not seen when they asked.
 Json unseen_effects(const State& state);
 void ask_before_retry(State& state, bool unsettled);

@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "thread/memory.hpp"
 #include "thread/reduce.hpp"
-#include "thread/turn.hpp"
+#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -94,9 +94,7 @@ void apply(State& state, const DataPatched& event) {
 }
 
 void apply(State& state, const TransientData& event) {
-  Json fields;
-  fields.set("name", event.name).set("data", event.data);
-  emit(state, EffectType::data, std::move(fields));
+  emit(state, effect::Data{std::string(event.name), event.data});
 }
 
 void apply(State& state, const StateReplaced& event) {

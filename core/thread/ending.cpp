@@ -7,8 +7,8 @@
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/inquiry.hpp"
-#include "thread/turn.hpp"
 #include "thread/unsettled.hpp"
+#include "thread/answer.hpp"
 
 namespace runglass {
 namespace {
@@ -18,12 +18,13 @@ constexpr std::size_t error_size_max = 2000;
 void end_run(State& state, MessageStatus status) {
   Run& run = state.run;
   run.due = RequestKind::none;
-  run.responding = run.owes_reply = false;
+  if (run.responding()) run.exchange = Exchange::unattended;
+  run.owes_reply = false;
   run.details.erase("loading");
   run.details.erase("activity");
   close_answer(state, status);
   if (status == MessageStatus::done) return;
-  run.linger_until = never;
+  run.more_expected_until = never;
   answers_undelivered(state);
   for (QueuedMessage& queued : state.queue) queued.held = true;
   state.queue_revised = state.tree.revision();
@@ -35,7 +36,7 @@ void end_run(State& state, MessageStatus status) {
 }
 
 // A run that stays live at its question goes on once that is answered or withdrawn, with nobody reading it.
-bool waits_on_server(const State& state) { return state.config.live_approvals && state.run.server_live; }
+bool waits_on_server(const State& state) { return state.config.live_approvals && state.run.server_live(); }
 
 void stop_listening(State& state) {
   state.run.listen_until = never;
@@ -43,7 +44,7 @@ void stop_listening(State& state) {
 }
 
 void confirm_stop(State& state) {
-  state.run.server_live = false;
+  state.run.note_server_done();
   if (state.run.stop != StopStatus::none) state.run.stop = StopStatus::confirmed;
 }
 
@@ -99,14 +100,14 @@ void finish_run(State& state) {
 void stop_run(State& state) {
   Run& run = state.run;
   const bool nothing_heard = run.status == RunStatus::waiting;
-  if (is_request_held(state) && !state.config.live_approvals) run.responding = run.server_live = false;
-  if (run.responding || waits_on_server(state)) leave_unsettled(state);
+  if (is_request_held(state) && !state.config.live_approvals) run.exchange = Exchange::over;
+  if (run.responding() || waits_on_server(state)) leave_unsettled(state);
   advance(state, RunTrigger::stopped);
   cancel_if_live(state);
-  if (!run.server_live) {
+  if (!run.server_live()) {
     run.stop = StopStatus::confirmed;
   } else {
-    run.stop = state.config.can_cancel ? StopStatus::requested : StopStatus::unconfirmed;
+    run.stop = state.can_cancel ? StopStatus::requested : StopStatus::unconfirmed;
   }
   // Aborting the fetch would close the channel on which the server says what happened.
   if (run.stop == StopStatus::requested && !nothing_heard) {
@@ -119,7 +120,8 @@ void stop_run(State& state) {
 
 void fail_run(State& state, const Failure& failure) {
   Run& run = state.run;
-  if (run.responding && !failure.all_seen && !state.importing) leave_unsettled(state);
+  if (run.responding() && failure.server != Failure::Server::all_seen && !state.importing) leave_unsettled(state);
+  if (failure.server != Failure::Server::unknown) run.exchange = Exchange::over;
   if (run.status == RunStatus::error || !advance(state, RunTrigger::failed)) {
     return diagnose(state, failure.code, failure.message);
   }
@@ -131,7 +133,7 @@ void fail_run(State& state, const Failure& failure) {
     run.error.set_number("retryAt", failure.retry_at - state.clock_set_back);
   }
   // A run that can be resumed is left alive, as a reload may yet find it.
-  if (!run.cancel_sent && (!state.config.can_resume || !failure.recoverable)) cancel_if_live(state);
+  if (!run.cancel_sent && (!state.can_resume || !failure.recoverable)) cancel_if_live(state);
   end_run(state, MessageStatus::error);
 }
 
@@ -147,12 +149,12 @@ void refuse_many_values(State& state) {
 }
 
 void on_server_cancelled(State& state) {
-  confirm_stop(state);
   if (is_active(state.run.status)) {
-    if (state.run.responding && state.config.names_runs) leave_unsettled(state);
+    if (state.run.responding() && state.config.names_runs) leave_unsettled(state);
     advance(state, RunTrigger::stopped);
     end_run(state, MessageStatus::interrupted);
   }
+  confirm_stop(state);
 }
 
 void on_finish_after_stop(State& state, bool whole) {
@@ -164,7 +166,7 @@ void on_finish_after_stop(State& state, bool whole) {
   advance(state, RunTrigger::overtaken);
   run.stop = StopStatus::none;
   run.listen_until = never;
-  run.server_live = false;
+  run.exchange = Exchange::over;
   for (Part* part : run.answer->parts) {
     if (!is_prose(part->kind) || part->response != state.responses) continue;
     utf8::join(part->text, std::exchange(part->held, {}));
@@ -176,11 +178,11 @@ void on_finish_after_stop(State& state, bool whole) {
   end_run(state, MessageStatus::done);
 }
 
-bool on_cancel_reply(State& state, EffectId id, const Json& reply) {
-  UnsettledRun* const cancelled = find_cancelled(state, id);
+bool on_cancel_reply(State& state, const report::Reply& reply) {
+  UnsettledRun* const cancelled = find_cancelled(state, reply.id);
   if (cancelled == nullptr) return false;
-  const Json& account = reply["value"];
-  take_account(state, *cancelled, id, reply);
+  const Json& account = reply.value;
+  take_account(state, *cancelled, reply);
   const Json news = take_operations(state, *cancelled, account["operations"]);
   hasten_inquiries(state, false);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "thread/state.hpp"
+#include "events/reports.hpp"
 
 // The ways in which a run ends: it finishes, the user or the server stops it, or it fails.
 namespace runglass {
@@ -16,8 +17,8 @@ void refuse_many_values(State& state);
 void on_server_cancelled(State& state);
 void on_finish_after_stop(State& state, bool whole);
 
-// `reply` has the backend's `value`, or an `error`. False if no cancel has this id.
-bool on_cancel_reply(State& state, EffectId id, const Json& reply);
+// False if no cancel has the reply's id.
+bool on_cancel_reply(State& state, const report::Reply& reply);
 // Stops waiting for the server's word on a stop, once it is late.
 void expire_stop(State& state);
 

@@ -1,18 +1,26 @@
 #include "thread/feedback.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace runglass {
 namespace {
 
-// Ids, type, time and content are the event's identity: the server stores a repeat once.
-EffectId send_feedback(State& state, const Message& message, const Json& feedback) {
+// The page's `implicitFeedback` chooses among the types that the user does not send on purpose.
+bool is_wanted(const Config& config, std::string_view type) {
+  const bool is_implicit = type == "copy" || type == "regenerate" || type == "edit";
+  const auto names_it = [type](const Json& chosen) { return chosen.string() == type; };
+  return !is_implicit || !config.implicit_feedback.is_array() || std::ranges::any_of(config.implicit_feedback, names_it);
+}
+
+// The ids, type, time and content identify the event, so the server stores a repeat once.
+EffectId send_feedback(State& state, const Message& message, const action::GiveFeedback& feedback) {
+  if (!is_wanted(state.config, feedback.type)) return 0;
   Json event;
   event.set("trace_id", message.trace_id).set("message_id", message.server_id);
-  event.set("type", feedback["type"]).set("value", feedback["value"]).set_if_any("reason", feedback.string("reason"));
+  event.set("type", feedback.type).set("value", feedback.value).set_if_any("reason", feedback.reason);
   event.set("timestamp", format_instant(wall_clock(state)));
-  Json fields;
-  return emit(state, EffectType::feedback, std::move(fields.set("event", std::move(event))));
+  return emit(state, effect::Feedback{std::move(event)});
 }
 
 }  // namespace
@@ -22,18 +30,17 @@ bool takes_feedback(const State& state, const Message& message) {
          !message.trace_id.empty();
 }
 
-const char* give_feedback(State& state, const Json& action) {
-  Message* const message = state.tree.find_message(action.string("messageId"));
+const char* give_feedback(State& state, const action::GiveFeedback& feedback) {
+  Message* const message = state.tree.find_message(feedback.message_id);
   if (message == nullptr) return "no message has that id";
   if (!takes_feedback(state, *message))
     return "it needs the `feedback` option, and a trace id and message id from the backend";
-  const Json& feedback = action["feedback"];
-  if (feedback.string("type").empty()) return "the feedback has no type";
+  if (feedback.type.empty()) return "the feedback has no type";
 
   const EffectId effect = send_feedback(state, *message, feedback);
-  if (feedback.is("type", "thumb")) {
+  if (feedback.type == "thumb") {
     message->feedback_effect = effect;
-    message->feedback.set("value", feedback["value"]).set("status", "sending");
+    message->feedback.set("value", feedback.value).set("status", "sending");
     state.tree.touch_fields(*message);
   }
   return nullptr;
@@ -41,15 +48,15 @@ const char* give_feedback(State& state, const Json& action) {
 
 void report_regeneration(State& state, const Message& prompt) {
   if (prompt.shown_child == nullptr || !takes_feedback(state, *prompt.shown_child)) return;
-  send_feedback(state, *prompt.shown_child, Json::typed("regenerate").set_bool("value", true));
+  send_feedback(state, *prompt.shown_child, {.type = "regenerate", .value = Json::of_bool(true)});
 }
 
-void on_feedback_reply(State& state, EffectId id, const Json& reply) {
+void on_feedback_reply(State& state, const report::Reply& reply) {
   for (const auto& message : state.tree.messages()) {
-    if (message->feedback_effect != id) continue;
-    message->feedback.set("status", reply["error"].present() ? "failed" : "sent");
+    if (message->feedback_effect != reply.id) continue;
+    message->feedback.set("status", reply.error ? "failed" : "sent");
     state.tree.touch_fields(*message);
-    if (reply["error"].present()) diagnose(state, "feedback_failed", reply.string("error"));
+    if (reply.error) diagnose(state, "feedback_failed", *reply.error);
   }
 }
 

@@ -7,7 +7,7 @@
 #include "thread/model_words.hpp"
 #include "thread/progress.hpp"
 #include "thread/text.hpp"
-#include "thread/turn.hpp"
+#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -150,9 +150,9 @@ class Merger {
     if (!incoming.call) return part;
     open_call(state_, part, incoming.call->name);
     complete_input(state_, part, incoming.call->input.value());
-    if (!part.call->on_page) advance(state_, part, ToolTrigger::started);
+    if (!part.call->on_page()) advance(state_, part, ToolTrigger::started);
     if (&local != state_.run.answer && is_open(incoming.call->status)) {
-      part.call->on_page = false;
+      part.call->take_from_page();
       cut_call(state_, part);
     }
     return part;
@@ -168,7 +168,7 @@ class Merger {
     }
     if (!local.call || !is_open(local.call->status)) return;
     const ToolCall& told = *incoming.call;
-    if (!local.call->input_complete) complete_input(state_, local, told.input.value());
+    if (!local.call->input_complete()) complete_input(state_, local, told.input.value());
     take_told_outcome(state_, local, told);
   }
 
@@ -191,19 +191,20 @@ void take_outcomes(State& state, const State& snapshot) {
 }  // namespace
 
 void begin_import(State& state) {
-  state.importing = state.run.responding = true;
-  state.run.status = RunStatus::streaming;
+  state.importing = true;
+  state.run.exchange = Exchange::responding;
+  advance(state, RunTrigger::reopened);
   state.source = "history";
 }
 
 void end_import(State& state) {
   Run& run = state.run;
-  run.responding = false;
-  run.linger_until = never;
+  run.exchange = Exchange::over;
+  run.more_expected_until = never;
   // Only a question that is still the user's to answer keeps the last turn open.
   for (Part* part : open_calls(state)) {
     const ToolCall& call = *part->call;
-    if (call.status == ToolStatus::running && !call.on_page && !call.on_server &&
+    if (call.status == ToolStatus::running && !call.on_page() && !call.on_server() &&
         is_offered(state.config.tools.member(call.name))) {
       advance(state, *part, ToolTrigger::input_asked);
     } else if (!waits_for_user(call.status)) {
@@ -212,7 +213,7 @@ void end_import(State& state) {
   }
   show_progress(state);
   if (!is_active(run.status)) {
-    run.status = RunStatus::idle;
+    advance(state, RunTrigger::loaded);
     run.answer = nullptr;
   }
   // History does not say which of its older questions the server still holds.

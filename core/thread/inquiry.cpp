@@ -4,13 +4,10 @@
 
 #include "base/text.hpp"
 #include "thread/calls.hpp"
-#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
 
-constexpr Duration answer_timeout = 3000;
-constexpr Duration cancel_head_start = 500;
 constexpr Duration first_poll = 200;
 constexpr Duration first_retry = 1000;
 constexpr std::uint32_t failures_max = 3;
@@ -19,28 +16,25 @@ void give_up(State& state, Part& part) {
   ToolCall& call = *part.call;
   call.inquiry.due = never;
   call.inquiry.asking = call.inquiry.awaited = false;
-  call.abandoned = call.risk == Risk::read && !call.approval.declined;
-  if (call.abandoned) return settle_call(state, part, ToolStatus::cancelled, {}, {});
-  call.outcome_unknown = true;
+  const bool only_reads = call.risk == Risk::read && !call.approval.declined;
+  if (only_reads) settle_call(state, part, ToolStatus::cancelled, {}, {});
+  call.evidence = only_reads ? Evidence::not_needed : Evidence::lacking;
   state.tree.touch_fields(part);
 }
 
 void note_no_answer(State& state, Part& part) {
   give_up(state, part);
   Inquiry& inquiry = part.call->inquiry;
-  if (!part.call->outcome_unknown || part.call->on_page || ++inquiry.failures >= failures_max) return;
+  if (!part.call->outcome_unknown() || part.call->on_page() || ++inquiry.failures >= failures_max) return;
   inquiry.due = state.now + back_off(first_retry, inquiry.failures - 1);
 }
 
 void ask(State& state, Part& part) {
   ToolCall& call = *part.call;
   abort_effect(state, call.effect);
-  Json address;
-  address.set("threadId", state.config.thread_id).set("runId", call.run_id).set("messageId", part.message->wire_id());
-  address.set_number("step", part.step).set("toolCallId", part.id);
   // History does not say which run asked, and may have been loaded under another thread's id.
-  if (call.run_id.empty()) address.set_if_any("approvalId", call.approval.id);
-  await_effect(state, part, EffectType::lookup, std::move(address));
+  const std::string approval_id = call.run_id.empty() ? call.approval.id : "";
+  await_effect(state, part, effect::Lookup{state.config.thread_id, call.run_id, part.message->wire_id(), part.step, part.id, approval_id});
   call.inquiry.asking = true;
   call.inquiry.due = state.now + answer_timeout;
 }
@@ -58,7 +52,7 @@ void close_question(State& state, Part& part) {
 // False if the operation does not say that the call has stopped.
 bool take_outcome(State& state, Part& part, const Json& operation) {
   const ToolStatus status = named(tool_status_names, operation.string("status"), ToolStatus::running);
-  if (!part.call->input_complete && operation["input"].present()) complete_input(state, part, operation["input"]);
+  if (!part.call->input_complete() && operation["input"].present()) complete_input(state, part, operation["input"]);
   if (status == ToolStatus::completed || status == ToolStatus::failed || operation.is("status", "running")) {
     close_question(state, part);
   }
@@ -94,24 +88,13 @@ Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations,
   part.step = operation["step"].count(part.step);
   ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
   call.run_id = cancel.id;
-  call.on_page = false;
-  call.unannounced = true;
+  call.take_from_page();
+  call.origin = Origin::cancel_reply;
   cut_call(state, part);
   return &part;
 }
 
 }  // namespace
-
-void open_inquiry(State& state, ToolCall& call) {
-  call.inquiry = {.due = state.now};
-  if (call.on_page) {
-    // A page tool is asked by waiting for it to return.
-    call.inquiry.asking = true;
-    if (call.effect != 0 && call.risk != Risk::read) call.inquiry.due += answer_timeout;
-  } else if (const Instant deadline = cancel_deadline(state); deadline != never) {
-    call.inquiry.due = state.config.can_look_up ? state.now + cancel_head_start : deadline;
-  }
-}
 
 void pursue_inquiries(State& state) {
   if (state.count(ToolStatus::cancelling) == 0) return;
@@ -120,7 +103,7 @@ void pursue_inquiries(State& state) {
     if (inquiry.due > state.now) continue;
     if (inquiry.asking) {
       note_no_answer(state, *part);
-    } else if (state.config.can_look_up && !part->call->on_page) {
+    } else if (state.config.can_look_up && !part->call->on_page()) {
       ask(state, *part);
     } else {
       give_up(state, *part);
@@ -131,7 +114,7 @@ void pursue_inquiries(State& state) {
 void hasten_inquiries(State& state, bool again) {
   for (Part* part : open_calls(state)) {
     ToolCall& call = *part->call;
-    if (call.status != ToolStatus::cancelling || call.on_page || call.inquiry.asking) continue;
+    if (call.status != ToolStatus::cancelling || call.on_page() || call.inquiry.asking) continue;
     if (again || (call.inquiry.due != never && call.inquiry.attempts == 0)) call.inquiry.due = state.now;
   }
 }
@@ -153,16 +136,16 @@ void repeat_refused_lookups(State& state) {
   }
 }
 
-void on_lookup_reply(State& state, Part& part, const Json& reply) {
+void on_lookup_reply(State& state, Part& part, const report::Reply& reply) {
   ToolCall& call = *part.call;
-  const Json& operation = reply["value"];
+  const Json& operation = reply.value;
   call.inquiry.asking = call.inquiry.awaited = false;
-  call.inquiry.unauthorized = reply["status"].count() == 401;
+  call.inquiry.unauthorized = reply.status == 401;
   const bool other_call = operation["toolCallId"].is_string() && operation.string("toolCallId") != part.id;
   if (other_call || !operation["status"].is_string()) return note_no_answer(state, part);
   if (take_outcome(state, part, operation)) return;
   if (!operation.is("status", "running")) return give_up(state, part);
-  call.outcome_unknown = false;
+  call.evidence = Evidence::reported;
   call.inquiry.failures = 0;
   call.inquiry.due = state.now + back_off(first_poll, call.inquiry.attempts++);
   state.tree.touch_fields(part);
@@ -175,11 +158,11 @@ Json take_operations(State& state, const UnsettledRun& cancel, const Json& opera
     const std::size_t known = cancel.answer->parts.size();
     Part* const part = card_for(state, cancel, operations, operation);
     // The backend knows nothing of what a page tool did.
-    if (part == nullptr || (part->call->on_page && part->call->status == ToolStatus::cancelling)) continue;
+    if (part == nullptr || (part->call->on_page() && part->call->status == ToolStatus::cancelling)) continue;
     take_outcome(state, *part, operation);
     const ToolCall& call = *part->call;
     if (cancel.answer->parts.size() > known && call.risk != Risk::read && call.status != ToolStatus::cancelled) {
-      news.push(Json().set("id", call.shown_id).set("name", call.name));
+      news.push(named_call(call));
     }
   }
   return news;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "events/reports.hpp"
 #include "thread/state.hpp"
 
 // Finding out what became of calls that were cut off. Only evidence ends `cancelling`.
 namespace runglass {
 
-void open_inquiry(State& state, ToolCall& call);
 // Asks about each call whose time has come, and gives up on questions that got no answer.
 void pursue_inquiries(State& state);
 // Stops waiting for a cancel reply before asking. With `again`, also asks about those given up on.
@@ -17,8 +17,7 @@ bool awaits_lookup(const State& state);
 bool only_lacks_credentials(const State& state);
 void repeat_refused_lookups(State& state);
 
-// `reply` has the operation as its `value`, or an `error`.
-void on_lookup_reply(State& state, Part& part, const Json& reply);
+void on_lookup_reply(State& state, Part& part, const report::Reply& reply);
 // Gives the `id` and `name` of those that were news and may have had an effect.
 Json take_operations(State& state, const UnsettledRun& cancel, const Json& operations);
 // The server's word on calls that a request had said were declined, or had approved in vain.

@@ -68,34 +68,68 @@ struct Inquiry {
 enum class Undo : std::uint8_t { none, running, done, failed, unknown };
 inline constexpr const char* undo_names[] = {"", "running", "done", "failed", "unknown"};
 
+// How far a call's arguments have come. A gap is an event that was lost while they arrived.
+enum class Arguments : std::uint8_t { arriving, arriving_with_gap, complete, complete_with_gap };
+
+// Who carries a call out. If that is still open when the response ends, the user is asked for the result.
+enum class Runner : std::uint8_t { open, page, server };
+
+// What the call's status rests on.
+enum class Evidence : std::uint8_t {
+  reported,    // What the stream, the backend or the tool has said, or is still expected to.
+  lacking,     // Nobody could say what became of it, so the user is asked to check.
+  not_needed,  // Nobody could say, but it only reads, so it counts as cancelled.
+  users_word
+};
+
+// How the page came to have a card for the call.
+enum class Origin : std::uint8_t {
+  stream,
+  cancel_reply,  // The stream is behind that reply, and may yet announce it.
+  card_only      // Requests leave it out: an approval with no call behind it, or a call that was taken back.
+};
+
 struct ToolCall {
   std::string shown_id;
   std::string name;
   std::string run_id;  // The run in which it executes.
   ToolStatus status = ToolStatus::input_streaming;
   Risk risk = Risk::irreversible;
+  Arguments arguments = Arguments::arriving;
+  Runner runner = Runner::open;
+  Evidence evidence = Evidence::reported;
+  Origin origin = Origin::stream;
   Undo undo = Undo::none;
   PartialJson input;
   Json output;
   std::string error;
   Approval approval;
   Inquiry inquiry;
-  EffectId effect = 0;   // The page tool at work, or the check, undo or look-up that is out.
-  EffectId held_by = 0;  // The effect that would start it, which waits for the thread to be saved.
-  bool input_complete = false;
-  bool input_damaged = false;  // An event was lost while the arguments arrived.
-  bool text_input = false;     // Its arguments are meant to be text, not JSON.
-  bool on_page = false;
-  bool on_server = false;  // The server runs it, or holds it while the run waits.
-  bool ready = false;      // The page has yet to check it, ask about it or start it.
-  bool checking = false;   // The effect is the check of its input.
-  bool preliminary = false;
-  bool outcome_unknown = false;
-  bool abandoned = false;  // A read that was cancelled with no word on whether it ran.
-  bool resolved_by_user = false;
-  bool card_only = false;    // History leaves it out: an approval with no call behind it, or one taken back.
-  bool unannounced = false;  // Known from a cancel reply, which is ahead of the stream.
+  EffectId effect = 0;  // The run, check, undo or look-up that has had no reply.
+  EffectType effect_type = EffectType::run_tool;
+  EffectId held_by = 0;      // The effect that would start it, which waits for the thread to be saved.
+  bool text_input = false;   // Its arguments are meant to be text, not JSON.
+  bool ready = false;        // The page has yet to check it, ask about it or start it.
+  bool preliminary = false;  // The output is progress, not the result.
   bool repeated = false;     // The stream is sending it a second time.
+
+  bool input_complete() const { return arguments == Arguments::complete || arguments == Arguments::complete_with_gap; }
+  bool input_damaged() const {
+    return arguments == Arguments::arriving_with_gap || arguments == Arguments::complete_with_gap;
+  }
+  bool on_page() const { return runner == Runner::page; }
+  bool on_server() const { return runner == Runner::server; }
+  bool outcome_unknown() const { return evidence == Evidence::lacking; }
+  bool abandoned() const { return evidence == Evidence::not_needed; }
+  bool resolved_by_user() const { return evidence == Evidence::users_word; }
+  bool card_only() const { return origin == Origin::card_only; }
+  bool awaits(EffectType type) const { return effect != 0 && effect_type == type; }
+
+  void end_arguments() { arguments = input_damaged() ? Arguments::complete_with_gap : Arguments::complete; }
+  // The server has taken it on, unless it is one of the page's own tools.
+  void leave_to_server() { runner = on_page() ? Runner::page : Runner::server; }
+  // Whatever its name, the page will not run this call.
+  void take_from_page() { runner = on_page() ? Runner::open : runner; }
 };
 
 struct Part : Node {
@@ -155,13 +189,16 @@ inline bool may_have_run(const ToolCall& call) {
          call.status == ToolStatus::completed || call.status == ToolStatus::failed;
 }
 
+// As a confirmation lists it.
+inline Json named_call(const ToolCall& call) { return Json().set("id", call.shown_id).set("name", call.name); }
+
 inline bool has_whole_input(const ToolCall& call) {
-  return call.input_complete && (call.text_input || !call.input.is_text());
+  return call.input_complete() && (call.text_input || !call.input.is_text());
 }
 
 // Whether requests carry the call. Half a call that never ran is left out.
 inline bool is_sent(const ToolCall& call) {
-  return !call.card_only && (has_whole_input(call) || call.status != ToolStatus::cancelled);
+  return !call.card_only() && (has_whole_input(call) || call.status != ToolStatus::cancelled);
 }
 
 bool is_shown(const Part& part);

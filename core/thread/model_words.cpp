@@ -7,13 +7,6 @@ namespace runglass {
 namespace {
 
 constexpr std::string_view paragraph_break = "\n\n";
-constexpr std::string_view declined_words = "The user declined this call.";
-constexpr std::string_view declined_because_words = "The user declined this call. Their reason: ";
-constexpr std::string_view declined_for_edit_words =
-    "The user declined these arguments, and asks for the same call with these instead: ";
-constexpr std::string_view never_ran_words = "This call was cancelled and never ran.";
-constexpr std::string_view abandoned_words =
-    "This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.";
 constexpr std::string_view checked_completed_words =
     "The result was lost. The user checked, and says that this call completed.";
 constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
@@ -50,15 +43,15 @@ Outcome outcome_of(const ToolCall& call) {
   switch (call.status) {
     case ToolStatus::completed:
       if (call.undo != Undo::none) return in_words(Kind::result, undone(call));
-      if (call.resolved_by_user) return in_words(Kind::result, checked_completed_words);
+      if (call.resolved_by_user()) return in_words(Kind::result, checked_completed_words);
       return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};
     case ToolStatus::failed:
-      if (call.resolved_by_user) return in_words(Kind::failure, checked_failed_words);
+      if (call.resolved_by_user()) return in_words(Kind::failure, checked_failed_words);
       return in_words(Kind::failure, call.error.empty() ? "The call failed." : quoted_if_ambiguous(call.error));
     case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
     case ToolStatus::cancelled:
-      if (call.resolved_by_user) return in_words(Kind::never_ran, checked_never_ran_words);
-      return call.abandoned ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
+      if (call.resolved_by_user()) return in_words(Kind::never_ran, checked_never_ran_words);
+      return call.abandoned() ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
     case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
     case ToolStatus::input_streaming:
     case ToolStatus::awaiting_approval:

@@ -18,12 +18,21 @@ inline constexpr std::string_view unsettled_note =
 inline constexpr std::string_view continue_words = "Continue from where your answer was cut off.";
 inline constexpr std::string_view unknown_words =
     "This call was cut off: outcome unknown, it may have happened. Do not repeat it without asking the user.";
+inline constexpr std::string_view declined_words = "The user declined this call.";
+inline constexpr std::string_view declined_because_words = "The user declined this call. Their reason: ";
+inline constexpr std::string_view declined_for_edit_words =
+    "The user declined these arguments, and asks for the same call with these instead: ";
+inline constexpr std::string_view never_ran_words = "This call was cancelled and never ran.";
+inline constexpr std::string_view abandoned_words =
+    "This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.";
 
 // What became of a call, as the next request tells it.
 struct Outcome {
   enum class Kind : std::uint8_t { result, failure, declined, never_ran, unknown, pending };
   Kind kind;   // Pending: the server has yet to run it, as this request asks.
   Json value;  // The result, or else words for the model.
+
+  bool is_tools_own() const { return kind == Kind::result || kind == Kind::failure; }
 };
 Outcome outcome_of(const ToolCall& call);
 

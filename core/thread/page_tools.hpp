@@ -1,6 +1,7 @@
 #pragma once
 
 #include "thread/state.hpp"
+#include "events/reports.hpp"
 
 // Tools that run in the page: once, on whole input, and only when the response that asked for them is over.
 namespace runglass {
@@ -9,14 +10,13 @@ namespace runglass {
 void take_page_call(State& state, Part& part);
 // Runs a ready call. One that needs the user has its input checked first, so that nobody is asked in vain.
 void start_page_tool(State& state, Part& part);
-void on_input_checked(State& state, Part& part, const Json& reply);
-// `reply` has the tool's `value`, or its `error`, with `cancelled` if the tool says that it had no effect.
-void on_page_tool_reply(State& state, Part& part, const Json& reply);
+void on_input_checked(State& state, Part& part, const report::Reply& reply);
+void on_page_tool_reply(State& state, Part& part, const report::Reply& reply);
 
 bool can_undo(const State& state, const ToolCall& call);
 // Gives the reason why nothing was done, or null.
 const char* start_undo(State& state, std::string_view shown_id);
-void on_undo_reply(State& state, Part& part, const Json& reply);
+void on_undo_reply(State& state, Part& part, const report::Reply& reply);
 // No reply will come, as the page that began it is gone.
 void abandon_undo(State& state, Part& part);
 

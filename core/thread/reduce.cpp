@@ -13,7 +13,8 @@ bool only_adds_text(const Event& event) {
 void reduce(State& state, const Event& event) {
   const RunStatus before = state.run.status;
   std::visit([&state](const auto& alternative) { apply(state, alternative); }, event);
-  if (only_adds_text(event) && before > RunStatus::waiting) return;
+  const bool is_first = before == RunStatus::idle || before == RunStatus::queued || before == RunStatus::waiting;
+  if (only_adds_text(event) && !is_first) return;
   // A call that is first heard of after the run has ended is cut off like those before it.
   if (!is_active(state.run.status) && state.count(ToolStatus::input_streaming) + state.count(ToolStatus::running) > 0) {
     for (Part* part : open_calls(state)) cut_call(state, *part);

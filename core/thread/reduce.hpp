@@ -51,7 +51,7 @@ void apply(State& state, const ToolInputEnded& event);
 void apply(State& state, const ToolAbandoned& event);
 void apply(State& state, const ToolResult& event);
 
-// approvals.cpp
+// approval_events.cpp
 void apply(State& state, const ApprovalRequested& event);
 void apply(State& state, const ApprovalResolved& event);
 

@@ -63,10 +63,17 @@ void name_request(State& state) {
   if (!same_run) state.run.id = make_id(state) + run_id_suffix(state.config);
 }
 
+bool must_save_first(const State& state) {
+  return state.saves_first && std::ranges::any_of(state.questions, [](const Part* part) {
+           const Approval& approval = part->call->approval;
+           return approval.decision != Approval::Decision::none && approval.delivery != Approval::Delivery::received;
+         });
+}
+
 void request_sent(State& state, EffectId request) {
   state.run.due = RequestKind::none;
   state.run.unseen_calls = {};
-  if (!state.run.responding) await_response(state.run);
+  if (!state.run.responding()) await_response(state.run);
   answers_posted(state, request);
 }
 
@@ -75,7 +82,7 @@ bool correct_request(State& state, RequestKind kind, const Json& operations) {
   answers_refused(state);
   take_corrections(state, operations);
   if (run.corrections++ >= corrections_max) return false;
-  run.responding = run.server_live = false;
+  run.exchange = Exchange::over;
   // A retry would be held back by an outcome that is still open, which this request is to report.
   continue_turn(state, kind == RequestKind::retry ? RequestKind::continuation : kind);
   return true;

@@ -9,8 +9,10 @@ namespace runglass {
 Instant request_ready_at(const State& state);
 // Call once it is ready. False if it could repeat work that the user has not seen, which ends the run instead.
 bool clear_to_send(State& state);
-// Call the first before encoding the request, and the second once it has gone.
+// Call this before encoding the request.
 void name_request(State& state);
+// Whether it carries a decision, which a stored thread must have saved before it goes, or a reload could repeat it.
+bool must_save_first(const State& state);
 void request_sent(State& state, EffectId request);
 // The server refused it as out of date, and said what became of these calls. Makes it due again, unless that has
 // happened too often.

@@ -8,6 +8,7 @@
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 #include "thread/unsettled.hpp"
+#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -44,7 +45,7 @@ bool cancel_unfinished_calls(State& state) {
     const ToolCall& call = *part->call;
     had_any = had_any || is_open(call.status) || call.status == ToolStatus::cancelled;
     const bool unanswered = call.status == ToolStatus::input_streaming || call.status == ToolStatus::running;
-    const bool may_be_at_work = call.on_page ? call.effect != 0 : call.on_server && call.input_complete;
+    const bool may_be_at_work = call.on_page() ? call.effect != 0 : call.on_server() && call.input_complete();
     if (unanswered && !may_be_at_work) settle_call(state, *part, ToolStatus::cancelled, {}, {});
   }
   return had_any;
@@ -65,9 +66,9 @@ bool says_nothing(const Message& message) {
 
 bool begins_another_run(const State& state, const RunStarted& event) {
   const Run& run = state.run;
-  if (run.responding) return false;
+  if (run.responding()) return false;
   // After Stop, the stopped run's own start may still be on its way.
-  if (is_frozen(state)) return run.started && !event.merges && !run.server_live;
+  if (is_frozen(state)) return run.started() && !event.merges && !run.server_live();
   return !event.merges;
 }
 
@@ -83,12 +84,12 @@ void apply(State& state, const RunStarted& event) {
   } else if (run.status == RunStatus::done) {
     rejoin_lost_run(state);
   } else if (is_active(run.status)) {
-    if (run.responding && run.started && !event.merges &&
+    if (run.responding() && run.started() && !event.merges &&
         !tolerate(state, "A run started inside another", event.run_id))
       return;
-    run.responding = run.server_live = true;
+    run.exchange = Exchange::responding;
   }
-  run.started = true;
+  run.note_start();
   if (!event.run_id.empty() && !run.cancel_sent) {
     run.id = event.run_id;
     for (Part* part : open_calls(state)) {
@@ -107,7 +108,7 @@ void apply(State& state, const RunFinished& event) {
   if (is_frozen(state) && unmet_checks(state, event.required_checks).empty()) {
     return on_finish_after_stop(state, event.ending != RunFinished::Ending::cut_short);
   }
-  state.run.server_live = false;
+  state.run.note_server_done();
   if (!is_active(state.run.status)) {
     if (state.run.status == RunStatus::error) diagnose(state, "out_of_order", "The run finished after it had failed.");
     return;
@@ -115,16 +116,16 @@ void apply(State& state, const RunFinished& event) {
   if (!event.reason.empty()) revised_answer(state).finish_reason = event.reason;
   if (const std::string unmet = unmet_checks(state, event.required_checks); !unmet.empty()) {
     return fail_run(
-        state, {.code = "checks_unmet", .message = concat({"The run is not done: ", unmet, "."}), .all_seen = true});
+        state, {.code = "checks_unmet", .message = concat({"The run is not done: ", unmet, "."}), .server = Failure::Server::all_seen});
   }
   const bool leaves_calls = event.ending != RunFinished::Ending::whole && cancel_unfinished_calls(state);
   if (leaves_calls || event.ending == RunFinished::Ending::cut_short) {
-    return fail_run(state, {.code = "cut_short", .message = why_cut_short(event.reason), .all_seen = true});
+    return fail_run(state, {.code = "cut_short", .message = why_cut_short(event.reason), .server = Failure::Server::all_seen});
   }
   if (!event.reason.empty() && !event.continues && says_nothing(answer(state))) {
     const char* why = event.reason == "length" ? "The model reached its length limit before it answered."
                                                : "The model gave no answer.";
-    return fail_run(state, {.code = "empty_answer", .message = why, .all_seen = true});
+    return fail_run(state, {.code = "empty_answer", .message = why, .server = Failure::Server::all_seen});
   }
   state.run.owes_reply |= event.continues;
   conclude_response(state, event.page_calls);
@@ -134,24 +135,23 @@ void apply(State& state, const RunCancelled& /*event*/) { on_server_cancelled(st
 
 void apply(State& state, const RunFailed& event) {
   if (event.server_live) return abandon_run(state, {event.code, event.message, event.recoverable});
-  state.run.server_live = false;
   const std::string_view message = event.message.empty() ? "The server reported an error." : event.message;
   // A backend that keeps its runs also reports those that it lost, whose streams are not whole.
   fail_run(state, {.code = event.code.empty() ? "server_error" : event.code,
                    .message = message,
                    .recoverable = event.recoverable,
-                   .all_seen = !state.config.names_runs});
+                   .server = state.config.names_runs ? Failure::Server::over : Failure::Server::all_seen});
 }
 
 void apply(State& state, const StreamClosed& /*event*/) {
   Run& run = state.run;
   const auto is_unfinished = [&](const Part* part) {
     return part->response == state.responses &&
-           (part->open || (part->call && !part->call->input_complete && is_open(part->call->status)));
+           (part->open || (part->call && !part->call->input_complete() && is_open(part->call->status)));
   };
-  const bool unended = run.responding || (is_frozen(state) && run.server_live);
+  const bool unended = run.responding() || (is_frozen(state) && run.server_live());
   if (unended && std::ranges::none_of(answer(state).parts, is_unfinished)) apply(state, RunFinished{});
-  if (!run.responding) run.linger_until = never;
+  if (!run.responding()) run.more_expected_until = never;
 }
 
 void apply(State& state, const PhaseChanged& event) {
@@ -179,7 +179,9 @@ void apply(State& state, const Irregularity& event) {
     revised_answer(state).incomplete = true;
     state.tree.touch_branch();
     if (state.count(ToolStatus::input_streaming) > 0) {
-      for (Part* part : open_calls(state)) part->call->input_damaged |= !part->call->input_complete;
+      for (Part* part : open_calls(state)) {
+        if (!part->call->input_complete()) part->call->arguments = Arguments::arriving_with_gap;
+      }
     }
   }
   if (state.config.strict) abandon_run(state, {event.code, event.message, false});

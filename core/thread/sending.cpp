@@ -24,8 +24,18 @@ void clear_the_way(State& state) {
   if (!is_active(state.run.status)) return;
   const bool waiting = waits_for_user(state.run.status);
   if (waiting) decline_all(state);
-  if (waiting && !state.run.responding) return finish_run(state);
+  if (waiting && !state.run.responding()) return finish_run(state);
   stop_run(state);
+}
+
+// Gives the calls whose approval this closes. Another device may have given it, which the server has yet to say.
+Json leave_branch(State& state) {
+  Json closed;
+  for (const Part* part : state.questions) {
+    if (needs_ledger(state, *part->call)) closed.push(named_call(*part->call));
+  }
+  clear_the_way(state);
+  return closed;
 }
 
 Message& add_user_message(State& state, Message& parent, std::string_view text) {
@@ -46,19 +56,19 @@ void add_context(State& state, Message& message, const Json& item) {
   state.tree.touch_place(part);
 }
 
-void submit(State& state, const Json& action) {
+void submit(State& state, const action::Send& action) {
   clear_the_way(state);
-  Message& message = add_user_message(state, state.tree.leaf(), action.string("text"));
-  message.metadata = action["metadata"];
-  for (const Json& file : action["files"]) state.tree.add_part(message, PartKind::file, {}).fields = file;
-  for (const Json& item : action["context"]) add_context(state, message, item);
-  open_turn(state, message, RequestKind::message, action["body"]);
+  Message& message = add_user_message(state, state.tree.leaf(), action.text);
+  message.metadata = action.metadata;
+  for (const Json& file : action.files) state.tree.add_part(message, PartKind::file, {}).fields = file;
+  for (const Json& item : action.context) add_context(state, message, item);
+  open_turn(state, message, RequestKind::message, action.body);
 }
 
 auto next_queued(State& state) { return std::ranges::find(state.queue, false, &QueuedMessage::held); }
 
-Json take(State& state, std::vector<QueuedMessage>::iterator queued) {
-  Json action = std::move(queued->action);
+action::Send take(State& state, std::vector<QueuedMessage>::iterator queued) {
+  action::Send action = std::move(queued->send);
   state.queue.erase(queued);
   state.queue_revised = state.tree.revision();
   return action;
@@ -83,10 +93,10 @@ Message& add_edited(State& state, const Message& original, std::string_view text
 
 }  // namespace
 
-const char* send(State& state, const Json& action) {
-  if (const char* refusal = check_message(state, action.string("text"), action["files"].size() > 0)) return refusal;
+const char* send(State& state, const action::Send& action) {
+  if (const char* refusal = check_message(state, action.text, action.files.size() > 0)) return refusal;
   const bool others_first = state.run.status == RunStatus::done && next_queued(state) != state.queue.end();
-  if (action.is("whenWorking", "interrupt") || (!is_working(state.run) && !others_first)) {
+  if (action.interrupts || (!is_working(state.run) && !others_first)) {
     submit(state, action);
   } else {
     state.queue.push_back({make_id(state), action});
@@ -95,29 +105,28 @@ const char* send(State& state, const Json& action) {
   return nullptr;
 }
 
-const char* redo(State& state, const Json& action, const Json& confirmed) {
-  const bool edits = action.is("type", "edit");
-  const bool named = edits || action["messageId"].is_string();
-  Message* prompt = named ? state.tree.find_message(action.string("messageId")) : &state.tree.leaf();
+const char* regenerate(State& state, const action::Regenerate& action, const Confirmation* confirmed) {
+  Message* prompt = action.message_id ? state.tree.find_message(*action.message_id) : &state.tree.leaf();
   if (prompt == nullptr) return "no message has that id";
-  if (edits && prompt->role != Role::user) return "only the user's own messages can be edited";
+  const std::string asked_id = action.message_id.value_or(prompt->id);
   while (prompt != nullptr && prompt->role != Role::user) prompt = prompt->parent;
   if (prompt == nullptr) return "no message from the user comes before it";
-  if (edits) {
-    const bool has_files = std::ranges::any_of(prompt->parts, is_file);
-    if (const char* refusal = check_message(state, action.string("text"), has_files)) return refusal;
-  }
-  if (!may_go_back(state, *prompt, action, confirmed)) return nullptr;
-  // Another device may have approved these, which the server has yet to say.
-  Json closed;
-  for (const Part* part : state.questions) {
-    if (needs_ledger(state, *part->call))
-      closed.push(Json().set("id", part->call->shown_id).set("name", part->call->name));
-  }
-  clear_the_way(state);
-  if (!edits) report_regeneration(state, *prompt);
-  if (edits) prompt = &add_edited(state, *prompt, action.string("text"));
-  open_turn(state, *prompt, edits ? RequestKind::edit : RequestKind::regenerate, action["body"]);
+  if (!may_go_back(state, *prompt, {action, asked_id}, confirmed)) return nullptr;
+  Json closed = leave_branch(state);
+  report_regeneration(state, *prompt);
+  open_turn(state, *prompt, RequestKind::regenerate, action.body);
+  state.run.unseen_calls = std::move(closed);
+  return nullptr;
+}
+
+const char* edit(State& state, const action::Edit& action, const Confirmation* confirmed) {
+  const Message* const prompt = state.tree.find_message(action.message_id);
+  if (prompt == nullptr) return "no message has that id";
+  if (prompt->role != Role::user) return "only the user's own messages can be edited";
+  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(prompt->parts, is_file))) return refusal;
+  if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
+  Json closed = leave_branch(state);
+  open_turn(state, add_edited(state, *prompt, action.text), RequestKind::edit, action.body);
   state.run.unseen_calls = std::move(closed);
   return nullptr;
 }
@@ -128,7 +137,7 @@ const char* take_queued(State& state, std::string_view id, bool to_send) {
   if (to_send && is_working(state.run)) {
     queued->held = false;
     state.queue_revised = state.tree.revision();
-  } else if (const Json action = take(state, queued); to_send) {
+  } else if (const action::Send action = take(state, queued); to_send) {
     submit(state, action);
   }
   return nullptr;

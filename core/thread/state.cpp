@@ -60,13 +60,13 @@ void diagnose(State& state, std::string_view code, std::string_view message) {
   kept = std::move(latest);
 }
 
-EffectId emit(State& state, EffectType type, Json fields) {
-  state.effects.push_back({type, ++state.last_effect, std::move(fields)});
+EffectId emit(State& state, Effect::Task task) {
+  state.effects.push_back({++state.last_effect, std::move(task)});
   return state.last_effect;
 }
 
 void abort_effect(State& state, EffectId id) {
-  if (id != 0) state.effects.push_back({EffectType::abort, id, {}});
+  if (id != 0) state.effects.push_back({id, effect::Abort{}});
 }
 
 std::string make_id(State& state) { return concat({state.config.seed, "-", std::to_string(++state.ids_made)}); }

@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/memory_budget.hpp"
+#include "events/actions.hpp"
 #include "events/effects.hpp"
 #include "thread/config.hpp"
 #include "thread/transitions.hpp"
@@ -17,18 +19,37 @@ namespace runglass {
 enum class RequestKind : std::uint8_t { none, message, edit, regenerate, continuation, retry };
 
 struct Failure {
+  // What is known of the server's side of the run.
+  enum class Server : std::uint8_t {
+    unknown,  // It may still be at work.
+    over,     // It has stopped, but may have done more than the page has seen.
+    all_seen  // It refused the request, or its stream is whole.
+  };
+
   std::string_view code{};
   std::string_view message{};
   bool recoverable = true;
   std::uint32_t http_status = 0;
   Instant retry_at = 0;
-  bool all_seen = false;  // The server did nothing that the page has not seen: it refused, or its stream is whole.
+  Server server = Server::unknown;
 };
+
+// How the latest request stands with the server.
+enum class Exchange : std::uint8_t {
+  over,
+  responding,  // Its response has not said that it is over.
+  unattended   // The page expects no more of the response, but the server may still be at work.
+};
+
+// How the response began. One that was found live after a reload is `joined` until it shows which answer it writes.
+enum class Opening : std::uint8_t { awaited, announced, joined, joined_at_start };
 
 // One turn: from a user's message to the end of the answer, over any number of HTTP responses.
 struct Run {
   RunStatus status = RunStatus::idle;
   StopStatus stop = StopStatus::none;
+  Exchange exchange = Exchange::over;
+  Opening opening = Opening::awaited;
   std::string id;  // Of the latest response.
   Message* answer = nullptr;
   RequestKind opened_by = RequestKind::none;
@@ -36,22 +57,41 @@ struct Run {
   Instant due_since = 0;
   Json extra_body;
 
-  bool responding = false;   // The response has not said that it is over.
-  bool started = false;      // It has said that it began.
-  bool server_live = false;  // The server may still be at work.
   bool cancel_sent = false;
-  bool rejoined = false;    // It was found live after a reload, and has yet to show which answer it writes.
   bool owes_reply = false;  // A decision or a result has yet to reach the server.
-  // Until the stream closes or this passes, more may come: page tools, replies and the queue wait.
-  Instant linger_until = never;
-  // After Stop, the stream is read for the server's word until this passes.
+  // Events may follow a finish. Until the stream closes or this time passes, page tools, replies and the queue wait.
+  Instant more_expected_until = never;
+  // After Stop, the stream is read for the server's word until this time.
   Instant listen_until = never;
   std::uint32_t automatic_steps = 0;
   std::uint32_t corrections = 0;  // How often the server has refused the turn's history as out of date.
-  Json unseen_calls;              // Effects that came to light on another branch, which the due request could repeat.
+  Json unseen_calls;              // Calls on another branch that the due request could repeat: each `{ id, name }`.
 
   Json error;    // The snapshot's `run.error`.
   Json details;  // The snapshot's `phase`, `activity`, `loading`, `lastArtifact` and `checks`.
+
+  bool responding() const { return exchange == Exchange::responding; }
+  bool server_live() const { return exchange != Exchange::over; }
+  bool started() const { return opening == Opening::announced || opening == Opening::joined_at_start; }
+  bool is_unplaced() const { return opening == Opening::joined || opening == Opening::joined_at_start; }
+
+  void note_start() { opening = is_unplaced() ? Opening::joined_at_start : Opening::announced; }
+  void note_server_done() { exchange = responding() ? Exchange::responding : Exchange::over; }
+};
+
+// A request that waits for the user to confirm it, because it could do something a second time.
+struct Confirmation {
+  using Request = std::variant<action::Retry, action::Regenerate, action::Edit>;
+
+  Request request;
+  std::string message_id;
+  Json calls;  // The irreversible calls that it could repeat: each `{ id, name }`.
+  bool unsettled = false;
+
+  ActionType type() const {
+    constexpr ActionType types[] = {ActionType::retry, ActionType::regenerate, ActionType::edit};
+    return types[request.index()];
+  }
 };
 
 // How long the reply to a cancel is waited for. A later one still counts.
@@ -80,7 +120,7 @@ struct UnsettledRun {
 
 struct QueuedMessage {
   std::string id;
-  Json action;
+  action::Send send;
   bool held = false;  // The run before it did not finish, so it goes only when the user asks.
 };
 
@@ -97,25 +137,31 @@ struct State {
   Config config;
   Tree tree;
   Run run;
-  Revision run_revised = 1;  // Moved by all but a chunk that only adds text, which most frames have and no more.
+  // When the run's own fields may last have changed. Most chunks only add text and leave this alone, which spares a
+  // view from describing the run on every frame.
+  Revision run_revised = 1;
   ConnectionStatus connection = ConnectionStatus::idle;
-  bool gap = false;
+  bool gap = false;  // An event is missing, and later ones are held back until it comes.
   bool hang_up = false;  // Asks the connection to close.
-  bool importing = false;
+  bool importing = false;    // Events are building history, and not a live run.
+  bool saves_first = false;  // The page stores the thread, and holds back what must not happen twice until it has.
+  // By the page's routes or, for the run in hand, by the protocol's own.
+  bool can_cancel = false;
+  bool can_resume = false;
 
   MemoryBudget memory;
 
   Json shared;
   PatchLog shared_log;
   std::vector<QueuedMessage> queue;
-  Revision queue_revised = 1;  // By anything but an addition.
-  Revision queue_grown = 0;
-  Json confirmation;  // The action that waits for `confirm`, and the calls that it would pass.
+  Revision queue_revised = 1;  // When an entry last changed or left.
+  Revision queue_grown = 0;    // When one was last added, which a view can send by itself.
+  std::optional<Confirmation> confirmation;
   Json diagnostics = Json::array();
-  PatchLog diagnostics_log;  // Of the latest, which are all that a view shows.
+  PatchLog diagnostics_log;  // Patches to the latest diagnostics, which are all that a view shows.
 
   std::vector<Part*> open_calls;  // May still hold some that have ended.
-  std::array<std::uint32_t, std::size(tool_status_names)> calls_in{};
+  std::array<std::uint32_t, std::size(tool_status_names)> calls_in{};  // How many calls have each status.
   std::vector<Part*> questions;      // The server's approvals whose answer it has not received.
   std::vector<Part*> awaited_calls;  // Those with an effect that has had no reply.
   std::vector<UnsettledRun> unsettled;
@@ -124,7 +170,7 @@ struct State {
   Instant retry_at = 0;           // The server takes no request before this.
   std::uint32_t ids_made = 0;
 
-  // Of the input that is being handled.
+  // The time and the source of the input in hand, and how many events all streams have brought.
   Instant now = 0;  // It never goes back: it runs ahead of the page's clock by as much as that has been set back.
   Duration clock_set_back = 0;
   const char* source = "stream";
@@ -146,7 +192,7 @@ bool advance(State& state, RunTrigger trigger);
 bool advance(State& state, Part& call, ToolTrigger trigger);
 
 void diagnose(State& state, std::string_view code, std::string_view message);
-EffectId emit(State& state, EffectType type, Json fields);
+EffectId emit(State& state, Effect::Task task);
 void abort_effect(State& state, EffectId id);
 std::string make_id(State& state);
 

@@ -3,7 +3,7 @@
 #include "thread/ending.hpp"
 #include "thread/reduce.hpp"
 #include "thread/text.hpp"
-#include "thread/turn.hpp"
+#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -23,14 +23,14 @@ Part& open_text(State& state, Part& part) {
 
 // A delta with no start: the rest of a part from before a reload, or else a part of its own.
 Part* adopt_delta(State& state, const TextDelta& event) {
-  const bool rejoins = state.run.rejoined;
+  const bool rejoins = state.run.is_unplaced();
   if (rejoins) {
-    state.run.started = false;  // A replay would have started the part.
+    state.run.opening = Opening::joined;  // A replay would have started the part.
     identify_answer(state, {});
   }
   const std::vector<Part*>& parts = answer(state).parts;
   Part* const last = parts.empty() ? nullptr : parts.back();
-  if (last != nullptr && last->kind == event.kind && last->response == state.responses && !state.run.started) {
+  if (last != nullptr && last->kind == event.kind && last->response == state.responses && !state.run.started()) {
     state.tree.rename_part(*last, event.id);
     return &open_text(state, *last);
   }
@@ -72,7 +72,7 @@ void apply(State& state, const TextStarted& event) {
   if (earlier != nullptr && earlier->open) {
     if (!event.may_be_open) tolerate(state, "Text was started twice", event.id);
   } else if (earlier != nullptr && event.continues && earlier == earlier->message->parts.back() &&
-             state.run.responding) {
+             state.run.responding()) {
     state.last_streamed = &open_text(state, *earlier);
   } else {
     state.last_streamed = &open_text(state, add_part(state, event.kind, event.id, event.place));
@@ -96,7 +96,7 @@ void apply(State& state, const TextDelta& event) {
 void apply(State& state, const TextEnded& event) {
   Part* const part = current_part(state, event.kind, event.id);
   if (part == nullptr || !part->open) {
-    if (!state.run.rejoined) tolerate(state, "Text was ended that was not open", event.id);
+    if (!state.run.is_unplaced()) tolerate(state, "Text was ended that was not open", event.id);
     return;
   }
   part->open = false;

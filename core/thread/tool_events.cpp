@@ -4,7 +4,7 @@
 #include "thread/ending.hpp"
 #include "thread/model_words.hpp"
 #include "thread/reduce.hpp"
-#include "thread/turn.hpp"
+#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -15,7 +15,7 @@ bool is_same_call(State& state, const Part& part, const ToolStarted& event) {
   if (part.message != state.run.answer || call.name != event.name || state.importing) return false;
   const bool same_response = part.response == state.responses;
   const bool same_step = part.step + 1 >= part.message->steps;
-  if (call.unannounced && is_frozen(state)) return true;
+  if (call.origin == Origin::cancel_reply && is_frozen(state)) return true;
   if (is_open(call.status)) return !same_response || same_step;
   if (same_response) return same_step && (event.implied || call.status == ToolStatus::cancelled);
   return call.status == ToolStatus::rejected && call.approval.asker == Approval::Asker::server && same_step &&
@@ -74,14 +74,11 @@ void apply(State& state, const ToolStarted& event) {
     part->call->repeated = true;
   } else if (!event.implied) {
     if (!tolerate(state, "A call was started twice", event.id)) return;
-    part->call->repeated = part->call->input_complete;
+    part->call->repeated = part->call->input_complete();
   }
   ToolCall& call = *part->call;
   part->fields.set_if_any("title", event.title);
-  if (event.on_server) {
-    call.on_server = true;
-    call.on_page = false;
-  }
+  if (event.on_server) call.runner = Runner::server;
   state.last_streamed = part;
 }
 
@@ -89,7 +86,7 @@ void apply(State& state, const ToolInputDelta& event) {
   Part* const part = streaming_call(state, event.id);
   if (part == nullptr || part->call->repeated) return;
   ToolCall& call = *part->call;
-  if (call.input_complete && !event.replaces) {
+  if (call.input_complete() && !event.replaces) {
     if (!event.text.empty()) tolerate(state, "Arguments came after their end, and were skipped", event.id);
     return;
   }
@@ -112,22 +109,22 @@ void apply(State& state, const ToolInputEnded& event) {
   if (part == nullptr) return;
   ToolCall& call = *part->call;
   // What the user saw and approved is what stays on the card.
-  if (call.input_complete && (call.repeated || call.approval.asker != Approval::Asker::nobody)) return;
+  if (call.input_complete() && (call.repeated || call.approval.asker != Approval::Asker::nobody)) return;
   // A server that stops closes the calls that are open, whole or not.
   if (!is_active(state.run.status) && !event.input.present() && !call.input.is_whole()) return;
   complete_input(state, *part, event.input);
   if (call.input.source().size() > state.config.limits.text_bytes) {
     call.input.restart(false);
-    call.input_complete = false;
+    call.arguments = Arguments::arriving;
     return refuse_large_input(state);
   }
-  if (!call.on_page && call.status == ToolStatus::input_streaming) advance(state, *part, ToolTrigger::started);
+  if (!call.on_page() && call.status == ToolStatus::input_streaming) advance(state, *part, ToolTrigger::started);
 }
 
 void apply(State& state, const ToolAbandoned& event) {
   Part* const part = state.tree.find_part(PartKind::tool, event.id);
   if (part == nullptr || !is_open(part->call->status)) return;
-  part->call->card_only = true;
+  part->call->origin = Origin::card_only;
   settle_call(state, *part, ToolStatus::cancelled, {}, {});
 }
 
@@ -136,22 +133,22 @@ void apply(State& state, const ToolResult& event) {
   if (part == nullptr) {
     if (!tolerate(state, "A result came for an unknown call", event.id)) return;
     part = &announce_call(state, {.id = event.id, .name = "unknown_tool"});
-    part->call->card_only = true;
+    part->call->origin = Origin::card_only;
   }
   ToolCall& call = *part->call;
   if (state.importing ? read_stored_outcome(state, *part, event) : is_echo(call, event.output, event.error)) return;
   if (event.status == ToolStatus::running) {
     if (!is_open(call.status)) return;
     call.output = event.output;
-    call.preliminary = call.on_server = true;
-    call.on_page = false;
+    call.preliminary = true;
+    call.runner = Runner::server;
     advance(state, *part, ToolTrigger::started);
     return;
   }
   const bool declined = call.status == ToolStatus::rejected || call.approval.decision == Approval::Decision::withdrawn;
   if (declined && !is_open(call.status) && event.may_echo_denial) return;
   const bool has_result = call.status == ToolStatus::completed || call.status == ToolStatus::failed;
-  if (has_result && call.status != event.status && !call.resolved_by_user) {
+  if (has_result && call.status != event.status && !call.resolved_by_user()) {
     return diagnose(state, "out_of_order", concat({"A second, different result was skipped: ", event.id}));
   }
   if (waits_for_user(call.status)) std::erase(state.questions, part);

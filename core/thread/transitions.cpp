@@ -3,11 +3,6 @@
 namespace runglass {
 namespace {
 
-template <typename... Status>
-constexpr std::uint16_t any_of(Status... statuses) {
-  return static_cast<std::uint16_t>(((1U << static_cast<unsigned>(statuses)) | ...));
-}
-
 namespace run {
 using enum RunStatus;
 using On = RunTrigger;
@@ -28,6 +23,7 @@ constexpr Rule<RunStatus, RunTrigger> rules[] = {
     {On::overtaken, any_of(interrupted), done},  // Stop lost the race.
     {On::reopened, at_rest, streaming},          // The stream goes on, or was rejoined.
     {On::branch_switched, at_rest, idle},
+    {On::loaded, at_rest, idle},  // The turn came from history or from a store, and is over.
 };
 }  // namespace run
 
@@ -53,18 +49,12 @@ constexpr Rule<ToolStatus, ToolTrigger> rules[] = {
 };
 }  // namespace tool
 
-template <typename Status, typename Trigger>
-Status follow(const Rule<Status, Trigger>* rules, Status status, Trigger trigger) {
-  const auto& rule = rules[static_cast<std::size_t>(trigger)];
-  return rule.applies_to(status) ? rule.to : status;
-}
-
 }  // namespace
 
 std::span<const Rule<RunStatus, RunTrigger>> run_rules() { return run::rules; }
 std::span<const Rule<ToolStatus, ToolTrigger>> tool_rules() { return tool::rules; }
 
-RunStatus next_status(RunStatus status, RunTrigger trigger) { return follow(run::rules, status, trigger); }
-ToolStatus next_status(ToolStatus status, ToolTrigger trigger) { return follow(tool::rules, status, trigger); }
+RunStatus next_status(RunStatus status, RunTrigger trigger) { return follow(run_rules(), status, trigger); }
+ToolStatus next_status(ToolStatus status, ToolTrigger trigger) { return follow(tool_rules(), status, trigger); }
 
 }  // namespace runglass

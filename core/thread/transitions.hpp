@@ -4,6 +4,7 @@
 #include <span>
 
 #include "events/status.hpp"
+#include "events/transition_table.hpp"
 
 // The lifecycles of a run and of a tool call. No status changes but through these tables.
 namespace runglass {
@@ -21,11 +22,12 @@ enum class RunTrigger : std::uint8_t {
   failed,
   overtaken,
   reopened,
-  branch_switched
+  branch_switched,
+  loaded
 };
 inline constexpr const char* run_trigger_names[] = {
     "requested", "queued",  "content", "tool_at_work", "validation", "approval_needed", "input_needed",
-    "finished",  "stopped", "failed",  "overtaken",    "reopened",   "branch_switched"};
+    "finished",  "stopped", "failed",  "overtaken",    "reopened",   "branch_switched", "loaded"};
 
 enum class ToolTrigger : std::uint8_t {
   started,
@@ -43,16 +45,6 @@ inline constexpr const char* tool_trigger_names[] = {"started",   "approval_aske
                                                      "succeeded", "failed",         "never_ran",   "declined",
                                                      "rejoined",  "doubted"};
 
-template <typename Status, typename Trigger>
-struct Rule {
-  Trigger trigger;
-  std::uint16_t from;  // A bit for each status.
-  Status to;
-
-  constexpr bool applies_to(Status status) const { return (from >> static_cast<unsigned>(status) & 1U) != 0; }
-};
-
-// Each has one rule for each trigger, at the trigger's own index.
 std::span<const Rule<RunStatus, RunTrigger>> run_rules();
 std::span<const Rule<ToolStatus, ToolTrigger>> tool_rules();
 

@@ -23,7 +23,7 @@ Part* unless_removed(Node* node) {
 
 }  // namespace
 
-bool is_shown(const Part& part) { return is_prose(part.kind) ? !part.text.empty() : part.kind < PartKind::step; }
+bool is_shown(const Part& part) { return is_prose(part.kind) ? !part.text.empty() : is_visible(part.kind); }
 
 bool is_shown(const Message& message) {
   return message.incomplete || std::ranges::any_of(message.parts, [](const Part* part) { return is_shown(*part); });

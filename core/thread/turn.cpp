@@ -1,11 +1,9 @@
 #include "thread/turn.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
-#include "thread/ending.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/unsettled.hpp"
 
@@ -16,19 +14,8 @@ void reset_run(State& state) {
   Run fresh;
   fresh.status = state.run.status;
   state.run = std::move(fresh);
-  state.confirmation = {};
+  state.confirmation.reset();
   ++state.responses;
-}
-
-void set_status(State& state, Message& message, MessageStatus status) {
-  message.status = status;
-  state.tree.touch_fields(message);
-}
-
-Message& add_answer(State& state, Message& parent) {
-  state.run.answer = &state.tree.add_message(parent, Role::assistant, make_id(state));
-  state.run.answer->status = is_active(state.run.status) ? MessageStatus::streaming : MessageStatus::done;
-  return *state.run.answer;
 }
 
 void make_due(State& state, RequestKind kind) {
@@ -37,60 +24,8 @@ void make_due(State& state, RequestKind kind) {
   advance(state, RunTrigger::requested);
 }
 
-// A replay begins where the page last spoke: after the step of the last call that the page answered.
-void rewind(State& state, Message& message) {
-  std::size_t first = 0;
-  for (std::size_t index = 0; index < message.parts.size(); ++index) {
-    const Part& part = *message.parts[index];
-    const bool answered =
-        part.call && !is_open(part.call->status) && is_offered(state.config.tools.member(part.call->name));
-    const bool decided = part.call && part.call->approval.decision != Approval::Decision::none;
-    const bool same_step = first > 0 && first == index && part.call;
-    if (answered || decided || same_step) first = index + 1;
-  }
-  remove_parts(state, message, first, false);
-  message.steps = first == 0 ? 0 : message.parts.back()->step + 1;
-}
-
 bool was_cut_at_work(const ToolCall& call) {
-  return call.status == ToolStatus::cancelling && !call.on_page && !call.approval.withheld;
-}
-
-bool holds(const Message& message, std::string_view message_id) {
-  return message.wire_id() == message_id ||
-         std::ranges::any_of(message.parts, [&](const Part* part) { return part->origin == message_id; });
-}
-
-// After a reload, the live run may be writing the answer that history ends with.
-void take_over_last_answer(State& state, std::string_view message_id) {
-  Run& run = state.run;
-  Message& last = *answer(state).parent;
-  if (last.role != Role::assistant) return;
-  const bool unfinished = last.status != MessageStatus::done;
-  if (message_id.empty() ? run.started && !unfinished : !holds(last, message_id)) return;
-  if (run.started) rewind(state, last);
-  last.steps += run.answer->steps;
-  if (!run.answer->trace_id.empty()) last.trace_id = run.answer->trace_id;
-  run.answer = &last;
-  if (!last.parts.empty()) last.parts.back()->response = state.responses;
-  rejoin_lost_run(state);
-}
-
-Message& message_for(State& state, const Place& place) {
-  Tree& tree = state.tree;
-  if (place.role == Role::assistant) return answer(state);
-  if (Message* known = tree.find_message(place.message_id)) {
-    const bool being_written = known == &tree.leaf() && known->role == place.role && state.run.answer == nullptr;
-    // The root never shows, so it takes a server's echo of a message that is here already.
-    if (being_written) return *known;
-    if (!state.importing) return tree.root();
-  }
-  close_answer(state, MessageStatus::done);
-  state.run.answer = nullptr;
-  Message& message = tree.add_message(tree.leaf(), place.role,
-                                      place.message_id.empty() ? make_id(state) : std::string(place.message_id));
-  message.server_id = place.message_id;
-  return message;
+  return call.status == ToolStatus::cancelling && !call.on_page() && !call.approval.withheld;
 }
 
 }  // namespace
@@ -112,13 +47,13 @@ void continue_turn(State& state, RequestKind kind) {
     cancel_if_live(state);
     ask_about_unsettled(state);
     repeat_refused_lookups(state);
-    state.confirmation = {};
+    state.confirmation.reset();
     run.stop = StopStatus::none;
     run.listen_until = never;
     run.error = {};
     run.automatic_steps = run.corrections = 0;
   }
-  if (!run.responding) ++state.responses;
+  if (!run.responding()) ++state.responses;
   run.owes_reply = false;
   make_due(state, kind);
   state.tree.show(answer(state));
@@ -142,14 +77,15 @@ void rejoin_after_reload(State& state) {
   reset_run(state);
   advance(state, RunTrigger::reopened);
   await_response(state.run);
-  state.run.rejoined = true;
+  state.run.opening = Opening::joined;
 }
 
 void rejoin_lost_run(State& state) {
   Run& run = state.run;
   advance(state, RunTrigger::reopened);
-  run.error = state.confirmation = {};
-  run.responding = run.server_live = true;
+  run.error = {};
+  state.confirmation.reset();
+  run.exchange = Exchange::responding;
   settle_by_stream(state);
   // A question that the cut closed has still to be answered before the turn is over.
   run.owes_reply = run.owes_reply || (!state.config.live_approvals && has_question_in_response(state));
@@ -170,57 +106,10 @@ void leave_run(State& state) {
 }
 
 void await_response(Run& run) {
-  run.responding = run.server_live = true;
-  run.started = run.cancel_sent = false;
-  run.linger_until = never;
-}
-
-Message& answer(State& state) {
-  return state.run.answer != nullptr ? *state.run.answer : add_answer(state, state.tree.leaf());
-}
-
-Message& revised_answer(State& state) {
-  state.tree.touch_fields(answer(state));
-  return answer(state);
-}
-
-void identify_answer(State& state, std::string_view message_id) {
-  if (std::exchange(state.run.rejoined, false)) take_over_last_answer(state, message_id);
-  state.tree.name_message(answer(state), message_id);
-}
-
-Part& add_part(State& state, PartKind kind, std::string_view id, const Place& place) {
-  // A protocol's reasoning and activity messages are not the answer, and do not name it.
-  const bool names_answer = kind == PartKind::text || kind == PartKind::tool || state.run.rejoined;
-  if (place.role == Role::assistant && names_answer && kind != PartKind::step) identify_answer(state, place.message_id);
-  Message& message = message_for(state, place);
-  Part* subagent = place.subagent_id.empty() ? nullptr : state.tree.find_part(PartKind::subagent, place.subagent_id);
-  Part& part =
-      state.tree.add_part(message, kind, id, subagent != nullptr && subagent->message == &message ? subagent : nullptr);
-  part.origin = place.message_id;
-  part.response = state.responses;
-  if (state.run.status == RunStatus::done) {
-    advance(state, RunTrigger::reopened);
-    set_status(state, answer(state), MessageStatus::streaming);
-    // Data may trail a finish, but text or a call needs a finish of its own.
-    state.run.responding = state.run.server_live = kind <= PartKind::tool;
-  } else if (!is_active(state.run.status) && &message == state.run.answer && message.status == MessageStatus::done) {
-    set_status(state, message,
-               state.run.status == RunStatus::error ? MessageStatus::error : MessageStatus::interrupted);
-  }
-  return part;
-}
-
-void remove_parts(State& state, Message& message, std::size_t first, bool keep_effects) {
-  for (std::size_t index = first; index < message.parts.size(); ++index) {
-    Part& part = *message.parts[index];
-    if (part.call && keep_effects && part.call->status == ToolStatus::completed && part.call->risk != Risk::read)
-      continue;
-    if (part.call) forget_call(state, part);
-    part.message = nullptr;
-  }
-  state.last_streamed = nullptr;
-  state.tree.sweep(message);
+  run.exchange = Exchange::responding;
+  run.opening = Opening::awaited;
+  run.cancel_sent = false;
+  run.more_expected_until = never;
 }
 
 }  // namespace runglass

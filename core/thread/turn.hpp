@@ -1,9 +1,8 @@
 #pragma once
 
-#include "events/events.hpp"
-#include "thread/state.hpp"
+#include "thread/answer.hpp"
 
-// How a turn begins, and which message its content goes into.
+// How a turn begins, goes on, and is found again.
 namespace runglass {
 
 // Asks for an answer to `parent`.
@@ -22,17 +21,5 @@ void leave_run(State& state);
 
 // From here on the server is taken to be at work.
 void await_response(Run& run);
-
-Message& answer(State& state);
-// The same, for a change that views must hear of.
-Message& revised_answer(State& state);
-// Tells which message the server is writing. An empty id is content that does not say.
-void identify_answer(State& state, std::string_view message_id);
-Part& add_part(State& state, PartKind kind, std::string_view id, const Place& place);
-// Removes the parts from `first` on, but for calls that had an effect if `keep_effects`.
-void remove_parts(State& state, Message& message, std::size_t first, bool keep_effects);
-
-// Whether the page's own Stop holds the text still.
-inline bool is_frozen(const State& state) { return state.run.stop != StopStatus::none; }
 
 }  // namespace runglass

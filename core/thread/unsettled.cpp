@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <utility>
+#include "thread/answer.hpp"
 
-#include "thread/turn.hpp"
 
 namespace runglass {
 namespace {
@@ -31,9 +31,7 @@ bool is_being_asked(const UnsettledRun& run) { return run.reply_deadline != neve
 void send_cancel(State& state, UnsettledRun& run) {
   run.repeat_at = never;
   if (is_being_asked(run)) return;
-  Json address;
-  address.set("threadId", state.config.thread_id).set("runId", run.id);
-  run.cancels.push_back(emit(state, EffectType::cancel, std::move(address)));
+  run.cancels.push_back(emit(state, effect::Cancel{state.config.thread_id, run.id}));
   run.reply_deadline = state.now + cancel_timeout;
   run.cancel_wanted = true;
 }
@@ -54,7 +52,7 @@ void repeat_soon(State& state, UnsettledRun& run) {
 }
 
 bool is_backend_effect(const Part* part) {
-  return part->call && !part->call->on_page && !part->call->card_only && part->call->risk != Risk::read;
+  return part->call && !part->call->on_page() && !part->call->card_only() && part->call->risk != Risk::read;
 }
 
 template <typename Predicate>
@@ -128,7 +126,7 @@ void settle_by_stream(State& state) {
 }
 
 void cancel_if_live(State& state) {
-  if (!state.run.server_live || !state.config.can_cancel) return;
+  if (!state.run.server_live() || !state.can_cancel) return;
   state.run.cancel_sent = true;
   ask_afresh(state, current(state));
 }
@@ -165,15 +163,15 @@ bool may_have_missed(const UnsettledRun& run, const Json& account) {
   return account["unknown"].is_true() || (account["arrived"].is_false() && run.heard);
 }
 
-void take_account(State& state, UnsettledRun& run, EffectId id, const Json& reply) {
-  if (run.cancels.back() == id) run.reply_deadline = never;
-  std::erase(run.cancels, id);
-  if (reply["error"].present()) {
+void take_account(State& state, UnsettledRun& run, const report::Reply& reply) {
+  if (run.cancels.back() == reply.id) run.reply_deadline = never;
+  std::erase(run.cancels, reply.id);
+  if (reply.error) {
     // A refusal, such as a 401, would only be given again.
-    if (const std::uint32_t status = reply["status"].count(); status < 400 || status >= 500) repeat_soon(state, run);
+    if (reply.status < 400 || reply.status >= 500) repeat_soon(state, run);
     return;
   }
-  const Json& account = reply["value"];
+  const Json& account = reply.value;
   const bool missed = may_have_missed(run, account);
   const bool is_whole = account.is_object() && !missed && state.config.accounts_for_runs;
   if (is_whole || (run.standing == Standing::waived && run.passed)) {
@@ -205,7 +203,7 @@ bool runs_effects_unasked(const State& state) {
   return has_part(state, [&state](const Part* part) {
     if (!is_backend_effect(part) || is_offered(state.config.tools.member(part->call->name))) return false;
     const ToolCall& call = *part->call;
-    const bool user_had_a_say = call.approval.decision != Approval::Decision::none || call.resolved_by_user;
+    const bool user_had_a_say = call.approval.decision != Approval::Decision::none || call.resolved_by_user();
     return call.risk == Risk::irreversible && !user_had_a_say && may_have_run(call);
   });
 }

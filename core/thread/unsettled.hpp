@@ -1,6 +1,7 @@
 #pragma once
 
 #include "thread/state.hpp"
+#include "events/reports.hpp"
 
 // Runs that ended badly, and what is owed for them.
 //
@@ -32,8 +33,8 @@ void pursue_unsettled(State& state);
 UnsettledRun* find_cancelled(State& state, EffectId id);
 // Whether the backend, in the reply to a cancel, may have missed what the run did.
 bool may_have_missed(const UnsettledRun& run, const Json& account);
-// `reply` has the backend's `value`, or an `error`. The run is no longer listed if that settles it.
-void take_account(State& state, UnsettledRun& run, EffectId id, const Json& reply);
+// Takes the reply to one of the run's cancels.
+void take_account(State& state, UnsettledRun& run, const report::Reply& reply);
 
 // When the reply to the cancel in hand is no longer waited for, or never if none is out.
 Instant cancel_deadline(const State& state);

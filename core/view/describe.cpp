@@ -11,6 +11,7 @@
 #include "thread/approvals.hpp"
 #include "thread/feedback.hpp"
 #include "thread/page_tools.hpp"
+#include "thread/model_words.hpp"
 
 namespace runglass {
 namespace {
@@ -25,7 +26,7 @@ bool is_empty_list(const Json& value) { return value.is_array() && value.size() 
 
 bool found_nothing(const ToolCall& call) {
   const Json& output = call.output;
-  if (call.status != ToolStatus::completed || call.resolved_by_user) return false;
+  if (call.status != ToolStatus::completed || call.resolved_by_user()) return false;
   if (is_empty_list(output)) return true;
   const bool blank = !output.has_value() || (output.is_object() && output.size() == 0) ||
                      (output.is_string() && output.string().empty());
@@ -47,13 +48,34 @@ Json describe_approval(const Approval& approval) {
   return described;
 }
 
+// What a card should say in place of the status, or nothing.
+const char* look_of(const ToolCall& call) {
+  const Approval::Decision decision = call.approval.decision;
+  const bool approved = decision == Approval::Decision::approved;
+  const bool decided = approved || decision == Approval::Decision::rejected;
+  if (call.undo == Undo::done) return "undone";
+  if (call.outcome_unknown()) return "unknown";
+  if (found_nothing(call)) return "empty";
+  if (call.approval.expired && !decided) return "expired";
+  if (call.status != ToolStatus::awaiting_approval || !decided) return "";
+  // Until the server has taken a denial, another device may yet have approved the call.
+  return approved ? "approved" : "declining";
+}
+
+// The call among its siblings that started a sub-agent, or null.
+const Part* starting_call(const State& state, const Part& subagent) {
+  const Part* const call = state.tree.find_shown_call(subagent.fields.string("toolCallId"));
+  return call != nullptr && call->message == subagent.message && call->subagent == subagent.subagent ? call : nullptr;
+}
+
 void describe_call(const ToolCall& call, Json& described) {
   described.set("id", call.shown_id).set("name", call.name).set("status", name_of(call.status));
   described.set("risk", name_of(call.risk)).set("output", call.output).set_if_any("error", call.error);
   described.set_if_true("preliminary", call.preliminary).set_if_true("empty", found_nothing(call));
-  described.set_if_true("outcomeUnknown", call.outcome_unknown).set_if_true("resolvedByUser", call.resolved_by_user);
+  described.set_if_true("outcomeUnknown", call.outcome_unknown()).set_if_true("resolvedByUser", call.resolved_by_user());
+  described.set_if_any("look", look_of(call));
   // A page tool gets JavaScript's own numbers, which `input` shows as they are.
-  if (call.input_complete && !call.on_page && has_long_number(call.input.value())) {
+  if (call.input_complete() && !call.on_page() && has_long_number(call.input.value())) {
     described.set("inputText", call.input.value().dump());
   }
   if (call.approval.asker != Approval::Asker::nobody || !call.approval.reason.empty()) {
@@ -79,6 +101,8 @@ Json wire_fields(const Part& part) {
   wire.set_number("key", part.key).set("type", name_of(part.kind)).set("id", part.id).set("fields", part.opaque);
   if (part.call && part.call->approval.asker == Approval::Asker::server)
     wire.set("approval", part.call->approval.opaque);
+  const bool has_no_result = part.call && (part.call->status == ToolStatus::cancelled || part.call->outcome_unknown());
+  if (has_no_result) wire.set("words", outcome_of(*part.call).value);
   return wire;
 }
 
@@ -99,17 +123,16 @@ Json describe_wire(const Message& message, const Part* part) {
 Json describe_run(const State& state) {
   const Run& run = state.run;
   Json allowed = Json::array();
-  for (std::size_t index = 0; index <= static_cast<std::size_t>(ActionType::confirm); ++index) {
-    if (is_allowed(state, static_cast<ActionType>(index)))
-      allowed.add(Json::Kind::string, {}, action_type_names[index]);
+  for (const ActionType type : listed_actions) {
+    if (is_allowed(state, type)) allowed.add(Json::Kind::string, {}, name_of(type));
   }
   Json described;
   described.set("status", name_of(run.status)).set("allowed", std::move(allowed)).set_bool("working", is_working(run));
   described.set_if_any("id", run.id).set_if_any("stop", name_of(run.stop)).set("error", run.error);
   described.set("blocker", describe_blocker(state)).merge(run.details, false);
-  if (state.confirmation.present()) {
-    described.set("confirmation", state.confirmation.pick({"messageId", "tools", "unsettled"})
-                                      .set("action", state.confirmation["request"]["type"]));
+  if (const auto& question = state.confirmation) {
+    Json& shown = described.ensure("confirmation", Json::Kind::object).set("action", name_of(question->type()));
+    shown.set("messageId", question->message_id).set("tools", question->calls).set_if_true("unsettled", question->unsettled);
   }
   return described;
 }
@@ -156,6 +179,7 @@ Json describe_part(const State& state, const Part& part) {
     }
   } else {
     if (part.kind == PartKind::file) described.set_if_any("data", inline_content(part.fields.string("url")));
+    if (const Part* call = part.kind == PartKind::subagent ? starting_call(state, part) : nullptr) described.set_number("after", call->key);
     apply_url_policy(described);
   }
   return described;
@@ -164,8 +188,8 @@ Json describe_part(const State& state, const Part& part) {
 Json describe_queue(const State& state, std::size_t first) {
   Json queue = Json::array();
   for (const QueuedMessage& queued : std::span(state.queue).subspan(first)) {
-    Json& described = queue.add(Json::Kind::object).set("id", queued.id).set("text", queued.action.string("text"));
-    described.set_number("files", static_cast<double>(queued.action["files"].size())).set_bool("held", queued.held);
+    Json& described = queue.add(Json::Kind::object).set("id", queued.id).set("text", queued.send.text);
+    described.set_number("files", static_cast<double>(queued.send.files.size())).set_bool("held", queued.held);
   }
   return queue;
 }

@@ -15,7 +15,7 @@ constexpr Key thread_key = 0;
 bool is_described(const Node& node) {
   if (node.is_message) return true;
   const auto& part = static_cast<const Part&>(node);
-  return node.key != thread_key && part.kind < PartKind::step && part.message != nullptr && part.message->is_message;
+  return node.key != thread_key && is_visible(part.kind) && part.message != nullptr && part.message->is_message;
 }
 
 std::vector<std::uint32_t> shown_parts(const Node& node) {

@@ -18,10 +18,6 @@ void EventSink::out_of_order(const char* what, std::string_view id) {
   emit(Irregularity{Irregularity::Kind::out_of_order, "out_of_order", concat({what, ": ", id})});
 }
 
-Json protocol_request(const char* method, std::string_view path) {
-  return Json().set("method", method).set("path", path);
-}
-
 std::string path_segment(std::string_view text) {
   std::string segment = "/";
   for (const char c : text) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "events/events.hpp"
 #include "thread/state.hpp"
@@ -35,7 +37,11 @@ struct Request {
   Json body;
   std::string path{};  // Relative to the session's URL.
   Json side_bodies{};  // To post there first. Their answers are not read.
+  Json merge{};        // As `effect::Fetch` has it.
 };
+
+// A request that a protocol itself defines, if it has one.
+using OwnRequest = std::optional<effect::Call>;
 
 // One wire protocol: it decodes a stream into events, and encodes the conversation as the next request.
 // A decoder that keeps state resets it at the first event of a response, since a replay starts over.
@@ -46,8 +52,16 @@ class Protocol {
   Protocol& operator=(const Protocol&) = delete;
   virtual ~Protocol() = default;
 
-  // The session's options, and the chance to set what the protocol implies.
-  virtual void configure(Config& /*config*/, const Json& /*options*/) {}
+  // What the reducer must know of the protocol.
+  struct Traits {
+    bool app_asks_approvals = false;  // As against the provider, of whose calls the app's ledger knows nothing.
+    bool live_approvals = false;      // The run stays live while it waits, and each decision is posted by itself.
+    bool always_sends_run_ids = false;
+    bool server_keeps_thread = false;
+  };
+  virtual Traits traits() const { return {}; }
+  // `options` are the session's, some of which are for one protocol alone.
+  virtual void configure(const Config& /*config*/, const Json& /*options*/) {}
   // A new response, as against the rest of one. `kind` is none if no request of ours asked for it.
   virtual void begin_response(RequestKind /*kind*/) {}
   // The next bytes go on with the response after a reconnect, or replay it.
@@ -66,28 +80,26 @@ class Protocol {
   virtual Request encode(const State& state) const = 0;
 
   // For a server that keeps the thread: the request that must read it before the due one can be encoded, if any.
-  virtual Json thread_request(const State& /*state*/) const { return {}; }
+  virtual OwnRequest thread_request(const State& /*state*/) const { return {}; }
   // Its answer, which is absent if the thread could not be read.
   virtual void read_thread(const Json& /*answer*/) {}
 
-  // Requests that the protocol itself defines for the live run, each `{ method, path, body? }` or absent.
-  virtual Json cancel_request() const { return {}; }
-  virtual Json resume_request() const { return {}; }
+  // Requests that the protocol itself defines for the live run.
+  virtual OwnRequest cancel_request() const { return {}; }
+  virtual OwnRequest resume_request() const { return {}; }
   // Asked when the stream ends without its final event.
-  virtual Json status_request() const { return {}; }
+  virtual OwnRequest status_request() const { return {}; }
   // Whether a successful answer to `cancel_request` says that the run was stopped.
   virtual bool confirms_stop(const Json& /*answer*/) const { return false; }
   virtual void read_status(const Json& /*answer*/, EventSink& /*sink*/) {}
 };
 
-// For the hooks above.
-Json protocol_request(const char* method, std::string_view path);
 // A slash, and the text percent-encoded.
 std::string path_segment(std::string_view text);
 
 // Null for a name that is not a protocol's.
 std::unique_ptr<Protocol> make_protocol(std::string_view name);
-// Those that this build has, for a message.
-std::string built_protocols();
+// The names of those that this build has.
+std::vector<const char*> built_protocols();
 
 }  // namespace runglass

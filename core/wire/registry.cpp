@@ -2,7 +2,6 @@
 #include <array>
 
 #include "base/build.hpp"
-#include "base/text.hpp"
 #include "wire/ag_ui/ag_ui.hpp"
 #include "wire/ai_sdk/ai_sdk.hpp"
 #include "wire/anthropic/anthropic.hpp"
@@ -26,13 +25,11 @@ Protocol* make() {
 }
 
 constexpr auto built = [] {
-  constexpr std::array<Entry, 7> all = {{{"ai-sdk", make<AiSdk>},
-                                         {"ag-ui", make<AgUi>},
-                                         {"native", make<Native>},
-                                         {"openai-chat", make<OpenAiChat>},
-                                         {"openai-responses", make<OpenAiResponses>},
-                                         {"anthropic", make<Anthropic>},
-                                         {"langgraph", make<LangGraph>}}};
+#define RUNGLASS_PROTOCOL(name, Kind) Entry{name, make<Kind>},
+  constexpr std::array all = {
+#include "wire/protocols.inc"
+  };
+#undef RUNGLASS_PROTOCOL
   std::array<Entry, build::has_everything ? all.size() : 1> chosen{};
   std::ranges::copy_if(all, chosen.begin(), [](const Entry& entry) {
     return build::has_everything || build::only_protocol == std::string_view(entry.name);
@@ -49,9 +46,9 @@ std::unique_ptr<Protocol> make_protocol(std::string_view name) {
   return nullptr;
 }
 
-std::string built_protocols() {
-  std::string names;
-  for (const Entry& entry : built) names = concat({names, names.empty() ? "" : ", ", entry.name});
+std::vector<const char*> built_protocols() {
+  std::vector<const char*> names(built.size());
+  std::ranges::transform(built, names.begin(), &Entry::name);
   return names;
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t artifacts_max = 20;
 
-bool can_resume(const State& state) { return state.config.can_resume && state.run.error.is("code", "connection_lost"); }
+bool can_resume(const State& state) { return state.can_resume && state.run.error.is("code", "connection_lost"); }
 
 Json allowed_actions(const State& state) {
   Json actions = Json::array();

@@ -9,7 +9,7 @@ namespace runglass {
 // AG-UI 1.0, and the THINKING events of older servers.
 class AgUi final : public Protocol {
  public:
-  void configure(Config& config, const Json& /*options*/) override { config.sends_run_ids = true; }
+  Traits traits() const override { return {.app_asks_approvals = true, .always_sends_run_ids = true}; }
   void begin_response(RequestKind kind) override;
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;

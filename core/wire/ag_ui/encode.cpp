@@ -104,7 +104,7 @@ class MessageWriter {
     const Outcome outcome = outcome_of(call);
     if (outcome.kind == Outcome::Kind::pending || carries_answer(state_, call)) return;
     const bool from_server =
-        outcome.kind <= Outcome::Kind::failure && !call.resolved_by_user && call.undo == Undo::none;
+        outcome.is_tools_own() && !call.resolved_by_user() && call.undo == Undo::none;
     Json result = from_server ? part.opaque["result"] : Json();
     const std::string id(part.opaque["result"]["id"].is_string() ? part.opaque["result"].string("id")
                                                                  : concat({part.id, "-result"}));
@@ -138,7 +138,7 @@ Json resume_entry(const State& state, const ToolCall& call) {
   entry.set("interruptId", call.approval.id).set("status", carries_answer(state, call) ? "resolved" : "cancelled");
   if (!carries_answer(state, call)) {
     // The question is closed, but the page does not say that the call never ran.
-    if (may_have_run(call) && !call.approval.declined && !call.card_only)
+    if (may_have_run(call) && !call.approval.declined && !call.card_only())
       entry.set("metadata", Json().set("outcome", "unknown"));
     return entry;
   }

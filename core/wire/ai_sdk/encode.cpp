@@ -31,7 +31,7 @@ Json encode_call(const State& state, const Part& part) {
     return std::move(encoded.set("state", "approval-responded").set("approval", approval_of(call, true)));
   }
   // With no look-up to confirm that it never ran, it goes as a denial, which the server kit holds against its ledger.
-  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !call.resolved_by_user &&
+  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !call.resolved_by_user() &&
                           state.config.names_runs && !state.config.has_ledger;
   if ((outcome.kind == Outcome::Kind::declined || unverified) && asked) {
     const bool news = state.run.due == RequestKind::continuation && is_unanswered_question(call);
@@ -42,9 +42,9 @@ Json encode_call(const State& state, const Part& part) {
         "reason", approval["isAutomatic"].is_true() ? std::string_view(call.approval.reason) : outcome.value.string());
     return std::move(encoded.set("approval", std::move(approval)));
   }
-  const bool ran = outcome.kind == Outcome::Kind::result || outcome.kind == Outcome::Kind::failure;
+  const bool ran = outcome.is_tools_own();
   // A provider takes only its own results, so our words go as an ordinary call's.
-  if (!ran || call.resolved_by_user) encoded.erase("providerExecuted");
+  if (!ran || call.resolved_by_user()) encoded.erase("providerExecuted");
   if (ran && asked && call.approval.decision == Approval::Decision::approved)
     encoded.set("approval", approval_of(call, true));
   const bool succeeded = outcome.kind == Outcome::Kind::result;

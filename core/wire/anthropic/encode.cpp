@@ -64,7 +64,7 @@ class AnthropicWriter final : public HistoryWriter {
   }
 
   bool stays_hosted(const Part* part) const {
-    return part != nullptr && part->call->on_server &&
+    return part != nullptr && part->call->on_server() &&
            (hosted_result(*part) != nullptr || part->call->status == ToolStatus::running);
   }
 

@@ -20,9 +20,7 @@ constexpr std::uint64_t is_final = 4;
 
 }  // namespace
 
-void LangGraph::configure(Config& config, const Json& options) {
-  config.server_keeps_thread = true;
-  config.has_ledger = config.sends_run_ids = false;
+void LangGraph::configure(const Config& config, const Json& options) {
   thread_path_ = concat({"/threads", path_segment(config.thread_id)});
   for (const Json& tool : config.tools) {
     if (is_offered(tool)) offered_.put(tool.key(), Json::object());
@@ -54,9 +52,9 @@ void LangGraph::read_headers(const Json& headers) {
   }
 }
 
-Json LangGraph::run_request(const char* method, const char* path) const {
-  return run_id_.empty() ? Json()
-                         : protocol_request(method, concat({thread_path_, "/runs", path_segment(run_id_), path}));
+OwnRequest LangGraph::run_request(const char* method, const char* path) const {
+  if (run_id_.empty()) return std::nullopt;
+  return effect::Call{method, concat({thread_path_, "/runs", path_segment(run_id_), path})};
 }
 
 void LangGraph::decode(std::string_view name, const Json& data, EventSink& sink) {

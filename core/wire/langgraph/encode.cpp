@@ -51,7 +51,7 @@ class ThreadWriter final : public HistoryWriter {
     for (const Part* part : step) {
       if (part->opaque["message"].present()) as_stored = &part->opaque["message"];
       if (part->call) message.ensure("tool_calls", Json::Kind::array).push(write_call(id, *part));
-      if (part->call && part->call->on_page && part->call->approval.edited) facts_[hash_of(id)] |= is_edited;
+      if (part->call && part->call->on_page() && part->call->approval.edited) facts_[hash_of(id)] |= is_edited;
     }
     Json sent = as_stored == nullptr ? message : *as_stored;
     messages_.push(sent.set("id", id).set("tool_calls", message["tool_calls"]));
@@ -169,11 +169,11 @@ bool passes_breakpoint(const State& state) {
 
 }  // namespace
 
-Json LangGraph::thread_request(const State& state) const {
+OwnRequest LangGraph::thread_request(const State& state) const {
   const Message* const earlier = state.run.answer->parent->parent;
   const bool follows_cut = behind_ || (earlier != nullptr && earlier->status != MessageStatus::done);
   if (!follows_cut || asked_ || state.run.due == RequestKind::continuation) return {};
-  return protocol_request("GET", concat({thread_path_, "/state"}));
+  return effect::Call{"GET", concat({thread_path_, "/state"})};
 }
 
 Request LangGraph::encode(const State& state) const {
@@ -200,6 +200,8 @@ Request LangGraph::encode(const State& state) const {
   // A run whose stop never reached the server gives way to the next.
   body.set_bool("stream_resumable", true).set("on_disconnect", "continue").set("multitask_strategy", "interrupt");
   body.set("if_not_exists", "create");
+  // The page's `input` sets the other keys of the graph's state, but only in a run that takes an input.
+  request.merge.set("input", body["input"].is_object() ? "under" : "keep");
   return request;
 }
 

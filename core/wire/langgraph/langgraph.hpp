@@ -9,18 +9,19 @@ namespace runglass {
 // The streams of a LangGraph server, which keeps the thread itself.
 class LangGraph final : public Protocol {
  public:
-  void configure(Config& config, const Json& options) override;
+  Traits traits() const override { return {.server_keeps_thread = true}; }
+  void configure(const Config& config, const Json& options) override;
   void begin_response(RequestKind kind) override;
   void read_headers(const Json& headers) override;
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;
   Request encode(const State& state) const override;
 
-  Json thread_request(const State& state) const override;
+  OwnRequest thread_request(const State& state) const override;
   void read_thread(const Json& answer) override;
-  Json cancel_request() const override { return run_request("POST", "/cancel?wait=1&action=interrupt"); }
-  Json resume_request() const override { return run_request("GET", "/stream"); }
-  Json status_request() const override { return run_request("GET", ""); }
+  OwnRequest cancel_request() const override { return run_request("POST", "/cancel?wait=1&action=interrupt"); }
+  OwnRequest resume_request() const override { return run_request("GET", "/stream"); }
+  OwnRequest status_request() const override { return run_request("GET", ""); }
   // The request waits until the run has ended.
   bool confirms_stop(const Json& /*answer*/) const override { return true; }
   void read_status(const Json& answer, EventSink& sink) override;
@@ -28,7 +29,7 @@ class LangGraph final : public Protocol {
  private:
   enum class Form : std::uint8_t { delta, so_far, whole };
 
-  Json run_request(const char* method, const char* path) const;
+  OwnRequest run_request(const char* method, const char* path) const;
   void restart();
   void read_message(const Json& message, Form form, EventSink& sink);
   void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);

@@ -30,7 +30,8 @@ std::string text_in(const Attachment& file) {
   return text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-bool is_silent(const Part& part) { return part.kind > PartKind::tool && part.kind != PartKind::opaque; }
+// Whether a model's own format has no place for the part.
+bool is_silent(const Part& part) { return !is_models_output(part.kind) && part.kind != PartKind::opaque; }
 
 }  // namespace
 

@@ -79,9 +79,6 @@ void AddressedTexts::forget() {
   for (Json& texts : open_) texts = {};
 }
 
-// An approval on these protocols is for a provider's own call, of which the app's ledger knows nothing.
-void ModelProtocol::configure(Config& config, const Json& /*options*/) { config.has_ledger = false; }
-
 void ModelProtocol::begin_response(RequestKind /*kind*/) {
   started_ = finished_ = false;
   prose_.forget();

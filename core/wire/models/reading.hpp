@@ -45,7 +45,6 @@ class AddressedTexts {
 // A provider's API, where one response is one call of the model.
 class ModelProtocol : public Protocol {
  public:
-  void configure(Config& config, const Json& options) override;
   void begin_response(RequestKind kind) override;
   void begin_body(bool sent_cursor) override;
 

@@ -56,8 +56,7 @@ std::uint64_t call_key(std::string_view id) { return hash_of(id, 1); }
 
 }  // namespace
 
-void Native::configure(Config& config, const Json& options) {
-  config.live_approvals = true;
+void Native::configure(const Config& config, const Json& options) {
   event_types_ = options["eventTypes"];
   limits_ = config.limits;
   if (const Json& last = options["messages"].back(); last.is("role", "assistant")) saved_ = last;
@@ -205,7 +204,8 @@ void Native::read(const Json& event, EventSink& sink) {
     case Type::run_failed:
       return sink.emit(RunFailed{event.string("errorCode"), first_string(event, {"message", "summary"}),
                                  !event["recoverable"].is_false()});
-    default: return sink.emit(PartAdded{PartKind::data, {}, Json().set("name", name).set("data", event)});
+    case Type::token: return;  // It was read above, as most events are tokens.
+    case Type::other: return sink.emit(PartAdded{PartKind::data, {}, Json().set("name", name).set("data", event)});
   }
 }
 

@@ -10,7 +10,8 @@ namespace runglass {
 // Runglass's own protocol, for a backend that has none yet.
 class Native : public Protocol {
  public:
-  void configure(Config& config, const Json& options) override;
+  Traits traits() const override { return {.app_asks_approvals = true, .live_approvals = true}; }
+  void configure(const Config& config, const Json& options) override;
   void begin_response(RequestKind kind) override;
   void begin_body(bool sent_cursor) override;
   std::string_view cursor(std::string_view last_event_id) const override;

@@ -24,7 +24,7 @@ std::string text_of_blocks(const Json& blocks) {
 
 }  // namespace
 
-void OpenAiChat::configure(Config& /*config*/, const Json& options) {
+void OpenAiChat::configure(const Config& /*config*/, const Json& options) {
   starts_in_reasoning_ = options["startsInReasoning"].is_true();
 }
 

@@ -8,7 +8,7 @@ namespace runglass {
 // OpenAI's Chat Completions, as OpenAI and the compatible servers send it.
 class OpenAiChat final : public ModelProtocol {
  public:
-  void configure(Config& config, const Json& options) override;
+  void configure(const Config& config, const Json& options) override;
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void close(EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;

@@ -131,14 +131,14 @@ void OpenAiResponses::end(std::string_view type, const Json& response, EventSink
 }
 
 // Only a background response can be cancelled or rejoined.
-Json OpenAiResponses::cancel_request() const {
-  return in_background_ ? protocol_request("POST", concat({path_segment(response_id_), "/cancel"})) : Json();
+OwnRequest OpenAiResponses::cancel_request() const {
+  if (!in_background_) return std::nullopt;
+  return effect::Call{"POST", concat({path_segment(response_id_), "/cancel"})};
 }
 
-Json OpenAiResponses::resume_request() const {
-  if (!in_background_) return {};
-  return protocol_request(
-      "GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)}));
+OwnRequest OpenAiResponses::resume_request() const {
+  if (!in_background_) return std::nullopt;
+  return effect::Call{"GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)})};
 }
 
 }  // namespace runglass

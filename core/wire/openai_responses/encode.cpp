@@ -50,18 +50,18 @@ class ItemWriter final : public HistoryWriter {
         results_.push(approve ? response : response.set("reason", outcome.value));
         return item;
       }
-    } else if (has_result || (call.on_server && item.size() > 0 && outcome.kind <= Outcome::Kind::failure)) {
+    } else if (has_result || (call.on_server() && item.size() > 0 && outcome.is_tools_own())) {
       return item;
     }
 
     Json output;
-    const bool built_in = !call.on_server && item.size() > 0 && !item["name"].present();
-    if (built_in && outcome.kind == Outcome::Kind::result && !call.resolved_by_user) {
+    const bool built_in = !call.on_server() && item.size() > 0 && !item["name"].present();
+    if (built_in && outcome.kind == Outcome::Kind::result && !call.resolved_by_user()) {
       output.set("output", outcome.value);
       if (type == "apply_patch_call") output.set("status", "completed");
     } else {
       // Only a function's or a custom call takes words as its result, so any other goes as a function's.
-      if (built_in || call.on_server) item = {};
+      if (built_in || call.on_server()) item = {};
       item.set("type", call.text_input ? "custom_tool_call" : "function_call").set("name", call.name);
       item.set(call.text_input ? "input" : "arguments", outgoing_arguments(call));
       output.set("output", result_text(call, false));

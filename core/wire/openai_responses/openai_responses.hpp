@@ -12,8 +12,8 @@ class OpenAiResponses final : public ModelProtocol {
   void read_history(const Json& messages, EventSink& sink) const override;
   Request encode(const State& state) const override;
 
-  Json cancel_request() const override;
-  Json resume_request() const override;
+  OwnRequest cancel_request() const override;
+  OwnRequest resume_request() const override;
   bool confirms_stop(const Json& answer) const override { return answer.is("status", "cancelled"); }
 
  private:

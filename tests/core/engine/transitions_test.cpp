@@ -77,7 +77,7 @@ TEST(PublicNames, AreTheTypeScriptTypes) {
   EXPECT_EQ(union_in(snapshot, "ConnectionStatus"), list_of(connection_status_names));
   EXPECT_EQ(union_in(snapshot, "Risk"), list_of(risk_names));
   EXPECT_EQ(union_in(snapshot, "AllowedAction"),
-            list_of({action_type_names, static_cast<std::size_t>(ActionType::confirm) + 1}));
+            list_of({action_type_names, std::size(listed_actions)}));
   const std::string types = read_file("web/session/types.ts");
   for (const auto& names : {list_of(action_type_names), list_of(effect_type_names)}) {
     for (const std::string& name : names) EXPECT_NE(types.find("'" + name + "'"), std::string::npos) << name;

@@ -285,7 +285,7 @@ class World {
       dispatch(Json::typed("tick"));
     }
     const bool is_silent = now_ - heard_at_ >= silence;
-    if (state_.run.responding && is_working(state_.run) && now_ - taken_over_at_ >= silence)
+    if (state_.run.responding() && is_working(state_.run) && now_ - taken_over_at_ >= silence)
       rules_.expect(!is_silent || state_.connection != ConnectionStatus::live, "8. A silent connection shows as live");
     rules_.expect(is_silent || state_.connection != ConnectionStatus::stale, "8. A live connection shows as stale");
   }
@@ -324,14 +324,14 @@ class World {
     pending_.clear();
     wake_at_ = never;
     heard_at_ = now_;
-    const Json question = state_.confirmation;
+    const Json question = describe_run(state_)["confirmation"];
     engine_.emplace(options());
     view_ = {};
     rules_.forget_screen();
     for (const std::string& entry : entries_)
       engine_->dispatch(Json::typed("load").set("entry", entry).dump(), now_ - clock_set_back_);
     rules_.expect(engine_->fault().empty(), "16. A stored thread does not open", engine_->fault());
-    rules_.expect(state_.confirmation == question, "6. Another tab has another question than this one");
+    rules_.expect(describe_run(state_)["confirmation"] == question, "6. Another tab has another question than this one");
     dispatch(Json::typed("lead"));
   }
 
@@ -341,13 +341,13 @@ class World {
     const Run& run = state_.run;
     const bool is_sent = std::ranges::none_of(pending_, [](const auto& entry) { return entry.second.held; });
     const bool stops =
-        action.is("type", "stop") && run.responding && state_.connection == ConnectionStatus::live && is_sent;
+        action.is("type", "stop") && run.responding() && state_.connection == ConnectionStatus::live && is_sent;
     const bool goes_back = action.is("type", "regenerate") || action.is("type", "edit");
     const Message* const from =
         action["messageId"].present() ? state_.tree.find_message(action.string("messageId")) : &state_.tree.leaf();
     const bool must_ask = goes_back && rules_.passes_an_effect(from);
     const std::size_t messages = state_.tree.messages().size();
-    const bool waives = action.is("type", "confirm") && state_.confirmation["unsettled"].is_true();
+    const bool waives = action.is("type", "confirm") && state_.confirmation && state_.confirmation->unsettled;
     for (auto& [id, earlier] : ledger_.runs) earlier.waived = earlier.waived || waives;
     const Json effects = dispatch(action);
     const auto reaches = [&](const Json& effect) { return effect.is("type", can_cancel_ ? "cancel" : "abort"); };
@@ -368,7 +368,7 @@ class World {
   }
 
   void check_gap(const std::set<std::size_t>& arrived) {
-    if (!state_.run.responding) return;
+    if (!state_.run.responding()) return;
     const bool has_gap = dialect_.is_native && !arrived.empty() && *arrived.rbegin() != arrived.size();
     rules_.expect(has_gap == (state_.connection == ConnectionStatus::gap),
                   has_gap ? "8. A gap does not show" : "8. A gap shows where there is none");
@@ -396,8 +396,8 @@ class World {
       rules_.expect(is_backends_doing(state_.run.error), "A run fails with no fault", state_.run.error.string("code"));
     for (const Part* part : state_.open_calls) {
       if (part->call->status != ToolStatus::cancelling) continue;
-      const bool can_ask = state_.config.can_look_up && !part->call->on_page;
-      rules_.expect(part->call->outcome_unknown && !can_ask, "3. A call is left cancelling", part->id);
+      const bool can_ask = state_.config.can_look_up && !part->call->on_page();
+      rules_.expect(part->call->outcome_unknown() && !can_ask, "3. A call is left cancelling", part->id);
     }
     for (const auto& message : state_.tree.messages())
       rules_.expect(!message->feedback.is("status", "sending"), "9. Feedback is neither confirmed nor rolled back");
@@ -417,7 +417,7 @@ class World {
       if (worked || inputs_ > inputs) continue;
       if (wake_at_ == never) {
         // With no way to resume, a native stream that lost an event stays `gap` or `stale` while its run asks.
-        const bool waits = !weather_.resumable && state_.run.responding &&
+        const bool waits = !weather_.resumable && state_.run.responding() &&
                            state_.connection != ConnectionStatus::live && !ledger_.runs.at(state_.run.id).asks.empty();
         return rules_.expect((waits || !is_working(state_.run)) && state_.run.stop != StopStatus::requested,
                              "The run never ends");

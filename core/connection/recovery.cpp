@@ -10,8 +10,9 @@
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
 #include "thread/turn.hpp"
-#include "wire/connection.hpp"
-#include "wire/http.hpp"
+#include "connection/connection.hpp"
+#include "connection/http.hpp"
+#include "thread/exchange.hpp"
 
 namespace runglass {
 namespace {
@@ -27,18 +28,15 @@ void Connection::rejoin() {
 
 void Connection::resume() {
   hang_up();
-  Json fields;
-  fields.set("threadId", state_.config.thread_id)
-      .set("runId", state_.run.id)
-      .set_if_any("lastEventId", protocol_.cursor(reader_->cursor()));
-  if (!state_.config.has_resume_route) fields.set("path", protocol_.resume_request()["path"]);
-  open(emit(state_, EffectType::resume, std::move(fields)), true);
+  effect::Resume request{state_.config.thread_id, state_.run.id, std::string(protocol_.cursor(reader_->cursor()))};
+  if (const OwnRequest own = protocol_.resume_request(); own && !state_.config.has_resume_route) request.path = own->path;
+  open(emit(state_, std::move(request)), true);
   rejoin();
 }
 
 void Connection::look_for_live_run(bool only_if_lost) {
   if (phase_ == Phase::backing_off) deadline_ = std::max(state_.now, retry_at_);
-  if (phase_ != Phase::closed || is_active(state_.run.status) || !state_.config.can_resume || retry_at_ > state_.now)
+  if (phase_ != Phase::closed || is_active(state_.run.status) || !state_.can_resume || retry_at_ > state_.now)
     return;
   if (lost_ && reader_->is_current()) {
     attempts_ = 0;
@@ -67,41 +65,37 @@ void Connection::on_http_error() {
   // A decision that is refused leaves the run that asked for it alive.
   const bool is_decision = state_.config.live_approvals && posted_kind_ == RequestKind::continuation;
   const bool refused = is_refusal(http_status_) && !is_decision;
-  state_.run.server_live = !refused;
   const std::string message =
       describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
   // A 401 lasts only until the user has signed in again.
   const bool recoverable = is_transient(http_status_) || http_status_ == 401;
-  fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_, refused});
+  fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_, refused ? Failure::Server::all_seen : Failure::Server::unknown});
 }
 
 // The body is over, and the run is not.
-void Connection::on_cut(const Json& error) {
+void Connection::on_cut(bool broken) {
   // The server closed the stream at its question, just as the user answered.
   if (!side_posts_.empty()) return take_over(side_posts_.back());
-  if (state_.config.live_approvals && is_allowed(state_, ActionType::approve) && !error.present()) {
-    conclude_response(state_, Json::array());
-    state_.run.linger_until = never;
-    state_.run.server_live = true;
-    return;
+  if (state_.config.live_approvals && is_allowed(state_, ActionType::approve) && !broken) {
+    return pause_at_question(state_);
   }
-  const bool decision_receipt = state_.config.live_approvals && state_.config.can_resume && is_shown(answer(state_));
+  const bool decision_receipt = state_.config.live_approvals && state_.can_resume && is_shown(answer(state_));
   const bool only_comments = head_.starts_with(':');
-  if (!reader_->understood_any() && !resumes_ && !error.present() && !decision_receipt &&
-      !(only_comments && state_.config.can_resume)) {
+  if (!reader_->understood_any() && !resumes_ && !broken && !decision_receipt &&
+      !(only_comments && state_.can_resume)) {
     // Something on the way may have cut the stream before its first event, so the server may be at work.
     if (head_.find_first_not_of(" \t\r\n") == std::string::npos || only_comments) {
       return fail_run(state_, {"empty_response", "The server's answer was empty."});
     }
     if (!head_.starts_with("data:") && !head_.starts_with("id:") && !head_.starts_with("event:")) {
-      state_.run.server_live = false;
-      return fail_run(state_, {"not_a_stream",
-                               describe_body("The server's answer is not a stream of this protocol's events", head_)});
+      return fail_run(state_, {.code = "not_a_stream",
+                               .message = describe_body("The server's answer is not a stream of this protocol's events", head_),
+                               .server = Failure::Server::over});
     }
   }
-  if (Json request = protocol_.status_request(); request.present() && !error.present()) {
-    effect_ = emit(state_, EffectType::call, std::move(request));
-    phase_ = Phase::asking_status;
+  if (OwnRequest request = protocol_.status_request(); request && !broken) {
+    effect_ = emit(state_, std::move(*request));
+    advance(PhaseTrigger::status_asked);
     deadline_ = state_.now + status_timeout;
     return;
   }
@@ -110,32 +104,31 @@ void Connection::on_cut(const Json& error) {
 
 void Connection::recover() {
   offer_abilities();
-  if (state_.config.can_resume && attempts_ < state_.config.limits.reconnects) {
+  if (state_.can_resume && attempts_ < state_.config.limits.reconnects) {
     const Duration wished = reader_->framer().retry();
-    phase_ = Phase::backing_off;
+    advance(PhaseTrigger::broke);
     deadline_ = std::max(retry_at_, state_.now + back_off(wished > 0 ? wished : first_reconnect, attempts_++));
     return;
   }
-  phase_ = Phase::closed;
+  advance(PhaseTrigger::recovery_over);
   lost_ = true;
   fail_run(state_, {"connection_lost", "The connection was lost before the answer was complete."});
 }
 
-bool Connection::on_reply(EffectId id, const Json& reply) {
-  if (std::erase(own_cancels_, id) > 0) {
-    if (reply["error"].present()) return on_cancel_reply(state_, id, reply);
-    const Json account = Json().set_bool("stopped", protocol_.confirms_stop(reply["value"]));
-    return on_cancel_reply(state_, id, Json().set("value", account));
+bool Connection::on_reply(const report::Reply& reply) {
+  if (std::erase(own_cancels_, reply.id) > 0) {
+    if (reply.error) return on_cancel_reply(state_, reply);
+    return on_cancel_reply(state_, {reply.id, Json().set_bool("stopped", protocol_.confirms_stop(reply.value))});
   }
-  if (id == thread_question_) {
-    read_thread(reply["value"]);
+  if (reply.id == thread_question_) {
+    read_thread(reply.value);
     return true;
   }
-  if (phase_ != Phase::asking_status || id != effect_) return false;
-  phase_ = Phase::closed;
-  if (!reply["error"].present()) protocol_.read_status(reply["value"], *reader_);
-  state_.run.linger_until = never;
-  if (state_.run.responding) recover();
+  if (phase_ != Phase::asking_status || reply.id != effect_) return false;
+  advance(PhaseTrigger::recovery_over);
+  if (!reply.error) protocol_.read_status(reply.value, *reader_);
+  expect_no_more(state_);
+  if (state_.run.responding()) recover();
   return true;
 }
 

@@ -1,4 +1,4 @@
-#include "wire/stream_reader.hpp"
+#include "connection/stream_reader.hpp"
 
 #include <utility>
 
@@ -10,7 +10,8 @@
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
-#include "wire/history_reader.hpp"
+#include "connection/history_reader.hpp"
+#include "thread/exchange.hpp"
 
 namespace runglass {
 namespace {
@@ -52,7 +53,7 @@ void StreamReader::finish() {
 
 void StreamReader::read(const Frame& frame) {
   if (is_duplicate(frame)) return;
-  ++state_.events;
+  count_event(state_);
   only_text_ = true;
   // A resumed stream may open with a start that has no id. Ids that are new then show that it is no replay.
   if (!frame.id.empty() && std::exchange(opened_without_id_, false)) filter_.catch_up();
@@ -123,11 +124,8 @@ void StreamReader::rejoin(const Event& first) {
   }
   const ReplayFilter::Verdict verdict = filter_.judge(first, sent_cursor_);
   if (verdict == ReplayFilter::Verdict::other_run) {
-    state_.run.server_live = false;
-    if (is_active(state_.run.status))
-      fail_run(state_, {"connection_lost", "The stream that was resumed is another run's."});
     filter_ = {};
-    return accept_unrequested_response(state_);
+    return on_other_run(state_);
   }
   if (verdict == ReplayFilter::Verdict::replay) filter_.rewind();
   if (state_.run.status == RunStatus::error) rejoin_lost_run(state_);
@@ -138,9 +136,7 @@ void StreamReader::merge_history(const Json& messages, bool prune) {
   const std::size_t news = news_;
   emit(MetadataMerged{Json::none()});
   if (news == news_) return;
-  State snapshot;
-  snapshot.config.seed = make_id(state_);
-  snapshot.config.limits = state_.config.limits;
+  State snapshot = snapshot_state(state_);
   import_history(snapshot, protocol_, messages);
   merge_snapshot(state_, snapshot, prune);
   show_progress(state_);

@@ -1,4 +1,4 @@
-#include "wire/history_reader.hpp"
+#include "connection/history_reader.hpp"
 
 #include "thread/history.hpp"
 #include "thread/reduce.hpp"

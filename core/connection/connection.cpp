@@ -1,4 +1,4 @@
-#include "wire/connection.hpp"
+#include "connection/connection.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,6 +7,7 @@
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
 #include "thread/turn.hpp"
+#include "thread/exchange.hpp"
 
 namespace runglass {
 
@@ -16,7 +17,7 @@ void Connection::open(EffectId effect, bool resumes) {
   hang_up();
   earlier_body_open_ = phase_ != Phase::closed;
   effect_ = effect;
-  phase_ = Phase::requested;
+  advance(PhaseTrigger::opened);
   resumes_ = resumes;
   aborted_ = heard_ = false;
   head_.clear();
@@ -32,14 +33,14 @@ void Connection::new_reader(RequestKind kind, bool found_after_reload) {
   protocol_.begin_response(kind);
   reader_ = std::make_unique<StreamReader>(state_, protocol_, found_after_reload);
   lost_ = false;
-  state_.gap = state_.gap && kind == RequestKind::continuation;
+  begin_response(state_, kind);
   attempts_ = 0;
 }
 
 void Connection::read_thread(const Json& answer) {
   thread_question_ = 0;
   if (state_.run.due == RequestKind::none) return;
-  state_.run.due_since = 0;
+  postpone_request(state_, 0);
   // A thread past the limits counts as unread, so that the page's own messages replace what no event could bring.
   const std::string text = answer.dump();
   const Limits& limits = state_.config.limits;
@@ -51,22 +52,20 @@ void Connection::post() {
   if (thread_question_ != 0 && deadline_ <= state_.now) read_thread({});
   if (!clear_to_send(state_)) return;
   const RequestKind kind = posted_kind_ = state_.run.due;
-  const bool stream_goes_on = state_.run.responding;
+  const bool stream_goes_on = state_.run.responding();
   name_request(state_);
-  if (Json question = protocol_.thread_request(state_); question.present()) {
+  if (OwnRequest question = protocol_.thread_request(state_)) {
     hang_up();
-    thread_question_ = emit(state_, EffectType::call, std::move(question));
-    state_.run.due_since = deadline_ = state_.now + status_timeout;
-    return;
+    thread_question_ = emit(state_, std::move(*question));
+    deadline_ = state_.now + status_timeout;
+    return postpone_request(state_, deadline_);
   }
   Request request = protocol_.encode(state_);
-  for (const Json& body : request.side_bodies) {
-    emit(state_, EffectType::call, protocol_request("POST", request.path).set("body", body));
-  }
-  Json fields;
-  fields.set_if_any("path", request.path).set("body", std::move(request.body)).set("extra", state_.run.extra_body);
+  for (const Json& body : request.side_bodies) emit(state_, effect::Call{"POST", request.path, body});
+  // The page's own tools, such as a provider's web search, are offered beside those that the core lists.
+  if (request.body["tools"].is_array()) request.merge.set("tools", "append");
   if (!stream_goes_on) hang_up();
-  const EffectId effect = emit(state_, EffectType::fetch, std::move(fields));
+  const EffectId effect = emit(state_, effect::Fetch{request.path, std::move(request.body), state_.run.extra_body, request.merge, must_save_first(state_)});
   request_sent(state_, effect);
   if (stream_goes_on) {
     side_posts_.push_back(effect);
@@ -81,39 +80,37 @@ void Connection::post() {
 void Connection::hang_up() {
   if (is_open()) abort_effect(state_, effect_);
   aborted_ = true;
-  if (phase_ > Phase::ignoring) phase_ = Phase::closed;
+  advance(PhaseTrigger::recovery_over);
 }
 
 void Connection::offer_abilities() {
-  state_.config.can_cancel = state_.config.accounts_for_runs || protocol_.cancel_request().present();
-  state_.config.can_resume = state_.config.has_resume_route || protocol_.resume_request().present();
+  offer_ways(state_, protocol_.cancel_request().has_value(), protocol_.resume_request().has_value());
 }
 
 // Where the page configured no cancel, the protocol's own request does the job.
 void Connection::route_cancels() {
   for (Effect& effect : state_.effects) {
-    if (effect.type != EffectType::cancel || state_.config.accounts_for_runs) continue;
-    effect.type = EffectType::call;
-    effect.fields = protocol_.cancel_request();
+    if (type_of(effect.task) != EffectType::cancel || state_.config.accounts_for_runs) continue;
+    effect.task = protocol_.cancel_request().value_or(effect::Call{});
     own_cancels_.push_back(effect.id);
   }
 }
 
 void Connection::proceed() {
   const bool outdated = reader_ && !reader_->is_current();
-  if (std::exchange(state_.hang_up, false) || outdated || (phase_ > Phase::ignoring && !state_.run.responding))
+  if (take_hang_up(state_) || outdated || (is_recovering(phase_) && !state_.run.responding()))
     hang_up();
-  if (outdated && phase_ != Phase::closed) phase_ = Phase::ignoring;
+  if (outdated && phase_ != Phase::closed) advance(PhaseTrigger::disowned);
   if (next_deadline() <= state_.now) {
     if (phase_ == Phase::backing_off) {
       resume();
     } else if (phase_ == Phase::asking_status) {
       recover();
-    } else if (phase_ == Phase::reading_error || resumes_ || (phase_ == Phase::reading && state_.config.can_resume)) {
+    } else if (phase_ == Phase::reading_error || resumes_ || (phase_ == Phase::reading && state_.can_resume)) {
       // A server that keeps runs ends the stream with the run, so one that it holds open is only slow.
-      if (phase_ == Phase::reading && protocol_.status_request().present()) attempts_ = 0;
+      if (phase_ == Phase::reading && protocol_.status_request()) attempts_ = 0;
       hang_up();
-      end(effect_, Json::of_string("silence"));
+      end({effect_, "silence"});
     } else {
       stale_ = true;
     }
@@ -121,23 +118,23 @@ void Connection::proceed() {
   }
   route_cancels();
   if (request_ready_at(state_) <= state_.now) post();
-  state_.connection = status();
+  show_connection(state_, status());
 }
 
 Instant Connection::next_deadline() const {
   // A stream that waits for the user's decision has nothing to say.
   const bool awaits_user = state_.config.live_approvals && waits_for_user(state_.run.status);
-  const bool watching = is_open() && !stale_ && !awaits_user && (state_.run.responding || is_probing());
-  return watching || phase_ > Phase::ignoring ? deadline_ : never;
+  const bool watching = is_open() && !stale_ && !awaits_user && (state_.run.responding() || is_probing());
+  return watching || is_recovering(phase_) ? deadline_ : never;
 }
 
 ConnectionStatus Connection::status() const {
   const Run& run = state_.run;
-  if (phase_ > Phase::ignoring) return ConnectionStatus::reconnecting;
-  if (is_open() && run.responding && resumes_ && phase_ != Phase::reading) return ConnectionStatus::reconnecting;
-  if (state_.gap && (run.responding || run.status == RunStatus::error)) return ConnectionStatus::gap;
+  if (is_recovering(phase_)) return ConnectionStatus::reconnecting;
+  if (is_open() && run.responding() && resumes_ && phase_ != Phase::reading) return ConnectionStatus::reconnecting;
+  if (state_.gap && (run.responding() || run.status == RunStatus::error)) return ConnectionStatus::gap;
   if (lost_ && run.status == RunStatus::error) return ConnectionStatus::lost;
-  if (!is_open() || (!run.responding && run.listen_until == never)) return ConnectionStatus::idle;
+  if (!is_open() || (!run.responding() && run.listen_until == never)) return ConnectionStatus::idle;
   return stale_ ? ConnectionStatus::stale : ConnectionStatus::live;
 }
 

@@ -7,23 +7,34 @@
 #include <vector>
 
 #include "wire/protocol.hpp"
-#include "wire/stream_reader.hpp"
+#include "connection/stream_reader.hpp"
+#include "connection/phases.hpp"
+#include "events/reports.hpp"
 
 namespace runglass {
 
 // The HTTP side of a conversation: it posts what is due, reads the answer, and reconnects when that breaks.
-// It never posts anything a second time. In each report, an id of 0 means the latest request.
+//
+// Three things are easy to confuse here. A run is one turn of the conversation, and the reducer owns it. A response is
+// the server's answer to one POST, and a run has several if it stops for approvals or page tools. A body is one stretch
+// of bytes from the page, and a response has several if it has to be resumed. The `StreamReader` lasts as long as a
+// response, which is how each event counts once across bodies. The `Phase` follows the body.
+//
+// A body that ends is not a run that ends: only a final event is. So when a body is over and the run still expects
+// more, the connection asks how the run stands, or backs off and resumes it, or else reports it lost. It never posts
+// anything a second time by itself, since a POST may have had an effect.
+//
+// It reads the state but never writes it: all that it learns goes through the functions of core/thread.
 class Connection {
  public:
   Connection(State& state, Protocol& protocol);
 
-  void on_response(EffectId id, std::uint32_t status, const Json& headers);
+  void on_response(const report::Response& response);
   void feed(EffectId id, std::string_view bytes);
-  void on_loading(EffectId id, const Json& report);
-  // `error` is absent for a clean end.
-  void end(EffectId id, const Json& error);
+  void on_loading(const report::Loading& loading);
+  void end(const report::End& end);
   // Takes the answer to a request that the protocol defines. False if it is not one.
-  bool on_reply(EffectId id, const Json& reply);
+  bool on_reply(const report::Reply& reply);
   // Looks for a run that is live on the server: one that was lost, or one from before a reload.
   void look_for_live_run(bool only_if_lost);
 
@@ -43,9 +54,8 @@ class Connection {
  private:
   static constexpr Duration status_timeout = 5000;
 
-  enum class Phase : std::uint8_t { closed, requested, reading, reading_error, ignoring, asking_status, backing_off };
-
-  bool is_open() const { return phase_ >= Phase::requested && phase_ <= Phase::reading_error && !aborted_; }
+  void advance(PhaseTrigger trigger) { phase_ = follow(phase_rules(), phase_, trigger); }
+  bool is_open() const { return has_response(phase_) && !aborted_; }
   bool is_mine(EffectId id) const { return id == 0 || id == effect_; }
   void open(EffectId effect, bool resumes);
   void new_reader(RequestKind kind, bool found_after_reload);
@@ -61,7 +71,7 @@ class Connection {
   void on_decision_accepted(EffectId id, const Json& headers);
   void take_over(EffectId id);
   void on_http_error();
-  void on_cut(const Json& error);
+  void on_cut(bool broken);
   void recover();
   void route_cancels();
   ConnectionStatus status() const;
@@ -75,11 +85,11 @@ class Connection {
   std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
   std::vector<EffectId> own_cancels_;
   EffectId thread_question_ = 0;  // Asks what the server holds, for a request that cannot be written without that.
-  bool resumes_ = false;
-  bool aborted_ = false;
-  bool earlier_body_open_ = false;
+  bool resumes_ = false;          // This body takes up a response that began in another.
+  bool aborted_ = false;          // The page has been told to abort it.
+  bool earlier_body_open_ = false;  // The body before it has yet to report its end.
   bool heard_ = false;  // This body has brought something new.
-  bool lost_ = false;
+  bool lost_ = false;  // The response was given up, and may still be rejoined.
   std::uint32_t http_status_ = 0;
   std::string head_;  // The start of a body that may turn out to be an error.
   std::uint32_t attempts_ = 0;

@@ -6,8 +6,9 @@
 #include "thread/approvals.hpp"
 #include "thread/ending.hpp"
 #include "thread/turn.hpp"
-#include "wire/connection.hpp"
-#include "wire/http.hpp"
+#include "connection/connection.hpp"
+#include "connection/http.hpp"
+#include "thread/exchange.hpp"
 
 namespace runglass {
 namespace {
@@ -28,11 +29,12 @@ void Connection::open_unrequested() {
 }
 
 void Connection::accept() {
-  phase_ = Phase::reading;
+  advance(PhaseTrigger::accepted);
   if (!resumes_) answers_received(state_);
 }
 
-void Connection::on_response(EffectId id, std::uint32_t status, const Json& headers) {
+void Connection::on_response(const report::Response& response) {
+  const auto& [id, status, headers] = response;
   if (is_side_post(id)) {
     if (is_success(status)) return on_decision_accepted(id, headers);
     take_over(id);
@@ -42,17 +44,13 @@ void Connection::on_response(EffectId id, std::uint32_t status, const Json& head
   http_status_ = status;
   retry_at_ = retry_time(headers.string("retry-after"), wall_clock(state_)) + state_.clock_set_back;
   if (!is_success(status) || (resumes_ && status == 204)) {
-    phase_ = Phase::reading_error;
+    advance(PhaseTrigger::refused);
     deadline_ = state_.now + error_body_timeout;
     return;
   }
   accept();
   protocol_.read_headers(headers);
-  const std::string_view trace_id = trace_id_in(headers.string("traceparent"));
-  if (Message* message = state_.run.answer; !resumes_ && message != nullptr && message->trace_id.empty()) {
-    message->trace_id = trace_id;
-    state_.tree.touch_fields(*message);
-  }
+  if (!resumes_) offer_trace_id(state_, trace_id_in(headers.string("traceparent")));
 }
 
 bool Connection::is_side_post(EffectId id) const { return std::ranges::find(side_posts_, id) != side_posts_.end(); }
@@ -66,7 +64,7 @@ void Connection::on_decision_accepted(EffectId id, const Json& headers) {
 // The run goes on in the answer to a decision, in place of the stream that asked for it.
 void Connection::take_over(EffectId id) {
   std::erase(side_posts_, id);
-  if (!state_.run.responding) return abort_effect(state_, id);
+  if (!state_.run.responding()) return abort_effect(state_, id);
   open(id, false);
   new_reader(RequestKind::continuation, false);
 }
@@ -92,38 +90,39 @@ void Connection::feed(EffectId id, std::string_view bytes) {
   }
   if (reader_->framer().format() != Framer::Format::markup) return;
   hang_up();
-  end(id, {});
-  if (phase_ == Phase::closed) phase_ = Phase::ignoring;
+  end({id});
+  if (phase_ == Phase::closed) advance(PhaseTrigger::disowned);
 }
 
-void Connection::on_loading(EffectId id, const Json& report) {
-  if (!is_mine(id) || !is_open() || !is_active(state_.run.status)) return;
-  Json loading = Json::object();
-  state_.run.details.set("loading", std::move(loading.set("text", report["text"]).set("progress", report["progress"])));
+void Connection::on_loading(const report::Loading& loading) {
+  if (!is_mine(loading.id) || !is_open() || !is_active(state_.run.status)) return;
+  show_loading(state_, loading);
   note_sign_of_life();
 }
 
-void Connection::end(EffectId id, const Json& error) {
-  if (std::erase(side_posts_, id) > 0 && state_.run.responding) {
-    if (!error.present()) return answers_received(state_);
+void Connection::end(const report::End& end) {
+  const auto& [id, error] = end;
+  if (std::erase(side_posts_, id) > 0 && state_.run.responding()) {
+    if (!error) return answers_received(state_);
     return abandon_run(state_,
-                       {"network_error", concat({"The decision may not have reached the server: ", error.string()})});
+                       {"network_error", concat({"The decision may not have reached the server: ", *error})});
   }
   if (id == 0 && reader_ == nullptr) open_unrequested();
   // An end that names no request, and comes before any sign of the latest, is that of the body before it.
   if (id == 0 && phase_ == Phase::requested && std::exchange(earlier_body_open_, false)) return;
-  if (!is_mine(id) || phase_ == Phase::closed || phase_ > Phase::ignoring) return;
+  if (!is_mine(id) || phase_ == Phase::closed || is_recovering(phase_)) return;
   if (phase_ == Phase::reading) reader_->finish();
-  const Phase phase = std::exchange(phase_, Phase::closed);
+  const Phase phase = phase_;
+  advance(PhaseTrigger::ended);
   if (phase == Phase::ignoring || !reader_->is_current()) return;
-  state_.run.linger_until = state_.run.listen_until = never;
-  if (!state_.run.responding) return;
+  on_body_ended(state_);
+  if (!state_.run.responding()) return;
   if (phase == Phase::reading_error) return on_http_error();
-  if (phase == Phase::requested && error.present() && !resumes_) {
+  if (phase == Phase::requested && error && !resumes_) {
     lost_ = true;
-    return fail_run(state_, {"network_error", concat({"The request failed: ", error.string()})});
+    return fail_run(state_, {"network_error", concat({"The request failed: ", *error})});
   }
-  on_cut(error);
+  on_cut(error.has_value());
 }
 
 }  // namespace runglass

@@ -7,7 +7,7 @@
 #include "base/json_sequence.hpp"
 #include "wire/framing.hpp"
 #include "wire/protocol.hpp"
-#include "wire/replay_filter.hpp"
+#include "connection/replay_filter.hpp"
 
 namespace runglass {
 

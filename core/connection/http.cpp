@@ -1,4 +1,4 @@
-#include "wire/http.hpp"
+#include "connection/http.hpp"
 
 #include "base/json_parse.hpp"
 #include "base/text.hpp"

@@ -1,4 +1,4 @@
-#include "wire/replay_filter.hpp"
+#include "connection/replay_filter.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "store/tape.hpp"
+#include "store/live_response.hpp"
 
 #include <utility>
 
@@ -9,13 +9,13 @@ constexpr std::size_t item_size_max = 65536;
 
 }  // namespace
 
-void Tape::record_headers(EffectId request, const Json& headers) {
+void LiveResponse::record_headers(EffectId request, const Json& headers) {
   request_ = request;
   line_.clear();
   add(headers.is_object() ? headers : Json::object());
 }
 
-void Tape::record(EffectId request, std::string_view bytes) {
+void LiveResponse::record(EffectId request, std::string_view bytes) {
   if (request != request_) record_headers(request, {});
   const std::size_t whole = bytes.find_last_of("\r\n") + 1;
   if (whole > 0) {
@@ -28,18 +28,18 @@ void Tape::record(EffectId request, std::string_view bytes) {
   line_ += bytes.substr(whole);
 }
 
-void Tape::clear() {
+void LiveResponse::clear() {
   cleared_ = cleared_ || saved_ > 0;
   saved_ = 0;
   items_.reset(Json::Kind::array);
 }
 
-void Tape::add(const Json& item) {
+void LiveResponse::add(const Json& item) {
   if (!item.has_value()) return clear();
   items_.push(item);
 }
 
-Json Tape::take_news(bool all) {
+Json LiveResponse::take_news(bool all) {
   Json news;
   if (std::exchange(cleared_, false) || all) {
     news.push(Json(Json::Kind::null));
@@ -49,31 +49,16 @@ Json Tape::take_news(bool all) {
   return news;
 }
 
-void Tape::play(State& state, Connection& connection) const {
-  // The records already hold what these events did, so they go into a state that is thrown away.
-  State other;
-  other.config = state.config;
-  other.responses = state.responses + 1;
-  std::swap(state, other);
-  connection.on_response(0, 200, items_.at(0));
+void LiveResponse::play(Connection& connection) const {
+  connection.on_response({0, 200, items_.at(0)});
   for (const Json& item : items_) {
     if (item.is_string()) {
       connection.feed(0, item.string());
     } else if (&item != items_.begin()) {
-      connection.end(0, Json::of_string("cut"));
-      connection.on_response(0, 200, item);
+      connection.end({0, "cut"});
+      connection.on_response({0, 200, item});
     }
   }
-  std::swap(state, other);
-
-  if (state.run.answer != nullptr) {
-    for (Part* part : state.run.answer->parts) {
-      if (part->response == state.responses) part->response = other.responses;
-    }
-  }
-  state.responses = other.responses;
-  state.gap = other.gap;
-  if (!state.run.rejoined) connection.expect_first_event();
 }
 
 }  // namespace runglass

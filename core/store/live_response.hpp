@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "wire/connection.hpp"
+#include "connection/connection.hpp"
 
 namespace runglass {
 
-// The live response as it came. Playing it again rebuilds what no record holds: the decoder's state, the cursor,
+// The bytes of the response that is still live, as they came. Playing it again rebuilds what no record holds: the decoder's state, the cursor,
 // and which events have counted. So the stored format needs to know nothing of any protocol.
-class Tape {
+class LiveResponse {
  public:
   // Each says that this request's body is being read.
   void record_headers(EffectId request, const Json& headers);
@@ -23,8 +23,8 @@ class Tape {
   // The items that came since the last call, or all of them. Absent if there is none.
   Json take_news(bool all);
 
-  // Leaves the connection in the middle of the last body, and the state as it was.
-  void play(State& state, Connection& connection) const;
+  // Leaves the connection in the middle of the last body.
+  void play(Connection& connection) const;
 
  private:
   Json items_;

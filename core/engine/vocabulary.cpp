@@ -1,0 +1,28 @@
+#include "engine/vocabulary.hpp"
+
+#include "thread/config.hpp"
+#include "thread/model_words.hpp"
+#include "wire/protocol.hpp"
+
+namespace runglass {
+
+std::string vocabulary() {
+  Json all;
+  for (const char* name : built_protocols()) all.ensure("protocols", Json::Kind::array).push(Json::of_string(name));
+
+  Json& sentences = all.ensure("sentences", Json::Kind::object);
+  sentences.set("unknown", unknown_words).set("neverRan", never_ran_words).set("abandoned", abandoned_words);
+  sentences.set("declined", declined_words).set("declinedBecause", declined_because_words);
+  sentences.set("declinedForEdit", declined_for_edit_words);
+
+  Json& policy = all.ensure("needsApproval", Json::Kind::object);
+  for (const ApprovalMode mode : {ApprovalMode::automatic, ApprovalMode::ask}) {
+    Json& risks = policy.ensure(approval_mode_names[static_cast<std::size_t>(mode)], Json::Kind::array);
+    for (std::size_t index = 0; index < std::size(risk_names); ++index) {
+      if (needs_approval(static_cast<Risk>(index), mode)) risks.push(Json::of_string(risk_names[index]));
+    }
+  }
+  return all.dump();
+}
+
+}  // namespace runglass

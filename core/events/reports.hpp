@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/json.hpp"
+#include "events/effects.hpp"
+
+// What the page tells the core of its effects and its surroundings. For a request, an id of 0 means the latest.
+namespace runglass {
+namespace report {
+
+struct Response {
+  EffectId id = 0;
+  std::uint32_t status = 0;
+  Json headers;
+};
+// A transport that is not ready yet, such as a model that still loads.
+struct Loading {
+  EffectId id = 0;
+  Json text;
+  Json progress;
+};
+struct End {
+  EffectId id = 0;
+  std::optional<std::string> error;  // Absent if the body ended cleanly.
+};
+// The answer to any effect that is not a stream.
+struct Reply {
+  EffectId id = 0;
+  Json value;
+  std::optional<std::string> error;
+  std::uint32_t status = 0;  // Of an HTTP error.
+  bool cancelled = false;    // A page tool says that it stopped before it had any effect.
+};
+// The thread has been saved, and the effect that waited for that goes ahead.
+struct Released {
+  EffectId id = 0;
+};
+// The page asks for a run that may still be live on the server.
+struct Resume {};
+struct Online {};
+struct Tick {};
+
+}  // namespace report
+
+using Report = std::variant<report::Response, report::Loading, report::End, report::Reply, report::Released,
+                            report::Resume, report::Online, report::Tick>;
+
+// Of all the tabs that show a stored conversation, one leads it. The others follow, and load what that one saves.
+namespace storage {
+
+struct Load {
+  Json entry;  // A string, whose copies share their bytes.
+};
+struct Follow {};
+struct Lead {
+  bool imported = false;
+};
+
+}  // namespace storage
+
+using StorageStep = std::variant<storage::Load, storage::Follow, storage::Lead>;
+
+}  // namespace runglass

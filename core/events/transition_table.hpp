@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// A lifecycle as a table, with one rule for each trigger, at the trigger's own index.
+namespace runglass {
+
+template <typename Status, typename Trigger>
+struct Rule {
+  Trigger trigger;
+  std::uint16_t from;  // A bit for each status.
+  Status to;
+
+  constexpr bool applies_to(Status status) const { return (from >> static_cast<unsigned>(status) & 1U) != 0; }
+};
+
+template <typename... Status>
+constexpr std::uint16_t any_of(Status... statuses) {
+  return static_cast<std::uint16_t>(((1U << static_cast<unsigned>(statuses)) | ...));
+}
+
+// The same status, where the trigger does not apply.
+template <typename Status, typename Trigger>
+constexpr Status follow(std::span<const Rule<Status, Trigger>> rules, Status status, Trigger trigger) {
+  const auto& rule = rules[static_cast<std::size_t>(trigger)];
+  return rule.applies_to(status) ? rule.to : status;
+}
+
+}  // namespace runglass

@@ -1,0 +1,46 @@
+#include "store/stored_thread.hpp"
+
+#include <utility>
+
+#include "thread/recovery.hpp"
+
+namespace runglass {
+
+std::string StoredThread::load(State& state, std::string_view protocol, std::string_view entry) {
+  follow();
+  state.run_revised = state.tree.revision();
+  state.memory.renew_for_loading(state.config.limits);
+  std::string fault = archive_.load(state, protocol, entry);
+  state.memory.renew();
+  return fault;
+}
+
+void StoredThread::lead(State& state, Connection& connection, bool imported) {
+  role_ = Role::leading;
+  state.source = "reload";
+  // This comes before the mark, so that opening a thread at rest writes nothing.
+  forget_finished_run(state);
+  archive_.mark_saved(state);
+  if (imported) stop_imported_run(state);
+  begin_recovery(state);
+  if (state.run.server_live()) read_saved_stream(state, connection);
+  finish_recovery(state);
+}
+
+void StoredThread::read_saved_stream(State& state, Connection& connection) {
+  State scratch = scratch_state(state);
+  std::swap(state, scratch);
+  live_response().play(connection);
+  std::swap(state, scratch);
+  if (!state.run.is_unplaced()) connection.expect_first_event();
+  connection.offer_abilities();
+  adopt_saved_stream(state, scratch);
+
+  // A question that is answered by a request of its own stays open, as if the server had closed the stream at it.
+  const bool at_question =
+      state.config.live_approvals && !state.can_resume && state.run.status == RunStatus::awaiting_approval;
+  connection.end({.error = at_question ? std::nullopt : std::optional<std::string>("reload")});
+  connection.look_for_live_run(true);
+}
+
+}  // namespace runglass
