@@ -52,9 +52,10 @@ if(EMSCRIPTEN)
   foreach(protocol IN LISTS RUNGLASS_PROTOCOLS)
     add_core(runglass_core_${protocol} ${protocol})
   endforeach()
-  # The module is built for size. These run over every byte of a stream, and are several times as fast with -O2.
-  set_source_files_properties(base/buffer.cpp base/byte_search.cpp PROPERTIES COMPILE_OPTIONS -O2
-                              SKIP_PRECOMPILE_HEADERS ON)
+  # The module is built for size. These files run for every byte or event of a stream, and with -O2 cost about 3 kB.
+  set(fast base/ascii.cpp base/buffer.cpp base/byte_search.cpp base/json_lookup.cpp base/json_sequence.cpp
+           base/json_tokens.cpp base/shared_text.cpp wire/framing.cpp)
+  set_source_files_properties(${fast} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
   # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
   target_precompile_headers(runglass_common PRIVATE <algorithm> <array> <functional> <map> <memory> <optional> <span>
                             <string> <unordered_map> <variant> <vector>)

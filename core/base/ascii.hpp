@@ -24,7 +24,7 @@ constexpr bool is_one_of(char c, const char* set) {
   return *set != 0;
 }
 
-// For loops over every byte of a text.
+// A set of characters with a quick test, for loops that look at every byte of a text.
 class Set {
  public:
   consteval explicit Set(std::string_view members) {

@@ -25,7 +25,8 @@ inline void copy_bytes(std::string_view text, char* to) {
 // Takes the next piece of a long text. A piece never ends inside a character.
 using Drain = std::function<void(std::string_view piece)>;
 
-// A string for the hottest appends. The wasm's std::string is built for size, and makes a dozen calls for each.
+// A string for text that is built from many small pieces. Emscripten's std::string is built for size, and makes a dozen
+// calls for each append.
 class Buffer {
  public:
   static constexpr std::size_t drained_size = 1U << 20U;

@@ -1,4 +1,5 @@
-// Eight bytes at a time in an integer. Wasm's SIMD could not be compiled to JavaScript for /nowasm.
+// These test eight bytes at a time, held in one integer. Wasm's SIMD instructions would do better, but cannot be
+// compiled to JavaScript for runglass/nowasm.
 #include "base/byte_search.hpp"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ static_assert(std::endian::native == std::endian::little);
 using Word = std::uint64_t;
 constexpr Word ones = 0x0101010101010101;
 
-// Both set the top bit of the first byte that matches, and of none before it.
+// Each of these two sets the top bit of the first byte that matches, and of no byte before it. Later bytes may be
+// wrong.
 constexpr Word below(Word word, unsigned char limit) { return (word - ones * limit) & ~word; }
 constexpr Word equal(Word word, unsigned char byte) { return below(word ^ (ones * byte), 1); }
 

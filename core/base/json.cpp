@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <unordered_map>
 #include <utility>
 
@@ -15,7 +13,6 @@
 #include "base/utf8.hpp"
 
 namespace runglass {
-
 // The place of each key among the first `members` members. Those that were appended since are entered at the next
 // look-up, and any change that moves a member drops the index.
 struct Json::MemberIndex {
@@ -63,26 +60,6 @@ const Json& Json::none() {
   return absent;
 }
 
-double Json::number(double otherwise) const {
-  if (!is_number()) return otherwise;
-  // Most numbers are whole, and strtod is slow in wasm.
-  const std::string_view digits = spelling();
-  const char* const last = digits.data() + digits.size();
-  std::int64_t whole = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), last, whole);
-  if (stop == last && error == std::errc()) return static_cast<double>(whole);
-  return std::strtod(std::string(digits).c_str(), nullptr);
-}
-
-std::uint32_t Json::count(std::uint32_t otherwise) const {
-  const double value = number(-1);
-  return value < 0 ? otherwise : static_cast<std::uint32_t>(std::min<double>(value, UINT32_MAX));
-}
-
-std::string Json::text() const {
-  return kind_ == Kind::null || is_array() || is_object() ? dump() : std::string(text_.view());
-}
-
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 
 std::size_t Json::find_in_index(std::string_view key) const {
@@ -91,29 +68,6 @@ std::size_t Json::find_in_index(std::string_view key) const {
   const auto found = index_->places.find(std::string(key));
   return found == index_->places.end() ? size() : found->second;
 }
-
-// Of two members with one key the later counts, as in JavaScript.
-std::size_t Json::find(std::string_view key) const {
-  constexpr std::size_t scanned_max = 32;
-  if (!is_object()) return size();
-  if (size() > scanned_max) return find_in_index(key);
-  for (std::size_t index = size(); index-- > 0;) {
-    if (children_[index].key() == key) return index;
-  }
-  return size();
-}
-
-const Json& Json::operator[](const char* key) const {
-  for (const Json* child = is_object() ? end() : begin(); child != begin();) {
-    // Most keys differ at their first letter, which saves measuring and comparing them.
-    if ((--child)->key_[0] == key[0] && child->key() == key) return *child;
-  }
-  return none();
-}
-
-const Json& Json::member(std::string_view key) const { return at(find(key)); }
-std::string_view Json::string(const char* key) const { return (*this)[key].string(); }
-bool Json::is(const char* key, const char* value) const { return string(key) == value; }
 
 Json Json::pick(std::initializer_list<const char*> keys) const {
   Json picked = object();

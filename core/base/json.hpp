@@ -44,7 +44,7 @@ class Json {
   bool is_number() const { return kind_ == Kind::number; }
   bool is_array() const { return kind_ == Kind::array; }
   bool is_object() const { return kind_ == Kind::object; }
-  bool is_true() const { return kind_ == Kind::boolean && text_.view() == "true"; }
+  bool is_true() const { return kind_ == Kind::boolean && text_.view().size() == 4; }
   bool is_false() const { return kind_ == Kind::boolean && !is_true(); }
 
   std::string_view string() const { return is_string() ? text_.view() : std::string_view(); }
@@ -56,14 +56,15 @@ class Json {
   // A string's content, or any other value as JSON text.
   std::string text() const;
 
-  // Members and elements. A member knows its key.
+  // An object's members and an array's elements are its children. Each member holds its own key.
   std::string_view key() const { return key_; }
   std::size_t size() const { return children_.size(); }
   const Json* begin() const { return children_.data(); }
   const Json* end() const { return children_.data() + children_.size(); }
   const Json& at(std::size_t index) const;
   const Json& back() const { return at(size() - 1); }
-  // The next three take a C string, which keeps each of their many call sites small.
+  // A member, a member that is a string, and whether a member is this string. They take C strings to keep their many
+  // call sites small. For an object that may be large, use `member`, which has an index.
   const Json& operator[](const char* key) const;
   std::string_view string(const char* key) const;
   bool is(const char* key, const char* value) const;
@@ -71,7 +72,8 @@ class Json {
   // An object of those of the members that have a value.
   Json pick(std::initializer_list<const char*> keys) const;
 
-  // Building. `set` replaces a member and passes over an absent value; all but `add` give this value back.
+  // These add or replace a member or an element, and give this value back so that calls can be chained. Setting an
+  // absent value does nothing.
   Json& set(const char* key, const Json& value);
   Json& set(const char* key, Json&& value);
   Json& set(const char* key, std::string_view text);
@@ -87,10 +89,10 @@ class Json {
   Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
   // The member, made empty of that kind if it is missing or of another.
   Json& ensure(const char* key, Kind kind);
-  // A member must keep its key, unless nothing has been looked up yet.
+  // Gives a child to change in place. Changing its key is safe only before the first look-up in this object.
   Json& edit(std::size_t index) { return children_[index]; }
   void insert(std::size_t index, std::string_view key, Json value);
-  // Both give what stood there.
+  // These two give the child that was at the index.
   Json remove(std::size_t index);
   Json replace(std::size_t index, Json value);
   void erase(std::string_view key);
@@ -111,7 +113,7 @@ class Json {
   // Changes whenever `dump()` would, but does not read a long string twice.
   std::uint64_t hash() const;
 
-  // By value, whatever the order of members.
+  // Compares by value, whatever the order of members.
   bool operator==(const Json& other) const;
 
   void write(Buffer& out) const;

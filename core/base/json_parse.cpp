@@ -8,8 +8,8 @@
 namespace runglass {
 namespace {
 
-// From this size on, it pays to take long strings straight from the text.
-constexpr std::size_t large_size = 16384;
+// From this size on, it pays to take long runs of a string straight from the text.
+constexpr std::size_t large_size = 2048;
 
 JsonParse read_with_stand_ins(std::string_view text, Json& out, std::size_t depth_max) {
   JsonStandIns stand_ins(text);

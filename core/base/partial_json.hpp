@@ -14,7 +14,7 @@ namespace runglass {
 // arrives; a key, number or literal once it is whole. A text that turns out not to be JSON becomes a string.
 class PartialJson {
  public:
-  // False, with nothing more read, past the depth or the number of values.
+  // Gives false, and reads no further, once the value nests too deeply or has too many values.
   bool append(std::string_view piece, std::size_t depth_max, std::uint32_t values_max = UINT32_MAX);
   // No more will come. No text at all stands for an empty object.
   void finish();
@@ -28,7 +28,7 @@ class PartialJson {
   bool is_whole() const { return expect_ == Expect::nothing; }
   bool is_text() const { return expect_ == Expect::text; }
   std::uint32_t values_read() const { return values_read_; }
-  // Counts the changes that were not growth.
+  // How often the value was replaced and not just added to. A view must then read all of it again.
   std::uint32_t rewrites() const { return rewrites_; }
 
  private:

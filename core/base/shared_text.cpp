@@ -2,13 +2,16 @@
 
 #include <utility>
 
+#include "base/buffer.hpp"
 #include "base/text.hpp"
 
 namespace runglass {
 
 void SharedText::assign(std::string_view text) {
   if (text.size() < long_size) {
-    short_ = text;
+    // The next delta of a stream overwrites the last one here, and `assign` makes a dozen calls in the wasm.
+    if (short_.size() != text.size()) short_.resize(text.size());
+    copy_bytes(text, short_.data());
     long_.reset();
   } else {
     long_ = std::make_shared<Long>(Long{std::string(text)});

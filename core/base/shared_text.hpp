@@ -18,6 +18,7 @@ class SharedText {
   explicit SharedText(std::string_view text) { assign(text); }
 
   std::string_view view() const { return long_ ? long_->text : short_; }
+  // The text must not be a part of this one.
   void assign(std::string_view text);
   void append(std::string_view text);
   // A long text is hashed only once, however many copies ask.

@@ -18,7 +18,7 @@ Instant parse_instant(std::string_view text);
 
 std::string format_instant(Instant instant);
 
-// Doubles with each attempt, up to half a minute.
+// How long to wait before trying again. It doubles with each attempt, up to half a minute.
 constexpr Duration back_off(Duration first, std::uint32_t attempt) {
   return std::min(first * (1U << std::min(attempt, 10U)), 30000.0);
 }

@@ -35,7 +35,7 @@ char32_t leading_surrogate(std::string_view text);
 // Appends, and makes one code point of two surrogates that meet at the seam.
 void join(std::string& text, std::string_view more);
 
-// The text less a high surrogate at its end, whose other half is still to come.
+// The text without a high surrogate at its end, whose other half is still to come.
 std::string_view whole_characters(std::string_view text);
 
 }  // namespace runglass::utf8

@@ -18,7 +18,7 @@ std::string repeated(const std::string& item, int count) {
   return "[" + list + "]";
 }
 
-const std::string doubling = R"({"op":"copy","from":"/a","path":"/a/-"})";
+constexpr const char* doubling = R"({"op":"copy","from":"/a","path":"/a/-"})";
 
 class Memory : public testing::Test {
  protected:
