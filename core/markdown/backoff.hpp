@@ -4,8 +4,9 @@
 
 namespace runglass::markdown {
 
-// Keeps rereading linear: a long stretch that was read without result is read again once the text has grown by a
-// fraction of it. A short one is read again at once.
+// Decides when to read again a stretch of text that could not be decided yet. Reading a long one after every piece
+// would take quadratic time, so it waits until the text has grown by a fraction of the stretch. A short one never
+// waits.
 class Backoff {
  public:
   bool is_due(Offset text_size) const { return text_size >= due_; }

@@ -13,26 +13,28 @@ namespace runglass::markdown {
 
 // Builds a document's blocks from text that arrives in pieces, which end between code points.
 //
-// A line is read in three phases, and reading resumes where it stopped. A step is taken only once no further text
-// could change it, so nothing is ever undone, and a marker that is still ambiguous is simply not in the tree yet.
+// A line is read in three phases, as in the CommonMark spec: the markers that continue the open containers, then the
+// markers that start new blocks, then its text. When a piece ends inside a line, reading resumes in the same phase.
+// A step is taken only once no further text could change it, so nothing is ever undone, and a marker that is still
+// ambiguous is not in the tree yet.
 class BlockParser {
  public:
   explicit BlockParser(Document& document);
 
   void push(std::string_view text);
-  // Reads what a back-off has put off.
+  // Reads the unfinished line now, even if it is so long that `push` would have waited for more.
   void catch_up();
   void finish();
 
  private:
   enum class Phase : std::uint8_t { containers, starts, text, done };
-  // How far a display formula that a paragraph has opened shields the next lines from being read as blocks.
+  // The lines of an open display formula may look like lists or rules. This says which lines start no block meanwhile.
   enum class Shield : std::uint8_t { none, lines, blank_lines };
 
   struct Container {
     Offset block;
-    Offset indent;  // Of an item's content.
-    char marker;    // Of a list.
+    Offset indent;  // The column at which a list item's content starts.
+    char marker;    // The character that marks a list's items.
   };
 
   // block_parser.cpp: lines, and the blocks that are open.
@@ -92,19 +94,20 @@ class BlockParser {
   Buffer line_text_;
   Line line_;
   Offset line_source_ = 0;
-  Offset content_end_ = 0;  // In the source, of the last thing that was not blank.
+  Offset content_end_ = 0;  // Where, in the source, the last text that was not blank ends.
   Phase phase_ = Phase::containers;
   std::size_t matched_ = 1;
   bool line_has_marker_ = false;
   bool after_return_ = false;
   Backoff backoff_;
 
-  // After a blank line: how many of the open containers a quote's marker kept it from. Otherwise 0.
+  // After a blank line, the number of outer containers for which it was not blank, because it had their quote marker.
+  // It is 0 after any other line.
   std::size_t blank_from_ = 0;
   Offset footnote_count_ = 0;
   Offset open_details_ = 0;
 
-  char fence_ = 0;  // 0 in indented code.
+  char fence_ = 0;  // The open code block's fence character, or 0 if it is indented code.
   Offset fence_size_ = 0;
   Offset code_indent_ = 0;
 
@@ -117,10 +120,11 @@ class BlockParser {
   Offset row_ = 0;          // The row that is being read, or 0.
   Offset cell_count_ = 0;
   Offset padded_cells_ = 0;
-  Offset enclosed_until_ = 0;  // In the line: the cell's start, or the end of its last code or math with a pipe.
+  // A pipe before this place in the line lies inside code or math, and so does not end the cell.
+  Offset enclosed_until_ = 0;
 };
 
-// A heading's text less the run of # that may close it.
+// A heading's text without the run of # that may close it.
 Span without_closing_hashes(Span heading, std::string_view text);
 
 }  // namespace runglass::markdown

@@ -4,7 +4,7 @@ namespace runglass::markdown {
 namespace {
 
 constexpr Offset heading_level_max = 6;
-constexpr Offset marker_size_min = 3;  // Of a fence or a rule.
+constexpr Offset marker_size_min = 3;  // The fewest characters that make a fence or a rule.
 constexpr Offset item_digits_max = 9;
 constexpr const char* alerts[] = {"note", "tip", "important", "warning", "caution"};
 

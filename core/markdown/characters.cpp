@@ -8,7 +8,8 @@
 namespace runglass::markdown {
 namespace {
 
-// Every `stride`th code point of a run folds to the one `shift` away. A run starts `step` after the last one's start.
+// One run of code points in the table for case folding. It starts `step` after the start of the run before it, and
+// every `stride`th code point in it folds to the one that is `shift` away.
 struct Folding {
   std::uint16_t step;
   std::uint8_t extent;
@@ -26,7 +27,7 @@ char32_t read_number(const char*& cursor) {
   return number;
 }
 
-// A hash table over the list, which is packed for size and not for searching.
+// Finds HTML entities by name. Their list is packed for size and cannot be searched, so this indexes it.
 class Entities {
  public:
   struct Entity {

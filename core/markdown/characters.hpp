@@ -16,7 +16,7 @@ bool is_cjk(char32_t c);
 char32_t character_before(std::string_view text, Offset index);
 char32_t character_at(std::string_view text, Offset index);
 
-// That of the first letter.
+// The writing direction of the text's first letter.
 Direction direction_of(std::string_view text);
 
 void append_case_folded(std::string& out, char32_t c);

@@ -14,7 +14,7 @@ namespace runglass::markdown {
 
 struct Definition {
   Target target;
-  Offset footnote = 0;  // Its number, if it defines one.
+  Offset footnote = 0;  // The footnote's number, or 0 if this defines a link.
 };
 
 // The tree of blocks. It only grows at its end, and inline text is parsed by whoever reads it.
@@ -23,11 +23,11 @@ struct Document {
 
   Options options;
   std::vector<Node> blocks;  // The root comes first.
-  Buffer text;               // What the blocks' spans refer to: the source less its block markers.
+  Buffer text;               // The source without its block markers. The blocks' spans refer to this.
   std::map<std::string, Definition> definitions;
   std::vector<Offset> changes;  // Blocks whose kind or attributes changed after they were added.
   Offset open_leaf = 0;         // The block whose text may still grow, or 0.
-  Offset held = 0;              // How many bytes at its end may yet turn out to be markup.
+  Offset held = 0;              // How many bytes at the end of that block may yet turn out to be markup.
   Offset source_size = 0;
   bool finished = false;
 
@@ -37,11 +37,11 @@ struct Document {
   // Gives a block and its ancestors the direction of `sample`, where they have none yet.
   void note_direction(Offset block, std::string_view sample);
 
-  // The first definition of a label stands.
+  // If the label is already defined, the earlier definition stays.
   void define(std::string_view label, const Definition& definition);
   const Definition* find(std::string_view label) const;
 
-  // Where a place in `text` came from.
+  // The place in the source that a place in `text` was copied from.
   Offset source_offset(Offset text_offset) const;
 
  private:

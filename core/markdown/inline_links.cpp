@@ -13,7 +13,7 @@ constexpr Offset marker_label_max = 24;
 constexpr std::size_t free_expansion = 1U << 20U;
 constexpr std::size_t expansion_factor = 16;
 
-// "1", "D1, D3" or "2-4".
+// Whether the label is like "1", "D1, D3" or "2-4".
 bool is_citation(Reader label) {
   do {
     label.position = label.after_blanks(label.position);
@@ -64,7 +64,7 @@ Offset InlineScanner::close_bracket(Offset at) {
 
   const Definition* own = bracket.holds_bracket ? nullptr : look_up(text);
   if (own != nullptr && own->footnote != 0) return replace_brackets(bracket, at + 1, Role::footnote, own->footnote);
-  // Notes are defined at the end, and [^1] is surely one, so it does not show as it was written until then.
+  // Footnotes are defined at the end of a text. [^1] is almost surely one, so it shows as one before its definition.
   if (const Offset number =
           own == nullptr && is_chat() && !document_.finished ? note_number(text.of(reader_.text)) : 0) {
     return replace_brackets(bracket, at + 1, Role::footnote, number);
@@ -108,7 +108,7 @@ Offset InlineScanner::replace_brackets(const Bracket& bracket, Offset end, Role 
 
 void InlineScanner::show_unclosed_bracket() {
   const std::size_t unmatched = brackets_.size();
-  // From the innermost out, as a badge is an image within a link.
+  // The innermost bracket comes first, because a badge is an image inside a link.
   for (; !brackets_.empty(); brackets_.pop_back()) {
     const Bracket& bracket = brackets_.back();
     const Offset at = marker_begin(bracket);

@@ -15,7 +15,8 @@ bool is_bracketed_prose(std::string_view inside) {
   return true;
 }
 
-// Whether text after a dollar sign is TeX, and no price or shell variable, before the closing sign shows it.
+// Whether the text after a dollar sign is clearly TeX, and not a price or a shell variable, though it is not closed
+// yet.
 bool is_surely_tex(std::string_view inside) {
   if (ascii::is_digit(inside.front()) || ascii::is_one_of(inside.front(), "{(")) return false;
   const bool is_one_letter = inside.size() == 1 || !ascii::is_alphanumeric(inside[1]);
@@ -81,7 +82,7 @@ Offset InlineScanner::scan_enclosed_math(Offset at, char closer) {
   }
   note_pending(at);
   if (inside.size() <= undecided_size) return hold(at);
-  // Within a line, as in "\[see below" or "$$ for lunch".
+  // Inside a line the opener may be prose, as in "\[see below" or "$$ for lunch".
   const Span words{closer == '$' && reader_.text[inside.begin] == ' ' ? inside.begin + 1 : inside.begin, inside.end};
   const bool may_be_prose = before(at) != '\n' && (closer == ']' || words.begin > inside.begin);
   if (may_be_prose && is_bracketed_prose(words.of(reader_.text))) return 0;

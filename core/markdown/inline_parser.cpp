@@ -14,7 +14,7 @@ using Role = Mark::Role;
 constexpr Offset opened_nothing = ~Offset{0};
 constexpr Offset opened_as_text = opened_nothing - 1;
 
-// An address becomes a link when its @ arrives, so this much of the end never counts as settled.
+// An email address becomes a link only when its @ arrives, so a checkpoint stays this far from the end of the text.
 constexpr Offset unsettled_min = 72;
 
 }  // namespace
@@ -62,7 +62,7 @@ void InlineParser::add_plain(Span plain) {
   if (!plain.empty()) add_text(plain.of(source_), plain);
   if (!open_.empty() || plain.begin >= settled_end_) return;
   Offset cut = std::min(plain.end, settled_end_);
-  // Neither within a character, nor within a short run, whose length decides what it means.
+  // A checkpoint must not split a character, or a short run of one marker, whose length decides what it means.
   const Offset floor = std::max(plain.begin, cut - std::min<Offset>(cut, 8));
   while (cut > floor && source_[cut - 1] == source_[cut]) --cut;
   while (cut > plain.begin && utf8::is_continuation(source_[cut])) --cut;

@@ -10,9 +10,10 @@
 
 namespace runglass::markdown {
 
-// The inline nodes of a block, or of its end. The outermost have depth 0, and their spans refer to `text`.
+// The inline nodes of a block, or of its text from a checkpoint on.
+// The outermost have depth 0, and their spans refer to `text`.
 struct Inlines {
-  // A place in plain text that more text is not expected to change anything before.
+  // A place in plain text from which the next parse can start, since more text should change nothing before it.
   struct Checkpoint {
     Offset from = 0;       // Give this to the next parse. It is 0 if there is no such place.
     Offset nodes = 0;      // How many nodes start before it.
@@ -59,15 +60,15 @@ class InlineParser {
   InlineScanner scanner_;
   Inlines result_;
   std::string_view source_;
-  Offset base_ = 0;  // Of `source_` in the document's text.
+  Offset base_ = 0;  // Where `source_` starts in the document's text.
   Offset settled_end_ = 0;
   std::string scratch_;
 
-  // For each mark that is open: its node, or one of the values for a mark without one.
+  // For each open mark, the index of its node, or a special value if the mark made no node.
   std::vector<Offset> open_;
   Offset depth_ = 0;
   Offset link_level_ = 0;   // The size of `open_` once the outermost link was open, or 0.
-  Offset image_level_ = 0;  // Likewise. All within an image is its alternative text.
+  Offset image_level_ = 0;  // The same for an image, whose whole content is its alternative text.
 };
 
 }  // namespace runglass::markdown

@@ -9,8 +9,8 @@ namespace {
 
 using Role = Mark::Role;
 
-// How far back an opener may wait for its closer. That much is read again for each frame, so among many unmatched
-// openers, which are hardly markup, the reach is short.
+// How far from the end of the text an opener may be and still wait for its closer. That much is read again for each
+// frame. Many unmatched openers are probably not markup, so among them the reach is shorter.
 constexpr Offset reach = 4096;
 constexpr Offset crowded_reach = 96;
 constexpr std::size_t crowd = 4;
@@ -19,7 +19,7 @@ constexpr const char* paired_tags[] = {"sub>", "sup>", "kbd>", "u>", "mark>"};
 
 constexpr ascii::Set mark_starts("\\&\n`*_~<[]$:.@");
 
-// As in 640*480, x**2 and *.txt.
+// Whether the asterisks are probably plain text, as in 640*480, x**2 and *.txt.
 bool is_likely_literal(char before, char after, Offset size) {
   if (ascii::is_alphanumeric(before)) return size == 1 || ascii::is_digit(before) || ascii::is_digit(after);
   return size > 3 || ascii::is_one_of(after, "./,;)");
@@ -45,7 +45,7 @@ void InlineScanner::scan(std::string_view text, Offset from, bool finished) {
     reader_.starved = false;
     at = scan_at(at);
   }
-  // After a space or a bracket, this is hardly the end of a sentence, and may start an image.
+  // After a space or a bracket, "!" is unlikely to end a sentence, and may be the start of an image.
   if (!finished && text.ends_with('!') && ascii::is_one_of(before(size() - 1), " \n[")) hold(size() - 1);
   if (!finished) show_unclosed_bracket();
   resolve_openers(0);
@@ -87,7 +87,7 @@ Offset InlineScanner::scan_entity(Offset at) {
   reader_.position = at;
   scratch_.clear();
   if (read_entity(reader_, scratch_)) return add({at, reader_.position}, Role::escape).at.end;
-  // AT&T and R&D are commoner than the entities that start so.
+  // AT&T and R&D are more common than entities that start with a capital letter.
   const bool is_abbreviation = ascii::is_upper(before(at)) && at + 1 < size() && ascii::is_upper(reader_.text[at + 1]);
   return reader_.starved && !is_abbreviation ? hold(at) : at + 1;
 }

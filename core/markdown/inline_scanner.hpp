@@ -31,13 +31,14 @@ class InlineScanner {
   // Whether a later definition could change the result.
   bool missed_definition() const { return missed_definition_; }
 
-  // References to long URLs multiply a text's size, so a pass over the document may expand only so much.
+  // Each use of a reference repeats its URL, which can multiply the size of a text. So each pass over the document
+  // has a budget for that, and this starts a new one.
   void renew_expansion_budget() { expanded_ = 0; }
 
  private:
   struct Bracket {
     Offset mark;
-    Offset delimiters;  // How many came before it.
+    Offset delimiters;  // How many delimiters came before the bracket.
     bool is_image;
     bool holds_bracket;
   };
@@ -96,8 +97,8 @@ class InlineScanner {
   std::size_t expanded_ = 0;
   std::string scratch_;
 
-  // What searches for a closer have learnt, so that none is repeated.
-  std::vector<Offset> last_backticks_;  // By length.
+  // These remember failed searches for a closer, since repeating them would take quadratic time.
+  std::vector<Offset> last_backticks_;  // For each length, the place of the last such run of backticks.
   bool saw_all_backticks_ = false;
   std::string missing_math_closers_;
 };

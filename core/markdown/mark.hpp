@@ -13,7 +13,7 @@ struct Mark {
     literal,  // An opener or a closer that has not found its partner.
     open,
     close,
-    escape,  // Also an entity.
+    escape,  // A backslash escape, or an HTML entity.
     newline,
     line_break,
     code,
@@ -28,10 +28,10 @@ struct Mark {
 
   Span at;
   Role role = Role::literal;
-  Kind kind = Kind::text;  // Of what opens or closes.
+  Kind kind = Kind::text;  // The kind of node that an `open` or `close` mark stands for.
   bool pending = false;
-  Offset number = 0;  // Of a footnote.
-  Span inside;        // What shows of code, math or an autolink.
+  Offset number = 0;  // A footnote's number.
+  Span inside;        // The content of code, math or an autolink, without its markers.
   Target target;
 };
 

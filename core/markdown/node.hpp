@@ -26,8 +26,8 @@ enum class Dialect : std::uint8_t { commonmark, gfm, chat };
 struct Options {
   Dialect dialect = Dialect::chat;
   bool citations = false;     // Markers such as [1] and [D1, D3] become nodes.
-  std::string image_origins;  // As SafeUrl::is_within takes them.
-  Offset depth_max = 64;      // What nests deeper is text.
+  std::string image_origins;  // The origins whose images may load, separated by spaces.
+  Offset depth_max = 64;      // Markup that nests deeper shows as text.
   Offset bytes_max = Limits{}.text_bytes;
 
   bool has_gfm() const { return dialect != Dialect::commonmark; }
@@ -42,8 +42,8 @@ enum class Kind : std::uint8_t {
   root,
   quote,        // `title` names an alert.
   bullet_list,  //
-  number_list,  // `number` is the first item's.
-  footnotes,    // Likewise.
+  number_list,  // `number` is that of the first item.
+  footnotes,    // `number` is that of the first note.
   item,         // `number` is set in a footnote.
   details,
   table,
@@ -91,7 +91,7 @@ enum class Alignment : std::uint8_t { none, left, right, center };
 struct Node {
   Kind kind = Kind::root;
   Direction direction = Direction::unknown;
-  bool turns : 1 = false;    // Its direction is not its parent's.
+  bool turns : 1 = false;    // Its writing direction differs from its parent's.
   bool loose : 1 = false;    // A list whose paragraphs stand apart.
   bool task : 1 = false;     // A paragraph that starts with a checkbox.
   bool checked : 1 = false;  //
@@ -99,7 +99,7 @@ struct Node {
   bool blocked : 1 = false;  // An image that waits for the reader's consent.
   bool pending : 1 = false;  // A link or a formula whose end has not arrived.
   Offset depth = 0;
-  Offset parent = 0;  // Of a block.
+  Offset parent = 0;  // The index of a block's parent. Inlines do not use it.
   Offset number = 0;
   Span text;
   Span url;

@@ -87,7 +87,7 @@ void Patcher::update_growing_leaf(bool thorough) {
                  next.last_size + (continues_text && next.nodes == 1 ? checkpoint_.last_size : 0)};
 }
 
-// The whole block is read once more, which makes the end the same however the text was split.
+// The whole block is read once more, so that the finished tree is the same however the text was split.
 void Patcher::finish_leaf() {
   const Node& block = document_.blocks[current_.block];
   if (block.kind == Kind::code_block) {
@@ -116,7 +116,7 @@ void Patcher::apply_new_definitions(bool thorough) {
   if (document_.finished) unresolved_.clear();
 }
 
-// Nodes keep their ids for as long as the two lists have the same shape. From there on the old ones give way.
+// Nodes keep their ids as far as the old and the new list have the same shape. The old nodes after that are replaced.
 void Patcher::reconcile(Leaf& leaf, const Inlines& inlines, const Inlines::Checkpoint& start) {
   std::vector<Shown>& shown = leaf.nodes;
   std::size_t place = start.nodes;

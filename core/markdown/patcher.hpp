@@ -15,7 +15,8 @@ class Patcher {
  public:
   explicit Patcher(const Document& document) : document_(document), parser_(document) {}
 
-  // A JSON array of patches. Unless `thorough`, costly work that a little more text could not repay is put off.
+  // A JSON array of patches. Rereading a long undecided stretch is put off until enough text has come,
+  // unless `thorough` is set.
   std::string_view take(bool thorough);
 
  private:
@@ -27,7 +28,7 @@ class Patcher {
     std::string value;  // A text node's text, or an element's description.
   };
 
-  // A block's inline nodes, or the end of them from a checkpoint on.
+  // A block's inline nodes as the view has them. For a growing block, only those from its checkpoint on.
   struct Leaf {
     Offset block = 0;
     std::vector<Shown> nodes;
@@ -50,7 +51,7 @@ class Patcher {
   const Document& document_;
   InlineParser parser_;
   Buffer out_;
-  Buffer description_;  // Of the node last described: its tag, its text and its attributes.
+  Buffer description_;  // The tag, text and attributes that `describe` last wrote.
   Offset next_id_ = 1;
   std::vector<Offset> block_ids_{0};
   std::vector<Offset> ancestors_;

@@ -7,14 +7,15 @@
 
 namespace runglass::markdown {
 
-// Reads a text that may still grow. A decision that looked past its end cannot be made yet, and `starved` says so.
+// Reads a text that may still grow. Looking past the end of an unfinished text sets `starved`, which tells the caller
+// that its decision must wait for more.
 struct Reader {
   std::string_view text;
   Offset position = 0;
   bool finished = true;
   bool starved = false;
 
-  // 0 past the end: the parser lets no NUL in.
+  // Gives 0 past the end. That cannot be mistaken for text, because the parser replaces every NUL.
   char at(Offset index) {
     if (index < text.size()) return text[index];
     starved = !finished;
@@ -29,7 +30,7 @@ struct Reader {
     return true;
   }
 
-  // The end of `word`, which is in lower case, if it stands at `index` in either case. Otherwise 0.
+  // Gives the end of `word` if it stands at `index`, or else 0. It ignores case, and `word` must be in lower case.
   Offset after_word(Offset index, const char* word);
   // The first place from `index` on that holds none of the characters.
   Offset after_any(Offset index, const char* characters);

@@ -6,7 +6,7 @@ namespace {
 // Short rows are filled with empty cells, but never so many that the tree outgrows the text.
 constexpr Offset free_padding = 1U << 16U;
 
-// Empty unless the line is a table's rule.
+// Gives an Alignment for each column, or nothing if the line is not the rule under a table's header.
 std::string read_alignments(Reader rule) {
   std::string alignments;
   rule.take('|');
@@ -32,7 +32,7 @@ Offset cell_text_end(Reader& row) {
   return end;
 }
 
-// The end of the code or formula that the pipe at `pipe` lies in, or 0. None is open at `from`.
+// The end of the code or formula that the pipe at `pipe` lies in, or 0. No code or formula may be open at `from`.
 Offset enclosure_end(Reader& row, Offset from, Offset pipe) {
   Span opener;
   for (Offset index = from; index < size_of(row.text) && (index < pipe || !opener.empty());) {

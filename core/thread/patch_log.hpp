@@ -11,11 +11,12 @@ namespace runglass {
 
 using Revision = std::uint32_t;
 
-// The JSON Patches that a value has had of late, so that a reader who has the value need not get all of it again.
+// Keeps the latest JSON Patches to a value, so that a reader who already has the value need not get all of it again.
 class PatchLog {
  public:
   void note_replacement(Revision revision);
-  // `value` is the outcome. Once the patches outgrow it, they are dropped and it counts as replaced.
+  // `value` is the value after the patch. Once the patches are longer than the value, they are dropped, and readers
+  // get the whole value.
   void note_patch(Revision revision, const Json& patch, const Json& value);
 
   bool replaced_after(Revision seen) const { return replaced_ > seen; }
@@ -24,10 +25,10 @@ class PatchLog {
 
  private:
   Revision replaced_ = 1;
-  std::size_t room_ = 0;
-  std::string operations_;  // Each has a comma before it.
+  std::size_t room_ = 0;    // How long `operations_` may grow.
+  std::string operations_;  // The operations as JSON text, each with a comma before it.
   std::vector<Revision> revisions_;
-  std::vector<std::uint32_t> starts_;  // Of the patch that has the same place in `revisions_`.
+  std::vector<std::uint32_t> starts_;  // For each of `revisions_`, where its patch starts in `operations_`.
 };
 
 }  // namespace runglass

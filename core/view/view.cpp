@@ -68,7 +68,7 @@ View::Seen& View::seen(Key key) {
   return seen_[key];
 }
 
-// Leaves the operation open for its last argument.
+// Writes the start of an operation. The caller adds its last argument, and the next call, or `pull`, closes it.
 void View::begin(const char* operation, Key key) {
   if (drained_) {
     drain_(out_ += "]]");

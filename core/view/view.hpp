@@ -10,7 +10,8 @@
 
 namespace runglass {
 
-// One reader's place in the conversation's changes. docs/architecture.md lists the operations of a patch.
+// Tells one reader, such as a page's snapshot, what has changed in the conversation since it last asked.
+// docs/architecture.md lists the operations of a patch.
 class View {
  public:
   // All that has changed since the last call, as a JSON array of operations. Empty if nothing has.
@@ -19,6 +20,7 @@ class View {
   std::string pull(State& state, const Drain& drain = {});
 
  private:
+  // What the reader has of one message or part.
   struct Seen {
     bool known = false;
     std::uint32_t rewrites = 0;
@@ -39,7 +41,7 @@ class View {
   void write_children(Key parent, std::vector<std::uint32_t> keys);
 
   Revision revision_ = 0;
-  std::vector<Seen> seen_;  // By key.
+  std::vector<Seen> seen_;  // Indexed by the node's key.
   Json run_;
   std::size_t queued_ = 0;
   ConnectionStatus connection_ = ConnectionStatus::idle;

@@ -1,7 +1,8 @@
 import { addGroup, guarded, make, makeButton, stringOf } from './elements.ts';
 import type { MarkdownCodeBlock, MarkdownViewOptions } from './view-options.ts';
 
-// Each group that the browser may skip costs a little on every frame, and the open one costs by its length.
+// Lines go into groups that the browser can skip while they are off screen. Each group costs a little on every frame,
+// and the last one costs more the longer it is. This size balances the two.
 const LINES_IN_GROUP = 48;
 const COPIED_MS = 1500;
 

@@ -3,7 +3,7 @@ import { addGroup, make } from './elements.ts';
 const ITEMS_BEFORE_GROUPING = 64;
 const ITEMS_IN_GROUP = 16;
 
-/** Appends an item. Those of a very long list go into groups, which assistive technology passes over. */
+/** Appends an item. The items of a very long list go into groups, which screen readers ignore. */
 export function appendItem(list: Element, item: Element, index: number): void {
   const grouped = index - ITEMS_BEFORE_GROUPING;
   if (grouped >= 0 && grouped % ITEMS_IN_GROUP === 0) {

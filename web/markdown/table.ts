@@ -4,10 +4,10 @@ import type { MarkdownViewOptions } from './view-options.ts';
 const ROWS_IN_GROUP = 8;
 const ROWS_BEFORE_FIXING = 16;
 const UNBROKEN_CHARACTERS_MAX = 16;
-/** For a cell's padding, and for letters that are wider than a digit. */
+/** Width to allow for a cell's padding, and for letters that are wider than a digit. */
 const SPARE_CHARACTERS = 4;
 
-/** A wide table scrolls within this, by keyboard too. */
+/** Makes the element in which a wide table scrolls, by keyboard too. */
 export function makeScroller(table: Element, options: MarkdownViewOptions): Element {
   const scroller = make(table, 'div', 'rg-table', table);
   scroller.tabIndex = 0;

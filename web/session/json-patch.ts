@@ -12,7 +12,7 @@ export interface JsonPatchOperation {
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 
-/** `next`, with each part of it that equals its counterpart in `old` replaced by that. */
+/** Gives `next`, but reuses each part of `old` that has not changed, so that views can compare by identity. */
 export function share(old: unknown, next: unknown): unknown {
   if (old === next || !isObject(old) || !isObject(next) || Array.isArray(old) !== Array.isArray(next)) return next;
   const keys = Object.keys(next);

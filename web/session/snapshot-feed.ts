@@ -10,7 +10,7 @@ import type { Store } from './types.ts';
 export interface SnapshotFeed extends Store {
   /** Call after each input to the engine. */
   changed(): void;
-  /** Calls back once the listeners have heard all that there is, or soon if no frame comes. */
+  /** Calls back once the listeners have seen the latest snapshot, or soon if no frame comes, as in a hidden tab. */
   whenShown(callback: () => void): void;
 }
 

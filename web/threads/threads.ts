@@ -25,7 +25,7 @@ function titleOf(session: Session): string {
   return [...words.replace(/\s+/g, ' ')].slice(0, TITLE_LENGTH).join('');
 }
 
-/** Gets, or sets, the thread that this tab shows. Where that is forbidden, a reload shows the latest. */
+/** Gets, or sets, the thread that this tab shows. Where sessionStorage is forbidden, a reload shows the latest. */
 function tabsThread(storeName: string | undefined, id?: string): string | null | undefined {
   try {
     if (storeName === undefined) return;
@@ -57,7 +57,7 @@ export function createThreads(options: ThreadsOptions): Threads {
   const tabs = joinTabs(store.name, hear);
   const lifetime = new AbortController();
   let current: Pick<ThreadsSnapshot, 'currentId' | 'session'> = {};
-  /** The latest new thread, which serves again until it has a message. */
+  /** The thread that `create` made last. It is shown again, in place of another new one, until it has a message. */
   let blankId = '';
   let snapshot: ThreadsSnapshot = { threads: [], problems: [] };
 

@@ -39,7 +39,7 @@ export function highlight({ languages }: HighlightOptions = {}): MarkdownExtra {
     if (!grammars.has(language)) grammars.set(language, load(language));
     const highlighter = await grammars.get(language);
     if (!highlighter) return;
-    // In tasks of its own, which keeps the work, and the reading of the selection, out of the frame that drew.
+    // This runs in tasks of its own, so that neither colouring nor reading the selection delays the frame that drew.
     while (nextLine(block, progress)) {
       await new Promise((resolve) => setTimeout(resolve));
       const selected = selectedRange(block.code);
@@ -80,7 +80,7 @@ async function createHighlighter(): Promise<HighlighterCore> {
   });
 }
 
-/** The text at the end of a group is plain, and all before it is done. */
+/** Finds the next line to colour. Only the text node at the end of a group can still be plain. */
 function nextLine(block: MarkdownCodeBlock, progress: Progress): { plain: Text; text: string } | undefined {
   let group = progress.group ?? block.code.firstElementChild;
   while (group?.nextElementSibling && !(group.lastChild as Text).length) group = group.nextElementSibling;
