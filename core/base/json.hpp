@@ -39,7 +39,7 @@ class Json {
 
   Kind kind() const { return kind_; }
   bool present() const { return kind_ != Kind::absent; }
-  bool has_value() const { return kind_ > Kind::null; }
+  bool has_value() const { return present() && kind_ != Kind::null; }
   bool is_string() const { return kind_ == Kind::string; }
   bool is_number() const { return kind_ == Kind::number; }
   bool is_array() const { return kind_ == Kind::array; }

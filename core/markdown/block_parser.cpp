@@ -92,17 +92,15 @@ bool BlockParser::match_containers() {
 bool BlockParser::continues(const Container& container) {
   const char first = line_.look_ahead();
   if (line_.starved) return false;
-  switch (block_of(container).kind) {
-    case Kind::quote: return take_quote_marker();
-    case Kind::table: return first != 0;
-    case Kind::item: {
-      const bool is_empty = container.block + 1 == document_.blocks.size();
-      if (first == 0 ? is_empty : line_.indent < container.indent) return false;
-      line_.skip_columns(container.indent);
-      return true;
-    }
-    default: return true;
-  }
+  const Kind kind = block_of(container).kind;
+  if (kind == Kind::quote) return take_quote_marker();
+  if (kind == Kind::table) return first != 0;
+  // A list or the like has no marker of its own. It stays open for as long as what it holds does.
+  if (kind != Kind::item) return true;
+  const bool is_empty = container.block + 1 == document_.blocks.size();
+  if (first == 0 ? is_empty : line_.indent < container.indent) return false;
+  line_.skip_columns(container.indent);
+  return true;
 }
 
 bool BlockParser::take_quote_marker() {

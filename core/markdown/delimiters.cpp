@@ -8,10 +8,18 @@ namespace runglass::markdown {
 namespace {
 
 Kind kind_of(Symbol symbol, Offset size) {
-  if (symbol <= Symbol::underscore) return size == 2 ? Kind::strong : Kind::emphasis;
-  if (symbol <= Symbol::two_tildes) return Kind::strike;
-  return static_cast<Kind>(static_cast<int>(Kind::subscript) + static_cast<int>(symbol) -
-                           static_cast<int>(Symbol::sub));
+  switch (symbol) {
+    case Symbol::star:
+    case Symbol::underscore: return size == 2 ? Kind::strong : Kind::emphasis;
+    case Symbol::tilde:
+    case Symbol::two_tildes: return Kind::strike;
+    case Symbol::sub: return Kind::subscript;
+    case Symbol::sup: return Kind::superscript;
+    case Symbol::kbd: return Kind::keyboard;
+    case Symbol::u: return Kind::underline;
+    case Symbol::mark: return Kind::highlight;
+  }
+  return Kind::text;
 }
 
 void use(Mark* first, Offset size, Symbol symbol, Mark::Role role) {

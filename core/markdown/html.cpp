@@ -49,7 +49,7 @@ class HtmlWriter {
       write_blocked_image(node, inlines.text, in_link);
     } else if (node.kind == Kind::text) {
       append_html_text(out_, node.text.of(inlines.text));
-    } else if (node.kind >= Kind::line_break && node.kind <= Kind::image) {
+    } else if (is_void_inline(node.kind)) {
       open("<", node, inlines.text, node.kind == Kind::line_break ? " />\n" : node.kind == Kind::image ? " />" : ">");
     } else {
       open("<", node, inlines.text, ">");

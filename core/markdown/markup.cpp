@@ -104,7 +104,29 @@ void append_attributes(Buffer& out, Syntax syntax, const Node& node, std::string
       if (node.pending && is_patch) attributes.add("data-pending", "");
       return attributes.add("class", node.display ? "math math-display" : "math");
     case Kind::citation: return attributes.add("class", "citation");
-    default: return;
+    case Kind::root:
+    case Kind::bullet_list:
+    case Kind::details:
+    case Kind::table:
+    case Kind::table_head:
+    case Kind::table_body:
+    case Kind::row:
+    case Kind::paragraph:
+    case Kind::heading:
+    case Kind::summary:
+    case Kind::rule:
+    case Kind::dropped:
+    case Kind::emphasis:
+    case Kind::strong:
+    case Kind::strike:
+    case Kind::code:
+    case Kind::subscript:
+    case Kind::superscript:
+    case Kind::keyboard:
+    case Kind::underline:
+    case Kind::highlight:
+    case Kind::text:
+    case Kind::line_break: return;
   }
 }
 

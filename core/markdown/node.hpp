@@ -81,8 +81,17 @@ enum class Kind : std::uint8_t {
   citation,
 };
 
-constexpr bool holds_inline_text(Kind kind) { return kind >= Kind::paragraph && kind <= Kind::cell; }
-constexpr bool is_list(Kind kind) { return kind >= Kind::bullet_list && kind <= Kind::footnotes; }
+constexpr bool holds_inline_text(Kind kind) {
+  return kind == Kind::paragraph || kind == Kind::heading || kind == Kind::summary || kind == Kind::head_cell ||
+         kind == Kind::cell;
+}
+constexpr bool is_list(Kind kind) {
+  return kind == Kind::bullet_list || kind == Kind::number_list || kind == Kind::footnotes;
+}
+// Whether its element has no content and no closing tag.
+constexpr bool is_void_inline(Kind kind) {
+  return kind == Kind::line_break || kind == Kind::checkbox || kind == Kind::image;
+}
 
 enum class Direction : std::uint8_t { unknown, left_to_right, right_to_left };
 enum class Alignment : std::uint8_t { none, left, right, center };

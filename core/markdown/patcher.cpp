@@ -183,7 +183,8 @@ void Patcher::edit_text(Shown& shown, Offset kept, std::string_view text) {
 }
 
 void Patcher::describe(const Node& node, std::string_view text) {
-  const bool has_own_text = node.kind == Kind::text || node.kind >= Kind::math || node.kind == Kind::alert_title;
+  const bool has_own_text = node.kind == Kind::text || node.kind == Kind::math || node.kind == Kind::citation ||
+                            node.kind == Kind::alert_title;
   description_.clear();
   description_ += ",\"";
   description_ += tag_of(node);

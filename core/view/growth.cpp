@@ -3,7 +3,7 @@
 namespace runglass {
 namespace {
 
-bool can_grow(const Json& value) { return value.kind() >= Json::Kind::string; }
+bool can_grow(const Json& value) { return value.is_string() || value.is_array() || value.is_object(); }
 
 std::uint32_t size_of(const Json& value) {
   return static_cast<std::uint32_t>(value.is_string() ? value.string().size() : value.size());

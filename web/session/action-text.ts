@@ -9,6 +9,7 @@ const DEPTH_MAX = 1000;
 /** A result is copied into every later request. These leave room for that within the default memory limit. */
 const RESULT_LENGTH_MAX = 128 * 2 ** 20;
 const RESULT_VALUES_MAX = 2_000_000;
+const FACT_LENGTH_MAX = 4096;
 
 type Written = { json: string; fault?: undefined } | { fault: string };
 
@@ -40,11 +41,20 @@ function orNote(value: unknown, note: string): unknown {
 
 const RESULT_NOTE = 'The tool ran, but its result is';
 
+/** The members that are short and simple, which are the ones that say what happened. */
+function factsOf(value: unknown): Fields {
+  const isFact = (member: unknown) =>
+    typeof member === 'string'
+      ? member.length <= FACT_LENGTH_MAX
+      : typeof member === 'number' || typeof member === 'boolean';
+  return Object.fromEntries(Object.entries(Object(value)).filter(([, member]) => isFact(member)));
+}
+
 /** What the backend says of a call. Its status still counts, whatever else cannot be read. */
 function readableOperation(operation: unknown): Fields {
-  const { toolCallId, name, status, step, input, output, error } = Object(operation);
+  const { input, output, error } = Object(operation);
   return {
-    ...{ toolCallId, name, status, step },
+    ...factsOf(operation),
     input: orNote(input, 'The input is'),
     output: orNote(output, RESULT_NOTE),
     error: orNote(error, 'The error is'),
@@ -56,19 +66,14 @@ function readableValue(value: unknown, effect: Effect['type'] | undefined): unkn
   if (effect === 'runTool') return orNote(value, RESULT_NOTE);
   if (effect === 'lookup') return readableOperation(value);
   if (effect !== 'cancel') return undefined;
-  const { stopped, unknown, arrived, operations } = Object(value);
-  return {
-    stopped,
-    unknown,
-    arrived,
-    operations: Array.isArray(operations) ? operations.map(readableOperation) : undefined,
-  };
+  const { operations } = Object(value);
+  return { ...factsOf(value), operations: Array.isArray(operations) ? operations.map(readableOperation) : undefined };
 }
 
 /** Simpler versions of an action that cannot be written as JSON, starting with the one that loses least. */
 function* standIns(action: Fields, fault: string, effect: Effect['type'] | undefined): Generator<Fields> {
-  const { type, id, status, error, cancelled } = action;
-  const reported = { type, id, status, error: error === undefined ? undefined : messageOf(error), cancelled };
+  const { type, id, error } = action;
+  const reported = { ...factsOf(action), error: error === undefined ? undefined : messageOf(error) };
   if (type === 'reply' && effect !== 'call') yield { ...reported, value: readableValue(action.value, effect) };
   if (type === 'reply') yield { type, id, error: `The answer is ${fault}` };
   if (type === 'response' || type === 'end' || type === 'loading') yield reported;

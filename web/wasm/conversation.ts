@@ -27,6 +27,9 @@ const PIECE_LENGTH = 2 ** 20;
 let received: Pieces = [];
 const receive = (piece: string) => void received.push(piece.slice(1));
 
+/** The bindings can encode a string too, but take several times as long. Jest's jsdom has no TextEncoder. */
+const encoded = (piece: string) => (typeof TextEncoder === 'function' ? new TextEncoder().encode(piece) : piece);
+
 export function openConversation(options: string): Conversation {
   const wasm = core();
   const handle = callCore(wasm, () => new wasm.Conversation(receive));
@@ -47,7 +50,7 @@ export function openConversation(options: string): Conversation {
     while (text.length - start > PIECE_LENGTH) {
       const splitsPair = (text.codePointAt(start + PIECE_LENGTH - 1) as number) > 0xffff;
       const end = start + PIECE_LENGTH - Number(splitsPair);
-      handle.stage(text.slice(start, end));
+      handle.stage(encoded(text.slice(start, end)));
       start = end;
     }
     return text.slice(start);
