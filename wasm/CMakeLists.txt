@@ -23,7 +23,7 @@ function(add_module name libraries)
     ${options} -Wno-version-check --no-entry -lembind
     --extern-pre-js=${wrapper}/open.js --extern-post-js=${wrapper}/close.js
     -sENVIRONMENT=web -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm
-    -sDYNAMIC_EXECUTION=0
+    -sDYNAMIC_EXECUTION=0 -sMALLOC=emmalloc
     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
     -sTEXTDECODER=1 # Jest's jsdom has none.
     ${ARGN})
