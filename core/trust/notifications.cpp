@@ -79,7 +79,7 @@ Json reduce_notifications(Json state, const Json& action) {
   if (!state.is_object()) state = Json::object();
   for (const char* name : {"shown", "digest", "muted", "tallies"}) list_in(state, name);
   const std::string_view type = action.string("type");
-  if (type == "offer") state.set("outcome", offer(state, action));
+  if (type == "offer") state.set("delivery", offer(state, action));
   if (type == "click") {
     const Json shown = state["shown"];
     for (const Json& notification : shown) {

@@ -6,7 +6,7 @@
 namespace runglass::trust {
 
 // An action carries the user's own `day` (YYYY-MM-DD) and `hour`, and the `budget`. It is one of:
-//   offer    with a `notification`; the state's `outcome` says what became of it
+//   offer    with a `notification`; the state's `delivery` says what became of it
 //   click, dismiss    with an `id`
 //   mute, unmute      with a `category`
 //   clearDigest

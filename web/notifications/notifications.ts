@@ -95,19 +95,19 @@ export function createNotifications(options: NotificationsOptions = {}): Notific
     const before = stored((storage) => storage.getItem(storageKey)) ?? state;
     state = trustCore().reduceNotifications(before, JSON.stringify(timed));
     stored((storage) => storage.setItem(storageKey, state));
-    const { shown, digest, muted, tallies, outcome } = JSON.parse(state);
+    const { shown, digest, muted, tallies, delivery } = JSON.parse(state);
     publish({ shown, digest, muted, clickThrough: tallies });
-    return outcome;
+    return delivery;
   }
 
   dispatch({});
   return {
     ...store,
     offer(notification) {
-      const outcome = dispatch({ type: 'offer', notification });
-      if (outcome === 'invalid')
+      const delivery = dispatch({ type: 'offer', notification });
+      if (delivery === 'invalid')
         throw new TypeError('Runglass: a notification needs `id`, `type` and `title`, as text.');
-      return outcome;
+      return delivery;
     },
     click: (id) => void dispatch({ type: 'click', id }),
     dismiss: (id) => void dispatch({ type: 'dismiss', id }),
