@@ -3,7 +3,7 @@
 
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { PROTOCOLS } from '../web/session/options.ts';
+import { protocolNames } from './build/vocabulary.ts';
 import { condaPrefix } from './setup/conda.ts';
 import { main, progress, root, run, TaskError } from './setup/shell.ts';
 import { findToolchain } from './setup/toolchain.ts';
@@ -15,7 +15,7 @@ await main(async () => {
   const [target = '', seconds = '60'] = process.argv.slice(2);
   const targets = readdirSync(join(root, 'tests/fuzz'))
     .filter((file) => file.endsWith('.cpp'))
-    .flatMap((file) => (file === 'protocols.cpp' ? PROTOCOLS : basename(file, '.cpp')));
+    .flatMap((file) => (file === 'protocols.cpp' ? protocolNames() : basename(file, '.cpp')));
   if (!targets.includes(target) || !/^[1-9]\d*$/.test(seconds)) {
     throw new TaskError(`Usage: npm run fuzz -- TARGET SECONDS, where TARGET is one of: ${targets.join(', ')}`);
   }
@@ -31,7 +31,7 @@ await main(async () => {
   const folder = join(BUILD, target);
   mkdirSync(join(root, folder, 'corpus'), { recursive: true });
   const program = join(folder, 'fuzzer');
-  const source = `tests/fuzz/${PROTOCOLS.some((name) => name === target) ? 'protocols' : target}`;
+  const source = `tests/fuzz/${protocolNames().includes(target) ? 'protocols' : target}`;
   const inputs = [`${source}.cpp`, `${BUILD}/core/librunglass_core.a`];
   const compile = ['-std=c++20', '-O1', '-D_GLIBCXX_ASSERTIONS', '-Icore', '-Itests/core', '-fsanitize=fuzzer'];
   await run(clang, [...compile, ...SANITIZERS, ...inputs, '-o', program]);

@@ -1,6 +1,5 @@
 // npm start: builds the package, then serves the demo and its scripted backend. PORT chooses the port.
 import { join } from 'node:path';
-import { serveBackend } from './backend/serve.ts';
 import { buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
 import { exampleNames, serveExamples } from './examples/serve.ts';
@@ -8,8 +7,11 @@ import { main, root, TaskError } from './setup/shell.ts';
 
 const DEFAULT_PORT = 4173;
 
-const listen = (port: number) =>
-  serveBackend({ port, fallback: serveExamples(), feedbackFolder: root, onLog: console.log });
+async function listen(port: number) {
+  // Imported only after the build, because the backend uses a module that the build generates.
+  const { serveBackend } = await import('./backend/serve.ts');
+  return serveBackend({ port, fallback: serveExamples(), feedbackFolder: root, onLog: console.log });
+}
 
 await main(async () => {
   const { PORT } = process.env;

@@ -28,8 +28,8 @@ const streaming = (connection) => snapshot({ status: 'streaming' }, [text('So fa
 const stopped = (stop, part = text('So far', 'interrupted')) =>
   snapshot({ status: 'interrupted', stop }, [part], { status: 'interrupted' });
 const done = (part, message) => snapshot({ status: 'done' }, [part], message);
-const asking = (approval) =>
-  snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', approval })]);
+const asking = (approval, look) =>
+  snapshot({ status: 'awaiting_approval' }, [call({ status: 'awaiting_approval', approval, look })]);
 const error = { code: 'connection_lost', message: 'The stream ended early.', recoverable: true };
 const failed = (fields, run) => snapshot({ status: 'error', error: { ...error, ...fields }, ...run });
 const confirmation = { action: 'regenerate', messageId: 'a', tools: [{ id: 'c', name: 'send_email' }] };
@@ -63,7 +63,7 @@ export const states = [
   [stopped('confirmed', call({ status: 'cancelling' })), 'Cancelling'],
   [stopped('confirmed', call({ status: 'cancelled' })), 'Cancelled'],
   [
-    stopped('confirmed', call({ status: 'cancelling', outcomeUnknown: true })),
+    stopped('confirmed', call({ status: 'cancelling', outcomeUnknown: true, look: 'unknown' })),
     'Outcome unknown',
     'It happened',
     'It did not happen',
@@ -76,12 +76,12 @@ export const states = [
     'Wrong team',
   ],
   [
-    done(call({ name: 'search_notes', input: { query: 'lease' }, status: 'completed', empty: true })),
+    done(call({ name: 'search_notes', input: { query: 'lease' }, status: 'completed', empty: true, look: 'empty' })),
     'No results',
     'Try a broader search',
   ],
-  [asking({ decision: 'approved' }), 'Approved', 'Not final until'],
-  [asking({ decision: 'rejected' }), 'Declining', 'Not final until'],
+  [asking({ decision: 'approved' }, 'approved'), 'Approved', 'Not final until'],
+  [asking({ decision: 'rejected' }, 'declining'), 'Declining', 'Not final until'],
   [done(text('The start'), { finishReason: 'content-filter' }), 'The provider withheld'],
   [failed({ code: 'cut_short' }), 'The answer was cut short'],
   [failed({ code: 'empty_answer' }), 'The assistant gave no answer'],
@@ -99,7 +99,7 @@ export const states = [
     ]),
     '\\u202emoc',
   ],
-  [asking({ expired: true }), 'Expired', 'This request has expired.'],
+  [asking({ expired: true }, 'expired'), 'Expired', 'This request has expired.'],
   [
     snapshot({ status: 'awaiting_input' }, [
       call({ name: 'ask', input: { question: 'Which day?' }, status: 'awaiting_input' }),

@@ -120,6 +120,7 @@ test('parts stay text, nest, and load nothing unasked', async (t) => {
     id: 's',
     name: 'Checker',
     toolCallId: 'c',
+    after: 1,
     status: 'running',
     parts: [{ key: 50, type: 'text', text: 'Checking', status: 'streaming' }],
   };

@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { PROTOCOLS } from '../../web/session/options.ts';
 import { progress, root, run, TaskError } from '../setup/shell.ts';
 import { compilerPath } from '../setup/system.ts';
 import { findToolchain, type Platform } from '../setup/toolchain.ts';
 import { embedModules, MODULES, stampedFile } from './embed.ts';
+import { protocolNames, writeVocabulary } from './vocabulary.ts';
 
 const built = join(root, 'build/wasm/modules');
 const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
@@ -53,12 +53,15 @@ export async function runCtest(): Promise<void> {
 /** Builds the modules and puts them where web/ imports them from. */
 export async function buildWasm(): Promise<void> {
   await buildTargets('wasm', MODULES);
-  embedModules(built, join(root, 'web/wasm/generated'));
+  const generated = join(root, 'web/wasm/generated');
+  embedModules(built, generated);
+  await writeVocabulary(generated);
 }
 
 /** Adds the small wasm file of each protocol to a built package. The demo needs none of them. */
 export async function buildProtocolFiles(): Promise<void> {
-  await buildTargets('wasm', PROTOCOLS);
+  const protocols = protocolNames();
+  await buildTargets('wasm', protocols);
   mkdirSync(join(root, 'dist/wasm'), { recursive: true });
-  for (const name of PROTOCOLS) writeFileSync(join(root, `dist/wasm/${name}.wasm`), stampedFile(built, name));
+  for (const name of protocols) writeFileSync(join(root, `dist/wasm/${name}.wasm`), stampedFile(built, name));
 }

@@ -1,12 +1,6 @@
-// Other libraries have no state for these outcomes, so they show as errors. The core writes the same words in a
-// request and knows them in stored history.
+// What became of a call, for libraries that have no state for a cancelled or unknown one and show it as an error.
 import type { ToolPart } from '../session/snapshot.ts';
-
-const NEVER_RAN = 'This call was cancelled and never ran.';
-const ABANDONED =
-  'This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.';
-const UNKNOWN =
-  'This call was cut off: outcome unknown, it may have happened. Do not repeat it without asking the user.';
+import { SENTENCES } from '../wasm/generated/vocabulary.ts';
 
 /** The answer to a call's approval. What became of the call outranks a denial that came too late. */
 export function wasApproved({ status, approval }: ToolPart): boolean | undefined {
@@ -15,8 +9,11 @@ export function wasApproved({ status, approval }: ToolPart): boolean | undefined
   return status === 'awaiting_approval' ? false : undefined;
 }
 
-/** Words for a call that ended with no result of its own. */
-export function cutOffWords({ status, risk, outcomeUnknown }: ToolPart): string | undefined {
-  if (status === 'cancelled') return risk === 'read' ? ABANDONED : NEVER_RAN;
-  return outcomeUnknown ? UNKNOWN : undefined;
+/** Whether the call ended with no result of its own, and without being declined. */
+export const wasCutOff = ({ status, outcomeUnknown }: ToolPart) => status === 'cancelled' || Boolean(outcomeUnknown);
+
+/** Words for such a call where the snapshot has no `wire.words`. A cancelled read may have begun, for all that shows. */
+export function cutOffWords({ status, risk }: ToolPart): string {
+  if (status !== 'cancelled') return SENTENCES.unknown;
+  return risk === 'read' ? SENTENCES.abandoned : SENTENCES.neverRan;
 }

@@ -2,32 +2,33 @@
 import type { Fields } from './json-patch.ts';
 import { membersOf, objectOf } from './json-text.ts';
 import type { RunAddress, SessionOptions } from './options.ts';
-import type { Effect } from './types.ts';
+import type { Effect, MergeRule } from './types.ts';
 
 const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;
 
 export const headersOf = async (options: SessionOptions) => new Headers(await settle(options.headers));
 
-/**
- * The page's fields replace the core's, but for its own tools and its own keys of a graph's input, which are added.
- * What the core wrote is never parsed, so it goes out digit for digit.
- */
-function withPageFields(json: string, page: Fields): string {
-  const core = new Map(membersOf(json));
-  const own = new Map(membersOf(JSON.stringify(page)));
-  const merged = new Map([...core, ...own]);
-  for (const name of Object.keys(page)) if (!own.has(name)) merged.delete(name);
-  const tools = [core.get('tools'), own.get('tools')];
-  if (tools.every((list) => list?.[0] === '[')) {
-    merged.set('tools', `[${tools.flatMap((list) => list?.slice(1, -1) || [])}]`);
+/** Joins two values, as JSON text. Where the rule does not fit their types, the page's replaces the core's. */
+function joined(core: string | undefined, page: string | undefined, rule?: MergeRule): string | undefined {
+  if (rule === 'keep') return core;
+  if (rule === 'under' && core?.[0] === '{') return objectOf(new Map([...membersOf(page ?? ''), ...membersOf(core)]));
+  if (rule !== 'append' || core?.[0] !== '[' || page?.[0] !== '[') return page;
+  return `[${[core, page].flatMap((list) => list.slice(1, -1) || [])}]`;
+}
+
+/** Adds the page's fields to a body. What the core wrote is never parsed, so it goes out digit for digit. */
+function withPageFields({ json, merge }: Extract<Effect, { type: 'fetch' }>, page: Fields): string {
+  const rules = new Map(Object.entries(merge ?? {}));
+  const pageTexts = new Map(membersOf(JSON.stringify(page)));
+  const body = new Map(membersOf(json));
+  for (const name of Object.keys(page)) {
+    const text = joined(body.get(name), pageTexts.get(name), rules.get(name));
+    // A field that the page sets to undefined is removed.
+    if (text === undefined) body.delete(name);
+    else body.set(name, text);
   }
-  const input = core.get('input');
-  if (input?.[0] === '{') {
-    merged.set('input', objectOf(new Map([...membersOf(own.get('input') ?? ''), ...membersOf(input)])));
-  } else if (input === 'null') merged.set('input', input);
-  else if (core.has('command')) merged.delete('input');
-  return objectOf(merged);
+  return objectOf(body);
 }
 
 /** A header's characters are bytes, and the standard sends an event's id as UTF-8. */
@@ -122,7 +123,7 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
   const backend: Backend = {
     async body(effect) {
       const page = { ...(await settle(options.body)), ...effect.extra };
-      return Object.keys(page).length === 0 ? effect.json : withPageFields(effect.json, page);
+      return Object.keys(page).length === 0 ? effect.json : withPageFields(effect, page);
     },
     post: async (effect, signal) =>
       request(locate(effect.path), { method: 'POST', signal }, accept, await backend.body(effect)),

@@ -24,7 +24,6 @@ export type BeforeEffect = (
 ) => Promise<unknown>;
 
 const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
-const IMPLICIT_FEEDBACK = ['copy', 'regenerate', 'edit'];
 
 export function createEffectRunner(
   reducer: Reducer,
@@ -32,8 +31,7 @@ export function createEffectRunner(
   onSettled: () => void,
   beforeEffect?: BeforeEffect,
 ): EffectRunner {
-  const { feedback, implicitFeedback = IMPLICIT_FEEDBACK } = options;
-  const outbox = feedback ? createOutbox(options) : undefined;
+  const outbox = options.feedback ? createOutbox(options) : undefined;
   const backend = createBackend(options, outbox?.forget);
   const history = () => reducer.getSnapshot().messages;
   outbox?.opened(history);
@@ -117,7 +115,6 @@ export function createEffectRunner(
     cancel: ({ id, threadId, runId }) => track(id, 'reply', () => backend.ask(options.cancel, { threadId, runId })),
     lookup: ({ type: _, id, ...call }) => track(id, 'reply', (signal) => backend.ask(options.lookup, call, signal)),
     feedback({ id, event }) {
-      if (IMPLICIT_FEEDBACK.includes(event.type) && !implicitFeedback.some((type) => type === event.type)) return;
       outbox?.add(event, (error) => dispatch({ type: 'reply', id, error: error ? messageOf(error) : undefined }));
     },
     checkInput: ({ id, name, input }) => track(id, 'reply', () => withValidInput(toolNamed(name), input, () => {})),

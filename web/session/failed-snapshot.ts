@@ -7,7 +7,8 @@ const ENDED_CALLS = ['completed', 'failed', 'cancelled', 'rejected'];
 function cutOff(part: Part): Part {
   if (part.type === 'tool') {
     const call = { ...part, undoable: undefined, undo: part.undo === 'running' ? ('unknown' as const) : part.undo };
-    return ENDED_CALLS.includes(part.status) ? call : { ...call, status: 'cancelling', outcomeUnknown: true };
+    if (ENDED_CALLS.includes(part.status)) return call;
+    return { ...call, status: 'cancelling', look: 'unknown', outcomeUnknown: true };
   }
   if (part.type === 'subagent') {
     const isOpen = part.status === 'running' || part.status === 'suspended';

@@ -1,15 +1,8 @@
 // What a page tells a session or a reducer, and what its backend answers.
+import { PROTOCOLS } from '../wasm/generated/vocabulary.ts';
 import type { Risk } from './snapshot.ts';
 
-export const PROTOCOLS = [
-  'ai-sdk',
-  'ag-ui',
-  'native',
-  'openai-chat',
-  'openai-responses',
-  'anthropic',
-  'langgraph',
-] as const;
+export { PROTOCOLS };
 
 export type Protocol = (typeof PROTOCOLS)[number];
 

@@ -1,5 +1,7 @@
-// The risk tiers, for calls that pass through no reducer: a server's own, and those of an MCP App's view.
+// The core's approval policy, for calls that pass through no reducer: a server's own, and those of an MCP App's view.
+import { NEEDS_APPROVAL } from '../wasm/generated/vocabulary.ts';
 import type { ApprovalMode, Tool } from './options.ts';
+import type { Risk } from './snapshot.ts';
 
 type Declared = Pick<Tool, 'risk'>;
 
@@ -10,8 +12,9 @@ export function checkedMode(mode: ApprovalMode | undefined): ApprovalMode | unde
 }
 
 export function needsApproval(tool: Declared | undefined, mode?: ApprovalMode): boolean {
-  const asksForReversible = checkedMode(mode) === 'ask';
-  return tool?.risk === 'reversible' ? asksForReversible : tool?.risk !== 'read';
+  const asked: readonly Risk[] = NEEDS_APPROVAL[checkedMode(mode) ?? 'auto'];
+  // As in the core, a missing or misspelt risk counts as the highest.
+  return asked.includes(tool?.risk === 'read' || tool?.risk === 'reversible' ? tool.risk : 'irreversible');
 }
 
 /** The AI SDK's `toolApproval` option. `risks` is the table that the page gives its session as `tools`. */

@@ -39,6 +39,7 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   return {
     ...{ protocol, threadId, messages, state, strict, limits, eventTypes, startsInReasoning },
     wireFields: options.wireFields,
+    implicitFeedback: options.implicitFeedback,
     approvalMode: checkedMode(options.approvalMode),
     seed: randomId().slice(-12),
     tools: Object.fromEntries(Object.entries(options.tools ?? {}).map(([name, tool]) => [name, describeTool(tool)])),

@@ -24,6 +24,9 @@ export type ToolStatus =
   | 'cancelled'
   | 'rejected';
 
+/** What a call's card shows: its status, or a state that says more. `approved` and `declining` wait for the backend. */
+export type ToolLook = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'declining' | 'undone';
+
 export type ConnectionStatus = 'idle' | 'live' | 'stale' | 'gap' | 'reconnecting' | 'lost';
 
 export type MessageStatus = 'streaming' | 'done' | 'interrupted' | 'error';
@@ -132,6 +135,8 @@ export interface ToolPart extends Keyed {
   readonly id: string;
   readonly name: string;
   readonly status: ToolStatus;
+  /** The core always gives it. A part that a page has made itself, without one, shows its status. */
+  readonly look?: ToolLook;
   /** Grows while the arguments arrive. Arguments that are not JSON are a string. */
   readonly input: unknown;
   /** The arguments as JSON text, if they hold a number that `input` may have rounded. */
@@ -193,6 +198,8 @@ export interface SubagentPart extends Keyed {
   readonly description?: string;
   /** The call that started it. */
   readonly toolCallId?: string;
+  /** The `key` of that call, if it is among this part's siblings. The sub-agent is shown right after it. */
+  readonly after?: number;
   readonly status: 'running' | 'suspended' | 'done' | 'interrupted' | 'error';
   readonly output?: unknown;
   readonly error?: string;

@@ -70,6 +70,12 @@ interface PageCall {
   input: unknown;
 }
 
+/**
+ * `append`: both are arrays, and the body's items come first. `under`: both are objects, and the body's keys win.
+ * `keep`: the page's field is left out, even if the body has none.
+ */
+export type MergeRule = 'append' | 'under' | 'keep';
+
 export type Effect =
   /** Opens a stream. `path` is relative to the session's URL. Report `response`, feed the bytes, report `end`. */
   | ({
@@ -80,6 +86,8 @@ export type Effect =
       /** The body as text, which is quicker to post. */
       json: string;
       extra?: Record<string, unknown>;
+      /** How a field that the page adds joins the body's field of that name. It replaces any that is not listed. */
+      merge?: Record<string, MergeRule>;
     } & Unrepeatable)
   | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & RunAddress)
   /** A request that the protocol itself defines. Its JSON answer is the `reply`. */

@@ -1,7 +1,8 @@
 // A snapshot's messages in assistant-ui's shapes.
 import type { MessageStatus, ThreadMessageLike } from '@assistant-ui/react';
 import type { Message, Part, Run, ToolPart } from '../../session/snapshot.ts';
-import { cutOffWords, wasApproved } from '../outcomes.ts';
+import { SENTENCES } from '../../wasm/generated/vocabulary.ts';
+import { cutOffWords, wasApproved, wasCutOff } from '../outcomes.ts';
 
 type Content = Exclude<ThreadMessageLike['content'], string>[number];
 
@@ -9,9 +10,8 @@ function resultOf(part: ToolPart): object {
   const { status, output = null, error, preliminary, approval } = part;
   if (status === 'completed') return { result: output };
   if (status === 'failed') return { result: error ?? '', isError: true };
-  const cutOff = cutOffWords(part);
-  if (cutOff) return { result: cutOff, isError: true };
-  if (status === 'rejected') return { result: approval?.reason ?? 'The user declined this call.', isError: true };
+  if (wasCutOff(part)) return { result: cutOffWords(part), isError: true };
+  if (status === 'rejected') return { result: approval?.reason ?? SENTENCES.declined, isError: true };
   return preliminary ? { result: output, isPreliminary: true } : {};
 }
 

@@ -1,7 +1,7 @@
 // A snapshot's messages in the AI SDK's shapes.
 import type { UIMessage } from 'ai';
 import type { Message, Part, ToolPart } from '../../session/snapshot.ts';
-import { cutOffWords, wasApproved } from '../outcomes.ts';
+import { cutOffWords, wasApproved, wasCutOff } from '../outcomes.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -16,6 +16,8 @@ interface Unshown {
 /** What the option `wireFields` adds to a message or a part. */
 interface Wire extends Partial<Pick<Unshown, 'id' | 'fields'>> {
   approval?: Fields & { id: string };
+  /** What the model would be told of a call with no result. */
+  words?: string;
   /** The unshown parts that come just before this part, or at the end of this message. */
   unshown?: Unshown[];
 }
@@ -30,8 +32,8 @@ function toolState(part: ToolPart): Fields {
   if (status === 'input_streaming') return { state: 'input-streaming' };
   if (status === 'completed') return { state: 'output-available', output };
   if (status === 'failed') return { state: 'output-error', errorText: error ?? '' };
-  const cutOff = cutOffWords(part);
-  if (cutOff) return { state: 'output-error', errorText: cutOff };
+  // The app may store these messages, and the core knows its own sentence when it reads them back as history.
+  if (wasCutOff(part)) return { state: 'output-error', errorText: wireOf(part).words ?? cutOffWords(part) };
   if (status === 'rejected') return { state: 'output-denied' };
   if (preliminary) return { state: 'output-available', output, preliminary };
   if (approval?.decision && wasApproved(part) !== undefined) return { state: 'approval-responded' };

@@ -17,9 +17,9 @@ const UNBATCHED_PARTS = 24;
 /** Puts each sub-agent right after the call that started it. */
 function arranged(parts: readonly Part[]): readonly Part[] {
   if (!parts.some((part) => part.type === 'subagent')) return parts;
-  const calls = new Map(parts.flatMap((part, index) => (part.type === 'tool' ? [[part.id, index] as const] : [])));
+  const indexes = new Map<number | undefined, number>(parts.map(({ key }, index) => [key, index]));
   const place = (part: Part, index: number) =>
-    part.type === 'subagent' ? (calls.get(part.toolCallId ?? '') ?? index) + 0.5 : index;
+    part.type === 'subagent' ? (indexes.get(part.after) ?? index) + 0.5 : index;
   return parts
     .map((part, index) => ({ part, at: place(part, index) }))
     .sort((a, b) => a.at - b.at)

@@ -1,5 +1,5 @@
 // A tool call: one line that expands to its input and output, and a note when it needs the reader.
-import type { ToolPart, ToolStatus } from '../../session/snapshot.ts';
+import type { ToolLook, ToolPart } from '../../session/snapshot.ts';
 import { button, type Child, el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotView } from '../base/slot.ts';
@@ -12,9 +12,7 @@ import { isRecord, shownInput, valueBlock, valueSection } from './value.ts';
 
 const HINT_CHARACTERS = 120;
 
-type Look = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'declining' | 'undone';
-
-const phrases: Record<Look, Phrase> = {
+const phrases: Record<ToolLook, Phrase> = {
   input_streaming: 'toolPreparing',
   awaiting_approval: 'toolNeedsApproval',
   awaiting_input: 'toolNeedsInput',
@@ -34,15 +32,7 @@ const phrases: Record<Look, Phrase> = {
 
 const undoPhrases = { running: 'undoing', failed: 'undoFailed', unknown: 'undoUnknown' } as const;
 
-export function lookOf({ status, approval, empty, outcomeUnknown, undo }: ToolPart): Look {
-  if (undo === 'done') return 'undone';
-  if (outcomeUnknown) return 'unknown';
-  if (empty) return 'empty';
-  if (approval?.expired && !approval.decision) return 'expired';
-  if (status !== 'awaiting_approval' || !approval?.decision) return status;
-  // Until the server has taken a denial, another device may yet have approved the call.
-  return approval.decision === 'approved' ? 'approved' : 'declining';
-}
+export const lookOf = ({ look, status }: ToolPart): ToolLook => look ?? status;
 
 export const toolStatusText = (part: ToolPart, strings: ThreadStrings): string => strings[phrases[lookOf(part)]];
 
@@ -140,7 +130,7 @@ export function toolView(context: Context): View<ToolPart> {
     isPlain = shown;
   }
 
-  const drawStatus = whenChanged((name: string, status: string, look: Look, ..._noteFacts: unknown[]) => {
+  const drawStatus = whenChanged((name: string, status: string, look: ToolLook, ..._noteFacts: unknown[]) => {
     const slot = named(options.tools, name);
     if (slot && !own) {
       own = slotView(slot, { dispatch: context.dispatch, showPlain });
