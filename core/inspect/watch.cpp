@@ -63,7 +63,8 @@ class Watch::WatchedProtocol final : public Protocol {
     inner_->decode(name, data, relay);
   }
 
-  void configure(Config& config, const Json& options) override { inner_->configure(config, options); }
+  Traits traits() const override { return inner_->traits(); }
+  void configure(const Config& config, const Json& options) override { inner_->configure(config, options); }
   void begin_response(RequestKind kind) override { inner_->begin_response(kind); }
   void begin_body(bool sent_cursor) override { inner_->begin_body(sent_cursor); }
   std::string_view cursor(std::string_view last_event_id) const override { return inner_->cursor(last_event_id); }
@@ -72,11 +73,11 @@ class Watch::WatchedProtocol final : public Protocol {
   void end_of_body(EventSink& sink) override { inner_->end_of_body(sink); }
   void read_history(const Json& messages, EventSink& sink) const override { inner_->read_history(messages, sink); }
   Request encode(const State& state) const override { return inner_->encode(state); }
-  Json thread_request(const State& state) const override { return inner_->thread_request(state); }
+  OwnRequest thread_request(const State& state) const override { return inner_->thread_request(state); }
   void read_thread(const Json& answer) override { inner_->read_thread(answer); }
-  Json cancel_request() const override { return inner_->cancel_request(); }
-  Json resume_request() const override { return inner_->resume_request(); }
-  Json status_request() const override { return inner_->status_request(); }
+  OwnRequest cancel_request() const override { return inner_->cancel_request(); }
+  OwnRequest resume_request() const override { return inner_->resume_request(); }
+  OwnRequest status_request() const override { return inner_->status_request(); }
   bool confirms_stop(const Json& answer) const override { return inner_->confirms_stop(answer); }
   void read_status(const Json& answer, EventSink& sink) override { inner_->read_status(answer, sink); }
 

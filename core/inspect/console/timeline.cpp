@@ -35,7 +35,7 @@ Json project_row(const Journal& journal, const Privacy& privacy, RowId id) {
     if (value != 0) projected.set_number(key, value);
   }
   if (call == nullptr) return projected;
-  projected.set("toolCallId", call->shown_id).set_if_true("outcomeUnknown", call->outcome_unknown);
+  projected.set("toolCallId", call->shown_id).set_if_true("outcomeUnknown", call->outcome_unknown());
   if (row.failures > 1) projected.set_number("repeats", row.failures);
   if (call->approval.asker != Approval::Asker::nobody)
     projected.set("approval", project_approval(call->approval, privacy));

@@ -212,7 +212,7 @@ void Native::read(const Json& event, EventSink& sink) {
 // With no numbers to go by, a replay is known by beginning as the saved answer does.
 bool Native::repeats_saved(bool token, const Json& event) const {
   std::string_view saved = saved_.string("content");
-  saved = saved.substr(0, saved.find(interrupted_mark));
+  take_marks(saved);
   const std::string_view text = event.string("text");
   if (token) return !saved.empty() && (saved.starts_with(text) || text.starts_with(saved));
   const Json& call = saved_["toolCalls"].at(0);
@@ -224,9 +224,10 @@ bool Native::repeats_saved(bool token, const Json& event) const {
 // The first content after a reload shows whether the stream goes on from where the saved answer ends.
 void Native::join(bool token, const Json& event, EventSink& sink) {
   joining_ = false;
-  const std::string_view content = saved_.string("content");
+  std::string_view content = saved_.string("content");
+  const bool was_cut = take_marks(content).cut_off;
   const std::string_view id = (event["messageId"].present() ? event : context_).string("messageId");
-  const bool same_answer = id.empty() ? content.ends_with(interrupted_mark) : id == saved_.string("id");
+  const bool same_answer = id.empty() ? was_cut : id == saved_.string("id");
   if (event["sequence"].present() || (same_answer && !repeats_saved(token, event))) {
     if (token || !content.empty()) prose_.assume_open();
     sink.emit(TextDelta{});  // Text with no start takes up the saved answer as it stands.
