@@ -1,4 +1,4 @@
-// web/markdown/parser.ts is the other side.
+// web/views/markdown/parser.ts is the other side.
 #include <emscripten/bind.h>
 
 #include <cstdint>

@@ -11,7 +11,7 @@
 
 namespace runglass::trust {
 
-// Joins runs, feedback and a reviewer's labels by trace id. web/review/types.ts has the shapes that it gives.
+// Joins runs, feedback and a reviewer's labels by trace id. web/dev/review/types.ts has the shapes that it gives.
 class Review {
  public:
   // Each takes the text of a log, and gives its faults.

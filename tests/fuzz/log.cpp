@@ -25,7 +25,7 @@ struct Log {
   std::vector<Json> entries;
 };
 
-// As web/devtools/log.ts does, but that an entry which cannot be read is passed over.
+// As web/dev/devtools/log.ts does, but that an entry which cannot be read is passed over.
 Log read_log(std::string_view text) {
   std::string_view rest = text;
   if (const Json head = parse_json(fuzz::take_line(rest)); head["options"].present()) {

@@ -4,7 +4,7 @@ import { highlight } from 'runglass/highlight';
 import { math } from 'runglass/math';
 import { mermaid } from 'runglass/mermaid';
 import { smoothReveal } from 'runglass/reveal';
-import { createMarkdownView } from '../../web/markdown/view.ts';
+import { createMarkdownView } from '../../web/views/markdown/view.ts';
 import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
 import 'runglass/markdown.css';
 

@@ -6,7 +6,7 @@ import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { parseFragment, serialize } from 'parse5';
 import { renderMarkdown } from 'runglass';
-import { createMarkdownView } from '../../web/markdown/view.ts';
+import { createMarkdownView } from '../../web/views/markdown/view.ts';
 import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
 import { generate, generateGfm } from './documents.mjs';
 import { ALLOWED_SCHEME, bodyOf, randomFrom, split, streamed, withoutRel } from './support.mjs';

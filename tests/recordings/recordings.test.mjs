@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { playScript } from '../../tools/generate/play-script.ts';
+import { bundledScripts } from '../../web/dev/testing/bundled.ts';
 import { createEngine } from '../../web/session/engine.ts';
-import { bundledScripts } from '../../web/testing/bundled.ts';
 import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
 
 fallBackToInlinedCore();

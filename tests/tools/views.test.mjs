@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { build } from 'esbuild';
 import { sandboxPage } from 'runglass/mcp-apps';
-import { diffLines } from '../../web/tools/diff.ts';
+import { diffLines } from '../../web/features/tools/diff.ts';
 import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
 import { becomes } from '../support/waiting.mjs';
 

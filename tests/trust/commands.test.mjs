@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { createAgentServer, fileStore, memoryStore } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
-import { replayTrace } from '../../web/review/replay.ts';
+import { replayTrace } from '../../web/dev/review/replay.ts';
 import { Traces } from '../../web/server/traces.ts';
 import { scratchFolder } from '../server/support/http.mjs';
 import { until } from '../support/waiting.mjs';

@@ -9,7 +9,7 @@ import { sentenceGate } from 'runglass/gate';
 import { Thread } from 'runglass/react';
 import { smoothReveal } from 'runglass/reveal';
 import { trust } from 'runglass/trust';
-import { spokenText } from '../../web/dom/base/spoken-text.ts';
+import { spokenText } from '../../web/views/dom/base/spoken-text.ts';
 import { createWire } from '../browser/wire.js';
 
 const main = document.querySelector('main');

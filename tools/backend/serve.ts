@@ -5,11 +5,11 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createScriptedBackend } from '../../web/dev/testing/backend.ts';
+import { sampleMemory } from '../../web/dev/testing/memory.ts';
+import type { BackendOptions, ScriptedBackend } from '../../web/dev/testing/types.ts';
 import { toNodeListener } from '../../web/server/node.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
-import { createScriptedBackend } from '../../web/testing/backend.ts';
-import { sampleMemory } from '../../web/testing/memory.ts';
-import type { BackendOptions, ScriptedBackend } from '../../web/testing/types.ts';
 import { askRoute } from './ask.ts';
 
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { editRatio } from '../../web/trust/edits.ts';
+import { editRatio } from '../../web/features/trust/edits.ts';
 import { ReviewLogs } from '../review/logs.ts';
 import { cpuTime } from './suite.ts';
 

@@ -1,6 +1,6 @@
-import type { SupportLevel } from '../../web/trust/assess.ts';
-import { type Faults, trustCore } from '../../web/trust/bindings.ts';
-import { trustStrings } from '../../web/trust/options.ts';
+import type { SupportLevel } from '../../web/features/trust/assess.ts';
+import { type Faults, trustCore } from '../../web/features/trust/bindings.ts';
+import { trustStrings } from '../../web/features/trust/options.ts';
 import { describeFaults } from '../review/files.ts';
 import { type Command, CommandError, EXIT, readArgs, readText, usageError } from './command.ts';
 import { complain, print, table } from './terminal.ts';

@@ -1,5 +1,5 @@
-import { type Log, LogError, readLog } from '../../web/devtools/log.ts';
-import { openReplay } from '../../web/devtools/replay.ts';
+import { type Log, LogError, readLog } from '../../web/dev/devtools/log.ts';
+import { openReplay } from '../../web/dev/devtools/replay.ts';
 import type { Protocol } from '../../web/session/options.ts';
 import { PROTOCOLS } from '../../web/session/options.ts';
 import type { Diagnostic, Part, Snapshot } from '../../web/session/snapshot.ts';

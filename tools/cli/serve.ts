@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseScript, type Script, ScriptError } from '../../web/testing/script.ts';
+import { parseScript, type Script, ScriptError } from '../../web/dev/testing/script.ts';
 import { inspector } from '../../web/wasm/inspect.ts';
 import { serveBackend } from '../backend/serve.ts';
 import { type Command, CommandError, readArgs, readText, reasonOf, wholeNumber } from './command.ts';

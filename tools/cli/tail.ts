@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { protocolOf, readLogs } from '../../web/console/logs.ts';
-import { openWatch, settingsOf, tell, type Watch } from '../../web/console/watch.ts';
-import { LogError } from '../../web/devtools/log.ts';
+import { protocolOf, readLogs } from '../../web/dev/console/logs.ts';
+import { openWatch, settingsOf, tell, type Watch } from '../../web/dev/console/watch.ts';
+import { LogError } from '../../web/dev/devtools/log.ts';
 import type { Protocol } from '../../web/session/options.ts';
 import { PROTOCOLS } from '../../web/session/options.ts';
 import { type Command, CommandError, EXIT, readArgs, reasonOf, usageError } from './command.ts';

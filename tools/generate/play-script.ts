@@ -1,12 +1,12 @@
 // Plays one bundled script through a session as its user would, and keeps all that the core was told.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createScriptedBackend } from '../../web/dev/testing/backend.ts';
+import type { Script } from '../../web/dev/testing/script.ts';
+import type { ScriptedProtocol } from '../../web/dev/testing/types.ts';
 import type { Input } from '../../web/session/options.ts';
 import { createSession } from '../../web/session/session.ts';
 import type { Snapshot, ToolPart } from '../../web/session/snapshot.ts';
 import type { Transition } from '../../web/session/types.ts';
-import { createScriptedBackend } from '../../web/testing/backend.ts';
-import type { Script } from '../../web/testing/script.ts';
-import type { ScriptedProtocol } from '../../web/testing/types.ts';
 import { fallBackToInlinedCore } from '../../web/wasm/inlined.ts';
 
 export interface Recording {

@@ -1,7 +1,7 @@
 // npx tsx tools/generate/recordings.ts: records each script for the C++ tests. Run it after changing a script.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundledScripts } from '../../web/testing/bundled.ts';
+import { bundledScripts } from '../../web/dev/testing/bundled.ts';
 import { root } from '../setup/shell.ts';
 import { playScript } from './play-script.ts';
 

@@ -1,5 +1,5 @@
 // What the reviewer's page can ask for. Each route takes JSON and gives JSON.
-import type { Label } from '../../web/review/types.ts';
+import type { Label } from '../../web/dev/review/types.ts';
 import { badRequest, HttpError, type Json, requiredId } from '../../web/server/http.ts';
 import { evalCase, goldenCase } from './cases.ts';
 import { mergeInto } from './files.ts';

@@ -1,9 +1,10 @@
 // A labelled trace as a test case for promptfoo, and as a line of the golden set.
-import { messageText } from '../../web/dom/thread/message-actions.ts';
-import { replayTrace } from '../../web/review/replay.ts';
-import type { Label, TraceRow } from '../../web/review/types.ts';
+
+import { replayTrace } from '../../web/dev/review/replay.ts';
+import type { Label, TraceRow } from '../../web/dev/review/types.ts';
+import { supportOf } from '../../web/features/trust/assess.ts';
 import type { RecordedRun } from '../../web/server/traces.ts';
-import { supportOf } from '../../web/trust/assess.ts';
+import { messageText } from '../../web/views/dom/thread/message-actions.ts';
 
 /** How much of a passed answer's wording a new one must share, where the reviewer named no words. */
 const LIKENESS_MIN = 0.5;

@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Faults } from '../../web/features/trust/bindings.ts';
 import { HttpError, isObject, type Json } from '../../web/server/http.ts';
-import type { Faults } from '../../web/trust/bindings.ts';
 
 /** Lenient, as a crash can cut a log inside a character. */
 export const readLog = (file: string) => new TextDecoder().decode(readFileSync(file));

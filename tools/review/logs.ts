@@ -1,10 +1,10 @@
 // The server kit's folder, as the reviewer sees it.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Filter, Label, Summary, TraceRow } from '../../web/review/types.ts';
+import type { Filter, Label, Summary, TraceRow } from '../../web/dev/review/types.ts';
+import { type ReviewHandle, trustCore } from '../../web/features/trust/bindings.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
 import { type RecordedRun, RUNS, Traces } from '../../web/server/traces.ts';
-import { type ReviewHandle, trustCore } from '../../web/trust/bindings.ts';
 import { describeFaults, mergeInto, readLog } from './files.ts';
 
 export class ReviewLogs {

@@ -5,9 +5,9 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
-import { named } from '../../web/dom/base/slot.ts';
 import { HttpError, readJson } from '../../web/server/http.ts';
 import { toNodeListener } from '../../web/server/node.ts';
+import { named } from '../../web/views/dom/base/slot.ts';
 import { type Outputs, reviewRoutes } from './api.ts';
 import type { ReviewLogs } from './logs.ts';
 

@@ -1,4 +1,4 @@
-// web/markdown/extras/gate.ts is the other side.
+// web/views/markdown/extras/gate.ts is the other side.
 #include <emscripten/bind.h>
 
 #include "trust/sentence_gate.hpp"

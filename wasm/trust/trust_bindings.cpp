@@ -12,7 +12,7 @@
 #include "trust/support.hpp"
 #include "trust/words.hpp"
 
-// Values cross as JSON. web/trust/bindings.ts is the other side.
+// Values cross as JSON. web/features/trust/bindings.ts is the other side.
 namespace {
 
 using runglass::Json;

@@ -1,3 +1,3 @@
 'use client';
 
-export { type RuntimeOptions, useRunglassRuntime } from '../adapters/assistant-ui/runtime.ts';
+export { type RuntimeOptions, useRunglassRuntime } from '../bindings/adapters/assistant-ui/runtime.ts';

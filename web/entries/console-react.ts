@@ -1,3 +1,3 @@
 'use client';
 
-export * from '../console/react.tsx';
+export * from '../dev/console/react.tsx';

@@ -1,4 +1,4 @@
-export { createConsole } from '../console/console.ts';
+export { createConsole } from '../dev/console/console.ts';
 export {
   type ConsoleViewOptions,
   mountConsole,
@@ -8,7 +8,7 @@ export {
   mountRecovery,
   mountStatus,
   mountTimeline,
-} from '../console/mount.ts';
-export type { ConsoleStrings } from '../console/strings.ts';
-export type * from '../console/types.ts';
-export { LogError } from '../devtools/log.ts';
+} from '../dev/console/mount.ts';
+export type { ConsoleStrings } from '../dev/console/strings.ts';
+export type * from '../dev/console/types.ts';
+export { LogError } from '../dev/devtools/log.ts';

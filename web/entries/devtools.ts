@@ -1,4 +1,4 @@
-export { createDevtools } from '../devtools/devtools.ts';
-export { LogError } from '../devtools/log.ts';
-export { mountDevtoolsPanel } from '../devtools/panel.ts';
-export type * from '../devtools/types.ts';
+export { createDevtools } from '../dev/devtools/devtools.ts';
+export { LogError } from '../dev/devtools/log.ts';
+export { mountDevtoolsPanel } from '../dev/devtools/panel.ts';
+export type * from '../dev/devtools/types.ts';

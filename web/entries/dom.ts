@@ -1,5 +1,5 @@
-export type { Slot, SlotContext, SlotView } from '../dom/base/slot.ts';
-export { type MountedChat, mountChat, mountComposer } from '../dom/chat/chat.ts';
+export type { Slot, SlotContext, SlotView } from '../views/dom/base/slot.ts';
+export { type MountedChat, mountChat, mountComposer } from '../views/dom/chat/chat.ts';
 export type {
   AttachmentOptions,
   ChatOptions,
@@ -7,9 +7,9 @@ export type {
   Composer,
   ComposerSlotContext,
   Welcome,
-} from '../dom/chat/context.ts';
-export type { ChatStrings } from '../dom/chat/strings.ts';
-export type { AnswerView, Mounted, ThreadOptions, ThreadPlugin } from '../dom/thread/context.ts';
-export type { ThreadStrings } from '../dom/thread/strings.ts';
-export { mountThread } from '../dom/thread/thread.ts';
-export { mountMarkdown } from '../markdown/mount.ts';
+} from '../views/dom/chat/context.ts';
+export type { ChatStrings } from '../views/dom/chat/strings.ts';
+export type { AnswerView, Mounted, ThreadOptions, ThreadPlugin } from '../views/dom/thread/context.ts';
+export type { ThreadStrings } from '../views/dom/thread/strings.ts';
+export { mountThread } from '../views/dom/thread/thread.ts';
+export { mountMarkdown } from '../views/markdown/mount.ts';

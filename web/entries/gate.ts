@@ -1,1 +1,1 @@
-export { type SentenceGateOptions, sentenceGate } from '../markdown/extras/gate.ts';
+export { type SentenceGateOptions, sentenceGate } from '../views/markdown/extras/gate.ts';

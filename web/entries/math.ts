@@ -1,1 +1,1 @@
-export { math } from '../markdown/extras/math.ts';
+export { math } from '../views/markdown/extras/math.ts';

@@ -1,3 +1,3 @@
-export { type AppHost, createAppHost } from '../mcp-apps/host.ts';
-export { sandboxPage } from '../mcp-apps/sandbox.ts';
-export type { AppHostOptions, McpClient } from '../mcp-apps/server.ts';
+export { type AppHost, createAppHost } from '../features/mcp-apps/host.ts';
+export { sandboxPage } from '../features/mcp-apps/sandbox.ts';
+export type { AppHostOptions, McpClient } from '../features/mcp-apps/server.ts';

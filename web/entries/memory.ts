@@ -6,5 +6,5 @@ export {
   type MemoryReply,
   type MemoryRequest,
   type MemorySnapshot,
-} from '../memory/memory.ts';
-export { type MemoryStrings, type MemoryViewOptions, memoryUse, mountMemory } from '../memory/view.ts';
+} from '../features/memory/memory.ts';
+export { type MemoryStrings, type MemoryViewOptions, memoryUse, mountMemory } from '../features/memory/view.ts';

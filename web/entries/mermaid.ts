@@ -1,1 +1,1 @@
-export { mermaid } from '../markdown/extras/mermaid.ts';
+export { mermaid } from '../views/markdown/extras/mermaid.ts';

@@ -6,5 +6,9 @@ export {
   type NotificationsOptions,
   type NotificationsSnapshot,
   type SentNotice,
-} from '../notifications/notifications.ts';
-export { mountNotifications, type NotificationStrings, type NotificationViewOptions } from '../notifications/view.ts';
+} from '../features/notifications/notifications.ts';
+export {
+  mountNotifications,
+  type NotificationStrings,
+  type NotificationViewOptions,
+} from '../features/notifications/view.ts';

@@ -1,1 +1,1 @@
-export { type SmoothRevealOptions, smoothReveal } from '../markdown/extras/reveal.ts';
+export { type SmoothRevealOptions, smoothReveal } from '../views/markdown/extras/reveal.ts';

@@ -1,1 +1,1 @@
-export { mountReviewer } from '../review/reviewer.ts';
+export { mountReviewer } from '../dev/review/reviewer.ts';

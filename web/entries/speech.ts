@@ -1,1 +1,1 @@
-export { type SpeechOptions, speech } from '../dom/speech/speech.ts';
+export { type SpeechOptions, speech } from '../views/dom/speech/speech.ts';

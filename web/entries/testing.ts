@@ -1,4 +1,10 @@
-export { createScriptedBackend } from '../testing/backend.ts';
-export { bundledScripts } from '../testing/bundled.ts';
-export { parseScript, type Script, type ScriptCall, ScriptError, type ScriptStep } from '../testing/script.ts';
-export type { BackendOptions, Effect, RecordedRequest, ScriptedBackend, ScriptedProtocol } from '../testing/types.ts';
+export { createScriptedBackend } from '../dev/testing/backend.ts';
+export { bundledScripts } from '../dev/testing/bundled.ts';
+export { parseScript, type Script, type ScriptCall, ScriptError, type ScriptStep } from '../dev/testing/script.ts';
+export type {
+  BackendOptions,
+  Effect,
+  RecordedRequest,
+  ScriptedBackend,
+  ScriptedProtocol,
+} from '../dev/testing/types.ts';

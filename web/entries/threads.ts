@@ -1,6 +1,11 @@
-export { indexedDbStore } from '../threads/indexed-db-store.ts';
-export { memoryStore } from '../threads/memory-store.ts';
-export { mountThreadList, mountThreads, type ThreadListOptions, type ThreadsViewOptions } from '../threads/mount.ts';
-export type { ThreadListStrings } from '../threads/strings.ts';
-export { createThreads } from '../threads/threads.ts';
-export type * from '../threads/types.ts';
+export { indexedDbStore } from '../features/threads/indexed-db-store.ts';
+export { memoryStore } from '../features/threads/memory-store.ts';
+export {
+  mountThreadList,
+  mountThreads,
+  type ThreadListOptions,
+  type ThreadsViewOptions,
+} from '../features/threads/mount.ts';
+export type { ThreadListStrings } from '../features/threads/strings.ts';
+export { createThreads } from '../features/threads/threads.ts';
+export type * from '../features/threads/types.ts';

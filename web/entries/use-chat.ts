@@ -1,5 +1,5 @@
 'use client';
 
 export type { CreateUIMessage, UIMessage } from 'ai';
-export { useChat } from '../adapters/use-chat/hook.ts';
-export type { UseChatHelpers, UseChatOptions } from '../adapters/use-chat/types.ts';
+export { useChat } from '../bindings/adapters/use-chat/hook.ts';
+export type { UseChatHelpers, UseChatOptions } from '../bindings/adapters/use-chat/types.ts';

@@ -6,7 +6,7 @@
 #include "inspect/console/journal.hpp"
 #include "inspect/privacy.hpp"
 
-// A projection turns the journal into the JSON that one view of the operator's console shows. web/console/types.ts has
+// A projection turns the journal into the JSON that one view of the operator's console shows. web/dev/console/types.ts has
 // the shapes.
 namespace runglass {
 

@@ -1,6 +1,6 @@
 // A dialect is the little that the kit must know of a protocol: what a request says of earlier calls, which calls a
 // stream announces, and how a stream ends. All other events pass through unread.
-import { cutOffWords } from '../../adapters/outcomes.ts';
+import { cutOffWords } from '../../bindings/adapters/outcomes.ts';
 import type { Operation, RunAddress } from '../../session/options.ts';
 import type { ToolPart } from '../../session/snapshot.ts';
 import type { Json } from '../http.ts';

@@ -1,0 +1,82 @@
+// Tells a screen reader of the few moments that matter, once each. The thread itself is no live region.
+import type { Message, Snapshot } from '../../../session/snapshot.ts';
+import { el, withAttributes } from '../base/elements.ts';
+import type { View } from '../base/list.ts';
+import { spelledText } from '../base/spelled.ts';
+import { spokenText } from '../base/spoken-text.ts';
+import { callsIn, confirmationNotes } from '../thread/prompts.ts';
+import { errorDetails, errorTitle } from '../thread/run-status.ts';
+import type { ThreadView } from '../thread/thread.ts';
+import type { ChatContext } from './context.ts';
+
+/**
+ * How long an announcement stays in the page: enough for a screen reader to pick it up. If it stayed for good, browsing
+ * and find-in-page would meet the text twice.
+ */
+const ANNOUNCEMENT_MS = 3000;
+/** Some five minutes of speech. An announcement cannot be paused or skimmed, so more is better read in the thread. */
+const ANSWER_CHARACTERS_MAX = 5000;
+
+/** The index of an answer that has just finished. A queued turn may have begun below it in the same frame. */
+function newlyFinished(before: Snapshot, { messages }: Snapshot): number | undefined {
+  for (let index = messages.length - 1; index >= Math.max(0, before.messages.length - 1); index--) {
+    const { role, status, key } = messages[index] as Message;
+    const old = before.messages[index];
+    if (role === 'assistant' && status === 'done' && (old?.key !== key || old.status !== 'done')) return index;
+  }
+  return undefined;
+}
+
+export function announcerView({ strings }: ChatContext, thread: ThreadView): View<Snapshot> {
+  const element = withAttributes(el('div', 'announcer'), { 'aria-live': 'polite' });
+  let previous: Snapshot | undefined;
+
+  function say(text: string): void {
+    const line = element.appendChild(el('p', '', text));
+    setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
+  }
+
+  function sayAnswer(index: number): void {
+    const text = spokenText(thread.messageAt(index), ANSWER_CHARACTERS_MAX);
+    const start = text.slice(0, ANSWER_CHARACTERS_MAX).replace(/\S{1,40}$/u, '');
+    say(strings.announceAnswer(text.length > ANSWER_CHARACTERS_MAX ? `${start}… ${strings.announceMore}` : text));
+  }
+
+  function sayEnd(snapshot: Snapshot): void {
+    const { status, error } = snapshot.run;
+    if (status === 'interrupted') say(strings.announceStopped);
+    if (status === 'error') say(`${errorTitle(snapshot, strings)}. ${errorDetails(error, strings).join(' ')}`);
+  }
+
+  const unknownCalls = ({ messages }: Snapshot) =>
+    callsIn(messages.at(-1)?.parts).filter((call) => call.outcomeUnknown);
+
+  function sayChanges(before: Snapshot, now: Snapshot): void {
+    const { run } = now;
+    const answer = before.run.working || run.id !== before.run.id ? newlyFinished(before, now) : undefined;
+    if (answer !== undefined) sayAnswer(answer);
+    const wasAtRest = !before.run.working && !before.run.blocker;
+    if (run.working && (wasAtRest || answer !== undefined)) say(strings.announceStart);
+    if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {
+      say(
+        (run.blocker.type === 'approval' ? strings.announceApproval : strings.announceInput)(
+          spelledText(run.blocker.name),
+        ),
+      );
+    }
+    if (run.working) return;
+    if (run.status !== before.run.status || run.id !== before.run.id) sayEnd(now);
+    if (run.confirmation && !before.run.confirmation) say(confirmationNotes(run.confirmation, strings).join(' '));
+    const known = new Set(unknownCalls(before).map((call) => call.key));
+    for (const call of unknownCalls(now))
+      if (!known.has(call.key)) say(strings.announceUnknown(spelledText(call.name)));
+  }
+
+  return {
+    element,
+    update(snapshot) {
+      if (previous) sayChanges(previous, snapshot);
+      previous = snapshot;
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// What every part of a mounted view shares.
+
+import { nextFrame } from '../../../session/frame.ts';
+import type { DataPart, Message, Part, Snapshot, ToolPart } from '../../../session/snapshot.ts';
+import type { Session, Store, UserAction } from '../../../session/types.ts';
+import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
+import { focusedNear } from '../base/elements.ts';
+import type { View } from '../base/list.ts';
+import type { Slot, SlotContext } from '../base/slot.ts';
+import { type ThreadStrings, threadStrings } from './strings.ts';
+
+/** Follows one answer, and has a say in how its parts are drawn. Its element goes below them. */
+export interface AnswerView extends View<Message> {
+  /** Goes above the parts. */
+  readonly header: HTMLElement;
+  /** `usual` makes the part's own view, for a text with other Markdown options if given. */
+  part(part: Part, usual: (markdown?: MarkdownViewOptions) => View<Part>): View<Part>;
+}
+
+export interface ThreadPlugin {
+  /** Only the first plugin that has one is asked. */
+  answer?(context: Context): AnswerView;
+  /** Below a message's parts. */
+  messageFooter?: Slot<Message>;
+  /** In the row of buttons of a message that has ended. */
+  messageActions?: Slot<Message>;
+}
+
+export interface ThreadOptions {
+  /** By tool name: shown below the call's card. */
+  tools?: Record<string, Slot<ToolPart>>;
+  /** By tool name: shown in the approval card, above the arguments. */
+  approvals?: Record<string, Slot<ToolPart>>;
+  /** By name: takes the place of a data part's plain card. */
+  data?: Record<string, Slot<DataPart>>;
+  /** Takes the place of the shared state's plain card. False shows none. */
+  state?: Slot<unknown> | false;
+  plugins?: readonly ThreadPlugin[];
+  strings?: Partial<ThreadStrings>;
+  markdown?: MarkdownViewOptions;
+  /** Gets the user's actions in place of the session. A reducer's view offers none without it. */
+  onAction?(action: UserAction): void;
+}
+
+export interface Context extends SlotContext {
+  readonly options: ThreadOptions;
+  readonly strings: ThreadStrings;
+  readonly interactive: boolean;
+  /** Moves the focus somewhere sensible when the control that had it is going away. */
+  refocus(): void;
+  /** The branch picker's button that was pressed last, so that the next message's picker can take the focus. */
+  branchFocus?: { messageId: string; step: number };
+}
+
+export interface Mounted {
+  /** Removes the view. The session goes on. */
+  dispose(): void;
+}
+
+const canHoldFocus = (element: Element) => element.getClientRects().length > 0 && !element.matches(':disabled');
+
+export function createContext(store: Store, options: ThreadOptions, root: HTMLElement): Context {
+  const act =
+    options.onAction ?? ('send' in store ? (action: UserAction) => (store as Session).dispatch(action) : undefined);
+  root.tabIndex = -1;
+  const context: Context = {
+    options,
+    strings: { ...threadStrings, ...options.strings },
+    interactive: Boolean(act),
+    refocus: () => root.focus({ preventScroll: true }),
+    dispatch(action) {
+      const focused = focusedNear(root);
+      act?.(action);
+      if (!focused || !root.contains(focused)) return;
+      // Runs after the store's own frame callback, which has drawn the action's result.
+      nextFrame(() => {
+        const movedOn = focusedNear(root) !== focused && root.contains(focusedNear(root));
+        if (!movedOn && !canHoldFocus(focused)) context.refocus();
+      });
+    },
+  };
+  return context;
+}
+
+/** Appends the view to `parent`, and draws it whenever the store has news. */
+export function mount<Value = Snapshot>(
+  parent: ParentNode,
+  store: Pick<Store, 'subscribe'> & { getSnapshot(): Value },
+  view: View<Value>,
+): Mounted {
+  const draw = () => view.update(store.getSnapshot());
+  draw();
+  parent.append(view.element);
+  const unsubscribe = store.subscribe(draw);
+  return {
+    dispose() {
+      unsubscribe();
+      view.dispose?.();
+      view.element.remove();
+    },
+  };
+}

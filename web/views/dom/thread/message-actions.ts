@@ -1,0 +1,118 @@
+// The row below a message that has ended: versions, copy, edit, regenerate, thumbs and usage.
+import type { Message, Usage } from '../../../session/snapshot.ts';
+import { el, fill, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
+import type { View } from '../base/list.ts';
+import { slotViews } from '../base/slot.ts';
+import { textEntry } from '../base/text-entry.ts';
+import type { Context } from './context.ts';
+import { feedbackView } from './feedback.ts';
+
+const COPY_NOTICE_MS = 2000;
+
+/** The Markdown source, with nothing that was added for display. */
+export function messageText({ parts }: Message): string {
+  return parts.flatMap((part) => (part.type === 'text' && !('context' in part) ? part.text : [])).join('\n\n');
+}
+
+function copyButton({ strings, dispatch }: Context, current: () => Message): HTMLElement {
+  const show = (icon: string | undefined, label: string) =>
+    fill(withAttributes(element, { 'data-icon': icon, 'aria-label': label, title: label }), !icon && label);
+  const element = iconButton('copy', strings.copy, async () => {
+    try {
+      const message = current();
+      await navigator.clipboard.writeText(messageText(message));
+      show('check', strings.copied);
+      if (message.feedback)
+        dispatch({ type: 'giveFeedback', messageId: message.id, feedback: { type: 'copy', value: true } });
+    } catch {
+      show(undefined, strings.copyFailed);
+    }
+    setTimeout(show, COPY_NOTICE_MS, 'copy', strings.copy);
+  });
+  return element;
+}
+
+function branchPicker(context: Context, id: string, branches: readonly string[]): (HTMLElement | string)[] {
+  const index = branches.indexOf(id);
+  const stepButton = (step: number, icon: string, label: string) => {
+    const messageId = branches[index + step];
+    const element = iconButton(icon, label, () => {
+      if (!messageId) return;
+      context.branchFocus = { messageId, step };
+      context.dispatch({ type: 'switchBranch', messageId });
+    });
+    if (context.branchFocus?.messageId === id && context.branchFocus.step === step) {
+      context.branchFocus = undefined;
+      queueMicrotask(() => element.focus());
+    }
+    return withAttributes(element, { 'aria-disabled': !messageId });
+  };
+  return [
+    stepButton(-1, 'previous', context.strings.previousBranch),
+    `${index + 1}/${branches.length}`,
+    stepButton(1, 'next', context.strings.nextBranch),
+  ];
+}
+
+/** `content` is hidden while the message is being edited. */
+export function actionsView(first: Message, context: Context, content: HTMLElement): View<Message> {
+  const { strings, options, interactive, dispatch } = context;
+  let message = first;
+
+  function edit(): void {
+    const close = () => {
+      editor.element.remove();
+      content.hidden = row.hidden = false;
+      change.focus();
+    };
+    const editor = textEntry(strings.editMessage, strings.send, {
+      cancel: [strings.cancel, close],
+      submit(text) {
+        close();
+        dispatch({ type: 'edit', messageId: message.id, text });
+      },
+    });
+    editor.field.value = messageText(message);
+    content.hidden = row.hidden = true;
+    element.append(editor.element);
+    editor.field.focus();
+  }
+
+  const change =
+    message.role === 'user'
+      ? iconButton('edit', strings.editMessage, edit)
+      : iconButton('regenerate', strings.regenerate, () => dispatch({ type: 'regenerate', messageId: message.id }));
+  const picker = el('span', 'branches');
+  const usage = el('span', 'usage');
+  const slots = slotViews(options.plugins?.map((plugin) => plugin.messageActions) ?? [], context);
+  const copy = copyButton(context, () => message);
+  const row = el('div', 'actions', picker, copy, interactive && change, ...slots.elements, usage);
+  const element = el('div', 'footer', row);
+  let feedback: View<Message> | undefined;
+
+  const drawPicker = whenChanged((id: string, branches?: readonly string[]) =>
+    fill(picker, ...(branches && interactive ? branchPicker(context, id, branches) : [])),
+  );
+  const drawUsage = whenChanged((used?: Usage) => {
+    const hasTokens = (used?.inputTokens ?? used?.outputTokens) !== undefined;
+    const figures = [used && hasTokens && strings.tokens(used), used?.usd !== undefined && strings.cost(used.usd)];
+    usage.textContent = figures.filter(Boolean).join(' · ');
+  });
+
+  return {
+    element,
+    update(next) {
+      message = next;
+      copy.hidden = !message.parts.some((part) => part.type === 'text');
+      drawPicker(message.id, message.branches);
+      drawUsage(message.usage);
+      if (message.feedback && interactive && !feedback) {
+        feedback = feedbackView(context, element);
+        change.after(feedback.element);
+      }
+      feedback?.update(message);
+      slots.update(message);
+    },
+    dispose: slots.dispose,
+  };
+}

@@ -1,0 +1,44 @@
+// Sources and files. Nothing here loads a URL until the reader asks.
+import type { FilePart, SourcePart } from '../../../session/snapshot.ts';
+import { button, el, fill, link, withAttributes, withIcon } from '../base/elements.ts';
+import type { View } from '../base/list.ts';
+import type { Context } from './context.ts';
+
+export function sourceView(): View<SourcePart> {
+  const element = el('span', 'source');
+  return {
+    element,
+    update({ id, url, title, filename, passage }) {
+      const label = el('span', 'chip-label', title ?? filename ?? id);
+      withAttributes(element, { title: passage });
+      fill(element, url ? link('chip', url, label) : el('span', 'chip', label));
+    },
+  };
+}
+
+export function fileView({ strings }: Context): View<FilePart> {
+  const element = withAttributes(el('div', 'file'), { tabindex: -1 });
+  return {
+    element,
+    update({ url, data, mediaType, filename }) {
+      const name = filename ?? strings.file;
+      const label = withIcon('file', el('span', 'chip-label', name));
+      const isImage = /^image\/[\w.+-]+$/.test(mediaType);
+      const image = (src: string) =>
+        withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });
+      if (data !== undefined) {
+        // Typed as plain bytes, so that the browser saves the file and never opens it as a page.
+        const href = `data:application/octet-stream;base64,${data}`;
+        const download = withAttributes(el('a', 'chip', label), { href, download: name });
+        fill(element, isImage && image(`data:${mediaType};base64,${data}`), download);
+      } else if (url) {
+        const show = button('button', strings.showImage, () => {
+          show.remove();
+          element.prepend(image(url));
+          element.focus();
+        });
+        fill(element, link('chip', url, label), isImage && show);
+      } else fill(element, el('span', 'chip', label));
+    },
+  };
+}

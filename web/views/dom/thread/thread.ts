@@ -1,0 +1,70 @@
+import type { Message, Snapshot } from '../../../session/snapshot.ts';
+import type { Store } from '../../../session/types.ts';
+import { dropEmptyBatches, inSpans } from '../base/batches.ts';
+import { el, whenChanged, withAttributes } from '../base/elements.ts';
+import { createList, type Placement, type View } from '../base/list.ts';
+import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
+import { stateView } from './data.ts';
+import { messageView } from './message.ts';
+import { promptsView } from './prompts.ts';
+import { runStatusView } from './run-status.ts';
+
+export interface ThreadView extends View<Snapshot> {
+  messageAt(index: number): HTMLElement;
+}
+
+/** Draws the messages and the run's status into `element`. */
+export function threadView(element: HTMLElement, context: Context): ThreadView {
+  const holder = el('div', 'messages');
+  let place: Placement;
+  const messages = createList(
+    (index) => place(index),
+    (message: Message) => messageView(message, context),
+  );
+  const state = stateView(context);
+  const status = runStatusView(context);
+  element.append(holder, state.element, status.element);
+
+  const drawState = whenChanged(state.update);
+  const trim = whenChanged((_count: number) => dropEmptyBatches(holder));
+  // CSS hides the buttons of actions that are not allowed now, so old messages need not be redrawn one by one.
+  const drawRun = whenChanged((run: Snapshot['run']) =>
+    withAttributes(element, { 'data-run': run.status, 'data-allowed': run.allowed.join(' ') }),
+  );
+  return {
+    element,
+    messageAt: (index) => (messages.views[index] as View<Message>).element,
+    update(snapshot) {
+      if (messages.views.length === 0) place = inSpans(holder, snapshot.messages.length);
+      messages.update(snapshot.messages);
+      trim(snapshot.messages.length);
+      drawState(snapshot.state);
+      drawRun(snapshot.run);
+      status.update(snapshot);
+    },
+    dispose() {
+      messages.dispose();
+      state.dispose?.();
+    },
+  };
+}
+
+/** Shows the messages, the run's status and whatever waits for the user. Scrolling is left to the page. */
+export function mountThread(parent: ParentNode, store: Store, options: ThreadOptions = {}): Mounted {
+  const element = el('div', 'root thread');
+  const context = createContext(store, options, element);
+  const thread = threadView(element, context);
+  const prompts = promptsView(context);
+  element.append(prompts.element);
+  return mount(parent, store, {
+    element,
+    update(snapshot) {
+      thread.update(snapshot);
+      prompts.update(snapshot);
+    },
+    dispose() {
+      thread.dispose?.();
+      prompts.dispose?.();
+    },
+  });
+}
