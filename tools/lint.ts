@@ -59,11 +59,9 @@ const checks: Record<string, () => Promise<void>> = {
   tidy,
 };
 
-const DEFAULT_CHECKS = ['format', 'biome', 'types', 'tidy'];
-
 await main(async () => {
   const named = args.filter((arg) => arg in checks);
-  for (const name of named.length > 0 ? named : DEFAULT_CHECKS) {
+  for (const name of named.length > 0 ? named : Object.keys(checks)) {
     progress(`Checking: ${name}`);
     await checks[name]?.();
   }

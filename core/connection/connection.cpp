@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/json_parse.hpp"
+#include "thread/exchange.hpp"
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
 #include "thread/turn.hpp"
-#include "thread/exchange.hpp"
 
 namespace runglass {
 
@@ -65,7 +65,8 @@ void Connection::post() {
   // The page's own tools, such as a provider's web search, are offered beside those that the core lists.
   if (request.body["tools"].is_array()) request.merge.set("tools", "append");
   if (!stream_goes_on) hang_up();
-  const EffectId effect = emit(state_, effect::Fetch{request.path, std::move(request.body), state_.run.extra_body, request.merge, must_save_first(state_)});
+  const EffectId effect = emit(state_, effect::Fetch{request.path, std::move(request.body), state_.run.extra_body,
+                                                     request.merge, must_save_first(state_)});
   request_sent(state_, effect);
   if (stream_goes_on) {
     side_posts_.push_back(effect);
@@ -98,8 +99,7 @@ void Connection::route_cancels() {
 
 void Connection::proceed() {
   const bool outdated = reader_ && !reader_->is_current();
-  if (take_hang_up(state_) || outdated || (is_recovering(phase_) && !state_.run.responding()))
-    hang_up();
+  if (take_hang_up(state_) || outdated || (is_recovering(phase_) && !state_.run.responding())) hang_up();
   if (outdated && phase_ != Phase::closed) advance(PhaseTrigger::disowned);
   if (next_deadline() <= state_.now) {
     if (phase_ == Phase::backing_off) {

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "wire/protocol.hpp"
-#include "connection/stream_reader.hpp"
 #include "connection/phases.hpp"
+#include "connection/stream_reader.hpp"
 #include "events/reports.hpp"
+#include "wire/protocol.hpp"
 
 namespace runglass {
 
@@ -84,12 +84,12 @@ class Connection {
   RequestKind posted_kind_ = RequestKind::none;
   std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
   std::vector<EffectId> own_cancels_;
-  EffectId thread_question_ = 0;  // Asks what the server holds, for a request that cannot be written without that.
-  bool resumes_ = false;          // This body takes up a response that began in another.
-  bool aborted_ = false;          // The page has been told to abort it.
+  EffectId thread_question_ = 0;    // Asks what the server holds, for a request that cannot be written without that.
+  bool resumes_ = false;            // This body takes up a response that began in another.
+  bool aborted_ = false;            // The page has been told to abort it.
   bool earlier_body_open_ = false;  // The body before it has yet to report its end.
-  bool heard_ = false;  // This body has brought something new.
-  bool lost_ = false;  // The response was given up, and may still be rejoined.
+  bool heard_ = false;              // This body has brought something new.
+  bool lost_ = false;               // The response was given up, and may still be rejoined.
   std::uint32_t http_status_ = 0;
   std::string head_;  // The start of a body that may turn out to be an error.
   std::uint32_t attempts_ = 0;

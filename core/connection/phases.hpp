@@ -20,7 +20,16 @@ enum class Phase : std::uint8_t {
 inline constexpr const char* phase_names[] = {"closed",   "requested",     "reading",    "reading_error",
                                               "ignoring", "asking_status", "backing_off"};
 
-enum class PhaseTrigger : std::uint8_t { opened, accepted, refused, disowned, ended, status_asked, broke, recovery_over };
+enum class PhaseTrigger : std::uint8_t {
+  opened,
+  accepted,
+  refused,
+  disowned,
+  ended,
+  status_asked,
+  broke,
+  recovery_over
+};
 inline constexpr const char* phase_trigger_names[] = {"opened", "accepted",     "refused", "disowned",
                                                       "ended",  "status_asked", "broke",   "recovery_over"};
 

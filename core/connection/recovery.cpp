@@ -4,15 +4,15 @@
 
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
+#include "connection/connection.hpp"
+#include "connection/http.hpp"
 #include "thread/actions.hpp"
 #include "thread/approvals.hpp"
 #include "thread/ending.hpp"
+#include "thread/exchange.hpp"
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
 #include "thread/turn.hpp"
-#include "connection/connection.hpp"
-#include "connection/http.hpp"
-#include "thread/exchange.hpp"
 
 namespace runglass {
 namespace {
@@ -29,15 +29,15 @@ void Connection::rejoin() {
 void Connection::resume() {
   hang_up();
   effect::Resume request{state_.config.thread_id, state_.run.id, std::string(protocol_.cursor(reader_->cursor()))};
-  if (const OwnRequest own = protocol_.resume_request(); own && !state_.config.has_resume_route) request.path = own->path;
+  if (const OwnRequest own = protocol_.resume_request(); own && !state_.config.has_resume_route)
+    request.path = own->path;
   open(emit(state_, std::move(request)), true);
   rejoin();
 }
 
 void Connection::look_for_live_run(bool only_if_lost) {
   if (phase_ == Phase::backing_off) deadline_ = std::max(state_.now, retry_at_);
-  if (phase_ != Phase::closed || is_active(state_.run.status) || !state_.can_resume || retry_at_ > state_.now)
-    return;
+  if (phase_ != Phase::closed || is_active(state_.run.status) || !state_.can_resume || retry_at_ > state_.now) return;
   if (lost_ && reader_->is_current()) {
     attempts_ = 0;
     resume();
@@ -69,7 +69,8 @@ void Connection::on_http_error() {
       describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
   // A 401 lasts only until the user has signed in again.
   const bool recoverable = is_transient(http_status_) || http_status_ == 401;
-  fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_, refused ? Failure::Server::all_seen : Failure::Server::unknown});
+  fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_,
+                    refused ? Failure::Server::all_seen : Failure::Server::unknown});
 }
 
 // The body is over, and the run is not.
@@ -88,9 +89,10 @@ void Connection::on_cut(bool broken) {
       return fail_run(state_, {"empty_response", "The server's answer was empty."});
     }
     if (!head_.starts_with("data:") && !head_.starts_with("id:") && !head_.starts_with("event:")) {
-      return fail_run(state_, {.code = "not_a_stream",
-                               .message = describe_body("The server's answer is not a stream of this protocol's events", head_),
-                               .server = Failure::Server::over});
+      return fail_run(state_,
+                      {.code = "not_a_stream",
+                       .message = describe_body("The server's answer is not a stream of this protocol's events", head_),
+                       .server = Failure::Server::over});
     }
   }
   if (OwnRequest request = protocol_.status_request(); request && !broken) {

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "thread/approvals.hpp"
-#include "thread/ending.hpp"
-#include "thread/turn.hpp"
 #include "connection/connection.hpp"
 #include "connection/http.hpp"
+#include "thread/approvals.hpp"
+#include "thread/ending.hpp"
 #include "thread/exchange.hpp"
+#include "thread/turn.hpp"
 
 namespace runglass {
 namespace {
@@ -104,8 +104,7 @@ void Connection::end(const report::End& end) {
   const auto& [id, error] = end;
   if (std::erase(side_posts_, id) > 0 && state_.run.responding()) {
     if (!error) return answers_received(state_);
-    return abandon_run(state_,
-                       {"network_error", concat({"The decision may not have reached the server: ", *error})});
+    return abandon_run(state_, {"network_error", concat({"The decision may not have reached the server: ", *error})});
   }
   if (id == 0 && reader_ == nullptr) open_unrequested();
   // An end that names no request, and comes before any sign of the latest, is that of the body before it.

@@ -5,13 +5,13 @@
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "connection/history_reader.hpp"
 #include "thread/ending.hpp"
+#include "thread/exchange.hpp"
 #include "thread/history.hpp"
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
-#include "connection/history_reader.hpp"
-#include "thread/exchange.hpp"
 
 namespace runglass {
 namespace {

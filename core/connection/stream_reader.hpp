@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "base/json_sequence.hpp"
+#include "connection/replay_filter.hpp"
 #include "wire/framing.hpp"
 #include "wire/protocol.hpp"
-#include "connection/replay_filter.hpp"
 
 namespace runglass {
 

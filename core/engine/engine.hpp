@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
+#include "connection/connection.hpp"
 #include "store/stored_thread.hpp"
 #include "thread/state.hpp"
 #include "view/view.hpp"
-#include "connection/connection.hpp"
 #include "wire/protocol.hpp"
 
 namespace runglass {

@@ -36,10 +36,12 @@ inline constexpr const char* action_type_names[] = {
     "respond", "resolveOutcome", "confirm", "dismiss",    "sendQueued", "removeQueued", "giveFeedback", "undo"};
 
 // The actions that `run.allowed` can name. The others depend on what they are aimed at.
-inline constexpr ActionType listed_actions[] = {
-    ActionType::send,    ActionType::stop,   ActionType::retry,   ActionType::regenerate,      ActionType::edit,
-    ActionType::switch_branch, ActionType::approve, ActionType::reject, ActionType::respond, ActionType::resolve_outcome,
-    ActionType::confirm};
+inline constexpr ActionType listed_actions[] = {ActionType::send,    ActionType::stop,
+                                                ActionType::retry,   ActionType::regenerate,
+                                                ActionType::edit,    ActionType::switch_branch,
+                                                ActionType::approve, ActionType::reject,
+                                                ActionType::respond, ActionType::resolve_outcome,
+                                                ActionType::confirm};
 
 namespace action {
 

@@ -4,7 +4,10 @@ namespace runglass {
 namespace {
 
 void describe(const effect::Fetch& fetch, Json& json) {
-  json.set_if_any("path", fetch.path).set("extra", fetch.extra).set("merge", fetch.merge).set_if_true("once", fetch.once);
+  json.set_if_any("path", fetch.path)
+      .set("extra", fetch.extra)
+      .set("merge", fetch.merge)
+      .set_if_true("once", fetch.once);
 }
 
 void describe(const effect::Resume& resume, Json& json) {

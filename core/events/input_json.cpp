@@ -65,7 +65,8 @@ Action read_action(const Json& json) {
     case ActionType::remove_queued: return action::RemoveQueued{text_at(json, "id")};
     case ActionType::give_feedback: {
       const Json& feedback = json["feedback"];
-      return action::GiveFeedback{message_id, text_at(feedback, "type"), feedback["value"], text_at(feedback, "reason")};
+      return action::GiveFeedback{message_id, text_at(feedback, "type"), feedback["value"],
+                                  text_at(feedback, "reason")};
     }
     case ActionType::undo: return action::Undo{call_id};
     case ActionType::unknown: break;

@@ -37,7 +37,8 @@ std::string cause_of(const Transition& step) {
     case ToolTrigger::failed: return said("it failed");
     case ToolTrigger::never_ran:
       if (!was_cancelling) return "The run ended before it could start.";
-      return step.call->call->abandoned() ? "It only reads, so it has left nothing to check." : said("it had no effect");
+      return step.call->call->abandoned() ? "It only reads, so it has left nothing to check."
+                                          : said("it had no effect");
     case ToolTrigger::declined: return by_user ? "The user declined it." : said("it was declined");
     case ToolTrigger::rejoined: return "The run was rejoined, and it is still at work.";
     case ToolTrigger::doubted: return "It was not approved here, but another device may have approved it.";

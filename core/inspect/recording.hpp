@@ -25,9 +25,6 @@ Recording read_recording(std::string_view text);
 // For a text that is not valid JSON, the number of the first line at which that is certain.
 std::uint32_t line_of_json_fault(std::string_view text);
 
-// Every protocol in the registry.
-std::vector<std::string> protocols_to_guess_from();
-
 // The protocol that makes the most sense of the first events, or empty if none makes any.
 std::string guess_protocol(const Recording& recording);
 

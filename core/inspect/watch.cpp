@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/json_parse.hpp"
-#include "wire/native/native.hpp"
 #include "connection/stream_reader.hpp"
+#include "wire/native/native.hpp"
 
 namespace runglass {
 

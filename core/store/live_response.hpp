@@ -8,8 +8,9 @@
 
 namespace runglass {
 
-// The bytes of the response that is still live, as they came. Playing it again rebuilds what no record holds: the decoder's state, the cursor,
-// and which events have counted. So the stored format needs to know nothing of any protocol.
+// The bytes of the response that is still live, as they came. Playing it again rebuilds what no record holds: the
+// decoder's state, the cursor, and which events have counted. So the stored format needs to know nothing of any
+// protocol.
 class LiveResponse {
  public:
   // Each says that this request's body is being read.

@@ -5,11 +5,11 @@
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "events/input_json.hpp"
 #include "store/archive.hpp"
 #include "store/records.hpp"
 #include "thread/memory.hpp"
 #include "thread/unsettled.hpp"
-#include "events/input_json.hpp"
 
 namespace runglass {
 namespace {
@@ -181,7 +181,9 @@ const char* Archive::load_run(State& state, const Json& record) {
   if (state.run.answer == nullptr && (record["answer"].present() || state.run.due != RequestKind::none))
     return "answer";
   state.confirmation.reset();
-  if (const Json& stored = record["confirmation"]; stored.present() && !load_confirmation(stored, state.confirmation.emplace())) return "confirmation";
+  if (const Json& stored = record["confirmation"];
+      stored.present() && !load_confirmation(stored, state.confirmation.emplace()))
+    return "confirmation";
   state.unsettled.clear();
   for (const Json& stored : record["unsettled"]) {
     UnsettledRun& run = state.unsettled.emplace_back();

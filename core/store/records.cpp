@@ -67,7 +67,10 @@ void list_call(Fields& field, ToolCall& call) {
   call.arguments = damaged ? Arguments::arriving_with_gap : Arguments::arriving;
   if (complete) call.end_arguments();
   list_state(field, call.runner, {{"onPage", Runner::page}, {"onServer", Runner::server}});
-  list_state(field, call.evidence, {{"abandoned", Evidence::not_needed}, {"outcomeUnknown", Evidence::lacking}, {"resolvedByUser", Evidence::users_word}});
+  list_state(field, call.evidence,
+             {{"abandoned", Evidence::not_needed},
+              {"outcomeUnknown", Evidence::lacking},
+              {"resolvedByUser", Evidence::users_word}});
   list_state(field, call.origin, {{"unannounced", Origin::cancel_reply}, {"cardOnly", Origin::card_only}});
   // The first release left this flag on a read whose result came after all.
   if (call.abandoned() && call.status != ToolStatus::cancelled) call.evidence = Evidence::reported;

@@ -4,9 +4,9 @@
 #include "base/json_parse.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "events/input_json.hpp"
 #include "store/archive.hpp"
 #include "store/records.hpp"
-#include "events/input_json.hpp"
 
 namespace runglass {
 namespace {
@@ -40,7 +40,8 @@ Json describe(const State& state, Node& node) {
 Json describe(Confirmation& confirmation) {
   Fields field;
   list_fields(field, confirmation);
-  return field.written().set("request", std::visit([](const auto& each) { return write_action(each); }, confirmation.request));
+  return field.written().set("request",
+                             std::visit([](const auto& each) { return write_action(each); }, confirmation.request));
 }
 
 Json describe_unsettled(State& state) {
@@ -146,7 +147,10 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
   if (std::max(state.queue_revised, state.queue_grown) > revision_) {
     Json& queue = entry.ensure("queue", Json::Kind::array);
     for (const QueuedMessage& queued : state.queue) {
-      queue.add(Json::Kind::object).set("id", queued.id).set("action", write_action(queued.send)).set_bool("held", queued.held);
+      queue.add(Json::Kind::object)
+          .set("id", queued.id)
+          .set("action", write_action(queued.send))
+          .set_bool("held", queued.held);
     }
   }
   entry.set("stream", live_response_.take_news(whole));

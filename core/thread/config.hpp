@@ -38,7 +38,7 @@ struct Config {
   bool has_resume_route = false;
   bool can_look_up = false;
   bool can_send_feedback = false;
-  Json implicit_feedback;  // The types of feedback that go without the user rating anything. Absent for all.
+  Json implicit_feedback;   // The types of feedback that go without the user rating anything. Absent for all.
   bool names_runs = false;  // One of those routes refers to a run, so each request carries its id.
 
   // What follows from the protocol.

@@ -1,8 +1,8 @@
 // Events about a message, its steps, the parts that come whole, and the shared state.
 #include "base/text.hpp"
 #include "thread/memory.hpp"
-#include "thread/reduce.hpp"
 #include "thread/placement.hpp"
+#include "thread/reduce.hpp"
 
 namespace runglass {
 namespace {
@@ -93,9 +93,7 @@ void apply(State& state, const DataPatched& event) {
   diagnose(state, "patch_failed", concat({"A patch could not be applied, and was skipped: ", event.id}));
 }
 
-void apply(State& state, const TransientData& event) {
-  emit(state, effect::Data{std::string(event.name), event.data});
-}
+void apply(State& state, const TransientData& event) { emit(state, effect::Data{std::string(event.name), event.data}); }
 
 void apply(State& state, const StateReplaced& event) {
   state.shared = event.state;

@@ -87,7 +87,8 @@ const char* respond(State& state, const action::Respond& action) {
 
 const char* resolve_outcome(State& state, const action::ResolveOutcome& action) {
   Part* const part = state.tree.find_shown_call(action.call_id);
-  if (part == nullptr || part->call->status != ToolStatus::cancelling) return "no call with that id has an open outcome";
+  if (part == nullptr || part->call->status != ToolStatus::cancelling)
+    return "no call with that id has an open outcome";
   if (!action.status || is_open(*action.status) || action.status == ToolStatus::rejected) {
     return "the status must be completed, failed or cancelled";
   }

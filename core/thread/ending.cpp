@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "base/utf8.hpp"
+#include "thread/answer.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/unsettled.hpp"
-#include "thread/answer.hpp"
 
 namespace runglass {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "thread/state.hpp"
 #include "events/reports.hpp"
+#include "thread/state.hpp"
 
 // The ways in which a run ends: it finishes, the user or the server stops it, or it fails.
 namespace runglass {

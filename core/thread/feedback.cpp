@@ -10,7 +10,8 @@ namespace {
 bool is_wanted(const Config& config, std::string_view type) {
   const bool is_implicit = type == "copy" || type == "regenerate" || type == "edit";
   const auto names_it = [type](const Json& chosen) { return chosen.string() == type; };
-  return !is_implicit || !config.implicit_feedback.is_array() || std::ranges::any_of(config.implicit_feedback, names_it);
+  return !is_implicit || !config.implicit_feedback.is_array() ||
+         std::ranges::any_of(config.implicit_feedback, names_it);
 }
 
 // The ids, type, time and content identify the event, so the server stores a repeat once.

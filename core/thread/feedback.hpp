@@ -1,7 +1,7 @@
 #pragma once
 
-#include "thread/state.hpp"
 #include "events/reports.hpp"
+#include "thread/state.hpp"
 
 namespace runglass {
 

@@ -5,9 +5,9 @@
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
 #include "thread/model_words.hpp"
+#include "thread/placement.hpp"
 #include "thread/progress.hpp"
 #include "thread/text.hpp"
-#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {

@@ -34,7 +34,9 @@ void ask(State& state, Part& part) {
   abort_effect(state, call.effect);
   // History does not say which run asked, and may have been loaded under another thread's id.
   const std::string approval_id = call.run_id.empty() ? call.approval.id : "";
-  await_effect(state, part, effect::Lookup{state.config.thread_id, call.run_id, part.message->wire_id(), part.step, part.id, approval_id});
+  await_effect(
+      state, part,
+      effect::Lookup{state.config.thread_id, call.run_id, part.message->wire_id(), part.step, part.id, approval_id});
   call.inquiry.asking = true;
   call.inquiry.due = state.now + answer_timeout;
 }

@@ -8,7 +8,7 @@ namespace {
 
 bool needs_user(const State& state, const ToolCall& call) {
   return !call.on_page() || (needs_approval(call.risk, state.config.approval_mode) &&
-                           call.approval.decision != Approval::Decision::approved);
+                             call.approval.decision != Approval::Decision::approved);
 }
 
 void ask_user(State& state, Part& part) {

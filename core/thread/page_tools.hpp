@@ -1,7 +1,7 @@
 #pragma once
 
-#include "thread/state.hpp"
 #include "events/reports.hpp"
+#include "thread/state.hpp"
 
 // Tools that run in the page: once, on whole input, and only when the response that asked for them is over.
 namespace runglass {

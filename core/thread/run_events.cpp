@@ -4,11 +4,11 @@
 #include "base/text.hpp"
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
+#include "thread/placement.hpp"
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
 #include "thread/unsettled.hpp"
-#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {
@@ -115,12 +115,14 @@ void apply(State& state, const RunFinished& event) {
   }
   if (!event.reason.empty()) revised_answer(state).finish_reason = event.reason;
   if (const std::string unmet = unmet_checks(state, event.required_checks); !unmet.empty()) {
-    return fail_run(
-        state, {.code = "checks_unmet", .message = concat({"The run is not done: ", unmet, "."}), .server = Failure::Server::all_seen});
+    return fail_run(state, {.code = "checks_unmet",
+                            .message = concat({"The run is not done: ", unmet, "."}),
+                            .server = Failure::Server::all_seen});
   }
   const bool leaves_calls = event.ending != RunFinished::Ending::whole && cancel_unfinished_calls(state);
   if (leaves_calls || event.ending == RunFinished::Ending::cut_short) {
-    return fail_run(state, {.code = "cut_short", .message = why_cut_short(event.reason), .server = Failure::Server::all_seen});
+    return fail_run(state,
+                    {.code = "cut_short", .message = why_cut_short(event.reason), .server = Failure::Server::all_seen});
   }
   if (!event.reason.empty() && !event.continues && says_nothing(answer(state))) {
     const char* why = event.reason == "length" ? "The model reached its length limit before it answered."

@@ -123,7 +123,8 @@ const char* edit(State& state, const action::Edit& action, const Confirmation* c
   const Message* const prompt = state.tree.find_message(action.message_id);
   if (prompt == nullptr) return "no message has that id";
   if (prompt->role != Role::user) return "only the user's own messages can be edited";
-  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(prompt->parts, is_file))) return refusal;
+  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(prompt->parts, is_file)))
+    return refusal;
   if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
   Json closed = leave_branch(state);
   open_turn(state, add_edited(state, *prompt, action.text), RequestKind::edit, action.body);

@@ -141,8 +141,8 @@ struct State {
   // view from describing the run on every frame.
   Revision run_revised = 1;
   ConnectionStatus connection = ConnectionStatus::idle;
-  bool gap = false;  // An event is missing, and later ones are held back until it comes.
-  bool hang_up = false;  // Asks the connection to close.
+  bool gap = false;          // An event is missing, and later ones are held back until it comes.
+  bool hang_up = false;      // Asks the connection to close.
   bool importing = false;    // Events are building history, and not a live run.
   bool saves_first = false;  // The page stores the thread, and holds back what must not happen twice until it has.
   // By the page's routes or, for the run in hand, by the protocol's own.
@@ -160,7 +160,7 @@ struct State {
   Json diagnostics = Json::array();
   PatchLog diagnostics_log;  // Patches to the latest diagnostics, which are all that a view shows.
 
-  std::vector<Part*> open_calls;  // May still hold some that have ended.
+  std::vector<Part*> open_calls;                                       // May still hold some that have ended.
   std::array<std::uint32_t, std::size(tool_status_names)> calls_in{};  // How many calls have each status.
   std::vector<Part*> questions;      // The server's approvals whose answer it has not received.
   std::vector<Part*> awaited_calls;  // Those with an effect that has had no reply.

@@ -1,9 +1,9 @@
 // Events about text and reasoning.
 #include "base/utf8.hpp"
 #include "thread/ending.hpp"
+#include "thread/placement.hpp"
 #include "thread/reduce.hpp"
 #include "thread/text.hpp"
-#include "thread/placement.hpp"
 
 namespace runglass {
 namespace {

@@ -3,8 +3,8 @@
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
 #include "thread/model_words.hpp"
-#include "thread/reduce.hpp"
 #include "thread/placement.hpp"
+#include "thread/reduce.hpp"
 
 namespace runglass {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <utility>
-#include "thread/answer.hpp"
 
+#include "thread/answer.hpp"
 
 namespace runglass {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "thread/state.hpp"
 #include "events/reports.hpp"
+#include "thread/state.hpp"
 
 // Runs that ended badly, and what is owed for them.
 //

@@ -2,7 +2,8 @@
 
 #include "base/json.hpp"
 
-// Decides when the agent may interrupt the user. web/features/notifications/notifications.ts has the shape of the state.
+// Decides when the agent may interrupt the user. web/features/notifications/notifications.ts has the shape of the
+// state.
 namespace runglass::trust {
 
 // An action carries the user's own `day` (YYYY-MM-DD) and `hour`, and the `budget`. It is one of:

@@ -10,8 +10,8 @@
 #include "thread/actions.hpp"
 #include "thread/approvals.hpp"
 #include "thread/feedback.hpp"
-#include "thread/page_tools.hpp"
 #include "thread/model_words.hpp"
+#include "thread/page_tools.hpp"
 
 namespace runglass {
 namespace {
@@ -72,7 +72,8 @@ void describe_call(const ToolCall& call, Json& described) {
   described.set("id", call.shown_id).set("name", call.name).set("status", name_of(call.status));
   described.set("risk", name_of(call.risk)).set("output", call.output).set_if_any("error", call.error);
   described.set_if_true("preliminary", call.preliminary).set_if_true("empty", found_nothing(call));
-  described.set_if_true("outcomeUnknown", call.outcome_unknown()).set_if_true("resolvedByUser", call.resolved_by_user());
+  described.set_if_true("outcomeUnknown", call.outcome_unknown())
+      .set_if_true("resolvedByUser", call.resolved_by_user());
   described.set_if_any("look", look_of(call));
   // A page tool gets JavaScript's own numbers, which `input` shows as they are.
   if (call.input_complete() && !call.on_page() && has_long_number(call.input.value())) {
@@ -132,7 +133,9 @@ Json describe_run(const State& state) {
   described.set("blocker", describe_blocker(state)).merge(run.details, false);
   if (const auto& question = state.confirmation) {
     Json& shown = described.ensure("confirmation", Json::Kind::object).set("action", name_of(question->type()));
-    shown.set("messageId", question->message_id).set("tools", question->calls).set_if_true("unsettled", question->unsettled);
+    shown.set("messageId", question->message_id)
+        .set("tools", question->calls)
+        .set_if_true("unsettled", question->unsettled);
   }
   return described;
 }
@@ -179,7 +182,8 @@ Json describe_part(const State& state, const Part& part) {
     }
   } else {
     if (part.kind == PartKind::file) described.set_if_any("data", inline_content(part.fields.string("url")));
-    if (const Part* call = part.kind == PartKind::subagent ? starting_call(state, part) : nullptr) described.set_number("after", call->key);
+    if (const Part* call = part.kind == PartKind::subagent ? starting_call(state, part) : nullptr)
+      described.set_number("after", call->key);
     apply_url_policy(described);
   }
   return described;

@@ -6,8 +6,8 @@
 #include "inspect/console/journal.hpp"
 #include "inspect/privacy.hpp"
 
-// A projection turns the journal into the JSON that one view of the operator's console shows. web/dev/console/types.ts has
-// the shapes.
+// A projection turns the journal into the JSON that one view of the operator's console shows. web/dev/console/types.ts
+// has the shapes.
 namespace runglass {
 
 // Where the run stands, what blocks it, and what the operator can do next.

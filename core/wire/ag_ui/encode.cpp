@@ -103,8 +103,7 @@ class MessageWriter {
     // The server writes the result of a call whose interrupt this request resolves.
     const Outcome outcome = outcome_of(call);
     if (outcome.kind == Outcome::Kind::pending || carries_answer(state_, call)) return;
-    const bool from_server =
-        outcome.is_tools_own() && !call.resolved_by_user() && call.undo == Undo::none;
+    const bool from_server = outcome.is_tools_own() && !call.resolved_by_user() && call.undo == Undo::none;
     Json result = from_server ? part.opaque["result"] : Json();
     const std::string id(part.opaque["result"]["id"].is_string() ? part.opaque["result"].string("id")
                                                                  : concat({part.id, "-result"}));

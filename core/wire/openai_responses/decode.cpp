@@ -138,7 +138,8 @@ OwnRequest OpenAiResponses::cancel_request() const {
 
 OwnRequest OpenAiResponses::resume_request() const {
   if (!in_background_) return std::nullopt;
-  return effect::Call{"GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)})};
+  return effect::Call{
+      "GET", concat({path_segment(response_id_), "?stream=true&starting_after=", std::to_string(last_number_)})};
 }
 
 }  // namespace runglass

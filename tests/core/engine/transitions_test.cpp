@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "connection/phases.hpp"
 #include "events/actions.hpp"
 #include "events/effects.hpp"
 
@@ -26,11 +27,11 @@ std::string table_of(std::span<const Rule<Status, Trigger>> rules, std::span<con
     std::string from;
     for (std::size_t index = 0; index < statuses.size(); ++index) {
       const auto status = static_cast<Status>(index);
-      EXPECT_EQ(next_status(status, rule.trigger), rule.applies_to(status) ? rule.to : status);
+      EXPECT_EQ(follow(rules, status, rule.trigger), rule.applies_to(status) ? rule.to : status);
       if (rule.applies_to(status) && status != rule.to) from += std::string(from.empty() ? "" : ", ") + statuses[index];
     }
-    table += std::string("| `") + triggers[static_cast<int>(rule.trigger)] + "` | " + from + " | " + name_of(rule.to) +
-             " |\n";
+    table += std::string("| `") + triggers[static_cast<int>(rule.trigger)] + "` | " + from + " | " +
+             statuses[static_cast<int>(rule.to)] + " |\n";
   }
   return table;
 }
@@ -54,7 +55,8 @@ TEST(Transitions, AreTheTablesInTheDocs) {
   // The formatter pads the cells.
   docs.erase(std::unique(docs.begin(), docs.end(), [](char a, char b) { return a == ' ' && b == ' '; }), docs.end());
   for (const std::string& table : {table_of(run_rules(), run_status_names, run_trigger_names),
-                                   table_of(tool_rules(), tool_status_names, tool_trigger_names)}) {
+                                   table_of(tool_rules(), tool_status_names, tool_trigger_names),
+                                   table_of(phase_rules(), phase_names, phase_trigger_names)}) {
     EXPECT_NE(docs.find(table), std::string::npos) << table;
   }
 }
@@ -76,8 +78,7 @@ TEST(PublicNames, AreTheTypeScriptTypes) {
   EXPECT_EQ(union_in(snapshot, "MessageStatus"), list_of(message_status_names));
   EXPECT_EQ(union_in(snapshot, "ConnectionStatus"), list_of(connection_status_names));
   EXPECT_EQ(union_in(snapshot, "Risk"), list_of(risk_names));
-  EXPECT_EQ(union_in(snapshot, "AllowedAction"),
-            list_of({action_type_names, std::size(listed_actions)}));
+  EXPECT_EQ(union_in(snapshot, "AllowedAction"), list_of({action_type_names, std::size(listed_actions)}));
   const std::string types = read_file("web/session/types.ts");
   for (const auto& names : {list_of(action_type_names), list_of(effect_type_names)}) {
     for (const std::string& name : names) EXPECT_NE(types.find("'" + name + "'"), std::string::npos) << name;

@@ -73,10 +73,10 @@ TEST(LongEvidence, LosesItsMiddle) {
   EXPECT_EQ(lines.back()["after"].count(), 5000U);
 }
 
-class EachProtocol : public testing::TestWithParam<std::string> {};
+class EachProtocol : public testing::TestWithParam<const char*> {};
 
 TEST_P(EachProtocol, IsToldFromItsEventsAndGivesATimeline) {
-  const std::string stream = contents_of("tests/core/inspect/streams/" + GetParam() + ".txt");
+  const std::string stream = contents_of(std::string("tests/core/inspect/streams/") + GetParam() + ".txt");
   ASSERT_FALSE(stream.empty()) << "Add a short answer in this protocol to tests/core/inspect/streams.";
   EXPECT_EQ(protocol_at_start(stream), GetParam());
   EXPECT_EQ(guess_protocol(read_recording(stream)), GetParam());
@@ -86,7 +86,7 @@ TEST_P(EachProtocol, IsToldFromItsEventsAndGivesATimeline) {
   EXPECT_TRUE(fits(run.rows("run"), parse_json(R"([{"status":"waiting"},{"status":"streaming"},{"status":"done"}])")));
 }
 
-INSTANTIATE_TEST_SUITE_P(All, EachProtocol, testing::ValuesIn(protocols_to_guess_from()));
+INSTANTIATE_TEST_SUITE_P(All, EachProtocol, testing::ValuesIn(built_protocols()));
 
 TEST(Guessing, KnowsANativeStreamWhoseFirstEventComesLate) {
   std::string backwards;

@@ -163,7 +163,8 @@ class Rules {
     const TrueCall& truth = ledger_.calls.at(part.id);
     const auto expect = [&](bool holds, const char* otherwise) { this->expect(holds, otherwise, part.id); };
     const bool live = part.message == state_.run.answer && is_active(state_.run.status);
-    expect(live || call.status == ToolStatus::cancelling || !is_open(call.status), "1. A call of an ended run is still open");
+    expect(live || call.status == ToolStatus::cancelling || !is_open(call.status),
+           "1. A call of an ended run is still open");
     expect(call.shown_id == part.id, "8. A call has two cards");
     expect(truth.effects <= 1, "6. A call ran twice");
     expect(truth.approvals <= 1, "6. An approval was posted twice");

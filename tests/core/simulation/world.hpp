@@ -331,7 +331,8 @@ class World {
     for (const std::string& entry : entries_)
       engine_->dispatch(Json::typed("load").set("entry", entry).dump(), now_ - clock_set_back_);
     rules_.expect(engine_->fault().empty(), "16. A stored thread does not open", engine_->fault());
-    rules_.expect(describe_run(state_)["confirmation"] == question, "6. Another tab has another question than this one");
+    rules_.expect(describe_run(state_)["confirmation"] == question,
+                  "6. Another tab has another question than this one");
     dispatch(Json::typed("lead"));
   }
 
