@@ -135,7 +135,7 @@ export interface ToolPart extends Keyed {
   readonly id: string;
   readonly name: string;
   readonly status: ToolStatus;
-  /** The core always gives it. A part that a page has made itself, without one, shows its status. */
+  /** Present only where the card should say more than `status`. */
   readonly look?: ToolLook;
   /** Grows while the arguments arrive. Arguments that are not JSON are a string. */
   readonly input: unknown;
