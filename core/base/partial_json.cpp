@@ -146,7 +146,10 @@ bool PartialJson::read_structure(char c) {
       return c == '"';
     case Expect::value:
     case Expect::first_value: break;
-    default: return false;
+    case Expect::string:
+    case Expect::scalar:
+    case Expect::nothing:
+    case Expect::text: return false;
   }
   if (c == '{' || c == '[') {
     Json& opened = add(c == '{' ? Json::Kind::object : Json::Kind::array);

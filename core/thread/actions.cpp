@@ -85,7 +85,7 @@ void on_call_reply(State& state, Part& part, const report::Reply& reply) {
 
 bool is_allowed(const State& state, ActionType type) {
   const Run& run = state.run;
-  const bool outcomes_known = state.count(ToolStatus::cancelling) == 0;
+  const bool outcomes_known = !shows_open_outcome(state);
   const bool has_messages = state.tree.root().shown_child != nullptr;
   switch (type) {
     case ActionType::stop: return is_active(run.status);
@@ -98,7 +98,7 @@ bool is_allowed(const State& state, ActionType type) {
     case ActionType::approve: return awaits(state, ToolStatus::awaiting_approval);
     case ActionType::respond: return awaits(state, ToolStatus::awaiting_input);
     case ActionType::reject: return is_allowed(state, ActionType::approve) || is_allowed(state, ActionType::respond);
-    case ActionType::resolve_outcome: return !outcomes_known;
+    case ActionType::resolve_outcome: return state.count(ToolStatus::cancelling) > 0;
     case ActionType::confirm: return state.confirmation && is_allowed(state, state.confirmation->type());
     case ActionType::send:
     case ActionType::dismiss:

@@ -63,6 +63,12 @@ void apply(State& state, const ApprovalRequested& event) {
     if (call.approval.withheld) return;
     return settle_call(state, part, ToolStatus::cancelled, {}, {});
   }
+  if (call.status == ToolStatus::cancelled) {
+    // The call was found never to have run while the stream was cut. The turn is not over until the model hears that.
+    withdraw_approval(call.approval);
+    state.run.owes_reply = state.run.owes_reply || !state.config.live_approvals;
+    return;
+  }
   call.ready = false;
   advance(state, part, event.wants_input ? ToolTrigger::input_asked : ToolTrigger::approval_asked);
 }

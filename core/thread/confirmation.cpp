@@ -8,13 +8,13 @@
 namespace runglass {
 namespace {
 
-// What lies after a prompt on the shown branch.
+// What lies after a prompt: on the shown branch, and on any other if its outcome is open.
 struct Passed {
   Json effects = Json::array();  // The irreversible calls that ran, or may have.
   bool unsettled = false;
 };
 
-Passed passed_after(const Message& prompt) {
+Passed passed_after(const State& state, const Message& prompt) {
   Passed passed;
   for (const Message* message = &prompt; message != nullptr; message = message->shown_child) {
     for (const Part* part : message->parts) {
@@ -24,6 +24,12 @@ Passed passed_after(const Message& prompt) {
       if (!may_have_run(call) || call.approval.decision == Approval::Decision::answered) continue;
       passed.effects.push(named_call(call));
     }
+  }
+  for (const Part* part : state.open_calls) {
+    const ToolCall& call = *part->call;
+    if (call.status != ToolStatus::cancelling || call.risk == Risk::read) continue;
+    if (leads_to(prompt, part->message) && !leads_to(*part->message, &state.tree.leaf()))
+      passed.effects.push(named_call(call));
   }
   return passed;
 }
@@ -52,7 +58,7 @@ Confirmation retry_question(const State& state, bool unsettled) {
 }  // namespace
 
 bool may_go_back(State& state, const Message& prompt, Confirmation question, const Confirmation* confirmed) {
-  Passed passed = passed_after(prompt);
+  Passed passed = passed_after(state, prompt);
   question.calls = std::move(passed.effects);
   question.unsettled = is_in_doubt_for_good(state) || (passed.unsettled && runs_effects_unasked(state));
   return passes(state, std::move(question), confirmed);

@@ -57,8 +57,9 @@ Part* last_shown_part(const Message& message) {
 
 bool left_calls_undone(const State& state) {
   return std::ranges::any_of(state.run.answer->parts, [&](const Part* part) {
-    return part->call && (part->call->status == ToolStatus::cancelling ||
-                          (part->call->status == ToolStatus::cancelled && part->response == state.responses));
+    if (!part->call) return false;
+    const bool of_this_run = part->response == state.responses || part->call->run_id == state.run.id;
+    return part->call->status == ToolStatus::cancelling || (part->call->status == ToolStatus::cancelled && of_this_run);
   });
 }
 
@@ -100,11 +101,15 @@ void finish_run(State& state) {
 void stop_run(State& state) {
   Run& run = state.run;
   const bool nothing_heard = run.status == RunStatus::waiting;
+  const bool never_went = run.due != RequestKind::none;
   if (is_request_held(state) && !state.config.live_approvals) run.exchange = Exchange::over;
   if (run.responding() || waits_on_server(state)) leave_unsettled(state);
   advance(state, RunTrigger::stopped);
   cancel_if_live(state);
-  if (!run.server_live()) {
+  // A request that never went leaves nothing to stop, but for the run before it.
+  const bool earlier_may_be_live = never_went && owes_account(state);
+  if (earlier_may_be_live) ask_about_unsettled(state);
+  if (!run.server_live() && !earlier_may_be_live) {
     run.stop = StopStatus::confirmed;
   } else {
     run.stop = state.can_cancel ? StopStatus::requested : StopStatus::unconfirmed;
@@ -190,7 +195,10 @@ bool on_cancel_reply(State& state, const report::Reply& reply) {
   if (!leads_to(*cancelled->answer, run.answer)) {
     for (const Json& call : news) run.unseen_calls.push(call);
   }
-  if (cancelled->answer != run.answer || cancelled->id != run.id) return true;
+  if (cancelled->answer != run.answer || cancelled->id != run.id) {
+    if (!run.server_live() && !owes_account(state) && account["stopped"].is_true()) confirm_stop(state);
+    return true;
+  }
   if (news.size() > 0) state.tree.show(*run.answer);
   if (account["stopped"].is_true() && !may_have_missed(*cancelled, account)) confirm_stop(state);
   if (run.stop == StopStatus::requested) run.stop = StopStatus::unconfirmed;

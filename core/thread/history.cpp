@@ -8,6 +8,7 @@
 #include "thread/placement.hpp"
 #include "thread/progress.hpp"
 #include "thread/text.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
@@ -215,6 +216,7 @@ void end_import(State& state) {
   if (!is_active(run.status)) {
     advance(state, RunTrigger::loaded);
     run.answer = nullptr;
+    find_unsettled_in_history(state);
   }
   // History does not say which of its older questions the server still holds.
   std::erase_if(state.questions, [](const Part* part) { return !waits_for_user(part->call->status); });

@@ -66,6 +66,10 @@ bool take_outcome(State& state, Part& part, const Json& operation) {
   return true;
 }
 
+bool is_shown_open(const State& state, const Part& part) {
+  return part.call->status == ToolStatus::cancelling && leads_to(*part.message, &state.tree.leaf());
+}
+
 bool names(const Json& operation, const Part& part) {
   return part.call && part.id == operation.string("toolCallId") && operation["step"].count(part.step) == part.step;
 }
@@ -121,14 +125,19 @@ void hasten_inquiries(State& state, bool again) {
   }
 }
 
+bool shows_open_outcome(const State& state) {
+  return state.count(ToolStatus::cancelling) > 0 &&
+         std::ranges::any_of(state.open_calls, [&state](const Part* part) { return is_shown_open(state, *part); });
+}
+
 bool awaits_lookup(const State& state) {
   return state.count(ToolStatus::cancelling) > 0 &&
          std::ranges::any_of(state.open_calls, [](const Part* part) { return part->call->inquiry.awaited; });
 }
 
 bool only_lacks_credentials(const State& state) {
-  return std::ranges::all_of(state.open_calls, [](const Part* part) {
-    return part->call->status != ToolStatus::cancelling || part->call->inquiry.unauthorized;
+  return std::ranges::all_of(state.open_calls, [&state](const Part* part) {
+    return !is_shown_open(state, *part) || part->call->inquiry.unauthorized;
   });
 }
 

@@ -11,9 +11,12 @@ void pursue_inquiries(State& state);
 // Stops waiting for a cancel reply before asking. With `again`, also asks about those given up on.
 void hasten_inquiries(State& state, bool again);
 
+// Whether the shown branch has a call whose outcome is open. The user cannot see or settle one on another branch.
+bool shows_open_outcome(const State& state);
 // Whether the request that is due waits for a look-up.
 bool awaits_lookup(const State& state);
-// Whether every open outcome is so only because its look-up got a 401. A request then asks for them again first.
+// Whether every outcome that is open on the shown branch is so only because its look-up got a 401. A request then asks
+// for them again first.
 bool only_lacks_credentials(const State& state);
 void repeat_refused_lookups(State& state);
 

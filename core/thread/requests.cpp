@@ -38,7 +38,7 @@ Instant request_ready_at(const State& state) {
 bool clear_to_send(State& state) {
   const RequestKind kind = state.run.due;
   if (kind == RequestKind::continuation) return true;
-  if (kind == RequestKind::retry && state.count(ToolStatus::cancelling) > 0) {
+  if (kind == RequestKind::retry && shows_open_outcome(state)) {
     fail_run(state, unseen_call);
     return false;
   }
@@ -54,6 +54,7 @@ bool clear_to_send(State& state) {
   }
   drop_unchecked_denials(state);
   pass_unsettled(state);
+  if (unseen_effects(state).size() > 0) warn_with_prompt(state);
   return true;
 }
 

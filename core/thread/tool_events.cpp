@@ -16,6 +16,8 @@ bool is_same_call(State& state, const Part& part, const ToolStarted& event) {
   const bool same_response = part.response == state.responses;
   const bool same_step = part.step + 1 >= part.message->steps;
   if (call.origin == Origin::cancel_reply && is_frozen(state)) return true;
+  // The model has been told that this outcome is unknown, so what it asks for in a later step is another call.
+  if (call.status == ToolStatus::cancelling && !is_frozen(state)) return same_step;
   if (is_open(call.status)) return !same_response || same_step;
   if (same_response) return same_step && (event.implied || call.status == ToolStatus::cancelled);
   return call.status == ToolStatus::rejected && call.approval.asker == Approval::Asker::server && same_step &&

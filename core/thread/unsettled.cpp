@@ -26,6 +26,11 @@ UnsettledRun& current(State& state) {
   return state.unsettled.emplace_back(UnsettledRun{.id = state.run.id, .answer = &written});
 }
 
+Standing standing_after_cut(const Config& config) {
+  if (config.server_keeps_thread) return Standing::harmless;
+  return config.accounts_for_runs ? Standing::owed : Standing::unaccountable;
+}
+
 bool is_being_asked(const UnsettledRun& run) { return run.reply_deadline != never; }
 
 void send_cancel(State& state, UnsettledRun& run) {
@@ -92,18 +97,26 @@ void add_note(State& state, Message& message, Part* last) {
   state.tree.touch_fields(*noted);
 }
 
+void note_on_prompt(State& state, Message& prompt) {
+  if (std::ranges::none_of(prompt.parts, &Part::unsettled)) add_note(state, prompt, nullptr);
+}
+
 void tell_model(State& state, const UnsettledRun& run) {
   Message& cut = *run.answer;
   Part* const last = last_content(cut);
   const bool goes_on = &cut == state.run.answer;
-  // With no sign of the run and none of a tool, the request stays exactly what it was.
-  if (!(run.heard && (last != nullptr || goes_on)) && !backend_has_effects(state)) return;
-  if (last != nullptr) return add_note(state, cut, last);
+  // With no sign of the run and none of a tool, the request stays exactly what it was. A backend that accounts for its
+  // runs is taken to have tools.
+  const bool left_a_sign = run.heard && (last != nullptr || goes_on);
+  if (!left_a_sign && !state.config.accounts_for_runs && !backend_has_effects(state)) return;
   // An answer with no content is left out of a request, so the note goes with its prompt. Other answers to that
   // prompt were written without it, and what the model has been sent must stay as it was.
   Message& prompt = *cut.parent;
   const bool is_only_answer = prompt.role == Role::user && prompt.children.size() == 1;
-  if (is_only_answer && std::ranges::none_of(prompt.parts, &Part::unsettled)) add_note(state, prompt, nullptr);
+  if (last != nullptr) add_note(state, cut, last);
+  if (last == nullptr && is_only_answer) note_on_prompt(state, prompt);
+  const bool is_told = (last != nullptr || is_only_answer) && leads_to(cut, state.run.answer);
+  if (!is_told) warn_with_prompt(state);
 }
 
 }  // namespace
@@ -113,16 +126,23 @@ void leave_unsettled(State& state) {
   UnsettledRun& run = current(state);
   run.heard = run.heard || heard;
   run.passed = false;
-  run.standing = state.config.server_keeps_thread ? Standing::harmless
-                 : state.config.accounts_for_runs ? Standing::owed
-                                                  : Standing::unaccountable;
+  run.standing = standing_after_cut(state.config);
+}
+
+void find_unsettled_in_history(State& state) {
+  Message& last = state.tree.leaf();
+  if (last.status != MessageStatus::interrupted || std::ranges::any_of(last.parts, &Part::unsettled)) return;
+  state.unsettled.push_back({.answer = &last, .standing = standing_after_cut(state.config), .heard = true});
 }
 
 void settle_by_stream(State& state) {
-  UnsettledRun* const run = find_current(state);
-  if (run == nullptr) return;
-  run->standing = Standing::harmless;
-  run->repeat_at = never;
+  const UnsettledRun* const read = find_current(state);
+  for (UnsettledRun& run : state.unsettled) {
+    // A run that history did not name is the one that is found live after the reload.
+    if (&run != read && (!run.id.empty() || run.passed)) continue;
+    run.standing = Standing::harmless;
+    run.repeat_at = never;
+  }
 }
 
 void cancel_if_live(State& state) {
@@ -173,7 +193,7 @@ void take_account(State& state, UnsettledRun& run, const report::Reply& reply) {
   }
   const Json& account = reply.value;
   const bool missed = may_have_missed(run, account);
-  const bool is_whole = account.is_object() && !missed && state.config.accounts_for_runs;
+  const bool is_whole = account["operations"].is_array() && !missed && state.config.accounts_for_runs;
   if (is_whole || (run.standing == Standing::waived && run.passed)) {
     run.standing = Standing::harmless;
     run.reply_deadline = run.repeat_at = never;
@@ -199,6 +219,10 @@ bool awaits_account(const State& state) {
   });
 }
 
+bool owes_account(const State& state) {
+  return std::ranges::count(state.unsettled, Standing::owed, &UnsettledRun::standing) > 0;
+}
+
 bool runs_effects_unasked(const State& state) {
   return has_part(state, [&state](const Part* part) {
     if (!is_backend_effect(part) || is_offered(state.config.tools.member(part->call->name))) return false;
@@ -209,16 +233,18 @@ bool runs_effects_unasked(const State& state) {
 }
 
 bool is_in_doubt(const State& state) {
-  const auto has = [&state](Standing standing) {
-    return std::ranges::count(state.unsettled, standing, &UnsettledRun::standing) > 0;
-  };
-  return has(Standing::owed) || (has(Standing::unaccountable) && runs_effects_unasked(state));
+  const bool nobody_can_say = std::ranges::count(state.unsettled, Standing::unaccountable, &UnsettledRun::standing) > 0;
+  return owes_account(state) || (nobody_can_say && runs_effects_unasked(state));
 }
 
 void waive_unsettled(State& state) {
   for (UnsettledRun& run : state.unsettled) {
     if (run.standing != Standing::harmless) run.standing = Standing::waived;
   }
+}
+
+void warn_with_prompt(State& state) {
+  if (state.run.due == RequestKind::message) note_on_prompt(state, *state.run.answer->parent);
 }
 
 void pass_unsettled(State& state) {

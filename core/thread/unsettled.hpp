@@ -17,6 +17,8 @@ namespace runglass {
 
 // The response in hand is being cut off. Call it before the run's status changes.
 void leave_unsettled(State& state);
+// History that ends with an answer that was cut off stands for a run that nobody has accounted for.
+void find_unsettled_in_history(State& state);
 // The stream of the current run is whole after all, or is being read again.
 void settle_by_stream(State& state);
 
@@ -40,6 +42,8 @@ void take_account(State& state, UnsettledRun& run, const report::Reply& reply);
 Instant cancel_deadline(const State& state);
 // Whether the request that is due should wait for a cancel's reply.
 bool awaits_account(const State& state);
+// Whether the backend has yet to say what some run did, so that it may still be at work.
+bool owes_account(const State& state);
 // Whether a request could repeat unseen work, so that the user has to be asked.
 bool is_in_doubt(const State& state);
 // Whether the backend has run, or tried to run, an irreversible tool of this thread with no approval.
@@ -48,5 +52,7 @@ bool runs_effects_unasked(const State& state);
 void waive_unsettled(State& state);
 // A request is about to go past the runs that are still unsettled, so its history tells the model of them.
 void pass_unsettled(State& state);
+// For work that the shown branch does not hold: a new message that is about to go carries the note itself.
+void warn_with_prompt(State& state);
 
 }  // namespace runglass

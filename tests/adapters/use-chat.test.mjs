@@ -376,18 +376,26 @@ test('stored messages render on the server', () => {
   );
 });
 
-test('a cancel goes with the credentials of the transport', async () => {
-  const wire = openResponse();
-  const fetch = (url, init) => (url.pathname === '/cancel' ? Response.json({ stopped: true }) : wire.fetch(url, init));
-  const transport = { headers: async () => ({ authorization: 'Bearer sample' }) };
-  const app = await mount(useOurs, fetch, { transport, cancel: '/cancel' });
-  void app.chat.sendMessage({ text: 'Hi' });
-  await until(() => wire.send);
-  await app.chat.stop();
-  await until(() => app.chat.session.getSnapshot().run.stop !== 'requested');
-  assert.equal(app.requests.find(({ url }) => url === '/cancel')?.headers.authorization, 'Bearer sample');
-  app.unmount();
-});
+const headers = { authorization: 'Bearer sample' };
+const signedIn = {
+  headers: { headers: async () => headers },
+  prepareSendMessagesRequest: { prepareSendMessagesRequest: ({ messages }) => ({ headers, body: { messages } }) },
+};
+
+for (const [option, transport] of Object.entries(signedIn)) {
+  test(`a cancel goes with the credentials of the transport's ${option}`, async () => {
+    const wire = openResponse();
+    const fetch = (url, init) =>
+      url.pathname === '/cancel' ? Response.json({ stopped: true }) : wire.fetch(url, init);
+    const app = await mount(useOurs, fetch, { transport, cancel: '/cancel' });
+    void app.chat.sendMessage({ text: 'Hi' });
+    await until(() => wire.send);
+    await app.chat.stop();
+    await until(() => app.chat.session.getSnapshot().run.stop !== 'requested');
+    assert.equal(app.requests.find(({ url }) => url === '/cancel')?.headers.authorization, 'Bearer sample');
+    app.unmount();
+  });
+}
 
 test('a denial that waits for other answers is neither an approval nor settled', async () => {
   const asks = (id) => [call(id, 'book'), { type: 'tool-approval-request', toolCallId: id, approvalId: `ask-${id}` }];

@@ -222,7 +222,8 @@ const cases = {
       for (let n = 0; ; n++) yield sse(screenshot(n, 4));
     }
     const server = answering(flood());
-    const session = createSession(server);
+    const cancels = [];
+    const session = createSession({ ...server, threadId: 't', cancel: async (run) => void cancels.push(run) });
     session.subscribe(() => {});
     await session.send('Hello');
     const snapshot = session.getSnapshot();
@@ -231,6 +232,7 @@ const cases = {
     assert.deepEqual([partsOf(snapshot, 'tool')[0].outcomeUnknown, server.requests[0].signal.aborted], [true, true]);
     await session.send('Again');
     await finish();
+    assert.deepEqual(cancels, [{ threadId: 't', runId: '' }]);
     session.dispose();
     await assertGoesOn(createSession(answering()));
   },

@@ -79,6 +79,7 @@ const patchIn = (pieces: Pieces): Patch => linesOf(pieces).flatMap((line): Patch
 
 export function createEngine(options: Record<string, unknown>): Engine {
   let conversation: Conversation | undefined = openConversation(JSON.stringify(options));
+  const threadId = String(options.threadId);
   /** The effects that have had no `end` or `reply`, by id. */
   const unanswered = new Map<number, Effect['type']>();
   let failure: CoreFailure | undefined;
@@ -118,8 +119,11 @@ export function createEngine(options: Record<string, unknown>): Engine {
     }
     if (!failure) return effects;
     const aborts = [...unanswered.keys()].map((id): Effect => ({ type: 'abort', id }));
+    // A backend with a cancel route works on after a closed connection. With no run id, it stops the thread's latest.
+    const wasReading = [...unanswered.values()].some((type) => type === 'fetch' || type === 'resume');
+    const cancels: Effect[] = wasReading && options.cancel ? [{ type: 'cancel', id: 0, threadId, runId: '' }] : [];
     unanswered.clear();
-    return [...aborts, { type: 'wake' }, { type: 'settled' }];
+    return [...cancels, ...aborts, { type: 'wake' }, { type: 'settled' }];
   }
 
   function dispatch(action: Action, now: number, before?: (action: unknown) => void): Effect[] {
@@ -148,7 +152,7 @@ export function createEngine(options: Record<string, unknown>): Engine {
   }
 
   return {
-    threadId: String(options.threadId),
+    threadId,
     feed(bytes, request, now) {
       if (unseenBytes + bytes.length > UNSEEN_BYTES_MAX) watcher?.pullNow();
       unseenBytes += bytes.length;

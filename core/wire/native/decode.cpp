@@ -48,9 +48,32 @@ constexpr const char* type_names[] = {"token",
                                       "run_cancelled",
                                       "error",
                                       "run_failed"};
-// The string that each of the first types must have.
-constexpr const char* needed_fields[] = {"text",        "text",       "name",       "operation", "outcome", "id",
-                                         "artifactRef", "approvalId", "approvalId", "checkRef",  "phase"};
+
+// The field without which an event of this type means nothing.
+const char* needed_field(Type type) {
+  switch (type) {
+    case Type::token:
+    case Type::status: return "text";
+    case Type::tool: return "name";
+    case Type::tool_started: return "operation";
+    case Type::tool_finished: return "outcome";
+    case Type::citation: return "id";
+    case Type::artifact_created: return "artifactRef";
+    case Type::approval_required:
+    case Type::approval_resolved: return "approvalId";
+    case Type::check_finished: return "checkRef";
+    case Type::phase_started: return "phase";
+    case Type::cost:
+    case Type::run_queued:
+    case Type::done:
+    case Type::run_completed:
+    case Type::run_cancelled:
+    case Type::error:
+    case Type::run_failed:
+    case Type::other: break;
+  }
+  return "type";
+}
 
 std::uint64_t call_key(std::string_view id) { return hash_of(id, 1); }
 
@@ -156,8 +179,7 @@ void Native::read(const Json& event, EventSink& sink) {
   }
   const std::string_view name = event.string("type");
   const Type type = named(type_names, name, Type::other);
-  const auto index = static_cast<std::size_t>(type);
-  const Json& needed = index < std::size(needed_fields) ? event[needed_fields[index]] : event["type"];
+  const Json& needed = event[needed_field(type)];
   if (!needed.is_string() && (type != Type::citation || !needed.is_number())) return sink.malformed(name);
   const std::string_view text = needed.string();
   if (type == Type::other &&

@@ -176,8 +176,9 @@ class Rules {
       const bool cannot_have_run = truth.on_page() ? !truth.may_have_run() && !truth.barred : unapproved;
       expect(!cannot_have_run || truth.in_doubt, "2. A call that cannot have run is not cancelled");
       // A look-up that got a 401 is made again before a retry goes.
-      expect((!is_allowed(state_, ActionType::retry) || call.inquiry.unauthorized) &&
-                 !is_allowed(state_, ActionType::regenerate),
+      const bool is_held_back = (!is_allowed(state_, ActionType::retry) || call.inquiry.unauthorized) &&
+                                !is_allowed(state_, ActionType::regenerate);
+      expect(is_held_back || !leads_to(*part.message, &state_.tree.leaf()),
              "6. Work may be repeated while an outcome is unknown");
     }
     expect(call.status != ToolStatus::rejected || truth.output == "ok", "11. A result is judged by its wording");

@@ -21,6 +21,9 @@ interface Access {
 
 const resolved = async <Value>(lazy: Lazy<Value>): Promise<Value> => (lazy instanceof Function ? lazy() : lazy);
 
+/** What each transport last sent, which includes what the app's `prepareSendMessagesRequest` added. */
+const lastSent = new WeakMap<object, RequestInit>();
+
 /**
  * Posts a cancel or a look-up with the transport's own credentials. Without them the server would refuse it, and tools
  * would go on running after a Stop.
@@ -32,8 +35,10 @@ export async function fetchBeside(
   added?: HeadersInit,
 ) {
   const { headers: own, credentials, fetch: send = fetch } = (transport ?? {}) as Access;
-  const lists = [await resolved(own), added, init.headers].flatMap((list) => [...new Headers(list)]);
-  return send(url, { ...init, headers: Object.fromEntries(lists), credentials: await resolved(credentials) });
+  const last = transport && lastSent.get(transport);
+  const lists = [last?.headers, await resolved(own), added, init.headers].flatMap((list) => [...new Headers(list)]);
+  const headers = Object.fromEntries(lists);
+  return send(url, { ...init, headers, credentials: last?.credentials ?? (await resolved(credentials)) });
 }
 
 async function each(chunks: Chunks, listener: (chunk: UIMessageChunk) => void): Promise<void> {
@@ -74,7 +79,13 @@ export async function respondWith<UI extends UIMessage>(
       void each(parse.call(transport, theirs), listener);
       return ours;
     };
-    body = (await open(Object.assign(Object.create(transport), { processResponseStream }))) as Bytes | null;
+    const send: typeof fetch = (url, init) => {
+      lastSent.set(transport, { headers: init?.headers, credentials: init?.credentials });
+      return ((transport as Access).fetch ?? fetch)(url, init);
+    };
+    body = (await open(
+      Object.assign(Object.create(transport), { processResponseStream, fetch: send }),
+    )) as Bytes | null;
   } else {
     const chunks = await open(transport);
     body = chunks && asBytes(chunks, listener);

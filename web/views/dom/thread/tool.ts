@@ -84,7 +84,16 @@ function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, ha
       return [say(part.approval?.reason)];
     case 'failed':
       return [say(part.error)];
-    default:
+    case 'input_streaming':
+    case 'awaiting_approval':
+    case 'running':
+    case 'cancelling':
+    case 'completed':
+    case 'cancelled':
+    case 'expired':
+    case 'approved':
+    case 'declining':
+    case 'undone':
       return [];
   }
 }
