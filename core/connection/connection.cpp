@@ -41,7 +41,7 @@ void Connection::read_thread(const Json& answer) {
   thread_question_ = 0;
   if (state_.run.due == RequestKind::none) return;
   postpone_request(state_, 0);
-  // A thread past the limits counts as unread, so that the page's own messages replace what no event could bring.
+  // A thread past the limits is treated as one that could not be read. The request then relies on the page's own copy.
   const std::string text = answer.dump();
   const Limits& limits = state_.config.limits;
   const bool too_large = text.size() > limits.event_bytes || has_more_values(text, limits.json_values);
@@ -88,7 +88,8 @@ void Connection::offer_abilities() {
   offer_ways(state_, protocol_.cancel_request().has_value(), protocol_.resume_request().has_value());
 }
 
-// Where the page configured no cancel, the protocol's own request does the job.
+// The reducer asks for a cancel without knowing how one is sent. If the page has no `cancel` route, each becomes the
+// protocol's own request.
 void Connection::route_cancels() {
   for (Effect& effect : state_.effects) {
     if (type_of(effect.task) != EffectType::cancel || state_.config.accounts_for_runs) continue;
@@ -107,7 +108,8 @@ void Connection::proceed() {
     } else if (phase_ == Phase::asking_status) {
       recover();
     } else if (phase_ == Phase::reading_error || resumes_ || (phase_ == Phase::reading && state_.can_resume)) {
-      // A server that keeps runs ends the stream with the run, so one that it holds open is only slow.
+      // A server that can report a run's status also closes the stream when the run ends. If it is silent but open, the
+      // run is only slow, so rejoining it does not count as a failed attempt.
       if (phase_ == Phase::reading && protocol_.status_request()) attempts_ = 0;
       hang_up();
       end({effect_, "silence"});

@@ -35,20 +35,23 @@ class Connection {
   void end(const report::End& end);
   // Takes the answer to a request that the protocol defines. False if it is not one.
   bool on_reply(const report::Reply& reply);
-  // Looks for a run that is live on the server: one that was lost, or one from before a reload.
+  // Tries to rejoin a run that may still be live on the server: one whose connection was lost or, unless
+  // `only_if_lost`, one that began before a reload.
   void look_for_live_run(bool only_if_lost);
 
-  // The response was asked for before a reload. If none of it has been read, it is not joined in the middle.
+  // For a request that was posted before a reload. If none of its response had been read by then, the decoder is told
+  // to expect it from its start, and not from somewhere in the middle.
   void expect_first_event();
 
   // Whether bytes for this request are read as events.
   bool is_reading(EffectId id) const { return is_mine(id) && phase_ == Phase::reading; }
 
-  // Call before and after each input.
+  // Tells the reducer whether the protocol can cancel or resume the current run by itself. Call it before each input.
   void offer_abilities();
+  // Does what is due: hangs up, acts on a deadline, posts the next request. Call it after each input.
   void proceed();
   Instant next_deadline() const;
-  // Whether it is not yet known if there is a run to rejoin.
+  // Whether a resume request is out to see if there is a live run at all, and has brought nothing yet.
   bool is_probing() const { return phase_ != Phase::closed && resumes_ && !is_active(state_.run.status) && !heard_; }
 
  private:
@@ -80,11 +83,15 @@ class Connection {
   Protocol& protocol_;
   std::unique_ptr<StreamReader> reader_;
   Phase phase_ = Phase::closed;
+  // The request that `phase_` is about. It is 0 for a response that the page fetched by itself.
   EffectId effect_ = 0;
   RequestKind posted_kind_ = RequestKind::none;
-  std::vector<EffectId> side_posts_;  // Decisions posted while the stream stays open.
+  // Decisions that were posted while the stream that asked for them stayed open, as on the native protocol.
+  std::vector<EffectId> side_posts_;
+  // Cancels that went as the protocol's own request, so that the protocol has to read their replies.
   std::vector<EffectId> own_cancels_;
-  EffectId thread_question_ = 0;    // Asks what the server holds, for a request that cannot be written without that.
+  // The request that reads the server's copy of the thread, which LangGraph needs before it can encode a turn.
+  EffectId thread_question_ = 0;
   bool resumes_ = false;            // This body takes up a response that began in another.
   bool aborted_ = false;            // The page has been told to abort it.
   bool earlier_body_open_ = false;  // The body before it has yet to report its end.

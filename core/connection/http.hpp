@@ -19,11 +19,11 @@ constexpr bool is_transient(std::uint32_t status) {
 constexpr bool is_refusal(std::uint32_t status) { return status >= 400 && status < 499 && status != 408; }
 
 bool is_stream_type(std::string_view content_type);
-// From `Retry-After`, in seconds or as a date. 0 if it has neither.
+// When the server will take another request, from a `Retry-After` in seconds or as a date. 0 if it is neither.
 Instant retry_time(std::string_view retry_after, Instant now);
 // From a W3C `traceparent`. Empty if that is not valid.
 std::string_view trace_id_in(std::string_view traceparent);
-// The sentence, with what the body says went wrong. Markup is named, and never quoted.
+// An error message: `sentence`, followed by what the body says went wrong. An HTML page is mentioned, but never quoted.
 std::string describe_body(std::string_view sentence, std::string_view body);
 
 }  // namespace runglass

@@ -73,13 +73,14 @@ void Connection::on_http_error() {
                     refused ? Failure::Server::all_seen : Failure::Server::unknown});
 }
 
-// The body is over, and the run is not.
+// The body has ended, but the run has not. `broken` means a network error, as against a clean close.
 void Connection::on_cut(bool broken) {
-  // The server closed the stream at its question, just as the user answered.
+  // The server closed the stream at an approval just as the user decided, so the run goes on in the decision's answer.
   if (!side_posts_.empty()) return take_over(side_posts_.back());
   if (state_.config.live_approvals && is_allowed(state_, ActionType::approve) && !broken) {
     return pause_at_question(state_);
   }
+  // The answer to a decision may be an acknowledgement with no events. That is no error if the run can be resumed.
   const bool decision_receipt = state_.config.live_approvals && state_.can_resume && is_shown(answer(state_));
   const bool only_comments = head_.starts_with(':');
   if (!reader_->understood_any() && !resumes_ && !broken && !decision_receipt &&
@@ -104,6 +105,7 @@ void Connection::on_cut(bool broken) {
   recover();
 }
 
+// Schedules the next try to resume the response, or fails the run if there is no way or no try left.
 void Connection::recover() {
   offer_abilities();
   if (state_.can_resume && attempts_ < state_.config.limits.reconnects) {

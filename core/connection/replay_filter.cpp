@@ -12,7 +12,7 @@ std::uint64_t start_key(PartKind kind, std::string_view id) {
   return hash_of(id, empty_hash + static_cast<unsigned>(kind));
 }
 
-// Equal for an event and its repeat, and different for as many others as is cheap.
+// An event and its repeat have the same key. Events that share a key are told apart only by their order.
 std::uint64_t key_of(const Event& event) {
   if (const auto* text = std::get_if<TextStarted>(&event)) return start_key(text->kind, text->id);
   if (const auto* tool = std::get_if<ToolStarted>(&event); tool != nullptr && !tool->implied) {
@@ -20,7 +20,8 @@ std::uint64_t key_of(const Event& event) {
   }
   std::uint64_t key = empty_hash * (event.index() + 2);
   if (const auto* run = std::get_if<RunStarted>(&event)) return hash_of(run->run_id, hash_of(run->message_id, key));
-  // A server may leave the passing news out of a replay, so that is told apart by what it says.
+  // A replay may leave out preliminary results and passing data. Their content goes into the key, so that a later event
+  // is not mistaken for one that was left out.
   if (const auto* result = std::get_if<ToolResult>(&event))
     return hash_of(result->id, key + static_cast<unsigned>(result->status));
   if (const auto* part = std::get_if<PartAdded>(&event)) return hash_of(part->fields.dump(), hash_of(part->id, key));
@@ -62,7 +63,8 @@ bool ReplayFilter::pass(State& state, const Event& event) {
     return pass_delta(state, event, PartKind::tool, input->id, input->text);
   }
   const std::uint64_t key = key_of(event);
-  // A gap is news of the connection, which tells nothing of where a body begins.
+  // The decoder reports a gap, and the server never sent it. So it always passes, and is not counted as the first
+  // event.
   const bool is_gap = std::holds_alternative<GapChanged>(event);
   if (first_key_ == 0 && !is_gap && !std::holds_alternative<Irregularity>(event)) first_key_ = key;
   last_channel_ = nullptr;
@@ -87,7 +89,7 @@ ReplayFilter::Tally& ReplayFilter::tally(std::uint64_t key) {
   return tallies_[place - 1];
 }
 
-// Ids come round again, so a channel is an id and the number of times that it has been started.
+// Servers reuse ids, as for the text of each step. So a channel is named by its id and by how often that has started.
 ReplayFilter::Tally& ReplayFilter::channel(PartKind kind, std::string_view id) {
   const std::uint64_t key = start_key(kind, id);
   if (last_channel_ == nullptr || key != last_start_key_) {

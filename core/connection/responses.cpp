@@ -55,7 +55,8 @@ void Connection::on_response(const report::Response& response) {
 
 bool Connection::is_side_post(EffectId id) const { return std::ranges::find(side_posts_, id) != side_posts_.end(); }
 
-// The answer to a decision is a mere receipt, unless it is a stream and brings something.
+// The server has accepted a decision. If its answer is a stream, that may carry the rest of the run, so it stays
+// listed. Any other answer is only an acknowledgement.
 void Connection::on_decision_accepted(EffectId id, const Json& headers) {
   answers_received(state_);
   if (!is_stream_type(headers.string("content-type"))) std::erase(side_posts_, id);
@@ -88,6 +89,7 @@ void Connection::feed(EffectId id, std::string_view bytes) {
     lost_ = false;
     attempts_ = 0;
   }
+  // A body that turns out to be a web page will bring no events, so the rest of it is not waited for.
   if (reader_->framer().format() != Framer::Format::markup) return;
   hang_up();
   end({id});
@@ -107,7 +109,8 @@ void Connection::end(const report::End& end) {
     return abandon_run(state_, {"network_error", concat({"The decision may not have reached the server: ", *error})});
   }
   if (id == 0 && reader_ == nullptr) open_unrequested();
-  // An end that names no request, and comes before any sign of the latest, is that of the body before it.
+  // A page that owns its fetch may report an end without an id. If the latest request has had no response yet, the end
+  // belongs to the body before it.
   if (id == 0 && phase_ == Phase::requested && std::exchange(earlier_body_open_, false)) return;
   if (!is_mine(id) || phase_ == Phase::closed || is_recovering(phase_)) return;
   if (phase_ == Phase::reading) reader_->finish();

@@ -55,7 +55,8 @@ void StreamReader::read(const Frame& frame) {
   if (is_duplicate(frame)) return;
   count_event(state_);
   only_text_ = true;
-  // A resumed stream may open with a start that has no id. Ids that are new then show that it is no replay.
+  // A resumed stream may repeat its start event, with no id, which looks like a replay. A new id after that shows that
+  // the server is going on from the cursor.
   if (!frame.id.empty() && std::exchange(opened_without_id_, false)) filter_.catch_up();
   if (rejoining_) opened_without_id_ = sent_cursor_ && frame.id.empty();
   decode(frame);
@@ -90,7 +91,7 @@ bool StreamReader::is_duplicate(const Frame& frame) {
   const std::uint64_t data = hash_of(frame.data);
   std::uint64_t& seen = seen_[hash_of(frame.id)];
   if (seen == data) return true;
-  // An id that comes with other data identifies nothing. A replay is then left to the filter.
+  // If this id came before with other data, the server's ids are not unique, and only the filter can find repeats.
   ids_identify_ = seen == 0;
   seen = data;
   return false;
@@ -102,8 +103,8 @@ void StreamReader::emit(const Event& event) {
     if (rejoining_) rejoin(event);
     understood_any_ = true;
   } else if (found_after_reload_ || (!understood_any_ && framer_.format() == Framer::Format::ndjson)) {
-    // It may well be no stream at all, such as an error in JSON, so no answer has lost anything.
-    // A run that is joined in the middle breaks no order.
+    // The body may be no stream at all, such as an error in JSON, so the answer is not marked as incomplete. Events out
+    // of order are not even reported, as they are normal when a run is joined in the middle.
     if (irregularity->kind != Irregularity::Kind::out_of_order)
       diagnose(state_, irregularity->code, irregularity->message);
     return;
@@ -112,7 +113,7 @@ void StreamReader::emit(const Event& event) {
   }
   only_text_ = only_text_ && only_adds_text(event);
   if (filter_.pass(state_, event)) ++news_;
-  // One stream may hold several runs.
+  // The event may have begun another run on the same stream, which this reader then follows.
   if (!state_.hang_up) response_ = state_.responses;
 }
 
@@ -132,7 +133,7 @@ void StreamReader::rejoin(const Event& first) {
 }
 
 void StreamReader::merge_history(const Json& messages, bool prune) {
-  // Like any event, a snapshot counts once: this stands for it in the filter.
+  // A replay must not merge the same messages again. They are no event, so an empty one is counted in their place.
   const std::size_t news = news_;
   emit(MetadataMerged{Json::none()});
   if (news == news_) return;

@@ -11,10 +11,13 @@
 
 namespace runglass {
 
-// Reads one response, over as many bodies as reconnecting takes, into the state. Each event counts once.
+// Turns the bytes of one response into events for the reducer, over as many bodies as reconnecting takes.
+//
+// Each event must count once. A frame whose id and data came before is dropped here, before it is decoded. Where frames
+// have no ids, or the ids prove not to be unique, the `ReplayFilter` drops the repeats after decoding.
 class StreamReader final : public EventSink {
  public:
-  // A response with no request behind it is one that was found after a reload.
+  // `found_after_reload` is for a response that this page did not ask for, and may be joining in the middle.
   StreamReader(State& state, Protocol& protocol, bool found_after_reload);
 
   // The next bytes are a new body that goes on with this response, or replays it.
@@ -27,6 +30,7 @@ class StreamReader final : public EventSink {
   bool understood_any() const { return understood_any_; }
   // How many events have brought something new.
   std::size_t news() const { return news_; }
+  // The id of the last event, to resume from. Empty if the ids cannot be trusted.
   std::string_view cursor() const { return ids_identify_ ? framer_.last_event_id() : std::string_view(); }
   const Framer& framer() const { return framer_; }
 
@@ -48,13 +52,18 @@ class StreamReader final : public EventSink {
   std::uint32_t response_;
   std::size_t news_ = 0;
   bool found_after_reload_;
+  // The next event is the first of a resumed body, and will show whether that is a replay.
   bool rejoining_;
   bool sent_cursor_ = false;
+  // The resumed body began with a frame that had no id, although the request named one.
   bool opened_without_id_ = false;
+  // False once one id has come with two different events.
   bool ids_identify_ = true;
   bool understood_any_ = false;
-  bool foreign_ = false;   // An event could not be read. With none understood, the stream is of another protocol.
-  bool only_text_ = true;  // The frame in hand has done no more than add text.
+  // An event could not be read. If none is ever understood, the stream is of another protocol.
+  bool foreign_ = false;
+  // The current frame has only added text, so nothing else can follow from it.
+  bool only_text_ = true;
 };
 
 }  // namespace runglass

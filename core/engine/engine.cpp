@@ -35,13 +35,15 @@ Engine::Engine(std::string_view options_text, std::unique_ptr<Protocol> protocol
   connection_ = std::make_unique<Connection>(state_, *protocol_);
   connection_->offer_abilities();
   import_history(state_, *protocol_, options["messages"]);
-  // With a way to ask, open outcomes wait for the first input, so that making an engine has no effect.
+  // History may have calls with no outcome. Without a look-up they are marked as unknown now. With one, they wait for
+  // the first input, as a constructor cannot return effects.
   if (!state_.config.can_look_up) pursue_inquiries(state_);
 }
 
 std::string Engine::feed(EffectId request, std::string_view bytes, Instant now) {
   if (!fault_.empty()) return {};
   begin_input(now, "stream");
+  // A deadline that has passed may change the run, even if these bytes only add text.
   if (state_.now >= wake_at_) state_.run_revised = state_.tree.revision();
   if (state_.memory.is_exceeded(state_.config.limits) && connection_->is_reading(request)) {
     refuse_more_memory(state_);
@@ -114,13 +116,15 @@ void Engine::begin_input(Instant now, const char* source) {
   connection_->offer_abilities();
 }
 
-// Does all that follows from the input. An `awaited` one always hears `settled`, even if it changed nothing.
+// Does all that follows from the input, and gives its effects. `awaited` means that a promise in the page waits for
+// `settled`, so a run at rest sends that even if the input changed nothing.
 std::string Engine::end_input(bool awaited) {
   proceed(state_);
   const bool was_live = state_.run.server_live();
   const std::uint32_t ids_before = state_.ids_made;
   connection_->proceed();
-  // The saved stream is of no more use once its run is over, or a request has named another.
+  // The saved bytes of a response are only for rejoining it. They go once its run is over, or a new request has been
+  // made.
   if (is_leading() && (!was_live || state_.ids_made != ids_before)) stored_.live_response().clear();
 
   set_timer(std::min(next_deadline(state_), connection_->next_deadline()));
@@ -131,7 +135,8 @@ std::string Engine::end_input(bool awaited) {
   return write_effects(std::exchange(state_.effects, {}), drain_);
 }
 
-// The timer is moved only to an earlier time, so that a chunk costs no effect. Waking early does no harm.
+// Every chunk puts off the deadline for silence. Moving the timer each time would cost an effect for each chunk, so it
+// is only ever moved earlier, or cleared. A tick that comes too soon just sets it again.
 void Engine::set_timer(Instant deadline) {
   if (deadline == wake_at_ || (deadline > wake_at_ && deadline != never)) return;
   const Duration after = deadline == never ? never : std::clamp(deadline - state_.now, 1.0, longest_timer);
@@ -163,8 +168,8 @@ std::string Engine::write_entry(const Json& entry) const {
   return std::string(out);
 }
 
-// A stored conversation also holds the bytes of its live response, until the run ends. Counting them would halve the
-// size of the answer that it can take, so they may have as much again.
+// A stored conversation holds its live response twice: as state, and as the bytes that came. Counting both would halve
+// the answer that it can take. So those bytes are left out of the count, up to the size of the limit.
 void Engine::report_memory(std::size_t bytes) {
   const std::size_t limit = state_.config.limits.memory_bytes;
   const std::size_t live_response = bytes > limit / 2 ? stored_.live_response().weight() : 0;

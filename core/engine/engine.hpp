@@ -39,12 +39,13 @@ class Engine {
   // From now on, all but the end of a long result goes to `drain`, so that it never has to be in memory as a whole.
   void drain_long_results(Drain drain) { drain_ = std::move(drain); }
 
+  // The patch that brings this view up to date, or nothing if it is.
   std::string pull(View& view) { return fault_.empty() ? view.pull(state_, drain_) : std::string(); }
-  // Whether this build can do the next two, and load what they give.
+  // Whether `save`, `copy` and `load` work. A build for one protocol leaves them out.
   static bool can_store();
   // The next stored entry, or nothing if there is no news. The action `load` takes it back.
   std::string save(bool whole);
-  // One whole entry that is no part of what `save` gives.
+  // The whole conversation as one entry, for an export. It does not affect what `save` gives next.
   std::string copy();
   std::string transitions() const;
   const State& state() const { return state_; }
@@ -76,7 +77,9 @@ class Engine {
   StoredThread stored_;
   std::string fault_;
   Drain drain_;
+  // When the page's timer is set to fire.
   Instant wake_at_ = never;
+  // Whether the run was over, or waiting for the user, after the last input.
   bool settled_ = true;
   bool has_loaded_ = false;
 };

@@ -38,8 +38,11 @@ namespace effect {
 struct Fetch {
   std::string path;  // Below the session's URL.
   Json body;
-  Json extra;  // The turn's own fields from the page.
-  Json merge;  // By field, how one of the page's joins the body's: `append`, `under` or `keep`. Others replace it.
+  // The fields that the page passed with this turn's action, for the shell to add to the body.
+  Json extra;
+  // How a field that the page adds is joined with the body's field of that name. `MergeRule` in web/session/types.ts
+  // explains the rules. A field with no rule replaces the body's.
+  Json merge;
   bool once = false;  // It must not happen twice, so a stored thread is saved before it goes.
 };
 // Opens the stream of a run again.
@@ -68,6 +71,7 @@ struct Lookup {
   std::string approval_id;
 };
 
+// A call for the page to check, run or undo. `output` is for an undo, and `once` is as in `Fetch`.
 struct PageCall {
   std::string name;
   std::string call_id;
@@ -82,7 +86,7 @@ struct UndoTool : PageCall {};
 struct Feedback {
   Json event;
 };
-// Data from the stream that the page acts on and the conversation does not keep.
+// Data from the stream that is handed to the page, and does not become part of the conversation.
 struct Data {
   std::string name;
   Json data;

@@ -8,11 +8,15 @@
 #include "base/time.hpp"
 #include "events/status.hpp"
 
-// What a stream can say, whatever its protocol. An event borrows its strings and values: it lasts for one call.
-// An `opaque` object is the protocol's own. It is merged into what the part holds, and only the encoder reads it.
+// What a stream can say, in terms that belong to no protocol. Decoders emit these, and core/thread applies them.
+//
+// An event only borrows its strings and values, so it must not outlive the call that it is passed to. An `opaque`
+// object holds the protocol's own fields, such as a signature. The reducer merges it into the part without reading it,
+// and the encoder sends it back.
 namespace runglass {
 
-// Where a part belongs. A turn is one assistant message, however many the protocol makes of it.
+// Where a part belongs. A protocol may split a turn into several messages, but it shows as one assistant message. The
+// id is recorded so that the encoder can split it again.
 struct Place {
   std::string_view message_id{};
   std::string_view subagent_id{};
@@ -23,7 +27,8 @@ struct Place {
 struct RunStarted {
   std::string_view run_id{};
   std::string_view message_id{};
-  bool merges = false;  // After a finish, it goes on with the same run.
+  // If the run has already finished, this start reopens it, and does not begin another.
+  bool merges = false;
 };
 struct RunQueued {
   std::string_view run_id{};
@@ -35,8 +40,10 @@ struct RunFinished {
     cut_short  // The provider broke the answer off.
   };
   std::string_view reason{};
-  // The ids of the unanswered calls that are the page's. Absent for all of them; the server holds the others.
+  // The ids of the unanswered calls that the page must answer. The server will answer any others. If absent, all are
+  // the page's.
   const Json& page_calls = Json::none();
+  // The names of the checks that must have passed for the run to be done.
   const Json& required_checks = Json::none();
   bool continues = false;  // The model only paused, and goes on with another request.
   Ending ending = Ending::whole;
@@ -48,7 +55,7 @@ struct RunFailed {
   bool recoverable = true;
   bool server_live = false;  // The failure is the page's own, so the server may still be at work.
 };
-// The stream says that nothing follows, which finishes a run that has no part open.
+// The stream says that nothing follows, as `[DONE]` does. That finishes the run, unless a part is still open.
 struct StreamClosed {};
 
 struct TraceIdentified {
@@ -64,9 +71,11 @@ struct UsageAdded {
   double output_tokens = 0;
   double usd = 0;
 };
+// Another call of the model begins within the turn.
 struct StepStarted {
   const Json& opaque = Json::none();
 };
+// The server is trying the current step again, and takes back what it had sent of it.
 struct StepReset {};
 struct PhaseChanged {
   std::string_view name{};
@@ -87,8 +96,9 @@ struct TextStarted {
   PartKind kind = PartKind::text;
   std::string_view id{};
   Place place{};
-  bool continues = false;    // If the last part has this id, it opens again.
-  bool may_be_open = false;  // Another body may have started it.
+  bool continues = false;  // If the last part has this id, it opens again.
+  // An earlier response may have started this text, so finding it open is not out of order.
+  bool may_be_open = false;
 };
 struct TextDelta {
   PartKind kind = PartKind::text;
@@ -115,7 +125,8 @@ struct ToolStarted {
   bool on_server = false;   // The server runs it, whatever the page has registered.
   bool only_reads = false;  // A provider's own search or fetch.
   bool text_input = false;
-  bool implied = false;  // No start was sent: make the call unless this step has it.
+  // The stream sent no start, only an event that implies one. The call is made unless this step already has it.
+  bool implied = false;
 };
 struct ToolInputDelta {
   std::string_view id{};
@@ -136,8 +147,9 @@ struct ToolResult {
   ToolStatus status = ToolStatus::completed;
   const Json& output = Json::none();
   std::string_view error{};
-  bool may_echo_denial = false;  // The protocol reports a denial like any other result.
-  bool unflagged = false;        // The format has no way to mark a result as an error.
+  // The protocol reports a denial as an ordinary result. So for a call that was declined, this is no sign that it ran.
+  bool may_echo_denial = false;
+  bool unflagged = false;  // The format has no way to mark a result as an error.
 };
 struct ApprovalRequested {
   std::string_view id{};
@@ -165,10 +177,12 @@ struct PartAdded {
   const Json& fields = Json::none();  // As the snapshot has them.
   const Json& opaque = Json::none();
   Place place{};
+  // If the part exists already, it stays as it is.
   bool keeps_earlier = false;
+  // If the part does not exist, it is not made.
   bool only_updates = false;
 };
-// For the latest part of this kind and id.
+// Adds a protocol's own fields to the latest part of this kind and id. With `deep`, nested objects are merged too.
 struct OpaqueAttached {
   PartKind kind = PartKind::text;
   std::string_view id{};
@@ -179,7 +193,7 @@ struct DataPatched {
   std::string_view id{};
   const Json& patch;
 };
-// For the page to act on, and not to keep.
+// Data that is handed to the page, and does not become part of the conversation.
 struct TransientData {
   std::string_view name{};
   const Json& data;
@@ -195,6 +209,7 @@ struct StatePatched {
 struct GapChanged {
   bool open = false;
 };
+// Something in the stream was unknown, unreadable or out of order.
 struct Irregularity {
   enum class Kind : std::uint8_t {
     note,          // A diagnostic and no more.

@@ -53,7 +53,8 @@ using Report = std::variant<report::Response, report::Loading, report::End, repo
 namespace storage {
 
 struct Load {
-  Json entry;  // A string, whose copies share their bytes.
+  // The text of a stored entry. It is held as a `Json` string, as copies of that share their bytes.
+  Json entry;
 };
 struct Follow {};
 struct Lead {

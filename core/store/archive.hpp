@@ -30,12 +30,14 @@ class Archive {
   LiveResponse& live_response() { return live_response_; }
 
  private:
-  // A node, and how much of it is stored.
+  // What has been stored of one message or part, so that the next entry can hold only the difference.
   struct Slot {
     Node* node = nullptr;
     std::uint64_t fields_hash = 0;
     std::size_t text_size = 0;
+    // How often its text had been replaced. While that stays the same, the text has only grown.
     std::uint32_t rewrites = 0;
+    // It may have changed since the last entry.
     bool due = false;
   };
 
@@ -55,7 +57,8 @@ class Archive {
   Message* message_at(const Json& key) const;
   Part* part_at(const Json& key) const;
 
-  std::vector<Slot> slots_ = std::vector<Slot>(1);  // By key. The first stands for the run.
+  // Indexed by a node's key. No node has key 0, so that slot serves the run's record.
+  std::vector<Slot> slots_ = std::vector<Slot>(1);
   Revision revision_ = 0;
   std::uint32_t entries_ = 0;
   LiveResponse live_response_;

@@ -12,14 +12,16 @@ namespace runglass {
 // A value that is empty, false or zero is left out.
 class Fields {
  public:
+  // For saving: each call adds a value to `written()`.
   Fields() = default;
+  // For loading: each call sets its value from `source`.
   explicit Fields(const Json& source) : source_(&source) {}
 
   void operator()(const char* name, bool& value);
   void operator()(const char* name, std::uint32_t& value);
   void operator()(const char* name, double& value, double usual = 0);
   void operator()(const char* name, std::string& value);
-  // Of any kind, unless one is given.
+  // With a `kind`, a stored value of any other kind is a fault.
   void operator()(const char* name, Json& value, Json::Kind kind = Json::Kind::absent);
   // An enumerator is stored as its name.
   template <typename Enum, std::size_t size>
@@ -28,7 +30,7 @@ class Fields {
   }
 
   Json& written() { return written_; }
-  // A field that held what it cannot, or null.
+  // The name of a stored field whose value is not valid, or null.
   const char* fault() const { return fault_; }
 
  private:

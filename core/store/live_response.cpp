@@ -19,7 +19,7 @@ void LiveResponse::record(EffectId request, std::string_view bytes) {
   if (request != request_) record_headers(request, {});
   const std::size_t whole = bytes.find_last_of("\r\n") + 1;
   if (whole > 0) {
-    // A string that grows keeps as much again in reserve, so a long one is not added to.
+    // A string that grows reserves up to twice its size. So once an item is long, a new one is begun.
     const bool is_long = items_.back().string().size() > item_size_max;
     if (saved_ == items_.size() || !items_.back().is_string() || is_long) add(Json::of_string({}));
     items_.edit(items_.size() - 1).append_text(line_.append(bytes.substr(0, whole)));

@@ -1,4 +1,5 @@
-// Nothing that is read is trusted: each key is checked, and the messages stay a tree.
+// Reads stored entries back into a state. An entry may be damaged or come from anyone, so every key is checked, and the
+// messages must stay a tree.
 #include <algorithm>
 #include <utility>
 
@@ -43,7 +44,7 @@ void unlink(Message& message) {
   parent->shown_child = parent->children.empty() ? nullptr : parent->children.back();
 }
 
-// False if that would make a loop.
+// Makes the message a child of `parent`. False if that would make a loop.
 bool move_below(Message& parent, Message& message) {
   if (message.parent == &parent) return true;
   for (const Message* above = &parent; above != nullptr; above = message.children.empty() ? nullptr : above->parent) {
@@ -104,7 +105,8 @@ Part* Archive::part_at(const Json& key) const {
   return node != nullptr && !node->is_message ? static_cast<Part*>(node) : nullptr;
 }
 
-// Keys are given out in order, so each node gets the one that it had. It is linked to nothing yet.
+// The tree gives out keys in order, and records are stored in that order, so each node gets the key that it had. It is
+// linked to its message or parent later.
 const char* Archive::make_node(Tree& tree, const Json& record) {
   if (record["key"].count() != slots_.size()) return "key";
   Node* node = nullptr;
@@ -150,7 +152,8 @@ const char* Archive::load_part(State& state, Part& part, const Json& record) {
 const char* Archive::load_message(Tree& tree, Message& message, const Json& record) {
   Message* const parent = record["parent"].present() ? message_at(record["parent"]) : &tree.root();
   if (parent == nullptr || !move_below(*parent, message)) return "parent";
-  // The server may have named it since. This also tells its siblings of it.
+  // The server may have given the message another id since the last entry. Naming it again also updates its siblings'
+  // lists of branches.
   message.server_id.clear();
   tree.name_message(message, record.string("id"));
   if (const char* fault = read_fields<Node>(record, message)) return fault;

@@ -6,7 +6,7 @@
 namespace runglass {
 namespace {
 
-// In the order of their enumerations. The first is left out of a record.
+// The stored names of each enumeration's values, in order. The first is empty, so that value is left out of a record.
 constexpr const char* asker_names[] = {"", "page", "server"};
 constexpr const char* decision_names[] = {"", "approved", "rejected", "answered", "withdrawn"};
 constexpr const char* delivery_names[] = {"", "posted", "received"};
@@ -16,13 +16,14 @@ constexpr const char* standing_names[] = {"", "owed", "unaccountable", "waived"}
 // Stands for an effect of the page that saved the thread, whose reply will never come here.
 constexpr EffectId foreign_effect = std::numeric_limits<EffectId>::max();
 
-// Gives the value when saving, and what was stored when loading.
+// For a flag that the state has no field for. When saving, it writes `value` and returns it. When loading, it returns
+// what was stored.
 bool flag(Fields& field, const char* name, bool value) {
   field(name, value);
   return value;
 }
 
-// The format has a flag for each state but the first.
+// Stores an enumeration as the format has it: a flag for each value but the first, which is meant if none is set.
 template <typename Enum>
 void list_state(Fields& field, Enum& state, std::initializer_list<std::pair<const char*, Enum>> flags) {
   const Enum before = std::exchange(state, Enum{});
@@ -75,6 +76,7 @@ void list_call(Fields& field, ToolCall& call) {
   // The first release left this flag on a read whose result came after all.
   if (call.abandoned() && call.status != ToolStatus::cancelled) call.evidence = Evidence::reported;
 
+  // Only the fact that an effect was under way is stored, as its id means nothing to another page.
   const bool was_at_work = call.awaits(EffectType::run_tool);
   if (flag(field, "atWork", was_at_work) != was_at_work) {
     call.effect = was_at_work ? 0 : foreign_effect;

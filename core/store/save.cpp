@@ -63,7 +63,9 @@ Json if_changed(Json record, std::uint64_t& stored_hash, bool always) {
   return record;
 }
 
-// The reducer reports only the changes that views show. Others happen to these nodes alone.
+// The reducer marks a node as changed only when a view would show the change. What is stored but never shown, such as
+// the delivery of a decision, changes only in the current answer, open calls and questions. So those are always
+// examined.
 void touch_live_nodes(State& state) {
   const auto touch_all = [&state](const std::vector<Part*>& parts) {
     for (Part* part : parts) state.tree.touch_content(*part);
@@ -92,7 +94,7 @@ Key Archive::mark_changes(const Tree& tree) {
        node = node->revised_before) {
     mark(*node, first);
     if (!node->is_message) continue;
-    // A message that was inserted is their new parent.
+    // If this message was inserted above others, their `parent` has changed.
     for (const Message* child : static_cast<const Message*>(node)->children) mark(*child, first);
   }
   return first;
@@ -109,7 +111,8 @@ Json Archive::save_node(const State& state, Slot& slot, bool whole) {
     } else {
       record.set_if_any("more", text.substr(slot.text_size));
     }
-    // Half a surrogate pair changes its bytes when the other half comes, so that text is written anew.
+    // Text that ends in half a surrogate pair has those bytes rewritten when the other half comes. It cannot then be
+    // appended to, so SIZE_MAX makes the next entry hold it whole.
     slot.text_size = utf8::whole_characters(text).size() == text.size() ? text.size() : SIZE_MAX;
   }
   if (record.present()) record.set_number("key", slot.node->key);

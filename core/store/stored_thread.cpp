@@ -18,7 +18,7 @@ std::string StoredThread::load(State& state, std::string_view protocol, std::str
 void StoredThread::lead(State& state, Connection& connection, bool imported) {
   role_ = Role::leading;
   state.source = "reload";
-  // This comes before the mark, so that opening a thread at rest writes nothing.
+  // This changes the run, and comes before `mark_saved` so that merely opening a thread writes nothing.
   forget_finished_run(state);
   archive_.mark_saved(state);
   if (imported) stop_imported_run(state);
@@ -27,6 +27,8 @@ void StoredThread::lead(State& state, Connection& connection, bool imported) {
   finish_recovery(state);
 }
 
+// Brings the connection and the decoder to where the last page left them. The messages are loaded already, so the
+// events go into a scratch state.
 void StoredThread::read_saved_stream(State& state, Connection& connection) {
   State scratch = scratch_state(state);
   std::swap(state, scratch);
@@ -36,7 +38,8 @@ void StoredThread::read_saved_stream(State& state, Connection& connection) {
   connection.offer_abilities();
   adopt_saved_stream(state, scratch);
 
-  // A question that is answered by a request of its own stays open, as if the server had closed the stream at it.
+  // With no way to resume, ending the body with an error would close an open approval. A clean end leaves it open, as
+  // if the server had closed the stream there, and the run goes on in the answer to the decision.
   const bool at_question =
       state.config.live_approvals && !state.can_resume && state.run.status == RunStatus::awaiting_approval;
   connection.end({.error = at_question ? std::nullopt : std::optional<std::string>("reload")});

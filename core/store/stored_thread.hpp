@@ -9,8 +9,8 @@
 
 namespace runglass {
 
-// A conversation's part in being stored. Of all the tabs that show it, one leads: only that one reduces inputs, makes
-// requests and saves. The others follow, by loading what it saves.
+// Connects a conversation to its stored form. Of all the tabs that show it, one leads: only that one reduces inputs,
+// makes requests and saves. The others follow, by loading what it saves.
 class StoredThread {
  public:
   enum class Role : std::uint8_t { unstored, following, leading };

@@ -13,7 +13,8 @@ constexpr std::size_t field_name_allowance = 6;
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-// Data is repaired where it is parsed. A name or an id goes into diagnostics and requests as it stands.
+// Invalid UTF-8 in an event's data is repaired when that is parsed. A name or an id is never parsed, so it is repaired
+// here.
 void assign_as_utf8(Buffer& field, std::string_view value) {
   field.clear();
   if (find_json_special(value, 0) == value.size()) {
@@ -33,6 +34,7 @@ void Framer::begin_body() {
   line_.clear();
 }
 
+// Skips a byte-order mark and blank lines, and tells the format from the first other character.
 void Framer::sniff(std::string_view& chunk) {
   for (; !chunk.empty(); chunk.remove_prefix(1)) {
     const char c = chunk.front();

@@ -25,9 +25,10 @@ class Framer {
 
   explicit Framer(std::size_t event_bytes_max) : event_bytes_max_(event_bytes_max) {}
 
-  // Forgets an unfinished event, and keeps the cursor.
+  // Starts a new body. An unfinished event is dropped, but the id of the last whole one stays.
   void begin_body();
-  // Takes bytes off `chunk` up to the end of the next event. False once the chunk is used up, or too large.
+  // Takes bytes off `chunk` up to the end of the next event. False once the chunk is used up, or if the event is too
+  // large.
   bool next(std::string_view& chunk, Frame& frame);
   // The last line of NDJSON needs no line end. An unfinished server-sent event is dropped.
   bool finish(Frame& frame);

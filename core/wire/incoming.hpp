@@ -11,10 +11,10 @@ void emit_text(EventSink& sink, PartKind kind, std::string_view id, const Place&
                bool cut_off = false);
 // `arguments` is a value, or JSON text if `as_text`.
 void emit_call(EventSink& sink, const ToolStarted& start, const Json& arguments, bool as_text);
-// What a result says of itself. It is `none` in a format that cannot mark an error.
+// Whether the protocol marked a result as an error. It is `none` in a format that has no such mark.
 enum class ResultFlag : std::uint8_t { success, error, none };
 constexpr ResultFlag error_if(bool failed) { return failed ? ResultFlag::error : ResultFlag::success; }
-// A result that came as text shows as the object or array that it spells, if it does.
+// A result that is the JSON text of an object or an array is parsed, so that the page gets the value.
 void emit_result(EventSink& sink, std::string_view id, const Json& content, ResultFlag flag,
                  bool may_echo_denial = false);
 

@@ -40,7 +40,7 @@ std::vector<const Part*> outgoing_parts(const Message& message, bool keeps_data)
       with_content = parts.size();
   }
   if (with_content == 0) parts.clear();
-  // Nothing may lead up to content that never came.
+  // A step's marker, or the reasoning of an unfinished answer, is refused with no content after it.
   while (parts.size() > with_content &&
          (parts.back()->kind == PartKind::step ||
           (parts.back()->kind == PartKind::reasoning && message.status != MessageStatus::done))) {

@@ -8,13 +8,15 @@
 #include "thread/model_words.hpp"
 #include "thread/state.hpp"
 
-// What every protocol's next request says of the past: all that is true, and nothing that would make it invalid.
+// What every encoder needs in order to write the history: a request must say all that is known to have happened, and
+// nothing that its protocol would refuse.
 namespace runglass {
 
-// A retry of a request that brought nothing is that request again.
+// The kind of the request that is due. A retry of one that brought nothing has the kind of the original.
 RequestKind request_kind(const State& state);
 
-// Empty for a message with nothing to say, which is left out. With `keeps_data`, a finished one may hold only data.
+// The parts of the message that a request carries. It is empty if there is no content, and the message is then left
+// out. With `keeps_data`, data parts count as content in a finished message.
 std::vector<const Part*> outgoing_parts(const Message& message, bool keeps_data = false);
 // Whether `part` came from a later model call than `previous`, the outgoing part before it.
 bool begins_step(const Part& previous, const Part& part);
@@ -25,9 +27,9 @@ Json outgoing_input(const ToolCall& call);
 // The same as text, spelled as the model spelled it.
 std::string outgoing_arguments(const ToolCall& call);
 
-// Whether this request is the first word to the server on the approval, which then needs an answer or a withdrawal.
+// Whether the server asked for this approval, and has yet to hear that it was decided or withdrawn.
 bool is_unanswered_question(const ToolCall& call);
-// Whether this request carries the user's own answer to it.
+// Whether the request that is due gives the user's decision on it. Otherwise the request only withdraws it.
 bool carries_answer(const State& state, const ToolCall& call);
 
 // The tools that the model is told of, each `{ name, description, parameters }`.

@@ -15,12 +15,13 @@ namespace runglass {
 class EventSink {
  public:
   virtual void emit(const Event& event) = 0;
-  // Makes the variant once for each kind of event, not at each of the many calls.
+  // Not inlined, so that the code that builds the variant exists once for each kind of event, and not at every call.
   template <typename Kind>
   [[gnu::noinline]] void emit(const Kind& event) {
     emit(Event(event));
   }
-  // The server's own view of the conversation, in the format that `read_history` takes.
+  // Takes the server's copy of the conversation, in the format of `read_history`. With `prune`, the server's list is
+  // complete, so what it lacks may be removed.
   virtual void merge_history(const Json& messages, bool prune) = 0;
 
   void unknown(std::string_view type);
@@ -36,8 +37,10 @@ class EventSink {
 struct Request {
   Json body;
   std::string path{};  // Relative to the session's URL.
-  Json side_bodies{};  // To post there first. Their answers are not read.
-  Json merge{};        // As `effect::Fetch` has it.
+  // Further bodies to post to the same path first. Their answers are not read.
+  Json side_bodies{};
+  // See `effect::Fetch::merge`.
+  Json merge{};
 };
 
 // A request that a protocol itself defines, if it has one.
@@ -54,25 +57,28 @@ class Protocol {
 
   // What the reducer must know of the protocol.
   struct Traits {
-    bool app_asks_approvals = false;  // As against the provider, of whose calls the app's ledger knows nothing.
-    bool live_approvals = false;      // The run stays live while it waits, and each decision is posted by itself.
+    // Approvals are asked for by the app's own server, whose ledger can say if a call ran, and not by a provider.
+    bool app_asks_approvals = false;
+    bool live_approvals = false;  // The run stays live while it waits, and each decision is posted by itself.
+    // Requests name their run even if the page has no cancel, look-up or resume route.
     bool always_sends_run_ids = false;
+    // The server holds the history, and a request carries only changes to it.
     bool server_keeps_thread = false;
   };
   virtual Traits traits() const { return {}; }
   // `options` are the session's, some of which are for one protocol alone.
   virtual void configure(const Config& /*config*/, const Json& /*options*/) {}
-  // A new response, as against the rest of one. `kind` is none if no request of ours asked for it.
+  // A new response begins. It is not called for a reconnect. `kind` is none if this page did not ask for it.
   virtual void begin_response(RequestKind /*kind*/) {}
   // The next bytes go on with the response after a reconnect, or replay it.
   virtual void begin_body(bool /*sent_cursor*/) {}
   // What a reconnect sends as `Last-Event-ID`.
   virtual std::string_view cursor(std::string_view last_event_id) const { return last_event_id; }
-  // Names are in lower case.
+  // Takes the headers of a successful response, with their names in lower case.
   virtual void read_headers(const Json& /*headers*/) {}
   // `name` is the server-sent event's, if it has one.
   virtual void decode(std::string_view name, const Json& data, EventSink& sink) = 0;
-  // `[DONE]`.
+  // The stream has sent `[DONE]`.
   virtual void close(EventSink& /*sink*/) {}
   virtual void end_of_body(EventSink& /*sink*/) {}
 
@@ -81,7 +87,7 @@ class Protocol {
 
   // For a server that keeps the thread: the request that must read it before the due one can be encoded, if any.
   virtual OwnRequest thread_request(const State& /*state*/) const { return {}; }
-  // Its answer, which is absent if the thread could not be read.
+  // Takes the answer to that request, which is absent if the thread could not be read.
   virtual void read_thread(const Json& /*answer*/) {}
 
   // Requests that the protocol itself defines for the live run.

@@ -28,19 +28,24 @@ class AgUi final : public Protocol {
   void note_span(bool starts, const char* kind, std::string_view id, std::string_view note, EventSink& sink);
 
   Stage stage_ = Stage::before_run;
-  Json open_;    // What has started and not ended, by its kind and id: a step's name, or a stream's sub-agent.
-  Json chunks_;  // The first chunk of each stream that chunks hold open, by its sub-agent.
+  // All that has started and not ended, by `open_key`. The value is a step's name, or the sub-agent that owns a text or
+  // a call.
+  Json open_;
+  // A `*_CHUNK` event opens a text or a call with no start event, and most other events close it. This has the first
+  // chunk of each that is open, by sub-agent.
+  Json chunks_;
+  // Counts THINKING messages, which have no ids of their own.
   std::uint32_t thoughts_ = 0;
 };
 
 namespace ag_ui {
 std::string open_key(const char* kind, std::string_view id);
-// From an event or a message.
+// `source` is an event or a stored message.
 Place place_of(std::string_view message_id, const Json& source);
 // A tool message, or the event that carries one.
 void read_result(const Json& source, const Json& message_id, EventSink& sink);
-// What goes back with a message or a call.
-void keep_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink);
+// Attaches to a part those of the source's fields that must go back to the server with it.
+void attach_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink);
 void read_activity(std::string_view id, const Json& source, EventSink& sink);
 }  // namespace ag_ui
 

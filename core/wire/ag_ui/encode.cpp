@@ -48,7 +48,7 @@ class MessageWriter {
   Json take() { return std::move(messages_); }
 
  private:
-  // A message's id must be the only one of its spelling, which a server's need not be.
+  // Message ids must be unique in a request, but a server may have reused one. A repeat gets a suffix.
   std::string unique(std::string_view id, const Part& part) {
     const bool fresh = !id.empty() && ids_[hash_of(id)]++ == 0;
     return fresh ? std::string(id)
@@ -136,7 +136,7 @@ Json resume_entry(const State& state, const ToolCall& call) {
   Json entry;
   entry.set("interruptId", call.approval.id).set("status", carries_answer(state, call) ? "resolved" : "cancelled");
   if (!carries_answer(state, call)) {
-    // The question is closed, but the page does not say that the call never ran.
+    // A bare `cancelled` would claim that the call never ran. If it may have, the entry says so.
     if (may_have_run(call) && !call.approval.declined && !call.card_only())
       entry.set("metadata", Json().set("outcome", "unknown"));
     return entry;

@@ -34,7 +34,7 @@ void read_result(const Json& source, const Json& message_id, EventSink& sink) {
                            opaque.set("result", std::move(result.set_if_any("id", message_id.string())))});
 }
 
-void keep_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink) {
+void attach_extras(PartKind kind, std::string_view id, const Json& source, EventSink& sink) {
   Json extras = extras_of(source);
   if (extras.size() > 0) sink.emit(OpaqueAttached{kind, id, extras, true});
   if (kind == PartKind::text && place_of(id, source).role == Role::assistant)
@@ -74,14 +74,14 @@ void read_message(const Json& message, EventSink& sink) {
   for (const Json& part : message["content"]) read_content_part(part, place, sink);
   if (!message.string("content").empty() || kind == PartKind::reasoning) {
     emit_text(sink, kind, id, place, message.string("content"));
-    keep_extras(kind, id, message, sink);
+    attach_extras(kind, id, message, sink);
   } else if (place.role == Role::assistant) {
     sink.emit(PartAdded{PartKind::opaque, id, Json::none(), extras_of(message)});
   }
   if (place.role == Role::assistant) sink.emit(TraceIdentified{message["metadata"].string("traceId")});
   for (const Json& call : message["toolCalls"]) {
     emit_call(sink, {call.string("id"), call["function"].string("name"), place}, call["function"]["arguments"], true);
-    keep_extras(PartKind::tool, call.string("id"), call, sink);
+    attach_extras(PartKind::tool, call.string("id"), call, sink);
   }
 }
 

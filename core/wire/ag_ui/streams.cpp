@@ -60,7 +60,7 @@ bool AgUi::decode_stream(std::string_view type, const Json& event, EventSink& si
   } else {
     read_result(event, event["messageId"], sink);
   }
-  if (event["metadata"].is_object() && step != "START" && step != "RESULT") keep_extras(kind, id, event, sink);
+  if (event["metadata"].is_object() && step != "START" && step != "RESULT") attach_extras(kind, id, event, sink);
   return true;
 }
 
@@ -71,7 +71,7 @@ void AgUi::start_stream(PartKind kind, std::string_view id, const Json& event, E
   } else {
     sink.emit(TextStarted{kind, id, place_of(id, event), true});
   }
-  keep_extras(kind, id, event, sink);
+  attach_extras(kind, id, event, sink);
 }
 
 void AgUi::end_stream(PartKind kind, std::string_view id, EventSink& sink) {

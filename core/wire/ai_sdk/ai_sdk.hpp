@@ -18,7 +18,9 @@ class AiSdk final : public Protocol {
   Request encode(const State& state) const override;
 
  private:
+  // `[DONE]` has come, so a further `start` begins another run.
   bool closed_ = false;
+  // The usage that this response has reported so far.
   Usage counted_;
 };
 

@@ -28,11 +28,13 @@ class Anthropic final : public ModelProtocol {
   void stop_block(const Json& block, EventSink& sink);
   void drop_block(const Json& block, EventSink& sink);
 
-  // Citations split an answer into blocks, which show as one text. These are places in it.
+  // Citations split an answer into blocks, which show as one text. These say where the current block starts in that
+  // text, and where the text ends.
   Offset block_start_;
   Offset text_end_;
   std::string stop_reason_;
-  std::vector<std::string> client_calls_;  // The ids of those that the model in hand has made.
+  // The ids of the calls that the current model has left to the page. A `fallback` block takes them back.
+  std::vector<std::string> client_calls_;
   bool has_blocks_ = false;
 };
 

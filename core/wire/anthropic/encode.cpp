@@ -63,6 +63,7 @@ class AnthropicWriter final : public HistoryWriter {
     if (content.size() > 0) write_prompt({}, "assistant", std::move(content));
   }
 
+  // Whether a call that the provider ran goes back in the provider's own form: it has its result, or is still at work.
   bool stays_hosted(const Part* part) const {
     return part != nullptr && part->call->on_server() &&
            (hosted_result(*part) != nullptr || part->call->status == ToolStatus::running);

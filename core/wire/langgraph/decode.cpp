@@ -13,7 +13,7 @@ using namespace langgraph;
 constexpr const char* unread_modes[] = {"messages/metadata", "values", "updates", "tools",    "tasks",
                                         "checkpoints",       "debug",  "events",  "feedback", "lifecycle"};
 
-// What `seen_` holds of a message.
+// The bits in `seen_` for a message: it has come before, its usage has been counted, and it has come whole.
 constexpr std::uint64_t is_listed = 1;
 constexpr std::uint64_t is_counted = 2;
 constexpr std::uint64_t is_final = 4;
@@ -77,7 +77,7 @@ void LangGraph::decode(std::string_view name, const Json& data, EventSink& sink)
     }
     read_interrupts(data["__interrupt__"], sink);
   } else if (mode == "metadata") {
-    // It comes again in a replay, and when the server tries the run once more.
+    // The `metadata` event comes again in a replay, and when the server tries the run once more.
     const bool same_run = std::exchange(started_, true) && data.string("run_id") == run_id_;
     if (data["run_id"].is_string()) run_id_ = data.string("run_id");
     restart();
@@ -147,7 +147,7 @@ void LangGraph::read_call(std::string_view message_id, const Json& call, Form fo
     if (fits && known.string("message") == message_id) place = index;
   }
   if (place == calls_.size()) {
-    // Without both, it is a piece of a call that a later whole message will give.
+    // A call cannot be announced without an id and a name. The whole message will bring it later.
     if (given_id.empty() || call.string("name").empty()) return;
     calls_.add(Json::Kind::object, given_id).set("message", message_id).merge(call.pick({"name", "index"}), false);
     calls_.edit(place).set_bool("open", true);
@@ -178,7 +178,7 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
     at_rest_ = is_from_model(messages.back()) && calls_.size() == 0;
     sink.merge_history(messages, false);
   }
-  // An interrupt may come by itself, and is then no state.
+  // An event that has only `__interrupt__` says nothing of the graph's state.
   if (!interrupts.present() || values.size() > 1) {
     Json state = values.is_object() ? Json::object() : values;
     for (const Json& member : values) {
@@ -208,7 +208,8 @@ void LangGraph::read_thread(const Json& answer) {
 }
 
 void LangGraph::read_status(const Json& answer, EventSink& sink) {
-  // A run that succeeded may have said more than arrived, which one try at rejoining it will show.
+  // If the run succeeded but its last event did not look like an end, some are missing. It is left open for one try at
+  // rejoining it.
   if (answer.is("status", "success") && sends_values_ && !std::exchange(at_rest_, true)) return;
   if (!answer.is("status", "pending") && !answer.is("status", "running")) end_run(answer.string("status"), sink);
 }

@@ -1,3 +1,21 @@
+// Writes a LangGraph request, which is a list of changes to the server's thread and not a history.
+//
+// The server holds one flat list of messages, and merges a request's messages into it by id: a new id is appended, a
+// known one is replaced, and a message of type "remove" deletes. The page holds a tree, with a branch for each edit and
+// regeneration. So the encoder writes the shown branch in LangGraph's form, compares its ids with those that the thread
+// is known to hold, and sends, in this order:
+//
+// 1. Removals, of the messages on other branches.
+// 2. An "outcome unknown" result for each call that the thread has left open and the page never saw, as a model refuses
+//    a call with no result. If the request leaves that branch, those messages are removed instead.
+// 3. Replacements, of results whose call the user has undone.
+// 4. The messages that the thread lacks. Usually that is the user's new message, and the other lists are empty.
+//
+// After a run that did not succeed, the thread may hold more than the stream brought. `thread_request` then has it read
+// first, so that the comparison is with what is really there.
+//
+// A paused graph gets no such list. An interrupt is answered by `command.resume`, and a breakpoint is passed by a null
+// input, which makes the graph go on from its last checkpoint.
 #include <unordered_map>
 #include <utility>
 
@@ -10,7 +28,7 @@ namespace {
 
 constexpr std::size_t interrupt_id_size = 32;
 
-// What is known of a message.
+// The bits of `ThreadWriter::facts`, for one message.
 constexpr std::uint64_t is_stored = 1;
 constexpr std::uint64_t is_known = 2;   // The page has it, on some branch.
 constexpr std::uint64_t is_edited = 4;  // One of its calls ran on the page with the user's arguments.
@@ -23,7 +41,7 @@ Json tool_message(std::string_view call_id, std::string_view name, std::string_v
   return message;
 }
 
-// Removing a message that is gone fails the run, so it is first put in place.
+// Removing a message that the thread does not have fails the run. So an empty one with that id is added first.
 void add_removal(Json& changes, const Json& id) {
   for (const char* type : {"human", "remove"}) changes.push(Json::typed(type).set("id", id).set("content", ""));
 }
@@ -75,8 +93,8 @@ class ThreadWriter final : public HistoryWriter {
   std::unordered_map<std::uint64_t, std::uint64_t> facts_;
 };
 
-// What turns the server's thread into the shown branch. As a rule, that is the new message.
-// `open_calls` are the unanswered ones that the thread ends with, if it has just been read.
+// The changes that turn the server's thread into the shown branch. `open_calls` are the unanswered calls that the
+// thread ends with, and are absent unless it has just been read.
 Json thread_changes(const State& state, const Json& stored_ids, Json open_calls) {
   ThreadWriter writer(state);
   for (const Json& id : stored_ids) writer.facts(id) |= is_stored;
@@ -89,9 +107,11 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
     if (stored && (facts & is_undone) != 0) replacements.push(message);
     if (const std::string_view call_id = message.string("tool_call_id"); call_id.empty()) {
       step_is_stored = stored;
-      if (stored) news = {};  // The graph itself dropped whatever is missing before a message that it holds.
+      // If the thread has this message but lacks earlier ones, the graph dropped those itself, so they are not sent
+      // again.
+      if (stored) news = {};
     } else if (step_is_stored && open_calls.present()) {
-      // A call that was cut off here may have had its result there.
+      // The thread has a result for this call, though the page may never have seen it. That result stands.
       if (!open_calls.member(call_id).present()) continue;
       open_calls.erase(call_id);
     }
@@ -102,12 +122,13 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
   for (const auto& message : state.tree.messages()) writer.write(*message);
   for (const Json& message : writer.take()) {
     std::uint64_t& facts = writer.facts(message["id"]);
-    // After a reload, it is not known what the thread holds.
+    // A message of another branch is removed if the thread holds it, or if what it holds is not known, as after a
+    // reload.
     if ((facts & is_known) == 0 && (stored_ids.size() == 0 || (facts & is_stored) != 0))
       add_removal(changes, message["id"]);
     facts |= is_known;
   }
-  // What the graph stored and the page never saw goes or stays with the branch that it follows.
+  // The thread may end with messages that the page never saw. They are removed only if the request leaves their branch.
   const Json* unseen = stored_ids.end();
   while (unseen != stored_ids.begin() && (writer.facts(unseen[-1]) & is_known) == 0) --unseen;
   const bool leaves_branch = changes.size() > 0 || request_kind(state) == RequestKind::regenerate;
@@ -141,7 +162,7 @@ Json interrupt_answers(const State& state) {
     if (call.approval.opaque["editKey"].present()) {
       answers.ensure(id.c_str(), Json::Kind::object).ensure("decisions", Json::Kind::array).push(decision_on(call));
     } else {
-      // Words of refusal would pass a graph's `if (answer)`.
+      // A question with no answer gets `false`. A sentence of refusal would count as yes in a graph's `if (answer)`.
       answers.put(id,
                   call.status == ToolStatus::completed && call.output.present() ? call.output : Json::of_bool(false));
     }

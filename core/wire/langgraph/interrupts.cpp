@@ -75,7 +75,8 @@ void LangGraph::read_interrupt(const Json& interrupt, EventSink& sink) {
   sink.emit(ApprovalRequested{.id = id, .input = value, .details = details, .opaque = opaque, .wants_input = true});
 }
 
-// A request names its call by the tool and the arguments. Empty if no open call fits.
+// Finds the open call that an interrupt is about, and marks it so that no other interrupt gets it. An interrupt often
+// has no call id, so the tool's name must match, and the id or else the arguments break a tie. Empty if none fits.
 std::string LangGraph::claim_call(const Json& wanted) {
   Json* best = nullptr;
   int best_fit = -1;

@@ -27,6 +27,7 @@ class LangGraph final : public Protocol {
   void read_status(const Json& answer, EventSink& sink) override;
 
  private:
+  // How much of a message an event has: the next piece, all of it so far, or the finished message.
   enum class Form : std::uint8_t { delta, so_far, whole };
 
   OwnRequest run_request(const char* method, const char* path) const;
@@ -48,17 +49,22 @@ class LangGraph final : public Protocol {
   std::string finish_reason_;  // Of the model's latest message.
   Json offered_;               // The page's tools, by name.
   Json stored_;                // The ids of the messages that the thread is known to hold.
-  Json passing_;               // The ids of those that this run has streamed, which count as held once it succeeds.
+  // The ids of the messages that this run has streamed. They are added to `stored_` if it succeeds.
+  Json passing_;
   AddressedTexts texts_;
-  std::unordered_map<std::uint64_t, std::uint64_t>
-      seen_;             // Each stream mode tells of the same messages and interrupts again.
-  Json calls_;           // The unanswered ones, by id. Absent if the thread could not be read.
+  // The messages and interrupts that have come, by hash, since each stream mode sends them again.
+  std::unordered_map<std::uint64_t, std::uint64_t> seen_;
+  // The calls that have no result yet, by id. Absent if the thread could not be read.
+  Json calls_;
   Json page_calls_;      // Once the graph is interrupted, the calls whose results will resume it.
   bool behind_ = false;  // The last run was not seen to succeed, so the thread may hold more than arrived.
-  bool asked_ = false;   // The thread has been asked for since.
+  // The thread has been read, or that was tried, since the last response began.
+  bool asked_ = false;
   bool started_ = false;
+  // The stream has `values` events, each with the graph's whole state.
   bool sends_values_ = false;
-  bool at_rest_ = false;  // The last that came could be the end of a run.
+  // The latest event could be the last of a run: an answer with no open call, or an interrupt.
+  bool at_rest_ = false;
 };
 
 namespace langgraph {

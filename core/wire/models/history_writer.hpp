@@ -18,8 +18,9 @@ struct Attachment {
   bool is_image() const { return media_type.starts_with("image/"); }
 };
 
-// Writes the conversation as a model's list of messages: each prompt, and each call of the model with its results.
-// Where a method has a body here, it writes Chat Completions, which the other formats vary.
+// Writes the conversation as a model's list of messages: each prompt, and each step with the results of its calls. A
+// step is what one call of the model produced. The default methods write OpenAI's Chat Completions, and the other
+// formats override what differs.
 class HistoryWriter {
  public:
   using Step = std::span<const Part* const>;
@@ -33,14 +34,14 @@ class HistoryWriter {
  protected:
   ~HistoryWriter() = default;
 
-  // Adds the step to the messages, and to the results what answers its calls.
+  // Adds the step to `messages_`, and the results of its calls to `results_`.
   virtual void write_step(Step step) = 0;
   virtual void write_results(const Json& results);
   virtual void write_prompt(std::string_view id, const char* role, Json content);
   // Absent for a file that the format cannot carry.
   virtual Json file_block(const Attachment& file) const;
 
-  // Providers refuse an id that comes twice in a request.
+  // The call's id, with a suffix if the request has it already, as providers refuse an id that comes twice.
   std::string unique_id(const Part& call);
   // The provider's own record of the result of a call that it ran, or null.
   const Part* hosted_result(const Part& call) const;
@@ -57,7 +58,7 @@ class HistoryWriter {
   std::unordered_map<std::uint64_t, std::uint64_t> ids_;
 };
 
-// All the text of one kind.
+// The step's text or its reasoning, with a blank line between parts.
 std::string joined_text(HistoryWriter::Step step, PartKind kind);
 // The outcome as a model reads it. A format with no flag for failure gets it in words.
 std::string result_text(const ToolCall& call, bool flags_failure);

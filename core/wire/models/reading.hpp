@@ -9,7 +9,8 @@
 // What the model providers' formats, and those built on them, have in common on the way in.
 namespace runglass {
 
-// Text that has no start or end on the wire: it goes on until something else comes.
+// Emits the start and the end of a text or of reasoning, for protocols that send neither. The part stays open until
+// something else comes.
 class Prose {
  public:
   void begin(EventSink& sink, PartKind kind, std::string_view id = {}, const Place& place = {});
@@ -17,11 +18,12 @@ class Prose {
   void add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id = {});
   void end(EventSink& sink);
   void forget() { open_ = false; }
-  // For a text whose start came before a reload.
+  // Treats a text as open without emitting a start, because that came before a reload.
   void assume_open() { open_ = true; }
   bool is_open(PartKind kind) const { return open_ && kind == kind_; }
 
-  bool from_history = false;  // A text may then end in the mark of an interruption.
+  // The text is from stored history, so it may end with the marks of thread/model_words.hpp, which are taken off.
+  bool from_history = false;
 
  private:
   PartKind kind_ = PartKind::text;
@@ -34,7 +36,7 @@ class Prose {
 class AddressedTexts {
  public:
   void write(EventSink& sink, const TextDelta& delta, std::string_view message_id = {});
-  // Those whose id starts with the prefix.
+  // Ends the open texts whose id starts with the prefix.
   void end(EventSink& sink, std::string_view prefix = {});
   void forget();
 
@@ -49,9 +51,9 @@ class ModelProtocol : public Protocol {
   void begin_body(bool sent_cursor) override;
 
  protected:
-  // False if this only repeats the start of the response in hand.
+  // Emits the start of a response. False if the event only repeats the start of the current one.
   bool start(std::string_view id, EventSink& sink);
-  // Takes running totals, any of which may be absent.
+  // Takes the response's totals so far, either of which may be absent, and emits what they have grown by.
   void count_usage(const Json& input_tokens, const Json& output_tokens, EventSink& sink);
   void finish(const RunFinished& ending, EventSink& sink);
 
@@ -60,7 +62,8 @@ class ModelProtocol : public Protocol {
   Json slots_ = Json::object();  // What is known of each call or block, by its index on the wire.
   bool started_ = false;
   bool finished_ = false;
-  bool may_replay_ = false;  // A reconnect could not say where it had got to.
+  // The reconnect had no event id to send, so a second start is a replay and not out of order.
+  bool may_replay_ = false;
 
  private:
   Usage counted_;

@@ -113,7 +113,7 @@ void Native::restart() {
   started_ = false;
 }
 
-// What is missing lies before the last event that came, so only a replay can bring it.
+// While events wait for a missing one, resuming after the last would skip it. With no cursor, the server replays.
 std::string_view Native::cursor(std::string_view last_event_id) const {
   if (ordering_.held() > 0) return {};
   return last_event_id.empty() ? last_event_id_ : last_event_id;
@@ -141,7 +141,7 @@ void Native::decode(std::string_view name, const Json& data, EventSink& sink) {
   }
 }
 
-// False for a late event of a run that another has followed.
+// Switches to the event's run if that is new. False if it is an earlier run, whose late event is dropped.
 bool Native::follow_run(std::string_view run_id) {
   if (run_id.empty() || run_id == run_id_) return true;
   if (past_runs_[hash_of(run_id)]++ > 0) return false;
@@ -171,7 +171,7 @@ void Native::read_opening(const Json& event) {
 }
 
 void Native::read(const Json& event, EventSink& sink) {
-  // The event that came first may have overtaken this one.
+  // The run's first event may have arrived after a later one, which `read_opening` then took for the first.
   if (!started_ && event["sequence"].count() == 1) run_start_ = hash_of(event.dump());
   if (const Json& id = event["eventId"]; id.has_value()) {
     last_event_id_ = id.is_string() ? id.string() : id.text();
@@ -265,7 +265,7 @@ void Native::read_context(bool queued, const Json& event, EventSink& sink) {
   if (changes("traceId") || !started_) sink.emit(TraceIdentified{event.string("traceId")});
   if (queued) return;
   if (const bool run_named = changes("runId"); changes("messageId") || run_named || !started_) {
-    // Naming the answer would decide between going on with it and replaying it.
+    // The message's id would make the reducer take this for a replay or a continuation, which `join` has yet to decide.
     const std::string_view id = joining_ ? std::string_view() : event.string("messageId");
     sink.emit(RunStarted{run_id_, id, std::exchange(started_, true) || continues_});
   }

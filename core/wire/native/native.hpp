@@ -8,6 +8,9 @@
 namespace runglass {
 
 // Runglass's own protocol, for a backend that has none yet.
+//
+// It asks little of a server: there is no start event, and ids and sequence numbers are optional. So most of this class
+// works out from a body's first event whether that body goes on, replays the run, or starts afresh.
 class Native : public Protocol {
  public:
   Traits traits() const override { return {.app_asks_approvals = true, .live_approvals = true}; }
@@ -42,18 +45,25 @@ class Native : public Protocol {
   std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // Events and calls, by id.
   std::unordered_map<std::uint64_t, std::uint64_t> past_runs_;
   Prose prose_;
-  Json context_;  // The latest of the fields that any event may carry.
-  Json saved_;    // The answer that `messages` ends with, which a run found after a reload may be writing.
+  // The latest value of each field that any event may carry, such as `traceId` and `phase`.
+  Json context_;
+  Json saved_;  // The answer that `messages` ends with, which a run found after a reload may be writing.
   std::string run_id_;
   std::string last_event_id_;
   std::string last_call_id_;
-  std::uint64_t run_start_ = 0;  // The hash of its first event.
+  // The hashes of the first event of the run and of the current response, by which a replay is recognised.
+  std::uint64_t run_start_ = 0;
   std::uint64_t response_start_ = 0;
-  std::uint64_t asked_ = 0;  // The hash of the latest approval's id.
+  // The hashes of the latest approval's id, and of the one that the current response follows. A replay of the whole run
+  // is skipped up to that one.
+  std::uint64_t asked_ = 0;
   std::uint64_t asked_before_ = 0;
-  std::uint32_t calls_ = 0;  // Those that came with no id.
+  // Counts the calls that came with no id, to make ids for them. A replay goes back to the count at the start of the
+  // response, so that it makes the same ids.
+  std::uint32_t calls_ = 0;
   std::uint32_t calls_before_ = 0;
   Opening opening_ = Opening::response;
+  // This page did not ask for the response.
   bool unrequested_ = false;
   bool joining_ = false;   // After a reload, nothing has yet shown whether the stream is a replay.
   bool skipping_ = false;  // A replay is still in the run's earlier responses.

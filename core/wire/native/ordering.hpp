@@ -23,7 +23,8 @@ class Ordering {
   std::size_t held_count_ = 0;
   std::size_t held_bytes_ = 0;
   Json held_;
-  std::unordered_map<std::uint64_t, std::uint64_t> places_;  // From 1, by sequence number.
+  // For each sequence number that is held, its index in `held_` plus one.
+  std::unordered_map<std::uint64_t, std::uint64_t> places_;
 };
 
 }  // namespace runglass

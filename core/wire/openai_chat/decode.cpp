@@ -94,7 +94,7 @@ void OpenAiChat::read_delta(const Json& delta, EventSink& sink) {
   }
   prose_.add(sink, PartKind::text, delta.string("refusal"));
   prose_.add(sink, PartKind::text, delta["audio"].string("transcript"));
-  for (const Json& detail : delta["reasoning_details"]) keep_reasoning_detail(detail);
+  for (const Json& detail : delta["reasoning_details"]) collect_reasoning_detail(detail);
   for (const Json& annotation : delta["annotations"]) emit_citation({}, annotation["url_citation"], sink);
   for (const Json& fragment : delta["tool_calls"]) read_call(fragment, sink);
   if (delta["function_call"].is_object()) read_call(Json().set("function", delta["function_call"]), sink);
@@ -137,7 +137,7 @@ void OpenAiChat::read_call(const Json& fragment, EventSink& sink) {
 }
 
 // The text of one detail comes in pieces, and its signature covers the whole.
-void OpenAiChat::keep_reasoning_detail(const Json& detail) {
+void OpenAiChat::collect_reasoning_detail(const Json& detail) {
   const Json& last = reasoning_details_.back();
   if (!detail.is("type", "reasoning.text") || !last.is("type", "reasoning.text") || last["index"] != detail["index"]) {
     reasoning_details_.push(detail);

@@ -19,7 +19,8 @@ class OpenAiChat final : public ModelProtocol {
   void restart();
   void read_delta(const Json& delta, EventSink& sink);
   void read_call(const Json& fragment, EventSink& sink);
-  void keep_reasoning_detail(const Json& detail);
+  // Joins the pieces of `reasoning_details`, which go back to the server with the message.
+  void collect_reasoning_detail(const Json& detail);
   void read_sources(const Json& chunk, EventSink& sink);
   void end_message(bool calls_whole, EventSink& sink);
 

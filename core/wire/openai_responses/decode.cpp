@@ -12,7 +12,7 @@ constexpr std::string_view prefix = "response.";
 constexpr std::size_t numbers_skipped_max = 4096;
 constexpr std::size_t numbers_ahead = 256;
 
-// Events that tell nothing which the end of their item will not.
+// These events can be skipped, as the event that ends their item repeats all that they say.
 bool is_progress(std::string_view type) {
   static constexpr const char* families[] = {"_call",   "_part.",      "mcp_",   "audio",
                                              "compact", "in_progress", "queued", "keepalive"};
@@ -68,7 +68,7 @@ bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
   const auto fingerprint = static_cast<char>(hash_of(event.string("delta"), type.size()) % 127 + 1);
   char& known = fingerprints_[number];
   if (known == fingerprint) return true;
-  // A number that comes with another event identifies nothing.
+  // If this number came before with another event, the server's numbers cannot be used to find repeats.
   numbers_identify_ = known == 0;
   known = fingerprint;
   last_number_ = std::max(last_number_, number);

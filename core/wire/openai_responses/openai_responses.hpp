@@ -17,7 +17,7 @@ class OpenAiResponses final : public ModelProtocol {
   bool confirms_stop(const Json& answer) const override { return answer.is("status", "cancelled"); }
 
  private:
-  // The id of an item's text. That of each summary of its reasoning starts with it.
+  // The id that an item's text is given, made from the item's index. The ids of its reasoning summaries start with it.
   static std::string address_of(const Json& index) { return index.text() + ':'; }
 
   bool is_repeat(const Json& event, std::string_view type);
@@ -29,10 +29,13 @@ class OpenAiResponses final : public ModelProtocol {
   void end(std::string_view type, const Json& response, EventSink& sink);
 
   AddressedTexts texts_;
-  std::string fingerprints_;  // A byte for each event, at its sequence number.
+  // A one-byte hash of each event, indexed by its sequence number, to recognise one that comes again.
+  std::string fingerprints_;
   std::uint32_t last_number_ = 0;
+  // False once one sequence number has come with two different events.
   bool numbers_identify_ = true;
   bool in_background_ = false;
+  // The provider stores the response, so its reasoning can go back by id alone.
   bool stored_ = true;
   bool hosts_custom_tools_ = false;
   bool from_history_ = false;
