@@ -63,7 +63,7 @@ test('a broken file gets its line number', () => {
   for (const [text, message] of [
     [untidy(ndjson(events).replace('"output":[1]}', '"output":[1')), /line 7: .*not whole/],
     [`${header}\n{"now":1}`, /line 3: An entry of a log needs/],
-    [header.replace(':1', ':2'), /line 1: This log has version 2/],
+    [header.replace(':1', ':3'), /line 1: This log has version 3/],
     ['{"name":"notes"}', /line 1: .*any known protocol/],
     [Buffer.from(`\uFEFF${sse}`, 'utf16le'), /not UTF-8/],
   ]) {

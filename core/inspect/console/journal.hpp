@@ -61,7 +61,6 @@ inline constexpr const char* row_kind_names[] = {"run",   "phase", "call",      
                                                  "check", "note",  "connection", "problem"};
 
 struct Span {
-  // Where spans overlap, the time goes to the kind that is listed first here.
   enum class Kind : std::uint8_t { person, validation, tools, model, queue };
 
   Kind kind;

@@ -11,6 +11,10 @@ namespace {
 constexpr std::size_t kinds = std::size(span_kind_names);
 constexpr std::size_t waterfall_max = 40;
 
+// Where spans overlap, the time goes to the kind that is listed first here.
+constexpr std::array<Span::Kind, kinds> precedence = std::to_array(
+    {Span::Kind::person, Span::Kind::validation, Span::Kind::tools, Span::Kind::model, Span::Kind::queue});
+
 struct Edge {
   Instant at;
   std::size_t kind;
@@ -31,8 +35,10 @@ std::array<Duration, kinds + 1> share_out(const std::vector<const Span*>& spans,
   std::array<Duration, kinds + 1> totals{};
   std::array<int, kinds> open{};
   for (const Edge& edge : edges) {
-    const auto owner = std::ranges::find_if(open, [](int count) { return count > 0; }) - open.begin();
-    totals[static_cast<std::size_t>(owner)] += edge.at - std::exchange(first, edge.at);
+    const auto owner =
+        std::ranges::find_if(precedence, [&open](Span::Kind kind) { return open[static_cast<std::size_t>(kind)] > 0; });
+    totals[owner == precedence.end() ? kinds : static_cast<std::size_t>(*owner)] +=
+        edge.at - std::exchange(first, edge.at);
     open[edge.kind] += edge.change;
   }
   totals.back() += last - first;

@@ -2,6 +2,7 @@
 import { toolNameOf } from '../../server/dialects/ai-sdk.ts';
 import { decoded } from '../../server/dialects/dialect.ts';
 import { HttpError, isObject, type Json, objectsIn, textOf } from '../../server/http.ts';
+import { SENTENCES } from '../../wasm/generated/vocabulary.ts';
 
 /** A call that the history shows in the turn in progress. */
 export interface Attempt {
@@ -23,18 +24,17 @@ export interface Turn {
   messageId?: string;
 }
 
-const EDIT = 'The user declined these arguments, and asks for the same call with these instead: ';
-
 export const approvalIdOf = (toolCallId: string) => `approval_${toolCallId}`;
 
 const invalid = (message: string) => new HttpError(400, 'invalid_history', message);
 
 function editIn(reason: unknown): Json | undefined {
-  const [, json] = String(reason).split(EDIT);
+  const [, json] = String(reason).split(SENTENCES.declinedForEdit);
   const input = decoded(json);
   return isObject(input) ? input : undefined;
 }
 
+/** The script stands in for a model, so it goes by the gist: any client may put an outcome in its own words. */
 function stateOfError(error: string): Attempt['state'] {
   if (/outcome (is )?unknown/i.test(error)) return 'unknown';
   if (/user declined/i.test(error)) return 'declined';
