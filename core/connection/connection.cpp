@@ -4,12 +4,22 @@
 #include <utility>
 
 #include "base/json_parse.hpp"
+#include "base/text.hpp"
+#include "connection/history_reader.hpp"
+#include "connection/http.hpp"
+#include "thread/ending.hpp"
 #include "thread/exchange.hpp"
+#include "thread/history.hpp"
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
+namespace {
+
+constexpr std::uint32_t thread_failures_max = 3;
+
+}  // namespace
 
 Connection::Connection(State& state, Protocol& protocol) : state_(state), protocol_(protocol) {}
 
@@ -37,20 +47,30 @@ void Connection::new_reader(RequestKind kind, bool found_after_reload) {
   attempts_ = 0;
 }
 
-void Connection::read_thread(const Json& answer) {
+void Connection::read_thread(const report::Reply& reply) {
   thread_question_ = 0;
-  if (state_.run.due == RequestKind::none) return;
+  // Changes to a thread that has not been read can damage it, so they go only if it seems that it never will be.
+  const bool may_pass = reply.error && (reply.status == 0 || reply.status == 401 || is_transient(reply.status));
+  if (may_pass && (reply.status == 401 || ++thread_failures_ < thread_failures_max)) {
+    return fail_run(state_, {.code = reply.status == 0 ? "network_error" : "http_error",
+                             .message = concat({"The thread could not be read, so nothing was sent: ", *reply.error}),
+                             .http_status = reply.status});
+  }
+  thread_failures_ = 0;
   postpone_request(state_, 0);
   // A thread past the limits is treated as one that could not be read. The request then relies on the page's own copy.
-  const std::string text = answer.dump();
+  const std::string text = reply.value.dump();
   const Limits& limits = state_.config.limits;
   const bool too_large = text.size() > limits.event_bytes || has_more_values(text, limits.json_values);
-  protocol_.read_thread(parse_json(too_large ? std::string_view() : text, limits.json_depth));
+  const Json thread = parse_json(too_large ? std::string_view() : text, limits.json_depth);
+  const Json& messages = protocol_.read_thread(thread);
+  if (messages.size() > 0) reveal_calls_left_behind(state_, read_snapshot(state_, protocol_, messages));
 }
 
 void Connection::post() {
-  if (thread_question_ != 0 && deadline_ <= state_.now) read_thread({});
-  if (!clear_to_send(state_)) return;
+  if (thread_question_ != 0 && deadline_ <= state_.now) read_thread({.error = "No answer came."});
+  if (state_.run.due == RequestKind::none) return;
+  if (!clear_to_send(state_)) return protocol_.forget_thread();
   const RequestKind kind = posted_kind_ = state_.run.due;
   const bool stream_goes_on = state_.run.responding();
   name_request(state_);
@@ -119,6 +139,7 @@ void Connection::proceed() {
     runglass::proceed(state_);
   }
   route_cancels();
+  if (state_.run.due == RequestKind::none) thread_question_ = 0;
   if (request_ready_at(state_) <= state_.now) post();
   show_connection(state_, status());
 }

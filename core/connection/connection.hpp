@@ -64,7 +64,7 @@ class Connection {
   void new_reader(RequestKind kind, bool found_after_reload);
   void open_unrequested();
   void post();
-  void read_thread(const Json& answer);
+  void read_thread(const report::Reply& reply);
   void resume();
   void accept();
   void hang_up();
@@ -92,11 +92,12 @@ class Connection {
   std::vector<EffectId> own_cancels_;
   // The request that reads the server's copy of the thread, which LangGraph needs before it can encode a turn.
   EffectId thread_question_ = 0;
-  bool resumes_ = false;            // This body takes up a response that began in another.
-  bool aborted_ = false;            // The page has been told to abort it.
-  bool earlier_body_open_ = false;  // The body before it has yet to report its end.
-  bool heard_ = false;              // This body has brought something new.
-  bool lost_ = false;               // The response was given up, and may still be rejoined.
+  std::uint32_t thread_failures_ = 0;  // How many of those have failed in a row.
+  bool resumes_ = false;               // This body takes up a response that began in another.
+  bool aborted_ = false;               // The page has been told to abort it.
+  bool earlier_body_open_ = false;     // The body before it has yet to report its end.
+  bool heard_ = false;                 // This body has brought something new.
+  bool lost_ = false;                  // The response was given up, and may still be rejoined.
   std::uint32_t http_status_ = 0;
   std::string head_;  // The start of a body that may turn out to be an error.
   std::uint32_t attempts_ = 0;

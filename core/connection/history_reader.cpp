@@ -1,5 +1,6 @@
 #include "connection/history_reader.hpp"
 
+#include "thread/exchange.hpp"
 #include "thread/history.hpp"
 #include "thread/reduce.hpp"
 
@@ -17,13 +18,23 @@ class Importer final : public EventSink {
   State& state_;
 };
 
-}  // namespace
-
-void import_history(State& state, const Protocol& protocol, const Json& messages) {
+void read_messages(State& state, const Protocol& protocol, const Json& messages) {
   Importer importer(state);
   begin_import(state);
   protocol.read_history(messages, importer);
+}
+
+}  // namespace
+
+void import_history(State& state, const Protocol& protocol, const Json& messages) {
+  read_messages(state, protocol, messages);
   end_import(state);
+}
+
+State read_snapshot(State& state, const Protocol& protocol, const Json& messages) {
+  State snapshot = snapshot_state(state);
+  read_messages(snapshot, protocol, messages);
+  return snapshot;
 }
 
 }  // namespace runglass

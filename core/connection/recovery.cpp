@@ -125,7 +125,7 @@ bool Connection::on_reply(const report::Reply& reply) {
     return on_cancel_reply(state_, {reply.id, Json().set_bool("stopped", protocol_.confirms_stop(reply.value))});
   }
   if (reply.id == thread_question_) {
-    read_thread(reply.value);
+    read_thread(reply);
     return true;
   }
   if (phase_ != Phase::asking_status || reply.id != effect_) return false;

@@ -137,9 +137,7 @@ void StreamReader::merge_history(const Json& messages, bool prune) {
   const std::size_t news = news_;
   emit(MetadataMerged{Json::none()});
   if (news == news_) return;
-  State snapshot = snapshot_state(state_);
-  import_history(snapshot, protocol_, messages);
-  merge_snapshot(state_, snapshot, prune);
+  merge_snapshot(state_, read_snapshot(state_, protocol_, messages), prune);
   show_progress(state_);
 }
 

@@ -74,7 +74,8 @@ class Watch::WatchedProtocol final : public Protocol {
   void read_history(const Json& messages, EventSink& sink) const override { inner_->read_history(messages, sink); }
   Request encode(const State& state) const override { return inner_->encode(state); }
   OwnRequest thread_request(const State& state) const override { return inner_->thread_request(state); }
-  void read_thread(const Json& answer) override { inner_->read_thread(answer); }
+  const Json& read_thread(const Json& answer) override { return inner_->read_thread(answer); }
+  void forget_thread() override { inner_->forget_thread(); }
   OwnRequest cancel_request() const override { return inner_->cancel_request(); }
   OwnRequest resume_request() const override { return inner_->resume_request(); }
   OwnRequest status_request() const override { return inner_->status_request(); }

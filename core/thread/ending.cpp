@@ -55,6 +55,12 @@ Part* last_shown_part(const Message& message) {
   return nullptr;
 }
 
+// Text that an answer ends on was cut off even if its own part had closed. So was reasoning that has no signature, as
+// that may come after its end.
+bool may_have_had_more(const Part& last) {
+  return last.kind == PartKind::text || (last.kind == PartKind::reasoning && last.opaque.size() == 0);
+}
+
 bool left_calls_undone(const State& state) {
   return std::ranges::any_of(state.run.answer->parts, [&](const Part* part) {
     if (!part->call) return false;
@@ -81,9 +87,8 @@ void close_answer(State& state, MessageStatus status) {
       state.tree.touch_fields(*part);
     }
   }
-  // Text that the answer ends on was cut off even if its own part had closed.
   if (Part* last = last_shown_part(*message);
-      last != nullptr && last->kind == PartKind::text && status != MessageStatus::done) {
+      last != nullptr && may_have_had_more(*last) && status != MessageStatus::done) {
     last->cut_off = true;
     state.tree.touch_fields(*last);
   }

@@ -55,6 +55,12 @@ class Merger {
     pass_over(nullptr);
   }
 
+  Part& append(Message& local, const Part& incoming) {
+    Part& part = add(local, incoming, local.parts.size());
+    update(part, incoming);
+    return part;
+  }
+
  private:
   // Moves to `target`, or to the end, past messages that the snapshot lacks.
   void pass_over(Message* target) {
@@ -152,7 +158,9 @@ class Merger {
     open_call(state_, part, incoming.call->name);
     complete_input(state_, part, incoming.call->input.value());
     if (!part.call->on_page()) advance(state_, part, ToolTrigger::started);
-    if (&local != state_.run.answer && is_open(incoming.call->status)) {
+    // A call that the model has been told is of unknown outcome is no new one, even in the answer being written.
+    const ToolStatus told = incoming.call->status;
+    if (told == ToolStatus::cancelling || (&local != state_.run.answer && is_open(told))) {
       part.call->take_from_page();
       cut_call(state_, part);
     }
@@ -189,7 +197,48 @@ void take_outcomes(State& state, const State& snapshot) {
   }
 }
 
+// The answer here that a message of the server's thread belongs to. Null if none of the prompts before it is known.
+Message* answer_holding(const State& state, const Message& told) {
+  const Message* prompt = nullptr;
+  for (const Message* earlier = told.parent; earlier != nullptr && prompt == nullptr; earlier = earlier->parent) {
+    if (earlier->role == Role::user) prompt = state.tree.find_message(earlier->id);
+  }
+  if (prompt == nullptr) return nullptr;
+  const auto is_told = [&told](const Part* part) {
+    return std::ranges::count(told.parts, part->origin, &Part::origin) > 0;
+  };
+  Message* latest = nullptr;
+  for (Message* local : prompt->children) {
+    if (std::ranges::any_of(local->parts, is_told)) return local;
+    const bool was_asked_for = local != state.run.answer || state.run.due == RequestKind::retry;
+    if (local->role == Role::assistant && was_asked_for) latest = local;
+  }
+  return latest;
+}
+
+// The retry of a regeneration that brought nothing starts over, and so leaves its own first try behind.
+bool is_left_behind(const State& state, const Message& local) {
+  const Run& run = state.run;
+  return &local == run.answer ? run.opened_by == RequestKind::regenerate && !is_shown(local)
+                              : !leads_to(local, run.answer);
+}
+
 }  // namespace
+
+void reveal_calls_left_behind(State& state, const State& thread) {
+  Merger merger(state, thread, false);
+  for (const Message* told : thread.tree.branch()) {
+    Message* const local = told->role == Role::assistant ? answer_holding(state, *told) : nullptr;
+    if (local == nullptr || !is_left_behind(state, *local)) continue;
+    for (const Part* incoming : told->parts) {
+      if (!incoming->call || state.tree.find_part(PartKind::tool, incoming->id) != nullptr) continue;
+      Part& part = merger.append(*local, *incoming);
+      part.call->take_from_page();
+      cut_call(state, part);
+      if (part.call->risk != Risk::read) state.run.unseen_calls.push(named_call(*part.call));
+    }
+  }
+}
 
 void begin_import(State& state) {
   state.importing = true;

@@ -13,4 +13,8 @@ void end_import(State& state);
 // Reasoning, data and calls always stay: that a snapshot omits a call does not undo it.
 void merge_snapshot(State& state, const State& snapshot, bool prune);
 
+// `thread` is what a server holds just before the due request, which will drop the branches that do not show. Each call
+// there that the page never saw gets its card, so that the user is asked before its work can be repeated.
+void reveal_calls_left_behind(State& state, const State& thread);
+
 }  // namespace runglass

@@ -51,6 +51,7 @@ void continue_turn(State& state, RequestKind kind) {
     run.stop = StopStatus::none;
     run.listen_until = never;
     run.error = {};
+    answer(state).finish_reason.clear();
     run.automatic_steps = run.corrections = 0;
   }
   if (!run.responding()) ++state.responses;

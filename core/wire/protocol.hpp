@@ -88,7 +88,10 @@ class Protocol {
   // For a server that keeps the thread: the request that must read it before the due one can be encoded, if any.
   virtual OwnRequest thread_request(const State& /*state*/) const { return {}; }
   // Takes the answer to that request, which is absent if the thread could not be read.
-  virtual void read_thread(const Json& /*answer*/) {}
+  // Gives the messages in it, in the form that `read_history` takes.
+  virtual const Json& read_thread(const Json& /*answer*/) { return Json::none(); }
+  // The request did not go after all, so the next one has to read the thread again.
+  virtual void forget_thread() {}
 
   // Requests that the protocol itself defines for the live run.
   virtual OwnRequest cancel_request() const { return {}; }

@@ -176,15 +176,18 @@ test('a call that the graph stored and the page never saw is closed as unknown, 
   assert.match(heard(session), /\| thanks$/);
 });
 
-test('an edit removes what the page never saw of the old branch', async (t) => {
+test('an edit asks, and then removes what the page never saw of the old branch', async (t) => {
   const session = await stoppedUnseen(t);
   await session.edit(session.getSnapshot().messages[0].id, 'hello');
+  await session.confirm();
   assert.equal(heard(session), 'hello');
 });
 
 test('a regeneration removes it too', async (t) => {
   const session = await stoppedUnseen(t);
-  session.regenerate();
+  await session.regenerate();
+  session.resolveOutcome(cards(session)[0].id, 'completed');
+  session.confirm();
   await reaches(session, 'running_tool');
   await untilThreadHolds(session, 2);
   assert.equal(cards(session).length, 1);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
@@ -30,7 +31,7 @@ void LangGraph::configure(const Config& config, const Json& options) {
 
 void LangGraph::begin_response(RequestKind /*kind*/) {
   run_id_.clear();
-  started_ = asked_ = false;
+  started_ = asked_ = succeeded_ = false;
   behind_ = true;
   restart();
 }
@@ -201,16 +202,39 @@ void LangGraph::note_stored(const Json& messages) {
   }
 }
 
-void LangGraph::read_thread(const Json& answer) {
+const Json& LangGraph::read_thread(const Json& answer) {
   asked_ = true;
   calls_ = {};
-  if (const Json& messages = answer["values"]["messages"]; messages.is_array()) note_stored(messages);
+  const Json& messages = answer["values"]["messages"];
+  if (messages.is_array()) note_stored(messages);
+  return messages;
+}
+
+// Many servers end a run's stream with no last event, which a cut on the way looks just like. If the run succeeded and
+// rejoining it has not brought it to rest either, only the thread can say how it ended.
+OwnRequest LangGraph::status_request() const {
+  return succeeded_ && !at_rest_ ? effect::Call{"GET", concat({thread_path_, "/state"})} : run_request("GET", "");
+}
+
+void LangGraph::read_last_state(const Json& thread, EventSink& sink) {
+  for (const Json& message : thread["values"]["messages"]) {
+    if (std::ranges::count(passing_, message["id"]) > 0) read_message(message, Form::whole, sink);
+  }
+  read_values(thread["values"], sink);
+  Json interrupts = Json::array();
+  for (const Json& task : thread["tasks"]) {
+    for (const Json& interrupt : task["interrupts"]) interrupts.push(interrupt);
+  }
+  if (interrupts.size() > 0 || thread["next"].size() > 0) read_interrupts(interrupts, sink);
+  end_run("success", sink);
 }
 
 void LangGraph::read_status(const Json& answer, EventSink& sink) {
-  // If the run succeeded but its last event did not look like an end, some are missing. It is left open for one try at
-  // rejoining it.
-  if (answer.is("status", "success") && sends_values_ && !std::exchange(at_rest_, true)) return;
+  if (succeeded_ && answer["values"].is_object()) return read_last_state(answer, sink);
+  // A run that succeeded may have said more than arrived. A stream with messages and no `values` never shows whether it
+  // is whole, and is taken to be.
+  const bool may_be_short = !at_rest_ && (sends_values_ || passing_.size() == 0);
+  if (answer.is("status", "success") && may_be_short && !std::exchange(succeeded_, true)) return;
   if (!answer.is("status", "pending") && !answer.is("status", "running")) end_run(answer.string("status"), sink);
 }
 

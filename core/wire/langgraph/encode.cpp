@@ -16,6 +16,7 @@
 //
 // A paused graph gets no such list. An interrupt is answered by `command.resume`, and a breakpoint is passed by a null
 // input, which makes the graph go on from its last checkpoint.
+#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
@@ -33,6 +34,7 @@ constexpr std::uint64_t is_stored = 1;
 constexpr std::uint64_t is_known = 2;   // The page has it, on some branch.
 constexpr std::uint64_t is_edited = 4;  // One of its calls ran on the page with the user's arguments.
 constexpr std::uint64_t is_undone = 8;  // A result that now also tells of the user's undo.
+constexpr std::uint64_t is_removed = 16;
 
 Json tool_message(std::string_view call_id, std::string_view name, std::string_view content, bool succeeded = false) {
   Json message = Json::typed("tool");
@@ -124,16 +126,22 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
     std::uint64_t& facts = writer.facts(message["id"]);
     // A message of another branch is removed if the thread holds it, or if what it holds is not known, as after a
     // reload.
-    if ((facts & is_known) == 0 && (stored_ids.size() == 0 || (facts & is_stored) != 0))
+    if ((facts & is_known) == 0 && (stored_ids.size() == 0 || (facts & is_stored) != 0)) {
       add_removal(changes, message["id"]);
+      facts |= is_removed;
+    }
     facts |= is_known;
   }
   // The thread may end with messages that the page never saw. They are removed only if the request leaves their branch.
   const Json* unseen = stored_ids.end();
   while (unseen != stored_ids.begin() && (writer.facts(unseen[-1]) & is_known) == 0) --unseen;
-  const bool leaves_branch = changes.size() > 0 || request_kind(state) == RequestKind::regenerate;
+  const auto goes = [&writer](const Json& id) { return (writer.facts(id) & is_removed) != 0; };
+  const Json* const first_removed = std::ranges::find_if(stored_ids, goes);
+  const bool leaves_branch = changes.size() > 0 || (request_kind(state) == RequestKind::regenerate && news.size() == 0);
   if (open_calls.present() && leaves_branch && unseen != stored_ids.begin()) {
-    while (unseen != stored_ids.end()) add_removal(changes, *unseen++);
+    for (const Json* id = std::min(unseen, first_removed); id != stored_ids.end(); ++id) {
+      if ((writer.facts(*id) & is_known) == 0) add_removal(changes, *id);
+    }
   } else {
     for (const Json& call : open_calls) changes.push(tool_message(call.key(), call.string("name"), unknown_words));
   }
@@ -192,7 +200,13 @@ bool passes_breakpoint(const State& state) {
 
 OwnRequest LangGraph::thread_request(const State& state) const {
   const Message* const earlier = state.run.answer->parent->parent;
-  const bool follows_cut = behind_ || (earlier != nullptr && earlier->status != MessageStatus::done);
+  const auto was_cut = [&state](const auto& message) {
+    return message->role == Role::assistant && message->status != MessageStatus::done &&
+           (message.get() != state.run.answer || state.run.due == RequestKind::retry);
+  };
+  // After a reload, it is not known which of the answers was the last.
+  const bool follows_cut = behind_ || (earlier != nullptr && earlier->status != MessageStatus::done) ||
+                           (stored_.size() == 0 && std::ranges::any_of(state.tree.messages(), was_cut));
   if (!follows_cut || asked_ || state.run.due == RequestKind::continuation) return {};
   return effect::Call{"GET", concat({thread_path_, "/state"})};
 }
@@ -202,6 +216,8 @@ Request LangGraph::encode(const State& state) const {
   Request request{.path = concat({thread_path_, "/runs/stream"})};
   Json& body = request.body;
   Json changes = thread_changes(state, stored_, asked_ ? calls_ : Json::none());
+  // A thread that could not be read may end with a call that has run, which going on from there would run again.
+  const bool takes_up_retry = state.run.due == RequestKind::retry && changes.size() == 0 && calls_.present();
   if (const Json answers = continues ? interrupt_answers(state) : Json(); answers.present()) {
     // Older servers give an interrupt no id to answer it by.
     const bool keyed = answers.back().key().size() == interrupt_id_size;
@@ -209,7 +225,7 @@ Request LangGraph::encode(const State& state) const {
     // The graph writes the results itself, but knows nothing of an edit.
     if (const Json& edited = changes.at(0); edited["tool_calls"].present())
       command.ensure("update", Json::Kind::object).ensure("messages", Json::Kind::array).push(edited);
-  } else if (continues ? passes_breakpoint(state) : changes.size() == 0 && state.run.due == RequestKind::retry) {
+  } else if (continues ? passes_breakpoint(state) : takes_up_retry) {
     body.set("input", Json(Json::Kind::null));  // The graph goes on from its last checkpoint.
   } else {
     Json& input = body.ensure("input", Json::Kind::object).set("messages", std::move(changes));

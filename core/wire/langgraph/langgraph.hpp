@@ -18,10 +18,11 @@ class LangGraph final : public Protocol {
   Request encode(const State& state) const override;
 
   OwnRequest thread_request(const State& state) const override;
-  void read_thread(const Json& answer) override;
+  const Json& read_thread(const Json& answer) override;
+  void forget_thread() override { asked_ = false; }
   OwnRequest cancel_request() const override { return run_request("POST", "/cancel?wait=1&action=interrupt"); }
   OwnRequest resume_request() const override { return run_request("GET", "/stream"); }
-  OwnRequest status_request() const override { return run_request("GET", ""); }
+  OwnRequest status_request() const override;
   // The request waits until the run has ended.
   bool confirms_stop(const Json& /*answer*/) const override { return true; }
   void read_status(const Json& answer, EventSink& sink) override;
@@ -36,6 +37,7 @@ class LangGraph final : public Protocol {
   void read_call(std::string_view message_id, const Json& call, Form form, EventSink& sink);
   void note_finish_reason(const Json& message);
   void read_values(const Json& values, EventSink& sink);
+  void read_last_state(const Json& thread, EventSink& sink);
   void note_stored(const Json& messages);
   void end_messages(EventSink& sink);
   void end_run(std::string_view status, EventSink& sink);
@@ -60,6 +62,7 @@ class LangGraph final : public Protocol {
   bool behind_ = false;  // The last run was not seen to succeed, so the thread may hold more than arrived.
   // The thread has been read, or that was tried, since the last response began.
   bool asked_ = false;
+  bool succeeded_ = false;  // The server has said so, although the stream did not seem whole.
   bool started_ = false;
   // The stream has `values` events, each with the graph's whole state.
   bool sends_values_ = false;
