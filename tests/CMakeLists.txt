@@ -36,3 +36,11 @@ gtest_discover_tests(runglass_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISC
                      DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES)
 # The same tests in one process, which spares a wasm build from starting Node for each.
 add_custom_target(check COMMAND runglass_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL)
+
+# For `npm run planted`: the simulation, with a changed copy of one of the core's files. The copy defines all that the
+# original does, so the linker never takes the original from the library.
+set(planted ${CMAKE_CURRENT_BINARY_DIR}/planted.cpp)
+file(TOUCH ${planted})
+add_executable(runglass_planted EXCLUDE_FROM_ALL ${planted} core/simulation/simulation_test.cpp core/support/speaker.cpp)
+target_include_directories(runglass_planted PRIVATE core)
+target_link_libraries(runglass_planted PRIVATE runglass_core GTest::gtest_main)
