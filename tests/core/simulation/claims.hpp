@@ -16,10 +16,14 @@ struct Claim {
   std::vector<std::string> outcomes;  // Each its result, the words of an error, or "approved".
   bool denied = false;                // Its structure says that the call was not approved.
 
+  bool is_approval() const { return !outcomes.empty() && outcomes.back() == "approved"; }
   bool is_denial() const {
     return denied || (outcomes.size() == 1 && outcomes.front().starts_with("The user declined"));
   }
 };
+
+// The speaker names an approval after its call.
+inline std::string call_asked_by(const Json& approval_id) { return approval_id.text().substr(2); }
 
 // Reads a request in any of the protocols, whose fields do not clash.
 class Claims {
@@ -31,7 +35,8 @@ class Claims {
     for (const Json& entry : body["resume"]) {
       const Json& payload = entry["payload"];
       if (payload.present())
-        settle(entry["interruptId"], payload["approved"].is_true() ? approved() : payload["reason"]);
+        settle(Json::of_string(call_asked_by(entry["interruptId"])),
+               payload["approved"].is_true() ? approved() : payload["reason"]);
     }
   }
 
@@ -62,7 +67,9 @@ class Claims {
     }
     for (const char* list : {"toolCalls", "tool_calls"}) {
       for (const Json& each : message[list]) {
-        call(each["id"], each["function"].present() ? each["function"]["arguments"] : each["input"]);
+        for (const Json* input : {&each["function"]["arguments"], &each["input"], &each["args"]}) {
+          if (input->present()) call(each["id"], *input);
+        }
         for (const char* outcome : {"output", "error"}) settle(each["id"], each[outcome]);
       }
     }

@@ -16,11 +16,12 @@ struct TrueCall {
   bool running = false;
   bool barred = false;
   bool undone = false;
-  bool page_was_told = false;       // Evidence of its outcome has set out for the page.
+  bool page_was_told = false;  // Evidence of its outcome has set out for the page.
+  bool needs_approval = false;
   bool asked = false;               // The backend has asked for its approval.
   bool approved_elsewhere = false;  // Another device gave it.
   bool abandoned = false;           // The provider did not stand by it.
-  bool in_doubt = false;            // The page that may have started it was closed.
+  bool in_doubt = false;            // A page other than the one in hand may have started it.
   std::string output = "ok";
   int effects = 0;
   int approvals = 0;
@@ -31,9 +32,8 @@ struct TrueCall {
 };
 
 struct TrueEvent {
-  std::string data;
-  std::string evidence_for{};  // A call's id.
-  bool is_question = false;
+  std::string frame;         // A server-sent event, with no id yet.
+  std::string evidence_for;  // A call's id.
 };
 
 struct TrueRun {
@@ -41,6 +41,7 @@ struct TrueRun {
   std::vector<std::string> contents;  // The ids of its texts and calls.
   bool over = false;
   bool finished = false;
+  bool stopped = false;
   bool has_unknown = false;
   bool has_malformed = false;
   std::string refusal;       // The body of the 409 that its request got.
@@ -52,12 +53,20 @@ struct TrueRun {
   std::size_t asked_at = 0;  // How many events it had then.
 };
 
+// Each text starts with its id and a colon, so that it is known where a protocol gives it no id.
+inline std::string_view id_of(std::string_view text) { return text.substr(0, text.find(':')); }
+
 struct Ledger {
   std::map<std::string, TrueRun> runs;
   std::map<std::string, TrueCall> calls;
-  // Each text starts with its id and a colon, so that it is known where a protocol gives it no id.
   std::map<std::string, std::string, std::less<>> texts;
   std::set<std::string> rated;  // Messages whose latest thumb the backend has stored.
+
+  // The whole of the text that starts so.
+  std::string_view written(std::string_view start) const {
+    const auto found = texts.find(id_of(start));
+    return found == texts.end() ? std::string_view() : found->second;
+  }
 };
 
 }  // namespace runglass::simulation

@@ -4,14 +4,13 @@
 #include <map>
 #include <string>
 
-#include "simulation/claims.hpp"
 #include "simulation/ledger.hpp"
 #include "thread/actions.hpp"
 #include "thread/state.hpp"
 
 namespace runglass::simulation {
 
-// Holds the engine's state, and what it sends, against the ledger and the rules in docs/testing.md.
+// Holds the engine's state against the ledger and the rules in docs/testing.md.
 class Rules {
  public:
   Rules(const State& state, const Ledger& ledger) : state_(state), ledger_(ledger) {}
@@ -19,8 +18,12 @@ class Rules {
   // The first rule that was broken.
   const std::string& broken() const { return broken_; }
 
+  // A graph's thread has been changed by a page that could not know what it held. Nothing is promised of it then.
+  void excuse_the_rest() { excused_ = true; }
+  bool apply() const { return broken_.empty() && !excused_; }
+
   void expect(bool holds, const char* otherwise, std::string_view id = {}) {
-    if (!holds && broken_.empty()) broken_ = std::string(otherwise) + (id.empty() ? "" : ": ") + std::string(id);
+    if (!holds && apply()) broken_ = std::string(otherwise) + (id.empty() ? "" : ": ") + std::string(id);
   }
 
   // After each input.
@@ -49,45 +52,15 @@ class Rules {
     stopped_ = nullptr;
   }
 
-  // Of a request that begins or takes up a turn, with a run before it that had an effect which no card shows.
-  void check_unseen_effect(const TrueRun& cut, const std::string& sent) {
-    const bool is_new_message = state_.run.opened_by == RequestKind::message && cut.answer != state_.run.answer->key;
-    const bool must_ask = state_.config.accounts_for_runs ? !cut.disowned : !cut.passed && shows_unapproved_effect();
-    expect(is_new_message || cut.waived || !must_ask, "10. Work that may be repeated goes out unasked");
-    for (const Message* message : state_.tree.branch()) {
-      if (message->key != cut.answer || (message->parent->children.size() > 1 && !has_text(*message))) continue;
-      expect(sent.find("Work after the cut may have happened") != std::string::npos,
-             "10. The model is not told that work may have happened");
-    }
-  }
-
-  void check_request(const Json& body, const Claims& claims) {
-    for (const Json& message : body["messages"]) {
-      std::size_t size = message.string("content").size();
-      for (const char* list : {"parts", "content", "toolCalls", "tool_calls"}) size += message[list].size();
-      expect(size > 0, "5. An empty message is sent");
-    }
-    for (const Claim& claim : claims) check_claim(claim);
-    const std::string sent = body.dump();
-    for (const Message* message : state_.tree.branch()) {
-      for (const Part* part : message->parts) {
-        if (part->call) {
-          const bool left_out = !claims.names(part->id) && part->call->status != ToolStatus::cancelled;
-          expect(!left_out, "5. A call is left out of the request", part->id);
-        } else if (message->role == Role::assistant && !part->text.empty()) {
-          check_sent_text(*part, sent);
-        }
-      }
-    }
-  }
-
-  // Whether going back to the prompt at or before this message passes a card of something that cannot be taken back.
-  bool passes_an_effect(const Message* message) const {
+  // Whether going back to the prompt at or before this message passes a card of something that cannot be taken back,
+  // other than those that the user has been told of.
+  bool passes_an_effect(const Message* message, const Json& told) const {
     while (message != nullptr && message->role != Role::user) message = message->parent;
     for (; message != nullptr; message = message->shown_child) {
       for (const Part* part : message->parts) {
         const bool is_irreversible = part->call && (part->call->name == "email" || part->call->name == "page_delete");
-        if (!is_irreversible) continue;
+        const auto names_it = [part](const Json& call) { return call.string("id") == part->id; };
+        if (!is_irreversible || std::ranges::any_of(told, names_it)) continue;
         // The page cannot know what another device has done.
         const TrueCall& truth = ledger_.calls.at(part->id);
         if (truth.may_have_run() && !(truth.approved_elsewhere && waits_for_user(part->call->status))) return true;
@@ -101,26 +74,6 @@ class Rules {
     std::size_t text_size = 0;
     ToolStatus status = ToolStatus::input_streaming;
   };
-
-  static std::string_view id_of(std::string_view text) { return text.substr(0, text.find(':')); }
-
-  static bool has_text(const Message& message) {
-    return std::ranges::any_of(message.parts,
-                               [](const Part* part) { return part->kind == PartKind::text && is_shown(*part); });
-  }
-
-  bool shows_unapproved_effect() const {
-    return std::ranges::any_of(ledger_.calls, [this](const auto& entry) {
-      const Part* const card = state_.tree.find_shown_call(entry.first);
-      const TrueCall& call = entry.second;
-      return card != nullptr && card->call->status == ToolStatus::completed && call.name == "email" && !call.asked;
-    });
-  }
-
-  std::string_view written(const Part& part) const {
-    const auto found = ledger_.texts.find(id_of(part.text));
-    return found == ledger_.texts.end() ? std::string_view() : found->second;
-  }
 
   void check_run() {
     const Run& run = state_.run;
@@ -139,7 +92,7 @@ class Rules {
   void check_whole(const TrueRun& truth, const Message& answer) {
     for (const std::string& id : truth.contents) {
       const auto shows_it = [&](const Part* part) {
-        return part->call ? part->id == id : id_of(part->text) == id && part->text == written(*part);
+        return part->call ? part->id == id : id_of(part->text) == id && part->text == ledger_.written(part->text);
       };
       expect(std::ranges::count_if(answer.parts, shows_it) == 1, "8. A run is done, and does not show once", id);
     }
@@ -150,9 +103,9 @@ class Rules {
   }
 
   void check_text(const Part& part, const Seen& before) {
-    expect(written(part).starts_with(part.text), "8. Text shows that was not written so", part.text);
-    expect(part.open || part.cut_off || part.text == written(part), "7. Text that is not whole shows as done",
-           part.text);
+    expect(ledger_.written(part.text).starts_with(part.text), "8. Text shows that was not written so", part.text);
+    expect(part.open || part.cut_off || part.text == ledger_.written(part.text),
+           "7. Text that is not whole shows as done", part.text);
     expect(part.text.size() >= before.text_size, "7. Text that had arrived is gone", part.text);
     const bool frozen = part.message == stopped_ && state_.run.status == RunStatus::interrupted;
     expect(!frozen || part.text.size() == before.text_size, "4. Text moves after Stop", part.text);
@@ -183,43 +136,10 @@ class Rules {
     }
     expect(call.status != ToolStatus::rejected || truth.output == "ok", "11. A result is judged by its wording");
     if (is_open(call.status) || call.name == "search") return;
-    expect(call.status == ToolStatus::completed || !truth.approved_elsewhere,
+    expect(call.status == ToolStatus::completed || !truth.approved_elsewhere || truth.barred,
            "12. A stale page says that a call never ran");
     expect(call.status == ToolStatus::completed || !truth.may_have_run(), "2. A card denies an effect");
     expect(before.status != ToolStatus::cancelling || truth.page_was_told, "3. `cancelling` ends with no evidence");
-  }
-
-  void check_claim(const Claim& claim) {
-    const TrueCall& truth = ledger_.calls.at(claim.call_id);
-    const auto expect = [&](bool holds, const char* otherwise) { this->expect(holds, otherwise, claim.call_id); };
-    expect(!claim.input.empty() && claim.outcomes.size() == 1, "5. A call and its one outcome do not pair up");
-    if (claim.outcomes.empty()) return;
-    const std::string& outcome = claim.outcomes.front();
-    const bool whole = claim.input == R"({"to":"all"})";
-    expect(whole || claim.input == "{}", "5. The model hears of arguments that it did not write");
-    if (outcome == "approved" || outcome.find("outcome unknown") != std::string::npos) return;
-    // The backend refuses such a request, so the model never hears it.
-    if (truth.approved_elsewhere && claim.is_denial()) return;
-    if (outcome == "ok" || (truth.output != "ok" && outcome.ends_with(truth.output)) ||
-        outcome.find("call completed.") != std::string::npos) {
-      expect(truth.effects > 0 || truth.name == "question", "5. The model hears of a result that never was");
-      expect(truth.undone || outcome.find("undid it") == std::string::npos, "5. The model hears of a false undo");
-      return;
-    }
-    expect(outcome == "The user declined this call." || outcome.ends_with("never ran."), "5. An outcome is unheard of");
-    expect(!truth.may_have_run(), "5. The model hears that a call that ran did not");
-    expect(whole, "5. A call that was not whole and never ran is sent");
-  }
-
-  void check_sent_text(const Part& part, const std::string& sent) {
-    const auto has = [&](const std::string& text) { return sent.find(text) != std::string::npos; };
-    if (part.kind == PartKind::reasoning) {
-      const std::string signature = "signed " + std::string(id_of(part.text)) + ".";
-      return expect(!has('"' + part.text) || has(signature), "5. Reasoning goes back unsigned", part.text);
-    }
-    expect(has(part.text), "5. A text is left out of the request", part.text);
-    expect(part.text == written(part) || has(part.text + "\\n\\n[interrupted"), "5. Cut-off text is not marked",
-           part.text);
   }
 
   const State& state_;
@@ -227,6 +147,7 @@ class Rules {
   std::map<Key, Seen> seen_;
   const Message* stopped_ = nullptr;  // The answer, if its run was interrupted before this input.
   std::string broken_;
+  bool excused_ = false;
 };
 
 }  // namespace runglass::simulation

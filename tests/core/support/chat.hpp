@@ -11,7 +11,7 @@
 #include "base/json_parse.hpp"
 #include "engine/engine.hpp"
 #include "simulation/claims.hpp"
-#include "simulation/dialect.hpp"
+#include "support/speaker.hpp"
 #include "thread/model_words.hpp"
 #include "view/describe.hpp"
 
@@ -22,16 +22,13 @@ class Chat {
  public:
   // `options` is JSON, and adds to the protocol's name.
   explicit Chat(std::string_view protocol, std::string_view options = "{}")
-      : options_(parse_json(options)),
-        dialect_(std::ranges::find(simulation::dialects, protocol,
-                                   [](const auto& dialect) { return std::string_view(dialect.protocol); })) {
+      : options_(parse_json(options)), speaker_(protocol), hosts_tools_(can_express(protocol, "hostedCall")) {
     options_.set("protocol", protocol).set("threadId", "t");
     start_engine();
   }
 
   Engine& engine() { return *engine_; }
   const State& state() const { return engine_->state(); }
-  const simulation::Dialect& dialect() const { return *dialect_; }
 
   // The user and the page.
 
@@ -63,39 +60,43 @@ class Chat {
 
   // Events as JSON, one a line, on the latest request. `$1` and `$2` stand for the next two arguments.
   void play(const std::string& events, std::string_view id = {}, std::string_view text = {}) {
-    std::string lines = simulation::spell(events, id, text, std::to_string(items_)) + "\n";
+    std::string lines = filled(Json::of_string(events), Json().set("1", id).set("2", text)).text() + "\n";
     for (std::size_t end = 0; (end = lines.find('\n')) != std::string::npos; lines.erase(0, end + 1)) {
       if (end > 0) feed("data: " + lines.substr(0, end) + "\n\n");
     }
   }
   void feed(std::string_view bytes) { take(engine_->feed(last("fetch")["id"].count(), bytes, now)); }
-  void start() { play(dialect_->start, state().run.id); }
+  // One of the words in tests/support/protocols/README.md.
+  void speak(const char* word, std::initializer_list<std::string_view> arguments = {}) {
+    Json list = Json::array();
+    for (const std::string_view argument : arguments) list.push(Json::of_string(argument));
+    const Json events = speaker_.say(word, list);
+    EXPECT_TRUE(events.present()) << "The protocol cannot say " << word;
+    for (const Json& event : events) feed(speaker_.frame(event));
+  }
+  void start() { speak("start", {"m-" + state().run.id, state().run.id}); }
   void say(std::string_view text, bool whole = true) {
-    const std::string id = "t" + std::to_string(++items_);
-    play(dialect_->text_start, id);
-    play(dialect_->text_delta, id, text);
-    if (whole) play(dialect_->text_end, id, text);
+    speak("openText");
+    speak("text", {text});
+    if (whole) speak("endText");
   }
   // Its arguments are {"to":"all"}.
   void call(std::string_view id, std::string_view name, bool on_page = false) {
-    ++items_;
-    play(on_page ? dialect_->page_call : dialect_->server_call, id, name);
-    play(dialect_->call_delta, id, R"({\"to\":\"all\"})");
-    play(dialect_->call_end, id, name);
+    speak(hosts_tools_ && !on_page ? "hostedCall" : "call", {id, name});
+    speak("args", {id, R"({"to":"all"})"});
+    speak("endCall", {id});
   }
   void result(std::string_view id, std::string_view output = "ok") {
-    ++items_;
-    play(dialect_->result, id, output);
+    speak(hosts_tools_ ? "hostedResult" : "result", {id, output});
   }
   // Makes the call, asks for its approval, and ends the response.
   void ask(std::string_view id, std::string_view name) {
     call(id, name);
-    play(dialect_->approval, id);
-    if (dialect_->approval_finishes || dialect_->is_native) return end();
-    finish();
+    speak("ask", {id});
+    end();
   }
   void finish() {
-    play(dialect_->finish);
+    speak("finish");
     end();
   }
   void end(std::string_view error = {}) {
@@ -166,11 +167,11 @@ class Chat {
   }
 
   Json options_;
-  const simulation::Dialect* dialect_;
+  Speaker speaker_;
+  bool hosts_tools_;
   std::unique_ptr<Engine> engine_;
   std::vector<Json> effects_;
   Duration timer_ = never;
-  int items_ = 0;
   int page_loads_ = 0;
 };
 

@@ -126,6 +126,12 @@ Json Speaker::say_simple(std::string_view word, const Json& first, const Json& s
     return write(word, open_item(first.string()).set("name", second).set_number("callIndex", calls_opened_++));
   }
   if (word == "args") return write(word, extend_item(first.string(), second));
+  if (word == "dropCall" || word == "approval") return write(word, item(first.string()));
+  if (word == "review") {
+    const Json& call = thread_.back()["tool_calls"].back();
+    return write(word, item(call.string("id")).set("name", call["name"]).set("input", call["args"]));
+  }
+  if (word == "resolved") return write(word, item(first.string()).set("decision", second));
   if (word == "endCall") {
     Json& call = item(first.string());
     call.set("input", parse_json(call.string("whole"), json_depth_ceiling));

@@ -172,7 +172,7 @@ TEST(OpenQuestion, KeepsATurnFromBeingDoneAfterStop) {
   chat.send();
   chat.start();
   chat.call("c1", "email");
-  chat.play(chat.dialect().approval, "c1");
+  chat.speak("approval", {"c1"});
   chat.press("reject", "c1");
   chat.press("stop");
   chat.finish();
@@ -184,7 +184,7 @@ TEST(OpenQuestion, IsAnsweredOnceALostStreamIsBack) {
   chat.send();
   chat.start();
   chat.call("c1", "email");
-  chat.play(chat.dialect().approval, "c1");
+  chat.speak("approval", {"c1"});
   chat.press("reject", "c1");
   chat.cut();
   chat.engine().feed(0, "data: {\"type\":\"finish\"}\n\n", chat.now);

@@ -71,7 +71,7 @@ TEST_P(PageCalls, ThatNeverRanReadBackSo) {
 TEST_P(PageCalls, DoNotRunInAnAnswerThatWasCutShort) {
   Chat chat(GetParam(), page_tool);
   ask_page(chat);
-  chat.play(chat.dialect().cut_short);
+  chat.speak("cutShort");
   chat.end();
   EXPECT_EQ(chat.count("runTool"), 0U);
   EXPECT_EQ(chat.status_of("c1"), "cancelled");
@@ -83,7 +83,7 @@ TEST_P(PageCalls, TextThatWasCutShortIsMarkedAndCanGoOn) {
   chat.send();
   chat.start();
   chat.say("The first half");
-  chat.play(chat.dialect().cut_short);
+  chat.speak("cutShort");
   chat.end();
   EXPECT_EQ(chat.status(), "error cut_short");
   chat.press("retry");
@@ -131,6 +131,7 @@ TEST(EmptyAnswer, CanBeRetried) {
     chat.send();
     const Json first = history_of(chat);
     chat.start();
+    if (protocol == std::string_view("ai-sdk")) chat.play(R"({"type":"finish","finishReason":"stop"})");
     chat.finish();
     EXPECT_EQ(chat.status(), "error empty_answer") << protocol;
     chat.press("retry");
@@ -147,7 +148,8 @@ class AnthropicCalls : public testing::Test {
   }
   void stop_with(const char* reason) {
     chat_.play(R"({"type":"message_delta","delta":{"stop_reason":"$1"}})", reason);
-    chat_.finish();
+    chat_.play(R"({"type":"message_stop"})");
+    chat_.end();
   }
   Chat chat_{"anthropic", page_tool};
   static constexpr const char* bare_call =
@@ -184,7 +186,7 @@ TEST_F(AnthropicCalls, DoNotRunOrGoBackIfTheirBlockIsIncomplete) {
 }
 
 TEST_F(AnthropicCalls, BeforeAFallbackAreDroppedWithTheirThinking) {
-  chat_.play(chat_.dialect().thought, "r1", "Hmm");
+  chat_.speak("wholeReasoning", {"Hmm", "signed"});
   chat_.call("c1", "save", true);
   chat_.play(R"({"type":"content_block_start","index":8,"content_block":{"type":"fallback"}}
 {"type":"content_block_stop","index":8})");
@@ -227,7 +229,7 @@ TEST(LongNumbers, ShowAndGoBackDigitForDigit) {
   Chat chat("ai-sdk");
   chat.send();
   chat.play(long_number_call, "refund", "1234567890123456789");
-  chat.play(chat.dialect().approval, "c1");
+  chat.speak("approval", {"c1"});
   chat.finish();
   EXPECT_EQ(chat.card("c1").string("inputText"), R"({"account":1234567890123456789})");
   chat.act(R"({"type":"approve","toolCallId":"c1","inputText":"{\"account\":1234567890123456788}"})");

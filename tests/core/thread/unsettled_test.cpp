@@ -32,7 +32,7 @@ TEST_P(Unsettled, RetryAfterTheServerWasKilledFirstLearnsWhatRan) {
   Chat chat(GetParam(), with_kit);
   begin_answer(chat);
   const std::string lost_run = chat.state().run.id;
-  chat.play(chat.dialect().error);
+  chat.speak("fail", {"Oops"});
   chat.end();
   chat.press("retry");
   EXPECT_EQ(chat.count("fetch"), 1U);
@@ -232,7 +232,7 @@ TEST_P(Unsettled, TheNoteReadsBackFromHistoryAndNeverShows) {
   begin_answer(first);
   first.cut();
   first.send("Next");
-  const Json& history = first.request()[first.dialect().is_native ? "history" : "messages"];
+  const Json& history = first.request()[first.state().config.live_approvals ? "history" : "messages"];
   Chat chat(GetParam(), Json().set("messages", history).dump());
   EXPECT_EQ(chat.state().tree.branch().at(1)->parts.back()->text, "Sending");
   chat.send("More");

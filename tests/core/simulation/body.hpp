@@ -6,23 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "simulation/dialect.hpp"
-#include "simulation/dice.hpp"
-#include "simulation/ledger.hpp"
+#include "simulation/scene.hpp"
 
 namespace runglass::simulation {
-
-// What the seed makes of the network, and of the server's habits.
-struct Weather {
-  Dice& dice;
-  bool faulty = true;
-  std::size_t fault_rarity = 4 + dice.below(60);
-  bool resumable = dice.one_in(2);
-  bool sends_ids = dice.one_in(2);
-  bool closes_at_question = dice.one_in(2);  // A native run then goes on in the answer to the decision.
-
-  bool fault() const { return faulty && dice.one_in(fault_rarity); }
-};
 
 // One response's body on its way to the page.
 class Body {
@@ -31,20 +17,19 @@ class Body {
 
   // Takes up what the run has written. An event is repeated only if it has an identity, and lost or overtaken only
   // if it has a sequence number: no client could mend more.
-  void carry(const TrueRun& run, const Dialect& dialect, const Weather& weather, Ledger& ledger) {
+  void carry(const TrueRun& run, Scene& scene) {
     for (; next_event_ < run.events.size(); ++next_event_) {
       const TrueEvent& event = run.events[next_event_];
-      if (!event.evidence_for.empty()) ledger.calls[event.evidence_for].page_was_told = true;
+      if (!event.evidence_for.empty()) scene.ledger.calls[event.evidence_for].page_was_told = true;
       const std::size_t number = next_event_ + 1;
-      const Frame frame{
-          number, (weather.sends_ids ? "id: " + std::to_string(number) + "\n" : "") + "data: " + event.data + "\n\n"};
-      if (dialect.is_native && weather.fault() && weather.dice.one_in(3)) continue;
+      const Frame frame{number, (scene.sends_ids ? "id: " + std::to_string(number) + "\n" : "") + event.frame};
+      if (scene.is_native && scene.fault() && scene.dice.one_in(3)) continue;
       // The first frame may be partly out, and so keeps its place.
-      const bool overtakes = dialect.is_native && frames_.size() > 1 && weather.faulty && weather.dice.one_in(3);
-      frames_.insert(frames_.end() - (overtakes ? weather.dice.below(frames_.size()) : 0), frame);
-      if ((weather.sends_ids || dialect.is_native) && weather.fault()) late_.push_back(frame);
+      const bool overtakes = scene.is_native && frames_.size() > 1 && scene.faulty && scene.dice.one_in(3);
+      frames_.insert(frames_.end() - (overtakes ? scene.dice.below(frames_.size()) : 0), frame);
+      if ((scene.sends_ids || scene.is_native) && scene.fault()) late_.push_back(frame);
     }
-    if (late_.empty() || (weather.faulty && weather.dice.one_in(2))) return;
+    if (late_.empty() || (scene.faulty && scene.dice.one_in(2))) return;
     frames_.insert(frames_.end(), late_.begin(), late_.end());
     late_.clear();
   }
