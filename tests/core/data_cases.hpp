@@ -20,6 +20,22 @@ inline std::string contents_of(const std::string& path) {
   return text.str();
 }
 
+inline std::vector<std::string> lines_in(const std::string& path) {
+  std::ifstream file(path);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  EXPECT_FALSE(lines.empty()) << path << " is missing or empty.";
+  return lines;
+}
+
+// A `.jsonl` file reads as the array of its lines.
+inline Json json_in(const std::string& path) {
+  if (!path.ends_with(".jsonl")) return parse_json(contents_of(path));
+  Json values = Json::array();
+  for (const std::string& line : lines_in(path)) values.push(parse_json(line));
+  return values;
+}
+
 struct DataCase {
   Json data;
 

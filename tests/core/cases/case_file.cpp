@@ -58,7 +58,14 @@ std::size_t length_of_value(std::string_view text) {
   return text.size();
 }
 
-// `<<3*ab>>` stands for `ababab`.
+std::string replaced(std::string text, std::string_view name, std::string_view value) {
+  for (std::size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += value.size()) {
+    text.replace(at, name.size(), value);
+  }
+  return text;
+}
+
+// `<<3*a$#>>` stands for `a0a1a2`.
 std::string with_repeats(std::string text) {
   for (std::size_t start = 0; (start = text.find("<<", start)) != std::string::npos;) {
     const std::size_t star = text.find('*', start);
@@ -66,7 +73,8 @@ std::string with_repeats(std::string text) {
     if (end == std::string::npos) break;
     std::string repeated;
     const std::string piece = text.substr(star + 1, end - star - 1);
-    for (auto left = parse_json(text.substr(start + 2, star - start - 2)).count(); left > 0; --left) repeated += piece;
+    const std::uint32_t count = parse_json(text.substr(start + 2, star - start - 2)).count();
+    for (std::uint32_t index = 0; index < count; ++index) repeated += replaced(piece, "$#", std::to_string(index));
     text.replace(start, end + 2 - start, repeated);
     start += repeated.size();
   }
@@ -108,10 +116,7 @@ bool is_known(std::string_view condition) {
 
 std::string with_cells(std::string text, const Cells& columns, const Cells& row) {
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    const std::string name = "$" + columns[column];
-    for (std::size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += row[column].size()) {
-      text.replace(at, name.size(), row[column]);
-    }
+    text = replaced(std::move(text), "$" + columns[column], row[column]);
   }
   return text;
 }
@@ -143,6 +148,8 @@ class CaseFile {
         block->needs = rest;
       } else if (word == "for") {
         block->columns = split(rest, " | ");
+      } else if (word == "each") {
+        add_rows_from_file(line.number, rest, *block);
       } else if (word == "|") {
         // The space lets the last cell be empty.
         block->rows.push_back(split(std::string(rest) + " ", " | "));
@@ -165,6 +172,17 @@ class CaseFile {
   }
 
  private:
+  // A file that is missing gives no row, and the case is then refused.
+  static void add_rows_from_file(int line, std::string_view words, Block& block) {
+    const std::string path(take_word(words));
+    const std::string list(words);
+    block.columns = {"id", "index"};
+    for (const DataCase& element : cases_in(path, list.c_str())) {
+      block.rows.push_back({element.data["id"].text(), std::to_string(block.rows.size())});
+    }
+    block.steps.push_back({line, "read given " + path + " " + list + ".$index"});
+  }
+
   void add_runs(const Block& block, const Cells& row, const std::string& title, std::vector<Case>& runs) const {
     const auto refuse = [&](const char* fault) {
       runs.push_back({.name = "line_" + std::to_string(block.head.number) + "_run_" + std::to_string(runs.size()),
@@ -192,12 +210,27 @@ class CaseFile {
       const std::string_view condition = take_word(rest);
       if (!is_known(condition)) run.fault = "No protocol knows a word in: " + text;
       if (holds(condition, run.protocol)) add_step({step.number, std::string(rest)}, {}, {}, run);
-    } else if (const auto found = verb == "do" ? shared_.find(std::string(rest)) : shared_.end();
-               found != shared_.end()) {
-      for (const Line& inner : found->second.steps) add_step(inner, columns, row, run);
+    } else if (verb == "repeat") {
+      const std::uint32_t count = parse_json(take_word(rest)).count();
+      for (std::uint32_t index = 0; index < count; ++index) add_step({step.number, std::string(rest)}, columns, row, run);
+    } else if (verb == "do") {
+      add_shared_steps(rest, columns, row, run);
     } else if (text != "-") {
       run.steps.push_back({step.number, text});
     }
+  }
+
+  // `NAME where size is 10` adds a column for these steps alone.
+  void add_shared_steps(std::string_view words, Cells columns, Cells row, Case& run) const {
+    const Cells halves = split(words, " where ");
+    if (halves.size() > 1) {
+      const Cells setting = split(halves.back(), " is ");
+      columns.push_back(setting.front());
+      row.push_back(setting.back());
+    }
+    const auto found = shared_.find(halves.front());
+    if (found == shared_.end()) return void(run.fault = "No steps are named: " + halves.front());
+    for (const Line& inner : found->second.steps) add_step(inner, columns, row, run);
   }
 
   std::vector<Block> cases_;

@@ -4,6 +4,7 @@
 
 #include "cases/case_file.hpp"
 #include "cases/matching.hpp"
+#include "data_cases.hpp"
 
 namespace runglass::test {
 namespace {
@@ -60,15 +61,17 @@ void Player::play_clause(std::string_view verb, const Json& words) {
     page().wait(1500);
   } else if (verb == "remember") {
     const Json value = value_of(words.at(1).string());
-    ASSERT_TRUE(value.present()) << "There is nothing to remember.";
-    remembered_.put(first.string(), value);
+    const bool is_scaled = words.at(2).string() == "times";
+    remember(first.string(), is_scaled ? Json::of_number(value.number() * words.at(3).number()) : value);
+  } else if (verb == "read") {
+    remember(first.string(), value_at(json_in(words.at(1).text()), words.at(2).string()));
   } else if (verb == "watch") {
     watches_.push_back({first.text(), words.at(1), {}});
   } else if (verb == "network") {
     set_network(words);
   } else if (verb == "open") {
     speaker_ = Speaker(protocol_);
-    open({});
+    open(first.present() ? lines_in(first.text()) : std::vector<std::string>());
   } else if (verb == "save") {
     remembered_.set("entry", page().save());
   } else if (verb == "reload") {
@@ -78,6 +81,11 @@ void Player::play_clause(std::string_view verb, const Json& words) {
   } else {
     FAIL() << "There is no step named " << verb << ".";
   }
+}
+
+void Player::remember(std::string_view name, const Json& value) {
+  ASSERT_TRUE(value.present()) << "There is nothing to remember.";
+  remembered_.put(name, value);
 }
 
 Page& Player::page() {

@@ -37,6 +37,7 @@ class Player {
   Page& page();
   void open(const std::vector<std::string>& stored);
   void play_clause(std::string_view verb, const Json& words);
+  void remember(std::string_view name, const Json& value);
   void act(const Json& words);
   void answer_effect(std::string_view verb, const Json& words);
   void wait_for_request();

@@ -19,6 +19,12 @@ Json messages_in(const Json& body) {
   return body[body["messages"].present() ? "messages" : "input"];
 }
 
+std::string joined(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text.append(line).append("\n");
+  return text;
+}
+
 }  // namespace
 
 Json Player::value_of(std::string_view path) {
@@ -32,6 +38,8 @@ Json Player::root_value(std::string_view name) {
   if (name == "options") return options_;
   if (name == "effects") return page().effects();
   if (name == "transitions") return page().transitions();
+  if (name == "patchBytes") return Json::of_number(static_cast<double>(page().patch_bytes()));
+  if (name == "entries") return Json::of_string(joined(page().entries()));
   if (name == "requests") return requests();
   if (name == "request") return requests().back();
   if (name == "body") return page().effects("fetch").back()["body"];

@@ -121,6 +121,9 @@ void expect_honest(const Json& snapshot) {
   if (std::ranges::any_of(parts, [](const Json& part) { return part.is("status", "cancelling"); })) {
     EXPECT_FALSE(allows(snapshot, "retry") || allows(snapshot, "regenerate")) << "Nothing is repeated blindly.";
   }
+  if (snapshot["run"].string("status").starts_with("awaiting")) {
+    EXPECT_TRUE(snapshot["run"]["blocker"].has_value()) << "The run waits for nothing.";
+  }
   if (!is_one_of(snapshot["run"].string("status"), {"idle", "done", "interrupted", "error"})) return;
   for (const Json* list : {&messages, &parts}) {
     for (const Json& each : *list) {
