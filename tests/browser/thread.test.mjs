@@ -355,8 +355,7 @@ test('a long thread keeps its order when an edit cuts it short, and when that br
       async ([turn, index]) => {
         const ended = session.edit(`m${index}`, 'Changed');
         await wire.request(turn + 1);
-        wire.push({ type: 'start' }, { type: 'text-start', id: 't' });
-        wire.text('New.');
+        wire.begin('New.');
         wire.finish();
         await ended;
       },
@@ -380,8 +379,7 @@ test('a very long answer is announced by its start, and its old blocks are skipp
     });
     void session.send('Go');
     await wire.request(1);
-    wire.push({ type: 'start' }, { type: 'text-start', id: 't' });
-    wire.text(Array.from({ length: 600 }, (_, index) => `Paragraph number ${index} ends.`).join('\n\n'));
+    wire.begin(Array.from({ length: 600 }, (_, index) => `Paragraph number ${index} ends.`).join('\n\n'));
     wire.finish();
     return said;
   });
@@ -414,7 +412,7 @@ test('an answer of many parts keeps their order, skips those off screen, and is 
     }
     while (!main.querySelector('[data-tool=call299]')) await frame();
     wire.push({ type: 'text-delta', id: 'first', delta: 'First.' }, { type: 'text-end', id: 'first' });
-    wire.push({ type: 'text-start', id: 't' });
+    wire.push(wire.say.openText());
     wire.text('Last.');
     wire.finish();
   }, names);

@@ -1,10 +1,14 @@
-// A backend that the test plays by hand, one AI SDK or AG-UI event at a time.
+// A backend that the test plays by hand, one AI SDK event at a time.
+import { Speaker } from '../support/speaker.mjs';
+import { bytesOf, sse } from '../support/wire.mjs';
+
 export function createWire() {
   const requests = [];
   let stream;
-  const write = (text) => stream.enqueue(new TextEncoder().encode(text));
+  const say = new Speaker('ai-sdk');
   const wire = {
     requests,
+    say,
     async fetch(_url, { body, signal }) {
       const response = new ReadableStream({
         start(controller) {
@@ -19,13 +23,12 @@ export function createWire() {
       while (requests.length < number) await new Promise((wake) => setTimeout(wake));
       return requests[number - 1];
     },
-    push: (...events) => write(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')),
-    begin: (text) =>
-      wire.push({ type: 'start' }, { type: 'text-start', id: 't' }, { type: 'text-delta', id: 't', delta: text }),
-    text: (delta) => wire.push({ type: 'text-delta', id: 't', delta }),
+    push: (...events) => stream.enqueue(bytesOf(sse(events))),
+    begin: (text) => wire.push(say.start(`answer-${requests.length}`), say.openText(), say.text(text)),
+    text: (delta) => wire.push(say.text(delta)),
     close: () => stream.close(),
     finish() {
-      wire.push({ type: 'text-end', id: 't' }, { type: 'finish' });
+      wire.push(say.endText(), say.finish());
       wire.close();
     },
     /** Answers the request of that number, from 1, and returns its body. */

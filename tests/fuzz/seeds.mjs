@@ -1,7 +1,7 @@
 // node tests/fuzz/seeds.mjs TARGET FOLDER: writes a fuzzer's first inputs, made from real streams and texts.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dialects } from '../support/dialects.mjs';
+import { protocols, Speaker } from '../support/speaker.mjs';
 
 const RECORDED = '../shared/data/recorded';
 const read = (path) => readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
@@ -32,9 +32,10 @@ function eventsIn(text) {
 /** What no recording has: for each protocol, the events of the tests' own backend. */
 function spoken(protocol) {
   return ['finish', 'fail', 'cancelled', 'ask'].flatMap((ending) => {
-    const say = dialects[protocol].speaker();
-    if (!(ending in say)) return [];
-    const events = [say.start(), say.wholeText('Hi'), say.wholeCall('b', 'email'), say.result?.('b', 'Sent') ?? []];
+    const say = new Speaker(protocol);
+    if (!say.can(ending)) return [];
+    const events = [say.start(), say.wholeText('Hi'), say.wholeCall('b', 'email')];
+    if (say.can('result')) events.push(say.result('b', 'Sent'));
     events.push(say.wholeCall('c', 'page', { to: 'all' }), say[ending](ending === 'ask' ? ['c'] : 'Oops'));
     return [events.flat(9).filter((event) => typeof event === 'object')];
   });
@@ -51,7 +52,7 @@ function streams(protocol) {
   return [...[...recorded, ...logged, ...kept].map(eventsIn), ...spoken(protocol)].map(thinned);
 }
 
-const everyStream = (count) => Object.keys(dialects).flatMap((protocol) => streams(protocol).slice(-count));
+const everyStream = (count) => protocols.flatMap((protocol) => streams(protocol).slice(-count));
 const asSse = (events) => events.map((data, id) => `id: ${id}\ndata: ${data}\n\n`).join('');
 const asNdjson = (events) => events.join('\n');
 

@@ -1,22 +1,23 @@
-// The providers' streams through the server kit, which the session then stops and resumes.
+// The providers' streams and the native protocol through the server kit, which the session then stops and resumes.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import { pending } from '../support/chat.mjs';
-import { dialects } from '../support/dialects.mjs';
+import { textOf } from '../support/snapshot.mjs';
+import { Speaker } from '../support/speaker.mjs';
 import { throughKit } from './support/kit.mjs';
-import { textOf, until } from './support/streams.mjs';
+import { reaches, until } from './support/sessions.mjs';
 
 /** As a provider's client gives them, with no `[DONE]`. */
 const objects = (...events) => events.flat(Infinity).filter((event) => typeof event === 'object');
 
-for (const protocol of ['openai-chat', 'openai-responses', 'anthropic']) {
-  const { speaker, history } = dialects[protocol];
+const lineOf = ({ role, content }) => `${role}: ${content[0].text ?? content}`;
 
+for (const protocol of ['openai-chat', 'openai-responses', 'anthropic']) {
   /** An agent that says "ha" twice, waits for `pause`, and says it once more. */
   const laughs = (pause = () => {}) =>
     async function* (context) {
-      const say = speaker();
+      const say = new Speaker(protocol);
       yield* objects(say.start(), say.openText(), say.text('ha'), say.text('ha'));
       await pause(context);
       yield* objects(say.text('ha'), say.endText(), say.finish());
@@ -27,13 +28,13 @@ for (const protocol of ['openai-chat', 'openai-responses', 'anthropic']) {
     const session = throughKit(
       t,
       protocol,
-      laughs(({ body }) => heard.push(history(body))),
+      laughs(({ body }) => heard.push((body.messages ?? body.input).map(lineOf))),
     );
     await session.send('Laugh');
     await session.send('Again');
     const snapshot = session.getSnapshot();
     assert.deepEqual([textOf(snapshot), snapshot.run.status, snapshot.diagnostics], ['hahahahahaha', 'done', []]);
-    assert.deepEqual(heard[1], ['user: Laugh', 'text: hahaha', 'user: Again']);
+    assert.deepEqual(heard[1], ['user: Laugh', 'assistant: hahaha', 'user: Again']);
   });
 
   test(`${protocol}: Stop reaches the agent, and is confirmed`, async (t) => {
@@ -52,7 +53,7 @@ for (const protocol of ['openai-chat', 'openai-responses', 'anthropic']) {
   });
 
   test(`${protocol}: a stream that drops after any event resumes`, async (t) => {
-    const say = speaker();
+    const say = new Speaker(protocol);
     const length = objects(say.start(), say.openText(), say.endText(), say.finish()).length + 3;
     const cuts = Array.from({ length: length - 1 }, async (_, index) => {
       const methods = [];
@@ -78,3 +79,43 @@ for (const protocol of ['openai-chat', 'openai-responses', 'anthropic']) {
     await Promise.all(cuts);
   });
 }
+
+const token = (text) => ({ type: 'token', text });
+const done = { type: 'done' };
+
+test('native: a dropped stream resumes', async (t) => {
+  const cut = async (response, { method }) =>
+    method === 'POST' ? new Response((await response.text()).split(/(?<=\n\n)/, 2).join(''), response) : response;
+  const session = throughKit(
+    t,
+    'native',
+    async function* () {
+      yield* [token('ha'), token('ha'), token('ha'), done];
+    },
+    cut,
+  );
+  await session.send('Laugh');
+  assert.deepEqual([textOf(session.getSnapshot()), session.getSnapshot().run.status], ['hahaha', 'done']);
+});
+
+test("native: Stop is confirmed for a run that has the agent's own id", async (t) => {
+  const session = throughKit(t, 'native', async function* ({ signal }) {
+    yield { type: 'tool_started', operation: 'mail', correlationId: 'c1', runId: 'own' };
+    await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  });
+  session.send('Mail Ada');
+  await reaches(session, 'running_tool');
+  session.stop();
+  assert.equal((await until(session, ({ run }) => run.stop !== 'requested')).run.stop, 'confirmed');
+});
+
+test('native: a decision reaches the agent', async (t) => {
+  const session = throughKit(t, 'native', async function* ({ body }) {
+    yield* body.decision
+      ? [token(body.decision), done]
+      : [{ type: 'approval_required', approvalId: 'a1', scope: ['mail:send'] }];
+  });
+  await session.send('Mail Ada');
+  session.approve(session.getSnapshot().run.blocker.toolCallId);
+  assert.equal(textOf(await reaches(session, 'done')), 'approved');
+});

@@ -6,8 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { createSession } from 'runglass';
+import { partsOf, textOf } from '../support/snapshot.mjs';
 import { becomes } from '../support/waiting.mjs';
-import { partsOf, reaches, replay, textOf, until } from './support/streams.mjs';
+import { reaches, replay, until } from './support/sessions.mjs';
 
 let server;
 let url;

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { partsOf, textOf } from '../support/snapshot.mjs';
 import { oracles } from './support/oracles.mjs';
-import { converse, partsOf, replay, sse, textOf } from './support/streams.mjs';
+import { converse, framed, replay } from './support/sessions.mjs';
 
 const folder = '../shared/data/recorded';
 const skip = !existsSync(folder) && `${folder} is absent`;
@@ -54,7 +55,7 @@ for (const [protocol, oracle] of Object.entries(oracles)) {
     for (const file of readdirSync(`${folder}/${protocol}`).filter((name) => !name.includes('.request.'))) {
       await t.test(file, async () => {
         for (const events of responsesIn(eventsIn(`${folder}/${protocol}/${file}`))) {
-          const body = sse(protocol === 'openai-chat' ? [...events, '[DONE]'] : events);
+          const body = framed(protocol, protocol === 'openai-chat' ? [...events, '[DONE]'] : events);
           const expected = await oracle(body, events, readPlainly.test(file));
           // Each of the two messages that it splices was paid for.
           if (file.startsWith('spliced')) expected.usage = { inputTokens: 34, outputTokens: 66 };
@@ -86,7 +87,7 @@ const filesOf = (protocol, pattern) => readdirSync(`${folder}/${protocol}`).filt
 test('a recorded Anthropic answer goes back as it came, and reads back as history', { skip }, async (t) => {
   for (const file of filesOf('anthropic', /web-|code-execution|thinking|mcp|compaction|advisor/)) {
     const { events, body } = await nextRequest(t, 'anthropic', file);
-    const { content } = await oracles.anthropic(sse(events), events, false);
+    const { content } = await oracles.anthropic(framed('anthropic', events), events, false);
     const opaque = (blocks) => JSON.parse(JSON.stringify(blocks.filter(({ type }) => type !== 'text')));
     const cited = (blocks) =>
       blocks.filter(({ citations }) => citations?.length).map(({ text, citations }) => [text.trim(), citations]);

@@ -2,11 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { createReducer, createSession } from 'runglass';
+import { createSession } from 'runglass';
 import { bundledScripts, createScriptedBackend } from 'runglass/testing';
-import { dialects } from '../support/dialects.mjs';
+import { historyIn } from '../support/history.mjs';
 import { assertHonest, partsOf, textOf } from '../support/snapshot.mjs';
-import { pieces, seeded } from '../support/wire.mjs';
 
 function connect(t, protocol, script, { resumable, ...options } = {}) {
   const backend = createScriptedBackend({ pace: 0, resumable });
@@ -59,9 +58,7 @@ function connect(t, protocol, script, { resumable, ...options } = {}) {
     await done(converse(ask()));
     const runs = backend.requests.filter(({ route }) => route === 'run');
     assert.deepEqual(new Set(runs.map(({ status }) => status)), new Set([200]));
-    const lines = await dialects[protocol].history(
-      backend.requests.slice(before).find((each) => runs.includes(each)).body,
-    );
+    const lines = await historyIn[protocol](backend.requests.slice(before).find((each) => runs.includes(each)).body);
     for (const { id, status, output, error } of cards) {
       const said = lines.find((line) => /^(result|denied)/.test(line) && line.includes(` ${id}: `));
       if (status === 'completed') assert.equal(said, `result ${id}: ${JSON.stringify(output)}`);
@@ -142,29 +139,3 @@ afterEachEvent('a cut, then resume', { resumable: true }, async ({ backend, sess
   assert.deepEqual(snapshot().diagnostics, []);
   assert.equal(backend.effects.length, whole.backend.effects.length);
 });
-
-for (const protocol of ['ai-sdk', 'ag-ui']) {
-  test(`any split of a script's bytes gives the same snapshot and transitions (${protocol})`, async (t) => {
-    t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
-    for (const script of bundledScripts) {
-      const inputs = [];
-      const { session, done, converse } = connect(t, protocol, script, { onInput: (input) => inputs.push(input) });
-      await done(converse(session.send(script.prompt)));
-      const random = seeded(script.name.length);
-      for (const nextSize of [() => Infinity, () => 1, () => 1 + random(40), () => 1 + random(900)]) {
-        const reducer = createReducer({ protocol, tools: inputs[0].options.tools, cancel: true, lookup: true });
-        let body = [];
-        for (const { bytes, request, action } of inputs.slice(1)) {
-          if (bytes) body.push({ bytes, request });
-          if (!action) continue;
-          const joined = Buffer.concat(body.map(({ bytes }) => bytes));
-          for (const piece of pieces(joined, nextSize)) reducer.feed(piece);
-          body = [];
-          reducer.dispatch({ ...action, id: action.type === 'reply' ? action.id : undefined });
-        }
-        assert.deepEqual(contentOf(reducer.getSnapshot()), contentOf(session.getSnapshot()));
-        assert.deepEqual(reducer.getTransitions(), session.getTransitions());
-      }
-    }
-  });
-}

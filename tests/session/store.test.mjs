@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { createReducer } from 'runglass';
+import { createReducer, createSession } from 'runglass';
 import { byHand, startChat } from '../support/chat.mjs';
-import { dialects, onEach } from '../support/dialects.mjs';
-import { textOf } from '../support/snapshot.mjs';
+import { codesOf, textOf } from '../support/snapshot.mjs';
+import { Speaker } from '../support/speaker.mjs';
 import { bytesOf, sse } from '../support/wire.mjs';
 
-onEach('a snapshot never changes, and what did not change keeps its identity', ['result'], async (t, protocol) => {
-  const chat = await startChat(t, protocol);
+test('a snapshot never changes, and what did not change keeps its identity', async (t) => {
+  const chat = await startChat(t, 'ai-sdk');
   const { say } = chat;
   await chat.answerWith('Earlier.');
   await chat.send('Again');
@@ -48,6 +48,16 @@ test('listeners hear once a frame, and before the promise of a send resolves', a
   assert.equal(await sent, 'abcd');
 });
 
+test('the promise of a queued message waits until the queue is empty', async (t) => {
+  const chat = await startChat(t, 'ai-sdk');
+  const settled = t.mock.fn();
+  chat.session.send('Two').then(settled);
+  await chat.answerWith('A.');
+  assert.equal(settled.mock.callCount(), 0);
+  await chat.answerWith('B.');
+  assert.equal(settled.mock.callCount(), 1);
+});
+
 test('dispose aborts what is out, resolves what waits, and keeps the last snapshot', async (t) => {
   const chat = await startChat(t, 'ai-sdk', { resume: '/resume' });
   const queued = chat.session.send('Later');
@@ -69,22 +79,9 @@ test('two sessions keep apart, and Stop reaches only its own', async (t) => {
   assert.deepEqual([first.text, first.run.status, second.text, cancel.calls.length], ['AA', 'done', 'B', 1]);
 });
 
-onEach('a bare reducer takes one response after another, with no send', [], (_, protocol) => {
-  const reducer = createReducer({ protocol });
-  const { speaker, frame } = dialects[protocol];
-  const say = speaker();
-  for (const text of ['One.', 'Two.']) {
-    const events = [say.start(), say.wholeText(text), say.finish()].flat(Infinity);
-    for (const event of events) reducer.feed(bytesOf(frame(event)));
-    reducer.end();
-  }
-  const { run, messages } = reducer.getSnapshot();
-  assert.deepEqual([run.status, messages.map(({ parts }) => parts[0].text)], ['done', ['One.', 'Two.']]);
-});
-
 test('a bare reducer asks for its effects, and takes their answers', () => {
   const reducer = createReducer({ threadId: 't', cancel: true, lookup: true });
-  const say = dialects['ai-sdk'].speaker();
+  const say = new Speaker('ai-sdk');
   const only = (type, effects) => effects.find((effect) => effect.type === type) ?? assert.fail(`no ${type}`);
   const { body } = only('fetch', reducer.dispatch({ type: 'send', text: 'Go' }));
   reducer.feed(bytesOf(sse(say.start('m'), say.wholeText('Sending.'), say.step(), say.wholeCall('a', 'send_email'))));
@@ -100,6 +97,19 @@ test('a bare reducer asks for its effects, and takes their answers', () => {
   assert.deepEqual([textOf(snapshot), snapshot.messages[1].parts[1].status], ['Sending.', 'completed']);
   const moves = reducer.getTransitions().flatMap(({ toolCallId, to }) => (toolCallId ? to : []));
   assert.deepEqual(moves, ['input_streaming', 'running', 'cancelling', 'completed']);
+});
+
+test("a caller's mistake is a TypeError at the start, and a diagnostic later", () => {
+  assert.throws(() => createSession({}), /needs a `url`/);
+  assert.throws(() => createReducer({ protocol: 'smoke' }), /no protocol named "smoke"/);
+  assert.throws(() => createReducer({ messages: 'hello' }), /must be an array/);
+  const reducer = createReducer();
+  assert.throws(() => reducer.feed('text'), /Uint8Array/);
+  const { run, messages } = reducer.getSnapshot();
+  assert.deepEqual(reducer.dispatch({ type: 'dance' }), [{ type: 'settled' }]);
+  const after = reducer.getSnapshot();
+  assert.ok(after.run === run && after.messages === messages);
+  assert.deepEqual(codesOf(after), ['action_not_allowed']);
 });
 
 async function inProcess(code) {

@@ -1,8 +1,9 @@
 // A session whose server and clock the test plays by hand. Each snapshot on the way is checked.
 import { setImmediate } from 'node:timers/promises';
 import { createSession } from 'runglass';
-import { dialects } from './dialects.mjs';
+import { historyIn } from './history.mjs';
 import { assertHonest, codesOf, partsOf, textOf } from './snapshot.mjs';
+import { Speaker } from './speaker.mjs';
 import { bytesOf } from './wire.mjs';
 
 /** A promise with its `resolve` and `reject`. */
@@ -64,22 +65,19 @@ class Exchange {
 class Chat {
   requests = [];
   #timers;
-  #dialect;
+  #protocol;
 
   constructor(t, protocol, options) {
     this.#timers = t.mock.timers;
-    this.#dialect = dialects[protocol];
+    this.#protocol = protocol;
     /** Makes this protocol's events. */
-    this.say = this.#dialect.speaker();
+    this.say = new Speaker(protocol);
     this.session = createSession({ protocol, url: '/chat', threadId: 't', fetch: this.#fetch, ...options });
     t.after(() => this.session.dispose());
   }
 
   #fetch = async (url, init) => {
-    const served = this.say.serve?.(url);
-    if (served) return served;
     this.requests.push(new Exchange(url, init));
-    this.say.hear?.(this.request.body ?? {});
     return this.request.response;
   };
 
@@ -103,9 +101,6 @@ class Chat {
   }
   get text() {
     return textOf(this.snapshot);
-  }
-  get reasoning() {
-    return textOf(this.snapshot, 'reasoning');
   }
   get tools() {
     return partsOf(this.snapshot, 'tool');
@@ -140,7 +135,7 @@ class Chat {
   }
 
   framed(events, firstId) {
-    return events.flat(Infinity).map((event, index) => this.#dialect.frame(event, firstId && firstId + index));
+    return events.flat(Infinity).map((event, index) => this.say.frame(event, firstId && firstId + index));
   }
 
   async write(...chunks) {
@@ -180,28 +175,9 @@ class Chat {
     return this.reply(this.say.start(id), this.say.wholeText(text), this.say.finish());
   }
 
-  /**
-   * What the latest request tells the model, as `kind: text` lines. Throws if the request is not valid. The note on a
-   * run that broke off is left out, as tests/core/thread/unsettled_test.cpp covers it.
-   */
+  /** What the latest request tells the model, as `kind: text` lines. */
   async history() {
-    const lines = await this.#dialect.history(this.request.body, this.say);
-    return lines
-      .map((line) => line.replace(/\s*\[The last attempt broke off\..*?\]/, ''))
-      .filter((line) => !/^\w+:$/.test(line));
-  }
-
-  /** The latest request's history, in the protocol's own format. */
-  sentMessages() {
-    const { messages, input, history, message } = this.request.body;
-    return messages ?? input ?? [...history, message];
-  }
-
-  /** Sends a message, and gives what the model then learns of all that lies between the first message and this one. */
-  async told() {
-    await this.send('Next');
-    await this.wait(1500);
-    return (await this.history()).slice(1, -1);
+    return historyIn[this.#protocol](this.request.body);
   }
 }
 

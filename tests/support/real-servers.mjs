@@ -16,7 +16,8 @@ import {
 } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 import { z } from 'zod';
-import { dialects } from './dialects.mjs';
+import { historyIn } from './history.mjs';
+import { Speaker } from './speaker.mjs';
 
 const TOOLS = ['send_email', 'slow', 'locate'];
 export const proposal = { to: 'team@example.com' };
@@ -60,10 +61,10 @@ async function aiSdk({ messages }, response, { heard, execute, abortSignal, faul
 }
 
 async function agUi(body, response, { heard, execute }) {
-  const lines = dialects['ag-ui'].history(body);
+  const lines = historyIn['ag-ui'](body);
   heard.push(lines.join('\n'));
   const encoder = new EventEncoder();
-  const say = dialects['ag-ui'].speaker();
+  const say = new Speaker('ag-ui');
   const send = (...events) =>
     response.write(
       events

@@ -2,10 +2,11 @@
 
 export const bytesOf = (text) => new TextEncoder().encode(text);
 
+export const spelled = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+
 /** One server-sent event. A string is sent as it is. */
 export function frame(event, { id, name } = {}) {
-  const data = typeof event === 'string' ? event : JSON.stringify(event);
-  return `${id === undefined ? '' : `id: ${id}\n`}${name ? `event: ${name}\n` : ''}data: ${data}\n\n`;
+  return `${id === undefined ? '' : `id: ${id}\n`}${name ? `event: ${name}\n` : ''}data: ${spelled(event)}\n\n`;
 }
 
 export const sse = (...events) =>

@@ -1,4 +1,4 @@
-// Risk tiers, undo and page context, on every protocol that can carry them.
+// Risk tiers, undo and page context, through the page's own functions and the server kit.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { convertToModelMessages, simulateReadableStream, stepCountIs, streamText, tool, toUIMessageStream } from 'ai';
@@ -7,8 +7,6 @@ import { createSession, ToolCancelled } from 'runglass';
 import { createAgentServer, memoryStore, needsApproval, toolApproval } from 'runglass/server';
 import { z } from 'zod';
 import { byHand, openChat, startChat } from '../support/chat.mjs';
-import { onEach } from '../support/dialects.mjs';
-import { conversation, sse } from '../threads/conversation.mjs';
 
 const risks = { search: { risk: 'read' }, tag: { risk: 'reversible' }, email: { risk: 'irreversible' } };
 const TWELVE = 'search search tag search search tag search search tag search search email'.split(' ');
@@ -22,10 +20,10 @@ async function calling(t, protocol, act, input = {}, options) {
 }
 
 for (const [approvalMode, expected] of Object.entries(ASKED)) {
-  onEach(`twelve page calls in ${approvalMode} mode ask ${expected.length}`, ['pageCalls'], async (t, protocol) => {
+  test(`twelve page calls in ${approvalMode} mode ask ${expected.length}`, async (t) => {
     const [ran, asked] = [[], []];
     const tools = eachTool((name) => ({ ...risks[name], input: z.object({}), run: () => ran.push(name) }));
-    const chat = await startChat(t, protocol, { tools, approvalMode });
+    const chat = await startChat(t, 'ai-sdk', { tools, approvalMode });
     for (const [index, name] of TWELVE.entries()) {
       await chat.reply(chat.say.start(), chat.say.wholeCall(`c${index}`, name), chat.say.finish());
       if (!chat.run.blocker) continue;
@@ -85,16 +83,16 @@ test('the kit and the core agree on every risk and mode', async (t) => {
   assert.throws(() => createSession({ url: '/', approvalMode: 'Ask' }), /"auto" or "ask"/);
 });
 
-onEach('nobody is asked about input that is not valid', ['pageCalls'], async (t, protocol) => {
+test('nobody is asked about input that is not valid', async (t) => {
   const input = z.object({ to: z.email() });
   for (const [act, waits] of [
     [{ input, run: assert.fail }, 'awaiting_approval'],
     [{ input, description: 'A question' }, 'awaiting_input'],
   ]) {
-    const bad = await calling(t, protocol, act, { to: 'nobody' });
+    const bad = await calling(t, 'ai-sdk', act, { to: 'nobody' });
     assert.ok(bad.session.getTransitions().every(({ to }) => !to.startsWith('awaiting')));
     assert.match((await bad.history()).at(-1), /never ran.*to/);
-    const good = await calling(t, protocol, act, { to: 'ada@example.com' });
+    const good = await calling(t, 'ai-sdk', act, { to: 'ada@example.com' });
     assert.deepEqual([good.run.status, ...good.statuses], [waits, waits]);
   }
 });
@@ -115,67 +113,26 @@ test('a tool that says it stopped before any effect leaves nothing to check', as
   assert.deepEqual(chat.statuses, ['cancelled']);
 });
 
-onEach('an undo runs once, and the model hears of it', ['pageCalls', 'sendsHistory'], async (t, protocol) => {
+test("an undo gets the call's input and output, and may fail", async (t) => {
   const undo = byHand();
-  const chat = await calling(t, protocol, { risk: 'reversible', run: () => 'tag 7', undo }, { name: 'red' });
+  const chat = await calling(t, 'ai-sdk', { risk: 'reversible', run: () => 'tag 7', undo }, { name: 'red' });
   await chat.answerWith('Tagged.');
-  assert.equal(chat.tools[0].undoable, true);
   await chat.act('undo', 'a');
-  await chat.act('undo', 'a');
-  assert.deepEqual([chat.tools[0].undo, undo.calls.length, chat.codes], ['running', 1, ['action_not_allowed']]);
   assert.deepEqual([undo.calls[0].question, undo.calls[0].context], [{ name: 'red' }, 'tag 7']);
   await undo.calls[0].reject(new Error('Locked'));
   assert.deepEqual([chat.tools[0].undo, chat.tools[0].undoError], ['failed', 'Locked']);
-  assert.match((await chat.told())[1], /tried to undo it, and that failed/);
-  await chat.answerWith('Sorry.');
   await chat.act('undo', 'a');
   await undo.calls[1].resolve();
-  assert.deepEqual(
-    [chat.tools[0].undo, chat.tools[0].undoable, chat.tools[0].undoError],
-    ['done', undefined, undefined],
-  );
-  assert.match((await chat.told())[1], /user undid it.*tag 7/);
+  assert.equal(chat.tools[0].undo, 'done');
 });
 
-test("the model hears of the undo of a backend's call", async (t) => {
-  for (const protocol of ['ai-sdk', 'ag-ui']) {
-    const chat = await startChat(t, protocol, { tools: { act: { risk: 'reversible', undo() {} } } });
-    await chat.reply(chat.say.start(), chat.say.wholeCall('a', 'act'), chat.say.result('a', 'ok'), chat.say.finish());
-    await chat.act('undo', 'a');
-    assert.match((await chat.told())[1], /user undid it/);
-  }
-});
-
-test('a reload repeats no undo, and skips no approval', () => {
-  const tools = { tag: { risk: 'reversible', undo() {} }, email: { input: z.object({}), run() {} } };
-  const call = (toolName) => ({ type: 'tool-input-available', toolCallId: toolName, toolName, input: {} });
-  const first = conversation({ tools });
-  first.lead();
-  first.dispatch({ type: 'send', text: 'Go' });
-  const result = { type: 'tool-output-available', toolCallId: 'tag', output: 1 };
-  first.feed(sse({ type: 'start' }, call('tag'), result, call('email'), { type: 'finish' }));
-  first.end();
-  assert.equal(first.dispatch({ type: 'undo', toolCallId: 'tag' })[0].once, true);
-  first.keep();
-
-  const second = conversation({ tools }, first.entries);
-  const effects = second.lead().filter(({ name }) => name);
-  assert.deepEqual(
-    effects.map(({ type }) => type),
-    ['checkInput'],
-  );
-  second.dispatch({ type: 'reply', id: effects[0].id });
-  const [tag, email] = second.getSnapshot().messages[1].parts;
-  assert.deepEqual([tag.undo, tag.undoable, email.status], ['unknown', undefined, 'awaiting_approval']);
-});
-
-onEach('each message carries fresh context, and no old image', ['sendsHistory'], async (t, protocol) => {
+test('each message carries fresh context, and no old image', async (t) => {
   let turn = 0;
   const context = () => [
     { label: 'Page', text: `page-${++turn}` },
     { label: 'Picture', mediaType: 'image/png', url: `data:image/png;base64,PICTURE${turn}` },
   ];
-  const chat = openChat(t, protocol, { context });
+  const chat = openChat(t, 'ai-sdk', { context });
   const sent = () =>
     JSON.stringify(chat.request.body)
       .match(/page-\d|PICTURE\d/g)

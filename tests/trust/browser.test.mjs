@@ -179,7 +179,7 @@ test("a provider's ranged citation gets a marker that scrolls a web page to its 
     const citations = [
       { source: { url, title: 'Long' }, startIndex: 10, endIndex: 25, citedText: 'A well-known fact, and more.' },
     ];
-    wire.push({ type: 'text-end', id: 't', citations }, { type: 'finish' });
+    wire.push({ ...wire.say.endText()[0], citations }, { type: 'finish' });
     wire.close();
   }, `${suite.url}/long`);
   await runIs(page, 'done');

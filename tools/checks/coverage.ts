@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { outputOf, progress, root, TaskError } from '../setup/shell.ts';
 
-/** The tests fail if a folder is below this. At 0 the figures are only printed. */
-const PERCENT_MIN = 0;
+/** The tests fail if a folder is below this. */
+const PERCENT_MIN = 90;
 const MISSED_LINES = 'build/native/missed-lines.txt';
 
 /** For each file, by its path from core/, whether each line of code ran. */

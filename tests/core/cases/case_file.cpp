@@ -212,7 +212,8 @@ class CaseFile {
       if (holds(condition, run.protocol)) add_step({step.number, std::string(rest)}, {}, {}, run);
     } else if (verb == "repeat") {
       const std::uint32_t count = parse_json(take_word(rest)).count();
-      for (std::uint32_t index = 0; index < count; ++index) add_step({step.number, std::string(rest)}, columns, row, run);
+      for (std::uint32_t index = 0; index < count; ++index)
+        add_step({step.number, std::string(rest)}, columns, row, run);
     } else if (verb == "do") {
       add_shared_steps(rest, columns, row, run);
     } else if (text != "-") {

@@ -10,7 +10,9 @@ TEST(Options, AMistakeIsNamed) {
   EXPECT_TRUE(holds_text(Engine(R"({"protocol":"ai-sdk","messages":"hello"})").fault(), "must be an array"));
 }
 
-std::string delta(const std::string& text) { return R"(data: {"type":"text-delta","id":"0","delta":")" + text + "\"}\n\n"; }
+std::string delta(const std::string& text) {
+  return R"(data: {"type":"text-delta","id":"0","delta":")" + text + "\"}\n\n";
+}
 
 std::string nested_data(std::size_t depth) {
   return R"(data: {"type":"data-tree","data":)" + std::string(depth - 1, '[') + std::string(depth - 1, ']') + "}\n\n";
@@ -58,7 +60,8 @@ TEST_F(DefaultLimits, JsonFarDeeperThanTheStackIsRefused) { expect_refusal_of(ne
 TEST(Diagnostics, TheLatestThousandAreKeptOrAsManyAsAreAskedFor) {
   for (const auto& [options, kept] : {std::pair{"{}", 1000U}, std::pair{R"({"limits":{"diagnostics":3}})", 3U}}) {
     Page page(parse_json(options));
-    for (int index = 0; index < 2500; ++index) page.feed(R"(data: {"type":"novel-)" + std::to_string(index) + "\"}\n\n");
+    for (int index = 0; index < 2500; ++index)
+      page.feed(R"(data: {"type":"novel-)" + std::to_string(index) + "\"}\n\n");
     const Json diagnostics = page.snapshot()["diagnostics"];
     EXPECT_EQ(diagnostics.size(), kept);
     EXPECT_TRUE(holds_text(diagnostics.back().string("message"), "novel-2499"));

@@ -1,10 +1,9 @@
 // Each script of the scripted backend, from the bytes in tests/recordings.
 #include <gtest/gtest.h>
 
-#include <fstream>
 #include <random>
 
-#include "base/json_parse.hpp"
+#include "data_cases.hpp"
 #include "engine/engine.hpp"
 
 namespace runglass {
@@ -30,17 +29,10 @@ constexpr Script scripts[] = {
     {"remembers", "done"},
 };
 
-std::vector<Json> read_recording(const std::string& name) {
-  std::ifstream file("tests/recordings/" + name + ".jsonl");
-  std::vector<Json> lines;
-  for (std::string line; std::getline(file, line);) lines.push_back(parse_json(line));
-  return lines;
-}
-
 // Feeds each chunk in pieces of the sizes that `next_size` gives.
 template <typename NextSize>
-std::unique_ptr<Engine> replay(const std::vector<Json>& recording, NextSize next_size) {
-  auto engine = std::make_unique<Engine>(recording.front()["options"].dump());
+std::unique_ptr<Engine> replay(const Json& recording, NextSize next_size) {
+  auto engine = std::make_unique<Engine>(recording.at(0)["options"].dump());
   for (const Json& input : recording) {
     if (input["action"].present()) engine->dispatch(input["action"].dump(), input["now"].number());
     for (std::string_view bytes = input.string("text"); !bytes.empty();) {
@@ -70,12 +62,13 @@ std::string snapshot_of(Engine& engine) {
 class Scripts : public testing::TestWithParam<std::tuple<Script, const char*>> {
  protected:
   void SetUp() override {
-    recording_ = read_recording(std::string(std::get<0>(GetParam()).name) + "." + std::get<1>(GetParam()));
-    ASSERT_FALSE(recording_.empty()) << "Run the tests from the project's root.";
+    recording_ = json_in(std::string("tests/recordings/") + std::get<0>(GetParam()).name + "." +
+                         std::get<1>(GetParam()) + ".jsonl");
+    ASSERT_GT(recording_.size(), 0U) << "Run the tests from the project's root.";
     whole_ = replay(recording_, [] { return SIZE_MAX; });
   }
 
-  std::vector<Json> recording_;
+  Json recording_;
   std::unique_ptr<Engine> whole_;
 };
 

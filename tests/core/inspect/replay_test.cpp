@@ -22,17 +22,7 @@ Json fetch_among(const std::string& effects) {
 class Recorded : public testing::TestWithParam<const char*> {
  protected:
   static Log log_of(const std::string& script) {
-    std::ifstream file("tests/recordings/" + script + "." + GetParam() + ".jsonl");
-    Log log;
-    for (std::string line; std::getline(file, line);) {
-      const Json input = parse_json(line);
-      const Instant now = input["now"].number();
-      if (input["options"].present()) log.options = input["options"].dump();
-      if (input["action"].present()) log.entries.push_back({now, false, 0, input["action"].dump()});
-      if (input["text"].present()) log.entries.push_back({now, true, input["request"].count(), input["text"].text()});
-    }
-    EXPECT_FALSE(log.entries.empty()) << script;
-    return log;
+    return read_log("tests/recordings/" + script + "." + GetParam() + ".jsonl");
   }
 };
 

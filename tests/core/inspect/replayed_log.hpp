@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json_parse.hpp"
+#include "data_cases.hpp"
 #include "inspect/replay.hpp"
 
 namespace runglass {
@@ -33,6 +34,17 @@ struct Log {
     }
   }
 };
+
+inline Log read_log(const std::string& path) {
+  Log log;
+  for (const Json& input : json_in(path)) {
+    const Instant now = input["now"].number();
+    if (input["options"].present()) log.options = input["options"].dump();
+    if (input["action"].present()) log.entries.push_back({now, false, 0, input["action"].dump()});
+    if (input["text"].present()) log.entries.push_back({now, true, input["request"].count(), input["text"].text()});
+  }
+  return log;
+}
 
 // Reads a view's first patch. It gives the conversation's fields, and the `parts` of all messages in one list.
 inline Json shown_by(std::string_view patch) {

@@ -20,7 +20,8 @@ Json& record_in(Json& entry, const std::string& path) {
 }
 
 std::string path_of_first(const Json& entry, const char* type) {
-  const auto* const found = std::ranges::find_if(entry["nodes"], [type](const Json& node) { return node.is("type", type); });
+  const auto* const found =
+      std::ranges::find_if(entry["nodes"], [type](const Json& node) { return node.is("type", type); });
   return "nodes." + std::to_string(found - entry["nodes"].begin());
 }
 

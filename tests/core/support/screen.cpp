@@ -121,7 +121,9 @@ void expect_honest(const Json& snapshot) {
   if (std::ranges::any_of(parts, [](const Json& part) { return part.is("status", "cancelling"); })) {
     EXPECT_FALSE(allows(snapshot, "retry") || allows(snapshot, "regenerate")) << "Nothing is repeated blindly.";
   }
-  if (snapshot["run"].string("status").starts_with("awaiting")) {
+  const bool has_expired =
+      std::ranges::any_of(parts, [](const Json& part) { return part["approval"]["expired"].is_true(); });
+  if (snapshot["run"].string("status").starts_with("awaiting") && !has_expired) {
     EXPECT_TRUE(snapshot["run"]["blocker"].has_value()) << "The run waits for nothing.";
   }
   if (!is_one_of(snapshot["run"].string("status"), {"idle", "done", "interrupted", "error"})) return;

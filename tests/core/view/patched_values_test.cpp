@@ -65,7 +65,9 @@ TEST_P(PatchedValues, AreTheSameFollowedStoredOrReadOnce) {
   const auto feed = [&](const Json& event) {
     for (Page* page : {&followed, &unread}) page->feed("data: " + event.dump() + "\n\n");
   };
-  const auto activity = [](const char* type) { return Json::typed(type).set("messageId", "m").set("activityType", "plan"); };
+  const auto activity = [](const char* type) {
+    return Json::typed(type).set("messageId", "m").set("activityType", "plan");
+  };
   // A small value would be cheaper to send whole than as a patch.
   Json state = Json().set("ballast", Json().set("text", std::string(5000, 'x')));
   followed.press("lead");

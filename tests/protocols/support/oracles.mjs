@@ -2,7 +2,7 @@
 import { HttpAgent } from '@ag-ui/client';
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
-import { streamResponse } from './streams.mjs';
+import { streamResponse } from './sessions.mjs';
 
 const answering = (body) => ({ apiKey: 'unused', maxRetries: 0, fetch: async () => streamResponse(body) });
 const join = (list, read) => (list ?? []).map((item) => read(item) ?? '').join('');
