@@ -135,7 +135,7 @@ std::string as_identifier(std::string_view title) {
 
 class CaseFile {
  public:
-  explicit CaseFile(const std::string& path) {
+  CaseFile(const std::string& path, std::string_view wanted) : wanted_(wanted) {
     Block* block = nullptr;
     for (const Line& line : lines_of(path)) {
       std::string_view rest = line.text;
@@ -196,7 +196,9 @@ class CaseFile {
     for (const char* protocol : protocols) {
       if (!std::ranges::all_of(needs, [protocol](std::string_view need) { return holds(need, protocol); })) continue;
       Case run{as_identifier(with_cells(title, block.columns, row) + " on " + protocol), protocol, block.head.number};
-      for (const Line& step : block.steps) add_step(step, block.columns, row, run);
+      if (run.name == wanted_) {
+        for (const Line& step : block.steps) add_step(step, block.columns, row, run);
+      }
       runs.push_back(std::move(run));
     }
     if (runs.size() == count_before) refuse("No protocol can express this case.");
@@ -234,13 +236,20 @@ class CaseFile {
     for (const Line& inner : found->second.steps) add_step(inner, columns, row, run);
   }
 
+  std::string_view wanted_;
   std::vector<Block> cases_;
   std::map<std::string, Block> shared_;
 };
 
 }  // namespace
 
-std::vector<Case> read_cases(const std::string& path) { return CaseFile(path).cases(); }
+std::vector<Case> list_cases(const std::string& path) { return CaseFile(path, {}).cases(); }
+
+Case read_case(const std::string& path, std::string_view name) {
+  const std::vector<Case> runs = CaseFile(path, name).cases();
+  if (std::ranges::count(runs, name, &Case::name) != 1) return {.fault = "Each case needs a title of its own."};
+  return *std::ranges::find(runs, name, &Case::name);
+}
 
 std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find(' '));

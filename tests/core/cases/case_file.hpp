@@ -23,7 +23,9 @@ struct Case {
   std::string fault;  // Why the case cannot be run, if so.
 };
 
-std::vector<Case> read_cases(const std::string& path);
+// They come without their steps, since ctest starts the program, and so lists every case, once for each test.
+std::vector<Case> list_cases(const std::string& path);
+Case read_case(const std::string& path, std::string_view name);
 
 // Splits a step at each `;`, and gives an array of the words and JSON values of each piece.
 // It is absent if a value is not valid.

@@ -14,12 +14,13 @@ namespace {
 
 class CaseTest : public testing::Test {
  public:
-  CaseTest(std::string path, Case run) : path_(std::move(path)), run_(std::move(run)) {}
+  CaseTest(std::string path, std::string name) : path_(std::move(path)), name_(std::move(name)) {}
 
   void TestBody() override {
-    ASSERT_EQ(run_.fault, "") << path_ << ":" << run_.line;
-    Player player(run_.protocol);
-    for (const Line& step : run_.steps) {
+    const Case run = read_case(path_, name_);
+    ASSERT_EQ(run.fault, "") << path_ << ":" << run.line;
+    Player player(run.protocol);
+    for (const Line& step : run.steps) {
       const testing::ScopedTrace trace(path_.c_str(), step.number, step.text.substr(0, 200));
       player.play(step.text);
       if (HasFailure()) return;
@@ -29,7 +30,7 @@ class CaseTest : public testing::Test {
 
  private:
   std::string path_;
-  Case run_;
+  std::string name_;
 };
 
 std::size_t register_cases() noexcept {
@@ -42,9 +43,9 @@ std::size_t register_cases() noexcept {
     std::string suite = "Cases/" + file.stem().string();
     std::ranges::replace(suite, '-', '_');
     const std::string path = file.generic_string();
-    for (const Case& run : read_cases(path)) {
+    for (const Case& run : list_cases(path)) {
       testing::RegisterTest(suite.c_str(), run.name.c_str(), nullptr, nullptr, path.c_str(), run.line,
-                            [path, run]() -> testing::Test* { return new CaseTest(path, run); });
+                            [path, name = run.name]() -> testing::Test* { return new CaseTest(path, name); });
     }
   }
   return files.size();
