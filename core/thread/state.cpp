@@ -24,7 +24,8 @@ bool advance(State& state, RunTrigger trigger) {
   const RunStatus from = state.run.status;
   state.run_revised = state.tree.revision();
   const RunStatus to = state.run.status = next_status(from, trigger);
-  if (to != from && !state.importing) {
+  // The log tells what happened while the conversation was open, and loading it is no part of that.
+  if (to != from && !state.importing && trigger != RunTrigger::loaded) {
     state.transitions.push_back(
         {state.events, nullptr, name_of(from), name_of(to), run_trigger_names[index], state.source});
   }

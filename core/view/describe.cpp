@@ -101,7 +101,7 @@ Json wire_fields(const Part& part) {
   Json wire;
   wire.set_number("key", part.key).set("type", name_of(part.kind)).set("id", part.id).set("fields", part.opaque);
   if (part.call && part.call->approval.asker == Approval::Asker::server)
-    wire.set("approval", part.call->approval.opaque);
+    wire.set("approval", Json(part.call->approval.opaque).set("id", part.call->approval.id));
   const bool has_no_result = part.call && (part.call->status == ToolStatus::cancelled || part.call->outcome_unknown());
   if (has_no_result) wire.set("words", outcome_of(*part.call).value);
   return wire;

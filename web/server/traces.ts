@@ -1,5 +1,6 @@
 // What `runglass review` reads: a line for each run that named a trace, and the conversation behind it.
 import type { Protocol } from '../session/options.ts';
+import { dialectOf } from './dialects/index.ts';
 import { END } from './event-log.ts';
 import { type Json, objectsIn, textOf } from './http.ts';
 import type { RunEnd } from './options.ts';
@@ -12,6 +13,8 @@ export interface RecordedRun {
   protocol: Protocol;
   /** Set for the first run of a turn. It has only the conversation, as the rest of a body may hold secrets. */
   request?: { messages?: Json[]; history?: Json[]; message?: unknown };
+  /** The approvals that its request declined. A stream may report such a call only as failed. */
+  declined?: string[];
   events: Json[];
 }
 
@@ -29,6 +32,11 @@ export function traceIdOf(event: Json): string | undefined {
 }
 
 const traceIdsIn = (events: Json[]) => new Set(events.flatMap((event) => traceIdOf(event) ?? []));
+
+function declinedBy(protocol: Protocol, body: Json): string[] {
+  const { decisions } = dialectOf(protocol).opening(body);
+  return decisions.flatMap(({ kind, isOld, approvalId }) => (kind === 'denied' && !isOld && approvalId) || []);
+}
 
 const excerpt = (text: unknown) => (typeof text === 'string' ? text.slice(0, EXCERPT_SIZE) : undefined);
 
@@ -57,7 +65,12 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const run: RecordedRun = { protocol, request: opensTurn ? { messages, history, message } : undefined, events };
+    const run: RecordedRun = {
+      protocol,
+      request: opensTurn ? { messages, history, message } : undefined,
+      events,
+      declined: declinedBy(protocol, body),
+    };
     await this.#transcripts.append(transcript, [JSON.stringify(run)]);
 
     const prompt = excerpt(textOf(question?.parts ?? question?.content ?? message));
