@@ -51,7 +51,12 @@ export const bugs: Bug[] = [
     '} else if (threw) {',
     '} else if (false) {',
   ),
-  bug('3. A page tool is looked up on the server', 'thread/inquiry.cpp', ' && !part->call->on_page()) {', ') {'),
+  bug(
+    '3. A page tool is looked up on the server',
+    'thread/inquiry.cpp',
+    'note_no_answer(state, *part);',
+    'part->call->on_page() && state.config.can_look_up ? ask(state, *part) : note_no_answer(state, *part);',
+  ),
   bug(
     '4. Text goes on after Stop',
     'thread/text_events.cpp',
@@ -70,6 +75,12 @@ export const bugs: Bug[] = [
     'thread/ending.cpp',
     'account["stopped"].is_true() && !may_have_missed',
     '!may_have_missed',
+  ),
+  bug(
+    '4. A stop is confirmed while the run before it goes on',
+    'thread/ending.cpp',
+    'never_went && owes_account(state)',
+    'never_went && false',
   ),
   bug(
     '4. An operation that the page never saw gets no card',
@@ -114,6 +125,18 @@ export const bugs: Bug[] = [
     'connection/connection.cpp',
     'thread_failures_max = 3',
     'thread_failures_max = 1',
+  ),
+  bug(
+    '6. A page tool runs with no approval',
+    'thread/page_tools.cpp',
+    'needs_approval(call.risk,',
+    'needs_approval(Risk::read,',
+  ),
+  bug(
+    '6. A rejection is posted as an approval',
+    'wire/native/messages.cpp',
+    'approved ? "approved" : "denied"',
+    'approved ? "approved" : "approved"',
   ),
   bug(
     '6. An approval is posted again',
@@ -238,9 +261,9 @@ export const bugs: Bug[] = [
   ),
   bug(
     '11. A status is read from wording',
-    'thread/tool_events.cpp',
-    'state.importing ? read_stored_outcome',
-    'true ? read_stored_outcome',
+    'wire/incoming.cpp',
+    'if (flag == ResultFlag::error) {',
+    'if (status_in_words(content.string())) return sink.emit(ToolResult{id, ToolStatus::rejected});\nif (flag == ResultFlag::error) {',
   ),
   bug(
     '12. A stale page says that a call never ran',

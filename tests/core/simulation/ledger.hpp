@@ -19,6 +19,7 @@ struct TrueCall {
   bool page_was_told = false;  // Evidence of its outcome has set out for the page.
   bool needs_approval = false;
   bool asked = false;               // The backend has asked for its approval.
+  bool approved_here = false;       // The user has pressed Approve on it.
   bool approved_elsewhere = false;  // Another device gave it.
   bool abandoned = false;           // The provider did not stand by it.
   bool in_doubt = false;            // A page other than the one in hand may have started it.

@@ -81,12 +81,20 @@ class Rules {
     const bool is_known = truth != ledger_.runs.end();
     expect(is_allowed(state_, ActionType::send), "6. A message cannot be sent");
     expect(!run.error["recoverable"].is_false(), "16. A fault of the network cannot be recovered from");
-    if (run.stop == StopStatus::confirmed)
-      expect(!is_known || truth->second.over, "4. A stop is confirmed while the run goes on");
+    if (run.stop == StopStatus::confirmed) check_stopped();
     if (run.status != RunStatus::done) return;
     expect(is_known && truth->second.finished, "7. A run that did not finish is done");
     expect(is_shown(*run.answer) || run.answer->finish_reason.empty(), "7. An empty answer is done");
     if (is_known) check_whole(truth->second, *run.answer);
+  }
+
+  // A stop that comes before its own request has gone is about the run before, if the backend can be asked of that.
+  void check_stopped() {
+    for (const auto& [id, run] : ledger_.runs) {
+      const bool is_last =
+          state_.config.accounts_for_runs && run.answer != 0 && !run.passed && !run.waived && !run.disowned;
+      expect(run.over || (id != state_.run.id && !is_last), "4. A stop is confirmed while the run goes on", id);
+    }
   }
 
   void check_whole(const TrueRun& truth, const Message& answer) {
@@ -120,6 +128,8 @@ class Rules {
            "1. A call of an ended run is still open");
     expect(call.shown_id == part.id, "8. A call has two cards");
     expect(truth.effects <= 1, "6. A call ran twice");
+    const bool counts_as_approved = truth.approvals > 0 || (call.name == "page_delete" && truth.may_have_run());
+    expect(!counts_as_approved || truth.approved_here, "6. A call runs that the user did not approve");
     expect(truth.approvals <= 1, "6. An approval was posted twice");
     expect(call.status != ToolStatus::completed || truth.effects > 0 || call.name == "question",
            "9. A card claims an effect that has not happened");

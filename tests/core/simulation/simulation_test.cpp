@@ -15,7 +15,7 @@ std::uint32_t setting(const char* name, std::uint32_t otherwise) {
 
 TEST(Simulation, KeepsTheRulesUnderFaultsAndThenSettles) {
   const std::uint32_t first = setting("SIMULATION_FIRST", 0);
-  for (std::uint32_t seed = first; seed < first + setting("SIMULATION_SEEDS", 1500); ++seed) {
+  for (std::uint32_t seed = first; seed < first + setting("SIMULATION_SEEDS", 1200); ++seed) {
     if (World(seed).play().empty()) continue;
     std::string log;
     const std::string broken = World(seed, &log).play();

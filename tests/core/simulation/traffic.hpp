@@ -194,6 +194,11 @@ class Traffic {
     if (pending.effect.is("type", "fetch") || pending.effect.is("type", "resume")) return stream(id, pending);
     const Pending done = std::move(pending_.extract(id).mapped());
     Json reply = answer(done);
+    // A run whose ending is taken from the thread may have had events that never arrived.
+    if (asks_for_thread(done.effect) && state_.run.responding()) {
+      TrueRun& run = ledger_.runs.at(state_.run.id);
+      run.has_unknown = run.has_malformed = false;
+    }
     if (id == thread_question_ && (reply["value"].present() || reply["status"].count() == 404))
       thread_as_read_ = backend_.graph().messages();
     page_.dispatch(reply.set("type", "reply").set("id", done.effect["id"]));

@@ -36,6 +36,7 @@ inline Json press_something(const State& state, Ledger& ledger, Dice& dice) {
     call.page_was_told = true;
     action.set("status", "completed");
   }
+  if (type == ActionType::approve) ledger.calls[id].approved_here = true;
   return action.set("toolCallId", id);
 }
 

@@ -54,7 +54,7 @@ bool can_express(std::string_view protocol, std::string_view word) {
 }
 
 Json filled(const Json& pattern, const Json& values) {
-  if (pattern.is_string()) return filled_string(pattern.string(), values);
+  if (pattern.string().find('$') != std::string_view::npos) return filled_string(pattern.string(), values);
   if (!pattern.is_array() && !pattern.is_object()) return pattern;
   Json result(pattern.kind());
   for (const Json& child : pattern) {
@@ -158,8 +158,9 @@ Json Speaker::write(std::string_view word, Json values) {
   const Json& pattern = (*templates_)["events"].member(word);
   if (!pattern.present()) return std::ranges::count(optional_words, word) > 0 ? Json::array() : Json();
   if (!values["run"].present()) values.set("run", "run-" + response_);
-  values.set("response", response_).set("message", message_["id"]).set("items", written_items_);
-  if (word != "text" && word != "args") values.set("thread", thread());
+  values.set("response", response_).set("message", message_["id"]);
+  // These are costly to copy, and no delta repeats them.
+  if (!values["delta"].present()) values.set("thread", thread()).set("items", written_items_);
   Json events = filled(pattern, values);
   for (const Json& event : events) {
     if (!event["item"].present()) continue;
