@@ -1,14 +1,11 @@
 // The ways on after a run that ended badly, with the real core behind the chat.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Speaker } from '../support/speaker.mjs';
 import { assertAccessible, browserSuite, button, runIs, say, screenshot, shows } from './harness.mjs';
 
 const suite = browserSuite('tests/browser/fixture.js');
-const text = (delta) => [
-  { type: 'text-start', id: 't' },
-  { type: 'text-delta', id: 't', delta },
-  { type: 'text-end', id: 't' },
-];
+const text = new Speaker('ai-sdk').wholeText;
 const answer = (events, finishReason = 'stop') => [{ type: 'start' }, ...events, { type: 'finish', finishReason }];
 const DONE = answer(text('All done.'));
 

@@ -85,6 +85,12 @@ export class Speaker {
   endText = () => this.#write('endText', this.#items.get('text'));
   wholeText = (text) => [...this.openText(), ...this.text(text), ...this.endText()];
 
+  wholeReasoning = (text, signature) => [
+    ...this.#write('openReasoning', this.#open('reasoning')),
+    ...this.#write('reasoning', this.#extend('reasoning', text)),
+    ...this.#write('endReasoning', { ...this.#items.get('reasoning'), signature }),
+  ];
+
   call = (id, name) => this.#write('call', Object.assign(this.#open(id), { name, callIndex: this.#callsOpened++ }));
   args = (id, delta) => this.#write('args', this.#extend(id, delta));
   endCall = (id) => {

@@ -33,6 +33,11 @@ class CaseTest : public testing::Test {
   std::string name_;
 };
 
+void register_case(const std::string& suite, const std::string& path, const Case& run) {
+  testing::RegisterTest(suite.c_str(), run.name.c_str(), nullptr, nullptr, path.c_str(), run.line,
+                        [path, name = run.name]() -> testing::Test* { return new CaseTest(path, name); });
+}
+
 std::size_t register_cases() noexcept {
   std::set<std::filesystem::path> files;
   std::error_code missing;
@@ -43,10 +48,7 @@ std::size_t register_cases() noexcept {
     std::string suite = "Cases/" + file.stem().string();
     std::ranges::replace(suite, '-', '_');
     const std::string path = file.generic_string();
-    for (const Case& run : list_cases(path)) {
-      testing::RegisterTest(suite.c_str(), run.name.c_str(), nullptr, nullptr, path.c_str(), run.line,
-                            [path, name = run.name]() -> testing::Test* { return new CaseTest(path, name); });
-    }
+    for (const Case& run : list_cases(path)) register_case(suite, path, run);
   }
   return files.size();
 }
