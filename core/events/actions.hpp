@@ -63,6 +63,7 @@ struct Edit {
   std::string message_id;
   std::string text;
   Json body;
+  Json removed_files;  // Places among the files that the user attached, from 0.
 };
 struct SwitchBranch {
   std::string message_id;

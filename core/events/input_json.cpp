@@ -53,7 +53,7 @@ Action read_action(const Json& json) {
     case ActionType::stop: return action::Stop{};
     case ActionType::retry: return action::Retry{};
     case ActionType::regenerate: return action::Regenerate{string_if_any(json, "messageId"), json["body"]};
-    case ActionType::edit: return action::Edit{message_id, text_at(json, "text"), json["body"]};
+    case ActionType::edit: return action::Edit{message_id, text_at(json, "text"), json["body"], json["removeFiles"]};
     case ActionType::switch_branch: return action::SwitchBranch{message_id};
     case ActionType::approve: return action::Approve{call_id, json["input"], text_if_any(json, "inputText")};
     case ActionType::reject: return action::Reject{call_id, text_at(json, "reason")};
@@ -97,7 +97,9 @@ Json write_action(const action::Regenerate& regenerate) {
 }
 
 Json write_action(const action::Edit& edit) {
-  return Json::typed("edit").set("messageId", edit.message_id).set("text", edit.text).set("body", edit.body);
+  Json json = Json::typed("edit");
+  json.set("messageId", edit.message_id).set("text", edit.text).set("body", edit.body);
+  return json.set("removeFiles", edit.removed_files);
 }
 
 }  // namespace runglass

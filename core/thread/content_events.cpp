@@ -79,7 +79,15 @@ void apply(State& state, const PartAdded& event) {
 }
 
 void apply(State& state, const OpaqueAttached& event) {
-  if (Part* part = state.tree.find_part(event.kind, event.id)) part->opaque.merge(event.opaque, event.deep);
+  Part* const part = state.tree.find_part(event.kind, event.id);
+  if (part == nullptr) return;
+  part->opaque.merge(event.opaque, event.deep);
+  if (!state.config.wire_fields) return;
+  // A view lists a part that does not show with the next that does, or else with its message.
+  const std::vector<Part*>& parts = part->message->parts;
+  const auto shown =
+      std::find_if(std::ranges::find(parts, part), parts.end(), [](const Part* each) { return is_shown(*each); });
+  state.tree.touch_fields(shown != parts.end() ? static_cast<Node&>(**shown) : *part->message);
 }
 
 void apply(State& state, const DataPatched& event) {

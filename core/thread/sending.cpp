@@ -1,6 +1,8 @@
 #include "thread/sending.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "base/text.hpp"
@@ -76,12 +78,30 @@ action::Send take(State& state, std::vector<QueuedMessage>::iterator queued) {
 
 bool is_file(const Part* part) { return part->kind == PartKind::file; }
 
-Message& add_edited(State& state, const Message& original, std::string_view text) {
+// The files and the page's context that an edit takes over. Nothing if it removes a file that the message lacks.
+std::optional<std::vector<const Part*>> parts_carried_over(const Message& original, const Json& removed_files) {
+  std::vector<const Part*> carried;
+  std::size_t files = 0;
+  std::size_t removed = 0;
+  for (const Part* part : original.parts) {
+    if (is_context(*part)) carried.push_back(part);
+    if (is_context(*part) || !is_file(part)) continue;
+    const auto place = static_cast<double>(files++);
+    const auto count =
+        std::ranges::count_if(removed_files, [place](const Json& named) { return named.number(-1) == place; });
+    if (count == 0) carried.push_back(part);
+    removed += static_cast<std::size_t>(count);
+  }
+  const bool is_list = removed_files.is_array() || !removed_files.has_value();
+  return is_list && removed == removed_files.size() ? std::optional(carried) : std::nullopt;
+}
+
+Message& add_edited(State& state, const Message& original, std::string_view text,
+                    std::span<const Part* const> carried) {
   Message& edited = add_user_message(state, *original.parent, text);
   edited.server_id = original.wire_id();
   edited.metadata = original.metadata;
-  for (const Part* part : original.parts) {
-    if (!is_file(part) && !is_context(*part)) continue;
+  for (const Part* part : carried) {
     Part& kept = state.tree.add_part(edited, part->kind, {});
     kept.fields = part->fields;
     kept.opaque = part->opaque;
@@ -123,11 +143,12 @@ const char* edit(State& state, const action::Edit& action, const Confirmation* c
   const Message* const prompt = state.tree.find_message(action.message_id);
   if (prompt == nullptr) return "no message has that id";
   if (prompt->role != Role::user) return "only the user's own messages can be edited";
-  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(prompt->parts, is_file)))
-    return refusal;
+  const auto carried = parts_carried_over(*prompt, action.removed_files);
+  if (!carried) return "removeFiles must list places among the message's files";
+  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(*carried, is_file))) return refusal;
   if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
   Json closed = leave_branch(state);
-  open_turn(state, add_edited(state, *prompt, action.text), RequestKind::edit, action.body);
+  open_turn(state, add_edited(state, *prompt, action.text, *carried), RequestKind::edit, action.body);
   state.run.unseen_calls = std::move(closed);
   return nullptr;
 }

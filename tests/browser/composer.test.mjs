@@ -108,6 +108,28 @@ test('files come by picker, paste and drop, within the limits', async (t) => {
   await page.locator('.rg-user').getByRole('img', { name: 'dot.png' }).waitFor();
 });
 
+test('an edit removes a file that the server refused', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    const fetch = (url, init) =>
+      init.body.includes('large.pdf') ? new Response('', { status: 413 }) : wire.fetch(url, init);
+    chat({}, { fetch });
+    const file = (filename) => ({ url: 'data:application/pdf;base64,aGk=', mediaType: 'application/pdf', filename });
+    session.send('', { files: [file('large.pdf'), file('small.pdf')] });
+  });
+  await shows(page.locator('.rg-status'), /too large.*remove a file/s);
+  await button(page, 'Edit message').click();
+  await screenshot(page, 'edit-files');
+  await assertAccessible(page);
+  await button(page, 'Remove large.pdf').click();
+  await page.keyboard.press('Enter');
+  const { parts } = (await page.evaluate(() => wire.request(1))).messages[0];
+  assert.deepEqual(
+    parts.map(({ filename }) => filename),
+    ['small.pdf'],
+  );
+});
+
 test('a message waits for its upload, and stays if that fails', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() => {

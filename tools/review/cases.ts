@@ -4,7 +4,7 @@ import { replayTrace } from '../../web/dev/review/replay.ts';
 import type { Label, TraceRow } from '../../web/dev/review/types.ts';
 import { supportOf } from '../../web/features/trust/assess.ts';
 import type { RecordedRun } from '../../web/server/traces.ts';
-import { messageText } from '../../web/views/dom/thread/message-actions.ts';
+import { messageText } from '../../web/views/dom/thread/message-editor.ts';
 
 /** How much of a passed answer's wording a new one must share, where the reviewer named no words. */
 const LIKENESS_MIN = 0.5;

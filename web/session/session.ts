@@ -69,7 +69,7 @@ export function openSession(options: SessionOptions, hooks?: StorageHooks): Open
     retry: () => dispatch({ type: 'retry' }),
     resume: () => dispatch({ type: 'resume' }),
     regenerate: (messageId) => dispatch({ type: 'regenerate', messageId }),
-    edit: (messageId, text) => dispatch({ type: 'edit', messageId, text }),
+    edit: (messageId, text, options) => dispatch({ type: 'edit', messageId, text, removeFiles: options?.removeFiles }),
     confirm: () => dispatch({ type: 'confirm' }),
     dismiss: () => void dispatch({ type: 'dismiss' }),
     switchBranch: (messageId) => void dispatch({ type: 'switchBranch', messageId }),

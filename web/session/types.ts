@@ -34,7 +34,7 @@ export type UserAction =
   | { type: 'stop' | 'retry' | 'resume' | 'confirm' | 'dismiss' }
   | { type: 'regenerate'; messageId?: string }
   | { type: 'switchBranch'; messageId: string }
-  | { type: 'edit'; messageId: string; text: string }
+  | { type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[] }
   | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string }
   | { type: 'reject'; toolCallId: string; reason?: string }
   | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
@@ -143,7 +143,8 @@ export interface Session extends Store {
   /** Rejoins a run that is still live on the backend. */
   resume(): Promise<void>;
   regenerate(messageId?: string): Promise<void>;
-  edit(messageId: string, text: string): Promise<void>;
+  /** `removeFiles` are places among the files that the user attached to the message, from 0. The others stay. */
+  edit(messageId: string, text: string, options?: { removeFiles?: readonly number[] }): Promise<void>;
   /** Goes ahead with `run.confirmation`. */
   confirm(): Promise<void>;
   /** Drops `run.confirmation`. */

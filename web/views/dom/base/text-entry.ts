@@ -21,14 +21,15 @@ export function textField(names: string, label: string, submit: () => void): HTM
 }
 
 interface Handlers {
-  /** Gets no blank text. */
+  /** Gets no blank text, unless `takesBlank` says so. */
   submit(text: string): void;
+  takesBlank?(): boolean;
   /** Escape does the same. */
   cancel?: [label: string, run: () => void];
 }
 
-export function textEntry(label: string, submitLabel: string, { submit, cancel }: Handlers) {
-  const commit = () => (field.value.trim() ? submit(field.value) : field.focus());
+export function textEntry(label: string, submitLabel: string, { submit, cancel, takesBlank }: Handlers) {
+  const commit = () => (field.value.trim() || takesBlank?.() ? submit(field.value) : field.focus());
   const field = textField('field', label, commit);
   const element = el(
     'div',

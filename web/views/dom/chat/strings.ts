@@ -18,7 +18,6 @@ export const chatStrings = {
   inQueue: 'Queued',
   notSent: 'Not sent',
   sendNow: 'Send now',
-  remove: (name: string) => `Remove ${name}`,
   files: (count: number) => `${count} ${count === 1 ? 'file' : 'files'}`,
 
   attach: 'Attach files',

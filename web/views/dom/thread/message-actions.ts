@@ -3,16 +3,11 @@ import type { Message, Usage } from '../../../session/snapshot.ts';
 import { el, fill, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
-import { textEntry } from '../base/text-entry.ts';
 import type { Context } from './context.ts';
 import { feedbackView } from './feedback.ts';
+import { messageEditor, messageText } from './message-editor.ts';
 
 const COPY_NOTICE_MS = 2000;
-
-/** The Markdown source, with nothing that was added for display. */
-export function messageText({ parts }: Message): string {
-  return parts.flatMap((part) => (part.type === 'text' && !('context' in part) ? part.text : [])).join('\n\n');
-}
 
 function copyButton({ strings, dispatch }: Context, current: () => Message): HTMLElement {
   const show = (icon: string | undefined, label: string) =>
@@ -65,14 +60,7 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
       content.hidden = row.hidden = false;
       change.focus();
     };
-    const editor = textEntry(strings.editMessage, strings.send, {
-      cancel: [strings.cancel, close],
-      submit(text) {
-        close();
-        dispatch({ type: 'edit', messageId: message.id, text });
-      },
-    });
-    editor.field.value = messageText(message);
+    const editor = messageEditor(message, context, close);
     content.hidden = row.hidden = true;
     element.append(editor.element);
     editor.field.focus();

@@ -16,6 +16,7 @@ const errorTitles: Record<string, Phrase> = {
 
 export function errorTitle({ connection, run: { error } }: Snapshot, strings: ThreadStrings): string {
   if (error?.status === 401) return strings.signedOut;
+  if (error?.status === 413) return strings.tooLarge;
   return strings[named(errorTitles, error?.code ?? '') ?? (connection.status === 'lost' ? 'connectionLost' : 'error')];
 }
 
@@ -23,6 +24,7 @@ export function errorTitle({ connection, run: { error } }: Snapshot, strings: Th
 export function errorDetails(error: RunError | undefined, strings: ThreadStrings): string[] {
   if (!error) return [];
   const advice = error.status === 401 ? [strings.signInAgain] : [];
+  if (error.status === 413) advice.push(strings.editToShrink);
   if (error.retryAt !== undefined) advice.push(strings.retryAt(new Date(error.retryAt)));
   return [strings.errorDetail(error), ...advice];
 }
