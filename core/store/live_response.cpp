@@ -49,12 +49,13 @@ Json LiveResponse::take_news(bool all) {
   return news;
 }
 
-void LiveResponse::play(Connection& connection) const {
+void LiveResponse::play(Connection& connection, bool from_start) const {
   connection.on_response({0, 200, items_.at(0)});
   for (const Json& item : items_) {
     if (item.is_string()) {
       connection.feed(0, item.string());
     } else if (&item != items_.begin()) {
+      if (from_start) connection.expect_first_event();
       connection.end({0, "cut"});
       connection.on_response({0, 200, item});
     }

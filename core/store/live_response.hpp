@@ -28,7 +28,8 @@ class LiveResponse {
   Json take_news(bool all);
 
   // Feeds it all to the connection, which is left reading the last body.
-  void play(Connection& connection) const;
+  // `from_start` says that the page asked for the response, and did not join it in the middle.
+  void play(Connection& connection, bool from_start) const;
 
  private:
   Json items_;

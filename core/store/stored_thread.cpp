@@ -30,11 +30,12 @@ void StoredThread::lead(State& state, Connection& connection, bool imported) {
 // Brings the connection and the decoder to where the last page left them. The messages are loaded already, so the
 // events go into a scratch state.
 void StoredThread::read_saved_stream(State& state, Connection& connection) {
+  const bool from_start = !state.run.is_unplaced();
   State scratch = scratch_state(state);
   std::swap(state, scratch);
-  live_response().play(connection);
+  live_response().play(connection, from_start);
   std::swap(state, scratch);
-  if (!state.run.is_unplaced()) connection.expect_first_event();
+  if (from_start) connection.expect_first_event();
   connection.offer_abilities();
   adopt_saved_stream(state, scratch);
 

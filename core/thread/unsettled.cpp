@@ -227,7 +227,10 @@ bool runs_effects_unasked(const State& state) {
   return has_part(state, [&state](const Part* part) {
     if (!is_backend_effect(part) || is_offered(state.config.tools.member(part->call->name))) return false;
     const ToolCall& call = *part->call;
-    const bool user_had_a_say = call.approval.decision != Approval::Decision::none || call.resolved_by_user();
+    // A user who has just checked what the cut answer did need not be asked about it again.
+    const bool was_checked =
+        call.resolved_by_user() && std::ranges::count(state.unsettled, part->message, &UnsettledRun::answer) > 0;
+    const bool user_had_a_say = call.approval.decision != Approval::Decision::none || was_checked;
     return call.risk == Risk::irreversible && !user_had_a_say && may_have_run(call);
   });
 }

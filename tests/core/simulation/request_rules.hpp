@@ -89,7 +89,7 @@ class RequestRules {
   void check_unseen_effect(const TrueRun& cut, const std::string& sent) {
     const bool is_new_message = state_.run.opened_by == RequestKind::message && cut.answer != state_.run.answer->key;
     const bool must_ask =
-        scene_.has_cancel ? !cut.disowned : !cut.passed && (scene_.is_graph || shows_unapproved_effect());
+        scene_.has_cancel ? !cut.disowned : !cut.passed && (scene_.is_graph || shows_unapproved_effect(cut));
     expect(is_new_message || cut.waived || !must_ask, "10. Work that may be repeated goes out unasked");
     for (const Message* message : state_.tree.branch()) {
       if (message->key != cut.answer || (message->parent->children.size() > 1 && !has_text(*message))) continue;
@@ -103,11 +103,13 @@ class RequestRules {
                                [](const Part* part) { return part->kind == PartKind::text && is_shown(*part); });
   }
 
-  bool shows_unapproved_effect() const {
-    return std::ranges::any_of(ledger_.calls, [this](const auto& entry) {
+  // A call of the cut answer does not count if the user has checked it.
+  bool shows_unapproved_effect(const TrueRun& cut) const {
+    return std::ranges::any_of(ledger_.calls, [&](const auto& entry) {
       const Part* const card = state_.tree.find_shown_call(entry.first);
       const TrueCall& call = entry.second;
-      return card != nullptr && card->call->status == ToolStatus::completed && call.name == "email" && !call.asked;
+      if (card == nullptr || (card->call->resolved_by_user() && card->message->key == cut.answer)) return false;
+      return card->call->status == ToolStatus::completed && call.name == "email" && !call.asked;
     });
   }
 

@@ -195,7 +195,7 @@ class Traffic {
     const Pending done = std::move(pending_.extract(id).mapped());
     Json reply = answer(done);
     // A run whose ending is taken from the thread may have had events that never arrived.
-    if (asks_for_thread(done.effect) && state_.run.responding()) {
+    if (asks_for_thread(done.effect) && state_.run.responding() && ledger_.runs.contains(state_.run.id)) {
       TrueRun& run = ledger_.runs.at(state_.run.id);
       run.has_unknown = run.has_malformed = false;
     }
