@@ -47,7 +47,13 @@ bool passes(State& state, Confirmation question, const Confirmation* confirmed) 
     state.confirmation = std::move(question);
     return false;
   }
-  if (confirmed != nullptr && confirmed->unsettled) waive_unsettled(state);
+  if (confirmed == nullptr) return true;
+  if (confirmed->unsettled) waive_unsettled(state);
+  Json unseen;
+  for (const Json& call : state.run.unseen_calls) {
+    if (std::ranges::count(confirmed->calls, call) == 0) unseen.push(call);
+  }
+  state.run.unseen_calls = std::move(unseen);
   return true;
 }
 
@@ -68,7 +74,8 @@ Json unseen_effects(const State& state) {
   Json effects = Json::array();
   for (const Json& call : state.run.unseen_calls) {
     const Part* const part = state.tree.find_shown_call(call.string("id"));
-    if (part != nullptr && may_have_run(*part->call)) effects.push(call);
+    if (part == nullptr || !may_have_run(*part->call) || leads_to(*part->message, state.run.answer)) continue;
+    if (std::ranges::count(effects, call) == 0) effects.push(call);
   }
   return effects;
 }

@@ -30,14 +30,12 @@ void clear_the_way(State& state) {
   stop_run(state);
 }
 
-// Gives the calls whose approval this closes. Another device may have given it, which the server has yet to say.
-Json leave_branch(State& state) {
-  Json closed;
+// This closes the branch's approvals. Another device may have given one, which the server has yet to say.
+void leave_branch(State& state) {
   for (const Part* part : state.questions) {
-    if (needs_ledger(state, *part->call)) closed.push(named_call(*part->call));
+    if (needs_ledger(state, *part->call)) state.run.unseen_calls.push(named_call(*part->call));
   }
   clear_the_way(state);
-  return closed;
 }
 
 Message& add_user_message(State& state, Message& parent, std::string_view text) {
@@ -132,10 +130,9 @@ const char* regenerate(State& state, const action::Regenerate& action, const Con
   while (prompt != nullptr && prompt->role != Role::user) prompt = prompt->parent;
   if (prompt == nullptr) return "no message from the user comes before it";
   if (!may_go_back(state, *prompt, {action, asked_id}, confirmed)) return nullptr;
-  Json closed = leave_branch(state);
+  leave_branch(state);
   report_regeneration(state, *prompt);
   open_turn(state, *prompt, RequestKind::regenerate, action.body);
-  state.run.unseen_calls = std::move(closed);
   return nullptr;
 }
 
@@ -147,9 +144,8 @@ const char* edit(State& state, const action::Edit& action, const Confirmation* c
   if (!carried) return "removeFiles must list places among the message's files";
   if (const char* refusal = check_message(state, action.text, std::ranges::any_of(*carried, is_file))) return refusal;
   if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
-  Json closed = leave_branch(state);
+  leave_branch(state);
   open_turn(state, add_edited(state, *prompt, action.text, *carried), RequestKind::edit, action.body);
-  state.run.unseen_calls = std::move(closed);
   return nullptr;
 }
 

@@ -65,7 +65,7 @@ struct Run {
   Instant listen_until = never;
   std::uint32_t automatic_steps = 0;
   std::uint32_t corrections = 0;  // How often the server has refused the turn's history as out of date.
-  Json unseen_calls;              // Calls on another branch that the due request could repeat: each `{ id, name }`.
+  Json unseen_calls;              // Calls on another branch that the next request could repeat: each `{ id, name }`.
 
   Json error;    // The snapshot's `run.error`.
   Json details;  // The snapshot's `phase`, `activity`, `loading`, `lastArtifact` and `checks`.

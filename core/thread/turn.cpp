@@ -13,6 +13,8 @@ namespace {
 void reset_run(State& state) {
   Run fresh;
   fresh.status = state.run.status;
+  // They stay unseen, whichever turn sends the next request.
+  fresh.unseen_calls = std::move(state.run.unseen_calls);
   state.run = std::move(fresh);
   state.confirmation.reset();
   ++state.responses;
