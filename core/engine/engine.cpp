@@ -9,6 +9,7 @@
 #include "engine/options.hpp"
 #include "events/effect_json.hpp"
 #include "events/input_json.hpp"
+#include "store/served.hpp"
 #include "thread/actions.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/invariants.hpp"
@@ -61,9 +62,14 @@ std::string Engine::dispatch(std::string_view input_text, Instant now) {
   const Input input = read_input(parse_json(input_text, json_depth_ceiling));
   if (const auto* step = std::get_if<StorageStep>(&input)) {
     if (can_store()) std::visit([this](const auto& each) { take(each); }, *step);
-    return is_leading() ? end_input(false) : std::string();
+    if (is_leading()) return end_input(std::holds_alternative<storage::Relay>(*step));
+    return write_effects(std::exchange(state_.effects, {}), drain_);
   }
-  if (can_store() && stored_.role() == StoredThread::Role::following) return {};
+  if (can_store() && stored_.role() == StoredThread::Role::following) {
+    const auto* const choice = std::get_if<action::SwitchBranch>(std::get_if<Action>(&input));
+    if (choice != nullptr && state_.config.follows_server) read_branch(state_, choice->message_id);
+    return {};
+  }
   if (const auto* report = std::get_if<Report>(&input)) {
     std::visit([this](const auto& each) { take(each); }, *report);
     return end_input(std::holds_alternative<report::Resume>(*report));
@@ -103,11 +109,32 @@ void Engine::take(const report::Tick& /*tick*/) {
 }
 
 void Engine::take(const storage::Load& step) { load(step.entry.string()); }
-void Engine::take(const storage::Follow& /*follow*/) { stored_.follow(); }
+
+void Engine::take(const storage::Follow& follow) {
+  stored_.follow();
+  state_.config.follows_server = follow.server;
+  if (follow.server && state_.run.answer != nullptr) state_.tree.show(*state_.run.answer);
+}
 
 void Engine::take(const storage::Lead& lead) {
   wake_at_ = never;
   stored_.lead(state_, *connection_, lead.imported);
+}
+
+void Engine::take(const storage::Equip& step) {
+  serves_devices_ = true;
+  equip(state_, step);
+}
+
+void Engine::take(const storage::Relay& step) {
+  if (is_leading()) relay(state_, step);
+}
+
+void Engine::take(const storage::Vanish& step) { give_up_call(state_, step.id); }
+
+void Engine::take(const storage::Recite& /*recite*/) {
+  stored_.follow();
+  recite(state_, *protocol_);
 }
 
 void Engine::begin_input(Instant now, const char* source) {
@@ -123,6 +150,7 @@ std::string Engine::end_input(bool awaited) {
   const bool was_live = state_.run.server_live();
   const std::uint32_t ids_before = state_.ids_made;
   connection_->proceed();
+  if (can_store() && serves_devices_) guard_requests(state_);
   // The saved bytes of a response are only for rejoining it. They go once its run is over, or a new request has been
   // made.
   if (is_leading() && (!was_live || state_.ids_made != ids_before)) stored_.live_response().clear();

@@ -63,6 +63,10 @@ class Engine {
   void take(const storage::Load& step);
   void take(const storage::Follow& follow);
   void take(const storage::Lead& lead);
+  void take(const storage::Equip& step);
+  void take(const storage::Relay& step);
+  void take(const storage::Vanish& step);
+  void take(const storage::Recite& recite);
 
   void begin_input(Instant now, const char* source);
   std::string end_input(bool awaited);
@@ -82,6 +86,7 @@ class Engine {
   // Whether the run was over, or waiting for the user, after the last input.
   bool settled_ = true;
   bool has_loaded_ = false;
+  bool serves_devices_ = false;
 };
 
 }  // namespace runglass

@@ -52,6 +52,7 @@ struct Send {
   Json metadata;
   Json body;                // Extra fields for this turn's requests.
   bool interrupts = false;  // It stops a run that is at work, where it would otherwise be queued.
+  std::uint32_t after = 0;  // The key of a message whose branch it goes on, if not the shown one's.
 };
 struct Stop {};
 struct Retry {};

@@ -76,8 +76,13 @@ Action read_action(const Json& json) {
 
 Input read_input(const Json& json) {
   if (json.is("type", "load")) return StorageStep(storage::Load{json["entry"]});
-  if (json.is("type", "follow")) return StorageStep(storage::Follow{});
+  if (json.is("type", "follow")) return StorageStep(storage::Follow{json["server"].is_true()});
   if (json.is("type", "lead")) return StorageStep(storage::Lead{json["imported"].is_true()});
+  if (json.is("type", "equip"))
+    return StorageStep(storage::Equip{json["page"], json["server"], json["asks"].is_true()});
+  if (json.is("type", "relay")) return StorageStep(storage::Relay{json["action"], json["seen"].count()});
+  if (json.is("type", "vanish")) return StorageStep(storage::Vanish{json["id"].count()});
+  if (json.is("type", "recite")) return StorageStep(storage::Recite{});
   if (std::optional<Report> report = read_report(json)) return std::move(*report);
   return read_action(json);
 }

@@ -56,13 +56,31 @@ struct Load {
   // The text of a stored entry. It is held as a `Json` string, as copies of that share their bytes.
   Json entry;
 };
-struct Follow {};
+struct Follow {
+  bool server = false;  // A server leads. The device goes to the latest run's branch, and from then on keeps its own.
+};
 struct Lead {
   bool imported = false;
 };
 
+// The rest are for a server that leads. store/served.hpp says what each does.
+struct Equip {
+  Json page;    // As `Config::tools`.
+  Json server;  // By name: `risk`, and whether the server `executes` it.
+  bool asks = false;
+};
+struct Relay {
+  Json action;
+  std::uint32_t seen = 0;  // The key of the last message that the device showed.
+};
+struct Vanish {
+  EffectId id = 0;
+};
+struct Recite {};
+
 }  // namespace storage
 
-using StorageStep = std::variant<storage::Load, storage::Follow, storage::Lead>;
+using StorageStep = std::variant<storage::Load, storage::Follow, storage::Lead, storage::Equip, storage::Relay,
+                                 storage::Vanish, storage::Recite>;
 
 }  // namespace runglass

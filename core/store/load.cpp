@@ -246,6 +246,7 @@ const char* Archive::load_entry(State& state, const Json& entry) {
     Action action = read_action(queued["action"]);
     auto* const send = std::get_if<action::Send>(&action);
     if (send == nullptr) return "queue";
+    send->after = queued["after"].count();
     state.queue.push_back({std::string(queued.string("id")), std::move(*send), queued["held"].is_true()});
   }
   for (const Json& item : entry["stream"]) live_response_.add(item);
@@ -261,7 +262,9 @@ std::string Archive::load(State& state, std::string_view protocol, std::string_v
     if (entry["version"].count() > thread_format_version) {
       return concat({"Its format is version ", entry["version"].dump(), ", which needs a newer Runglass."});
     }
-    if (entry.string("protocol") != protocol) return concat({"It is for the protocol ", entry["protocol"].dump(), "."});
+    // A device that follows a server reads no stream and makes no request.
+    if (entry.string("protocol") != protocol && !state.config.follows_server)
+      return concat({"It is for the protocol ", entry["protocol"].dump(), "."});
     if (entry["version"].count() == 0) return damaged("version");
     entries_ = 0;
   }

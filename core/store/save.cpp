@@ -154,6 +154,7 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
           .set("id", queued.id)
           .set("action", write_action(queued.send))
           .set_bool("held", queued.held);
+      if (queued.send.after != 0) queue.edit(queue.size() - 1).set_number("after", queued.send.after);
     }
   }
   entry.set("stream", live_response_.take_news(whole));

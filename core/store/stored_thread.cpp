@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "store/served.hpp"
 #include "thread/recovery.hpp"
 
 namespace runglass {
@@ -10,7 +11,9 @@ std::string StoredThread::load(State& state, std::string_view protocol, std::str
   follow();
   state.run_revised = state.tree.revision();
   state.memory.renew_for_loading(state.config.limits);
+  Message& reading = state.tree.leaf();
   std::string fault = archive_.load(state, protocol, entry);
+  if (fault.empty() && state.config.follows_server) keep_branch(state, reading);
   state.memory.renew();
   return fault;
 }

@@ -94,7 +94,7 @@ bool is_allowed(const State& state, ActionType type) {
              (run.status == RunStatus::interrupted || run.error["recoverable"].is_true());
     case ActionType::regenerate: return has_messages && !is_working(run) && outcomes_known;
     case ActionType::edit: return has_messages && !is_working(run);
-    case ActionType::switch_branch: return has_messages && !is_active(run.status);
+    case ActionType::switch_branch: return has_messages && (!is_active(run.status) || state.config.follows_server);
     case ActionType::approve: return awaits(state, ToolStatus::awaiting_approval);
     case ActionType::respond: return awaits(state, ToolStatus::awaiting_input);
     case ActionType::reject: return is_allowed(state, ActionType::approve) || is_allowed(state, ActionType::respond);

@@ -21,7 +21,7 @@ constexpr bool needs_approval(Risk risk, ApprovalMode mode) {
   return true;
 }
 
-// What the session's options and its protocol settle. It never changes afterwards.
+// What the session's options and its protocol settle. Only a thread on a server changes it, in store/served.hpp.
 struct Config {
   std::string seed;  // The page's randomness: every id made here starts with it.
   std::string thread_id;
@@ -31,7 +31,8 @@ struct Config {
   Limits limits;
   ApprovalMode approval_mode = ApprovalMode::automatic;
   bool strict = false;
-  bool wire_fields = false;  // Snapshots also carry what the protocol's own message format needs.
+  bool follows_server = false;  // The shown branch is this device's own choice.
+  bool wire_fields = false;     // Snapshots also carry what the protocol's own message format needs.
 
   // The routes that the page has configured.
   bool accounts_for_runs = false;  // `cancel`, whose reply lists the calls of any run.

@@ -6,6 +6,8 @@
 // The ways in which a run ends: it finishes, the user or the server stops it, or it fails.
 namespace runglass {
 
+inline constexpr Failure page_closed{"page_closed", "The page was closed while one of its tools was running."};
+
 void finish_run(State& state);
 void stop_run(State& state);
 void fail_run(State& state, const Failure& failure);

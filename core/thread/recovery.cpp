@@ -18,7 +18,7 @@ void recover_calls(State& state) {
   for (Part* part : open_calls(state)) {
     ToolCall& call = *part->call;
     if (call.status == ToolStatus::running && call.awaits(EffectType::run_tool)) {
-      fail_run(state, {"page_closed", "The page was closed while one of its tools was running."});
+      fail_run(state, page_closed);
     }
     call.effect = 0;
   }

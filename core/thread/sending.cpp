@@ -58,6 +58,7 @@ void add_context(State& state, Message& message, const Json& item) {
 
 void submit(State& state, const action::Send& action) {
   clear_the_way(state);
+  if (Message* const seen = state.tree.message_at(action.after)) state.tree.show(*seen);
   Message& message = add_user_message(state, state.tree.leaf(), action.text);
   message.metadata = action.metadata;
   for (const Json& file : action.files) state.tree.add_part(message, PartKind::file, {}).fields = file;

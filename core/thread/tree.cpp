@@ -125,6 +125,12 @@ void Tree::sweep(Message& message) {
 }
 
 Message* Tree::find_message(std::string_view id) const { return static_cast<Message*>(find(message_ids, id)); }
+
+Message* Tree::message_at(Key key) const {
+  const auto found = std::ranges::lower_bound(messages_, key, {}, [](const auto& message) { return message->key; });
+  return key != 0 && found != messages_.end() && (*found)->key == key ? found->get() : nullptr;
+}
+
 Part* Tree::find_part(PartKind kind, std::string_view id) const { return unless_removed(find(part_ids(kind), id)); }
 Part* Tree::find_shown_call(std::string_view shown_id) const { return unless_removed(find(shown_call_ids, shown_id)); }
 Part* Tree::find_approval(std::string_view id) const { return unless_removed(find(approval_ids, id)); }

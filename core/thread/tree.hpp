@@ -38,6 +38,8 @@ class Tree {
   void sweep(Message& message);
 
   Message* find_message(std::string_view id) const;
+  // Null for 0, and for a key that is no message's.
+  Message* message_at(Key key) const;
   // The latest with this id from the server.
   Part* find_part(PartKind kind, std::string_view id) const;
   Part* find_shown_call(std::string_view shown_id) const;

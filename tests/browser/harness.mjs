@@ -21,7 +21,7 @@ const fixturePage = `<!doctype html><html lang="en"><title>Fixture</title><link 
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="/fixture.css">
 <script type="module" src="/fixture.js"></script><body><header><h1>Fixture</h1></header><main></main>`;
 
-async function fixtureFiles(entry, buildOptions) {
+export async function fixtureFiles(entry, buildOptions) {
   const options = { entryPoints: { fixture: entry }, outdir: '/', bundle: true, format: 'esm', write: false };
   const { outputFiles } = await build({ ...options, logLevel: 'error', ...buildOptions });
   return new Map([

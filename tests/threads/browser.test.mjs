@@ -267,7 +267,7 @@ describe('the list', () => {
     };
     await page.bringToFront();
     await button(page, 'New conversation').focus();
-    await press('Tab', 'Tab', 'Tab', 'Enter');
+    await press('Tab', 'Tab', 'Tab', 'Tab', 'Enter');
     await page.keyboard.type('Launch <b>mail');
     await assertAccessible(page);
     await screenshot(page, 'threads-rename');

@@ -6,8 +6,8 @@ import { createInterface } from 'node:readline';
 import { condaPrefix } from '../setup/conda.ts';
 import type { SampleOptions } from './sample-server.ts';
 
-async function kill(child: ChildProcess): Promise<void> {
-  if (child.kill('SIGKILL')) await once(child, 'exit');
+export async function kill(child: ChildProcess, signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
+  if (child.kill(signal)) await once(child, 'exit');
 }
 
 /** Listens on a socket in `folder`, and on no port. It starts from the snapshot there, if `SAVE` has made one. */

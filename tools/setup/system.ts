@@ -1,6 +1,9 @@
 // What the tests need from the operating system's own packages.
-import { dirname } from 'node:path';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { findProgram, outputOf, progress, run, TaskError } from './shell.ts';
+
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
 type Find = () => string | undefined;
 
@@ -31,6 +34,19 @@ export const chromiumPath = (): Promise<string> =>
 
 export const firefoxPath = (): Promise<string> =>
   requirePackage('firefox-esr', 'FIREFOX', () => anyProgram('firefox-esr', 'firefox'));
+
+/** The folder of Postgres's programs. It is not conda-forge's, as root must run them as a user who can read them. */
+export const postgresFolder = (): Promise<string> =>
+  requirePackage('postgresql', 'POSTGRES_BIN', () => {
+    const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
+    const inDebian = versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin/initdb')).findLast(existsSync);
+    const initdb = inDebian ?? anyProgram('initdb');
+    return initdb && dirname(realpathSync(initdb));
+  });
+
+/** Debian puts it in a folder that only root has on its PATH. */
+export const pgBouncerPath = (): Promise<string> =>
+  requirePackage('pgbouncer', 'PGBOUNCER', () => anyProgram('pgbouncer') ?? ['/usr/sbin/pgbouncer'].find(existsSync));
 
 export const compilerPath = (): Promise<string> => requirePackage('g++', 'CXX', () => anyProgram('c++'));
 

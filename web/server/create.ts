@@ -1,8 +1,9 @@
 import type { AgentServer, AgentServerOptions } from './options.ts';
 import { Server } from './server.ts';
 import { fileStore } from './stores/files.ts';
+import { ServerThreads } from './threads/routes.ts';
 
-/** Wraps an agent's event stream with resume, cancel, look-up and feedback. */
+/** Wraps an agent's event stream with resume, cancel, look-up and feedback, and keeps its users' threads. */
 export function createAgentServer(options: AgentServerOptions): AgentServer {
-  return new Server(options, options.store ?? fileStore());
+  return new Server(options, options.store ?? fileStore(), (host) => new ServerThreads(host));
 }

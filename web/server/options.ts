@@ -31,6 +31,33 @@ export interface RunEnd extends RunAddress {
   events: number;
 }
 
+export interface NewThread {
+  owner: string;
+  threadId: string;
+  /** The first message's. */
+  text: string;
+  /** In the protocol's own format. */
+  messages: Json[];
+}
+
+export interface StoredThread {
+  id: string;
+  title: string;
+  /** The branch of the latest run, in the protocol's own format. */
+  messages: Json[];
+}
+
+export interface ThreadToImport {
+  /** In the protocol's own format. */
+  messages: unknown[];
+  id?: string;
+  title?: string;
+  /** In epoch milliseconds. */
+  updatedAt?: number;
+  /** For a kit whose `protocol` is a function. */
+  protocol?: Protocol;
+}
+
 export interface AgentServerOptions {
   /** `ai-sdk` by default. */
   protocol?: Protocol | ((body: Json) => Protocol);
@@ -38,6 +65,15 @@ export interface AgentServerOptions {
   owner(request: Request): string | null | undefined | Promise<string | null | undefined>;
   /** The agent. It refuses a request by throwing an `HttpError`. */
   run(context: RunContext): Events | Promise<Events>;
+  /**
+   * Whether the kit keeps threads for `createThreads({ server })`, as it does by default. With `'only'` it takes no
+   * history from a page: it serves no other route, and imports no file.
+   */
+  threads?: boolean | 'only';
+  /** Names a new thread, once its first message is stored. By default its title is the start of that message. */
+  title?(thread: NewThread): string | null | undefined | Promise<string | null | undefined>;
+  /** Gives the messages that the agent gets in place of a kept thread's own, such as its last ones. */
+  history?(turn: Omit<NewThread, 'text'>): Json[] | Promise<Json[]>;
   /** Files in `.runglass/` by default. */
   store?: Store;
   /** Where conversations that name a trace are kept for `runglass review`: in `store` by default, or nowhere. */
@@ -70,6 +106,8 @@ export interface ServerLimits {
   keepTracesMs: number;
   /** How long a server may be silent before its runs count as crashed. */
   leaseMs: number;
+  /** How long a device may follow its threads before `owner` is asked again. */
+  followMs: number;
 }
 
 export interface AgentServer {
@@ -78,4 +116,10 @@ export interface AgentServer {
   /** A thread's tool calls, oldest first. Unlike a look-up, it bars nothing. */
   readOperations(owner: string, threadId: string): Promise<Operation[]>;
   readFeedback(): Promise<{ owner: string; event: FeedbackEvent }[]>;
+  /** Nothing if the owner has no such thread. */
+  readThread(owner: string, threadId: string): Promise<StoredThread | undefined>;
+  /** Adds a thread from history that the app already has, and gives its id. It starts nothing. */
+  importThread(owner: string, thread: ThreadToImport): Promise<string>;
+  /** Stops its run, and removes all that the kit has of it. */
+  deleteThread(owner: string, threadId: string): Promise<void>;
 }

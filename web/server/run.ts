@@ -162,6 +162,11 @@ export class Run implements GuardHost {
     this.hold(this.thread.cancel(this.#record.runId).then(() => this.#obeyCancel(), this.describe));
   }
 
+  /** Ends it here and now, as its thread is deleted and its ledger can no longer carry a cancel. */
+  drop(): void {
+    this.#close('cancelled', this.#finished ? [] : this.#reader.cancelled());
+  }
+
   /** Starts no tool while nobody reads the run, and abandons it if nobody comes back. */
   attend(): Attendance {
     this.#attendance = new Attendance(this.thread.ledger, this.#record, this.lease, () => this.abandon());

@@ -1,5 +1,5 @@
-// The kit's routes: run, cancel, look-up, resume and feedback. docs/server.md has their contract, and the head of
-// ledger.ts explains the idea behind them and the words that this folder uses.
+// The kit's routes: run, cancel, look-up, resume, feedback and threads. docs/server.md has their contract, and the
+// head of ledger.ts explains the idea behind them and the words that this folder uses.
 import { admit } from './admission.ts';
 import { answerOf } from './answer.ts';
 import { disconnectRuleOf } from './attendance.ts';
@@ -10,11 +10,13 @@ import { feedbackEvent, storeOnce } from './feedback.ts';
 import { Hooks } from './hooks.ts';
 import { HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
 import type { Segment } from './ledger.ts';
-import type { AgentServer, AgentServerOptions, ServerLimits } from './options.ts';
+import type { AgentServer, AgentServerOptions, RunContext, ServerLimits, ThreadToImport } from './options.ts';
 import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
 import { Thread, type ThreadLogs } from './thread.ts';
+import type { Steering, ThreadsHost } from './threads/host.ts';
+import type { ServerThreads } from './threads/routes.ts';
 import { Traces } from './traces.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -29,6 +31,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   keepLedgerMs: 30 * DAY_MS,
   keepTracesMs: 7 * DAY_MS,
   leaseMs: 10_000,
+  followMs: 60_000,
 };
 
 function withDefaults(limits: Partial<ServerLimits> = {}): ServerLimits {
@@ -52,13 +55,18 @@ export class Server implements AgentServer {
   /** By trace id, the owners whose runs named it. */
   readonly #traceOwners: Logs;
   readonly #traces: Traces | undefined;
+  readonly #threads: ServerThreads | undefined;
 
-  constructor(options: AgentServerOptions, store: Store) {
+  /** `keepThreads` is passed in, so that a backend which runs in a page brings none of that with it. */
+  constructor(options: AgentServerOptions, store: Store, keepThreads?: (host: ThreadsHost) => ServerThreads) {
     if (typeof options.owner !== 'function') {
       throw new TypeError('`owner` is required: a function from a request to the id of the user who sent it.');
     }
     if (typeof options.run !== 'function') throw new TypeError('`run` is required: a function that gives the events.');
     if (typeof options.protocol === 'string') dialectOf(options.protocol);
+    if (![undefined, true, false, 'only'].includes(options.threads)) {
+      throw new TypeError("`threads` must be true, false or 'only'.");
+    }
     this.#options = options;
     this.#hooks = new Hooks(options);
     this.#limits = withDefaults(options.limits);
@@ -75,6 +83,20 @@ export class Server implements AgentServer {
     this.#feedbackClaims = store.open('claims', { keepMs: keepLedgerMs });
     this.#traceOwners = store.open('owners', { keepMs: keepLedgerMs });
     this.#traces = options.traces === false ? undefined : new Traces(options.traces ?? store, keepTracesMs);
+    if (options.threads && !store.threads) throw new TypeError('`threads` needs a store that has `threads`.');
+    if (options.threads === false || !store.threads) return;
+    const refuse = (error: unknown) => this.#refusal(error).toResponse();
+    this.#threads = keepThreads?.({
+      ...{ options, hooks: this.#hooks, limits: this.#limits, logs: this.#logs, table: store.threads },
+      inboxes: store.open('inboxes', { keepMs: 2 * leaseMs }),
+      run: (...asked) => this.#run(...asked).catch(refuse),
+      resume: (...asked) => this.#resume(...asked).catch(refuse),
+      feedback: (owner, event) => this.#storeFeedback(owner, event),
+      erase: async (owner, threadId) => {
+        await this.#traces?.erase(owner, threadId);
+        await new Thread(this.#logs, owner, threadId).erase();
+      },
+    });
   }
 
   readonly fetch = async (request: Request): Promise<Response> => {
@@ -105,7 +127,26 @@ export class Server implements AgentServer {
     return (await this.#feedback.read('all', 0)).records.map((record) => JSON.parse(record));
   }
 
+  async readThread(owner: string, threadId: string) {
+    return this.#keptThreads().read(owner, threadId);
+  }
+
+  async importThread(owner: string, thread: ThreadToImport) {
+    return this.#keptThreads().importMessages(owner, thread);
+  }
+
+  async deleteThread(owner: string, threadId: string) {
+    return this.#keptThreads().delete(owner, threadId);
+  }
+
+  #keptThreads(): ServerThreads {
+    if (this.#threads) return this.#threads;
+    throw new HttpError(404, 'no_threads', 'This server keeps no threads: they are turned off, or its store has none.');
+  }
+
   async #serve(route: Route, request: Request, owner: string): Promise<Response> {
+    if (route === 'threads') return this.#keptThreads().serve(request, owner);
+    if (this.#options.threads === 'only') throw new HttpError(403, 'forbidden', 'This server serves only its threads.');
     if (route === 'resume') return this.#resume(request, owner);
     const body = await readJson(request, route === 'run' ? this.#limits.runBytes : this.#limits.controlBytes);
     if (route === 'run') return this.#run(request, owner, body);
@@ -128,12 +169,16 @@ export class Server implements AgentServer {
     );
   }
 
-  async #run(request: Request, owner: string, posted: Json): Promise<Response> {
+  /** `steering` is given if the thread's leader on this server made the request, and not a page. */
+  async #run(request: Request, owner: string, posted: Json, steering?: Steering): Promise<Response> {
     const { protocol: choice = 'ai-sdk' } = this.#options;
     const protocol = typeof choice === 'function' ? choice(posted) : choice;
     const dialect = dialectOf(protocol);
     const threadId = requiredId(posted, dialect.threadField);
     const runId = optionalId(posted, 'runId') ?? randomId();
+    if (!steering && (await this.#threads?.has(owner, threadId))) {
+      throw new HttpError(409, 'kept_thread', 'The server keeps this thread, and takes no history for it.');
+    }
     const thread = new Thread(this.#logs, owner, threadId);
     const { body, opening, admission, carried } = await admit(thread, runId, dialect, posted);
     const answer = answerOf(thread, runId, opening, carried, admission.askingRuns());
@@ -147,7 +192,10 @@ export class Server implements AgentServer {
         onEnd: async (end) => {
           const told = this.#hooks.runEnded(end);
           const { records } = await run.stored.read(0);
-          await Promise.all([told, this.#traces?.record({ ...end, protocol, body, startedAt, records })]);
+          await Promise.all([
+            told,
+            this.#traces?.record({ ...end, protocol, body, startedAt, records, isKept: Boolean(steering) }),
+          ]);
         },
       },
     );
@@ -157,24 +205,30 @@ export class Server implements AgentServer {
       return first ? this.#rejoin(request, thread, runId, first, 0) : this.#barred(request, thread, runId, dialect);
     }
 
-    const rule = disconnectRuleOf(body.runId, this.#options.onDisconnect);
+    const rule = steering ? 'continue' : disconnectRuleOf(body.runId, this.#options.onDisconnect);
     const onLeave = rule === 'hold' ? run.attend().leave : rule === 'cancel' ? () => run.abandon() : undefined;
     const supervised = run.supervise();
-    this.#hooks.waitUntil(supervised);
+    this.#hooks.waitUntil(steering ? this.#steer(run, supervised, steering) : supervised);
     const { tickMs } = this.#logs;
     const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
 
-    const context = {
+    const context: RunContext = {
       owner,
       threadId,
       runId,
       body,
       request,
       signal: run.signal,
-      guard: run.guard,
+      guard(...given) {
+        steering?.guarded(...given);
+        return run.guard(...given);
+      },
       onError: run.describe,
     };
-    const starting = async () => void run.pump(await this.#options.run(context));
+    const starting = async () => {
+      if (steering && this.#options.history) context.body = await this.#withHistory(context);
+      void run.pump(await this.#options.run(context));
+    };
     try {
       // A cancel does not wait for an agent that is slow to start.
       await Promise.race([starting(), supervised]);
@@ -186,6 +240,24 @@ export class Server implements AgentServer {
       throw refusal;
     }
     return response;
+  }
+
+  async #steer(run: Run, supervised: Promise<void>, { deleted, over }: Steering): Promise<void> {
+    const drop = () => run.drop();
+    if (deleted.aborted) drop();
+    deleted.addEventListener('abort', drop);
+    await supervised;
+    deleted.removeEventListener('abort', drop);
+    await over().catch(this.#hooks.describe);
+  }
+
+  /** It comes after admission, so that nothing which the app leaves out escapes the ledger's checks. */
+  async #withHistory({ body, owner, threadId }: RunContext): Promise<Json> {
+    const field = ['messages', 'input', 'history'].find((name) => Array.isArray(body[name]));
+    if (!field) return body;
+    const messages = await this.#options.history?.({ owner, threadId, messages: body[field] });
+    if (!Array.isArray(messages)) throw new TypeError('`history` must give an array of messages.');
+    return { ...body, [field]: messages };
   }
 
   /**

@@ -1,4 +1,6 @@
-// All that the kit asks of storage: append-only logs that every server sees in the same order.
+// All that the kit asks of storage: append-only logs that every server sees in the same order, and a table of
+// threads.
+import type { ThreadTable } from './threads/table.ts';
 
 export interface Store {
   /**
@@ -8,6 +10,8 @@ export interface Store {
   readonly shared?: boolean;
   /** The logs of one kind. `kind` is a lower-case word. */
   open(kind: string, options: LogOptions): Logs;
+  /** Without it, the kit keeps no threads. */
+  readonly threads?: ThreadTable;
 }
 
 export interface LogOptions {
@@ -42,13 +46,15 @@ export interface Logs {
   read(id: string, cursor: number): Promise<Page>;
   /** Calls `listener` after appends, until the result is called. A missed call only delays the reader. */
   watch(id: string, listener: () => void): Promise<() => void>;
+  /** Removes a log at once. A store that has `threads` needs it. */
+  delete?(id: string): Promise<void>;
 }
 
 /** The listeners of a store whose appends happen in this process. */
-export class Watchers {
-  readonly #byId = new Map<string, Set<() => void>>();
+export class Watchers<News extends unknown[] = []> {
+  readonly #byId = new Map<string, Set<(...news: News) => void>>();
 
-  readonly watch: Logs['watch'] = async (id, listener) => {
+  readonly watch = async (id: string, listener: (...news: News) => void): Promise<() => void> => {
     const listeners = this.#byId.get(id) ?? new Set();
     this.#byId.set(id, listeners.add(listener));
     return () => {
@@ -56,7 +62,12 @@ export class Watchers {
     };
   };
 
-  notify(id: string): void {
-    for (const listener of this.#byId.get(id) ?? []) listener();
+  /** Those that have a listener. */
+  ids(): string[] {
+    return [...this.#byId.keys()];
+  }
+
+  notify(id: string, ...news: News): void {
+    for (const listener of this.#byId.get(id) ?? []) listener(...news);
   }
 }

@@ -125,6 +125,19 @@ export class Thread {
     return latest ? this.cancel(latest.runId) : { stopped: false, unknown: true, operations: [] };
   }
 
+  /** Removes the ledger and its runs' events. An approval that comes later finds no record, and is refused. */
+  async erase(): Promise<void> {
+    const { events, approvals, ledgers } = this.logs;
+    await this.ledger.refresh();
+    for (const { segments } of this.ledger.runs.values()) {
+      await Promise.all([...segments.values()].map(({ lease }) => events.delete?.(lease)));
+    }
+    for (const { questions } of this.ledger.calls.values()) {
+      for (const approvalId of questions.keys()) await approvals.delete?.(JSON.stringify([this.owner, approvalId]));
+    }
+    await ledgers.delete?.(JSON.stringify([this.owner, this.threadId]));
+  }
+
   /** Bars a cancelled run's calls in the other threads that decide them, where the cancel itself is not recorded. */
   async barElsewhere(run: RunRecord): Promise<void> {
     for (const { key, facts } of run.calls) if (facts.home) await this.record({ type: 'bar', key });

@@ -24,6 +24,8 @@ export interface FinishedRun extends RunEnd {
   startedAt: Date;
   /** Its event log. */
   records: string[];
+  /** Its thread is on the server. That has the earlier turns, and deleting it must leave none of its words here. */
+  isKept?: boolean;
 }
 
 export function traceIdOf(event: Json): string | undefined {
@@ -46,14 +48,17 @@ export class Traces {
   readonly #transcripts: Logs;
   /** The id of each trace's transcript. */
   readonly #traces: Logs;
+  /** For each thread on the server, the ids of its transcripts. */
+  readonly #ofThreads: Logs;
 
   constructor(store: Store, keepMs: number) {
     this.#runs = store.open(RUNS, { keepMs });
     this.#transcripts = store.open('transcripts', { keepMs });
     this.#traces = store.open('traces', { keepMs });
+    this.#ofThreads = store.open('traced', { keepMs });
   }
 
-  async record({ protocol, body, records, startedAt, owner, threadId, runId }: FinishedRun): Promise<void> {
+  async record({ protocol, body, records, startedAt, owner, threadId, runId, isKept }: FinishedRun): Promise<void> {
     const endedAt = new Date().toISOString();
     const { messages, history, message } = body;
     const question = objectsIn(messages).findLast(({ role }) => role === 'user');
@@ -65,15 +70,17 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
+    const request = isKept ? { messages: question && [question], message } : { messages, history, message };
     const run: RecordedRun = {
       protocol,
-      request: opensTurn ? { messages, history, message } : undefined,
+      request: opensTurn ? request : undefined,
       events,
       declined: declinedBy(protocol, body),
     };
+    if (isKept) await this.#ofThreads.append(JSON.stringify([owner, threadId]), [transcript]);
     await this.#transcripts.append(transcript, [JSON.stringify(run)]);
 
-    const prompt = excerpt(textOf(question?.parts ?? question?.content ?? message));
+    const prompt = isKept ? undefined : excerpt(textOf(question?.parts ?? question?.content ?? message));
     const task = excerpt(body.task ?? body.forwardedProps?.task);
     for (const traceId of traceIdsIn(events)) {
       await this.#traces.append(traceId, [transcript]);
@@ -81,6 +88,14 @@ export class Traces {
       const line = JSON.stringify({ traceId, owner, threadId, prompt, task, startedAt, endedAt });
       await this.#runs.append(endedAt.slice(0, 10), [line]);
     }
+  }
+
+  async erase(owner: string, threadId: string): Promise<void> {
+    const id = JSON.stringify([owner, threadId]);
+    for (const transcript of new Set((await this.#ofThreads.read(id, 0)).records)) {
+      await this.#transcripts.delete?.(transcript);
+    }
+    await this.#ofThreads.delete?.(id);
   }
 
   /** The runs of the turn that the trace is part of, or none. */

@@ -4,7 +4,7 @@ import { membersOf, objectOf } from './json-text.ts';
 import type { RunAddress, SessionOptions } from './options.ts';
 import type { Effect, MergeRule } from './types.ts';
 
-const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
+export const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
   typeof lazy === 'function' ? (lazy as () => Value | Promise<Value>)() : lazy;
 
 export const headersOf = async (options: SessionOptions) => new Headers(await settle(options.headers));
@@ -36,7 +36,7 @@ const asHeaderBytes = (text: string) =>
   Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
 
 /** Many apps answer a lapsed cookie by a redirect that ends in 200, though the request never reached its route. */
-const isSignInPage = (response: Response) =>
+export const isSignInPage = (response: Response) =>
   response.redirected && response.headers.get('content-type')?.startsWith('text/html');
 
 export interface Backend {
@@ -44,6 +44,8 @@ export interface Backend {
   post(effect: Extract<Effect, { type: 'fetch' }>, signal: AbortSignal): Promise<Response>;
   resume(effect: Extract<Effect, { type: 'resume' }>, signal: AbortSignal): Promise<Response>;
   call(effect: Extract<Effect, { type: 'call' }>, signal: AbortSignal): Promise<unknown>;
+  /** Posts JSON text, and gives the response as it comes. */
+  send(url: string, json: string, signal: AbortSignal): Promise<Response>;
   /** Calls the function, or posts to the URL. */
   ask<Question>(
     way: string | ((question: Question) => unknown) | undefined,
@@ -136,6 +138,7 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
       );
     },
     call: ({ path, method, body }, signal) => json(locate(path), { method, signal }, body),
+    send: (url, text, signal) => request(url, { method: 'POST', signal }, {}, text),
     // A request with no signal is a cancel or feedback, which should go through even if the page is closing.
     ask: async (way, question, signal) =>
       typeof way === 'string' ? json(way, { method: 'POST', signal, keepalive: !signal }, question) : way?.(question),

@@ -24,6 +24,9 @@ function describeTool({ description, risk, input, run, undo }: Tool): object {
   };
 }
 
+export const describeTools = (tools: Record<string, Tool>): Record<string, object> =>
+  Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, describeTool(tool)]));
+
 /** The core gets data alone: of the ways to reach the backend, only whether they exist. */
 function engineOptions(options: SessionOptions): Record<string, unknown> {
   const {
@@ -42,7 +45,7 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
     implicitFeedback: options.implicitFeedback,
     approvalMode: checkedMode(options.approvalMode),
     seed: randomId().slice(-12),
-    tools: Object.fromEntries(Object.entries(options.tools ?? {}).map(([name, tool]) => [name, describeTool(tool)])),
+    tools: describeTools(options.tools ?? {}),
     cancel: Boolean(options.cancel),
     lookup: Boolean(options.lookup),
     resume: Boolean(options.resume),

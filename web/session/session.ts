@@ -3,7 +3,7 @@ import { type BeforeEffect, createEffectRunner, type EffectRunner } from './effe
 import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
 import { openReducer } from './reducer.ts';
-import type { Session, UserAction } from './types.ts';
+import type { Action, Session, Store, UserAction } from './types.ts';
 
 /** Tells the runner when the network is back, without keeping it from being collected. */
 function watchNetwork(runner: WeakRef<EffectRunner>): () => void {
@@ -24,45 +24,16 @@ export interface OpenSession {
   session: Session;
   runner: EffectRunner;
   engine: Engine;
-  perform(action: UserAction): Promise<void>;
+  perform(action: Action): Promise<void>;
 }
 
-export const createSession = (options: SessionOptions): Session => openSession(options).session;
-
-export function openSession(options: SessionOptions, hooks?: StorageHooks): OpenSession {
-  if (!options.url && !options.transport)
-    throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
-  const [reducer, snapshots, engine] = openReducer(options);
-  /** Resolves the promise of each action that is still waiting for the run to end or to need the user. */
-  const waiting: (() => void)[] = [];
-  let disposed = false;
-  let stopWatching: (() => void) | undefined;
-
-  function resolveWaiting(): void {
-    for (const resolve of waiting.splice(0)) snapshots.whenShown(resolve);
-  }
-
-  const runner = createEffectRunner(reducer, options, resolveWaiting, hooks?.beforeEffect);
-
-  function perform(action: UserAction): Promise<void> {
-    if (disposed) return Promise.resolve();
-    stopWatching ??= watchNetwork(new WeakRef(runner));
-    const done = new Promise<void>((resolve) => waiting.push(resolve));
-    runner.dispatch(action);
-    return done;
-  }
-
-  const route = hooks?.route ?? perform;
+/** A session's methods, each of which hands its action to `route`. */
+export function userActions(route: StorageHooks['route'], options: SessionOptions): Omit<Session, keyof Store> {
   const dispatch = (action: UserAction) =>
     route(
       action.type === 'send' ? { ...action, context: action.context ?? callPage(() => options.context?.()) } : action,
     );
-  if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(() => dispatch({ type: 'resume' }));
-
-  const session: Session = {
-    subscribe: reducer.subscribe,
-    getSnapshot: reducer.getSnapshot,
-    getTransitions: reducer.getTransitions,
+  return {
     dispatch,
     send: (text, sendOptions) => dispatch({ ...sendOptions, type: 'send', text }),
     stop: () => void dispatch({ type: 'stop' }),
@@ -82,6 +53,42 @@ export function openSession(options: SessionOptions, hooks?: StorageHooks): Open
     sendQueued: (id) => dispatch({ type: 'sendQueued', id }),
     removeQueued: (id) => void dispatch({ type: 'removeQueued', id }),
     giveFeedback: (messageId, feedback) => void dispatch({ type: 'giveFeedback', messageId, feedback }),
+  };
+}
+
+export const createSession = (options: SessionOptions): Session => openSession(options).session;
+
+export function openSession(options: SessionOptions, hooks?: StorageHooks): OpenSession {
+  if (!options.url && !options.transport)
+    throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
+  const [reducer, snapshots, engine] = openReducer(options);
+  /** Resolves the promise of each action that is still waiting for the run to end or to need the user. */
+  const waiting: (() => void)[] = [];
+  let disposed = false;
+  let stopWatching: (() => void) | undefined;
+
+  function resolveWaiting(): void {
+    for (const resolve of waiting.splice(0)) snapshots.whenShown(resolve);
+  }
+
+  const runner = createEffectRunner(reducer, options, resolveWaiting, hooks?.beforeEffect);
+
+  function perform(action: Action): Promise<void> {
+    if (disposed) return Promise.resolve();
+    stopWatching ??= watchNetwork(new WeakRef(runner));
+    const done = new Promise<void>((resolve) => waiting.push(resolve));
+    runner.dispatch(action);
+    return done;
+  }
+
+  const actions = userActions(hooks?.route ?? perform, options);
+  if (options.messages?.length && options.resumeOnLoad !== false) queueMicrotask(actions.resume);
+
+  const session: Session = {
+    subscribe: reducer.subscribe,
+    getSnapshot: reducer.getSnapshot,
+    getTransitions: reducer.getTransitions,
+    ...actions,
     dispose() {
       disposed = true;
       stopWatching?.();

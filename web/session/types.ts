@@ -54,7 +54,15 @@ export type Report =
   | { type: 'tick' | 'online' };
 
 /** For a stored conversation, which one page leads while any others follow. `runglass/threads` dispatches these. */
-export type StorageAction = { type: 'load'; entry: string } | { type: 'follow' } | { type: 'lead'; imported?: boolean };
+export type StorageAction =
+  | { type: 'load'; entry: string }
+  | { type: 'follow'; server?: boolean }
+  | { type: 'lead'; imported?: boolean }
+  /** The rest are for a server that leads. core/store/served.hpp says what each does. */
+  | { type: 'equip'; page?: object; server: object; asks: boolean }
+  | { type: 'relay'; action: UserAction; seen?: number }
+  | { type: 'vanish'; id: number }
+  | { type: 'recite' };
 
 export type Action = UserAction | Report | StorageAction;
 

@@ -8,7 +8,7 @@ export function toFile({ title, updatedAt }: ThreadInfo, entry: string): string 
 }
 
 /** Reads the file's title, date and id. A file that is not JSON gives none, and the core then reports the fault. */
-function labelOf(text: string): Record<string, unknown> {
+export function labelOf(text: string): Record<string, unknown> {
   try {
     return Object(JSON.parse(text));
   } catch {

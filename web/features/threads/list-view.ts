@@ -2,6 +2,7 @@ import { messageOf } from '../../session/errors.ts';
 import { button, el, iconButton, withAttributes } from '../../views/dom/base/elements.ts';
 import { createList, type View } from '../../views/dom/base/list.ts';
 import { type Row, type RowContext, rowView } from './row-view.ts';
+import { searchField } from './search-field.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { Threads, ThreadsSnapshot } from './types.ts';
 
@@ -36,7 +37,7 @@ export function listView(
   const context: RowContext = {
     threads,
     strings,
-    attempt,
+    attempt: (change) => attempt(change.then(search.again)),
     open(id) {
       attempt(threads.open(id));
       chosen?.(false);
@@ -45,23 +46,24 @@ export function listView(
   };
   const rows = el('ul', 'thread-rows');
   const list = createList<Row>(rows, (row) => rowView(row, context));
-  const empty = el('p', 'threads-empty', strings.noThreads);
-  const element = el(
-    'nav',
-    'root thread-list',
-    el('div', 'threads-header', create, pick, picker),
-    failure,
-    rows,
-    empty,
-  );
+  const empty = withAttributes(el('p', 'threads-empty'), { role: 'status' });
+  const search = searchField(threads, strings, attempt, () => update(threads.getSnapshot()));
+  const more = button('button threads-more', strings.moreThreads, () => attempt(threads.loadMore()));
+  const header = el('div', 'threads-header', create, pick, picker);
+  const element = el('nav', 'root thread-list', header, search.element, failure, rows, empty, more);
 
-  return {
-    element: withAttributes(element, { 'aria-label': strings.threads }),
-    update({ threads, currentId }) {
-      list.update(threads.map((thread) => ({ ...thread, key: thread.id, isCurrent: thread.id === currentId })));
-      empty.hidden = threads.length > 0 || !currentId;
-    },
-  };
+  function update({ threads: listed, currentId, hasMore }: ThreadsSnapshot): void {
+    const found = search.found(listed);
+    const shown = found ?? listed;
+    list.update(shown.map((thread) => ({ ...thread, key: thread.id, isCurrent: thread.id === currentId })));
+    empty.hidden = shown.length > 0 || !currentId;
+    const text = found ? strings.noThreadsFound : strings.noThreads;
+    if (empty.textContent !== text) empty.textContent = text;
+    search.element.hidden = listed.length === 0 && !found;
+    more.hidden = !hasMore || Boolean(found);
+  }
+
+  return { element: withAttributes(element, { 'aria-label': strings.threads }), update };
 }
 
 /** What is wrong with the store, said once for each change. */

@@ -34,10 +34,11 @@ export function rowView({ id }: Row, context: RowContext): View<Row> {
   const opener = button('thread-open', label, () => context.open(id));
   opener.append(state);
   const actions = el('div', 'thread-actions');
-  const element = el('li', 'thread-row', opener, actions);
+  const date = el('time', 'thread-date');
+  const element = el('li', 'thread-row', opener, date, actions);
 
   function closeForm(): void {
-    fill(element, opener, actions);
+    fill(element, opener, date, actions);
     opener.focus();
   }
 
@@ -80,10 +81,17 @@ export function rowView({ id }: Row, context: RowContext): View<Row> {
     );
   });
 
+  const drawDate = whenChanged((updatedAt: number) => {
+    const time = new Date(updatedAt);
+    date.textContent = Number.isNaN(time.getTime()) ? '' : strings.threadDate(time);
+    withAttributes(date, { datetime: time.toJSON() ?? undefined });
+  });
+
   return {
     element,
     update(row) {
       drawTitle(row.title || strings.untitledThread);
+      drawDate(row.updatedAt);
       withAttributes(opener, { 'aria-current': row.isCurrent || undefined });
       const [name, text] = stateOf(row, strings);
       withAttributes(state, { 'data-state': name, 'aria-label': text, title: text, hidden: name ? undefined : '' });

@@ -1,4 +1,4 @@
-// Saves one thread to the store as a series of entries, and loads the entries that other tabs have saved.
+// Saves one thread to the store as a series of entries, and loads the entries that other tabs or servers have saved.
 import type { BeforeEffect } from '../../session/effects.ts';
 import { messageOf } from '../../session/errors.ts';
 import type { Entry, Problem, ThreadInfo, ThreadStore } from './types.ts';
@@ -12,6 +12,7 @@ const WRITE_PATIENCE_MS = 5000;
 const ENTRY_LENGTH_MAX = 500_000_000;
 
 export interface SaverSource {
+  streamingSaveMs?: number;
   /** Absent while there is nothing for this tab to write: the thread is empty, or another tab leads it. */
   info(): ThreadInfo | undefined;
   isWorking(): boolean;
@@ -35,7 +36,7 @@ export interface Saver {
   close(): void;
 }
 
-export function createSaver(id: string, store: ThreadStore, source: SaverSource): Saver {
+export function createSaver(id: string, store: Pick<ThreadStore, 'read' | 'write'>, source: SaverSource): Saver {
   let revision = 0;
   let wholeSize = 0;
   let addedSize = 0;
@@ -127,7 +128,7 @@ export function createSaver(id: string, store: ThreadStore, source: SaverSource)
     changed(soon) {
       dirty = true;
       if (soon) void flush();
-      else saveAfter(STREAMING_SAVE_MS);
+      else saveAfter(source.streamingSaveMs ?? STREAMING_SAVE_MS);
     },
     beforeEffect: (effect, signal) =>
       new Promise<void>((resolve, reject) => {

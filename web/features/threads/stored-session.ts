@@ -22,7 +22,7 @@ export interface StoredSession {
   readonly session: Session;
   /** Rejects if the thread cannot be read. */
   readonly loaded: Promise<void>;
-  hear(notice: Notice): void;
+  hear?(notice: Notice): void;
   copy(): string;
   /** Whether all is saved, and no request, tool or action is under way. */
   isAtRest(): boolean;

@@ -6,12 +6,31 @@ const problems: Record<Problem['code'], string> = {
   conflict: 'This was changed in another tab, so what you see here is not saved. Reload to go on.',
   unreadable: 'This conversation cannot be opened, and was left as it is.',
   unlisted: 'Saved conversations cannot be read.',
+  offline: 'The server cannot be reached. What you send is kept, and goes once it can.',
+  signed_out: 'You are signed out. What you send is kept, and goes once you have signed in again.',
+  behind: 'The server has lost the end of this conversation. Reload to go on.',
+  refused: 'That was not done. Another device may have acted first.',
 };
+
+/** Their sentence says all that the user needs. */
+const SELF_EXPLAINING: Problem['code'][] = ['full', 'conflict', 'offline', 'signed_out', 'behind'];
 
 export const threadListStrings = {
   threads: 'Conversations',
   newThread: 'New conversation',
   noThreads: 'No conversations yet.',
+  searchThreads: 'Search conversations',
+  noThreadsFound: 'Nothing found.',
+  moreThreads: 'Show more',
+  /** The time for today's threads, and the day for older ones. */
+  threadDate: (date: Date) =>
+    date.toDateString() === new Date().toDateString()
+      ? date.toLocaleTimeString([], { timeStyle: 'short' })
+      : date.toLocaleDateString([], {
+          month: 'short',
+          day: 'numeric',
+          year: date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
+        }),
   untitledThread: 'Untitled',
   threadWorking: 'Working',
   threadWaiting: 'Waiting for you',
@@ -28,7 +47,7 @@ export const threadListStrings = {
   threadImportFailed: (fileName: string, reason: string) => `${fileName} was not imported. ${reason}`,
   threadChangeFailed: (reason: string) => `That did not work. ${reason}`,
   storageProblem: ({ code, message }: Problem, title?: string) =>
-    `${title ? `${title}: ` : ''}${problems[code]}${code === 'full' || code === 'conflict' ? '' : ` ${message}`}`,
+    `${title ? `${title}: ` : ''}${problems[code]}${SELF_EXPLAINING.includes(code) ? '' : ` ${message}`}`,
 };
 
 export type ThreadListStrings = typeof threadListStrings;

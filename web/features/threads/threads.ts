@@ -5,25 +5,15 @@ import { randomId } from '../../session/reducer.ts';
 import type { Session } from '../../session/types.ts';
 import { core } from '../../wasm/core.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
-import { fromFile, toFile } from './files.ts';
+import { browserHome } from './browser-home.ts';
+import { toFile } from './files.ts';
 import type { HeldThread } from './held-thread.ts';
+import { type HomeHost, WHOLE_LIST } from './home.ts';
 import { memoryStore } from './memory-store.ts';
 import { openThreads } from './open-threads.ts';
-import { openStoredSession, type StoredSessionHost } from './stored-session.ts';
-import { joinTabs, type Notice } from './tabs.ts';
+import { serverHome } from './remote/server-home.ts';
+import { asTitle, firstWords } from './title.ts';
 import type { ListedThread, Problem, ThreadInfo, Threads, ThreadsOptions, ThreadsSnapshot } from './types.ts';
-
-const TITLE_LENGTH = 80;
-const WHOLE_LIST = '';
-
-function titleOf(session: Session): string {
-  const texts = session.getSnapshot().messages[0]?.parts.map((part) => {
-    if (part.type === 'text') return part.text;
-    return part.type === 'file' ? part.filename : undefined;
-  });
-  const words = (texts?.find(Boolean) ?? '').trim().slice(0, 2 * TITLE_LENGTH);
-  return [...words.replace(/\s+/g, ' ')].slice(0, TITLE_LENGTH).join('');
-}
 
 /** Gets, or sets, the thread that this tab shows. Where sessionStorage is forbidden, a reload shows the latest. */
 function tabsThread(storeName: string | undefined, id?: string): string | null | undefined {
@@ -42,11 +32,14 @@ export function createThreads(options: ThreadsOptions): Threads {
   if (!core().canStore()) {
     throw new Error("Runglass: one protocol's wasm file keeps no threads. Give init() runglass/runglass.wasm.");
   }
-  const { store = memoryStore(), session: sessionOptions } = options;
+  const { server, store, session: sessionOptions = {} } = options;
+  if (server === undefined ? !options.session : typeof server !== 'string' || !server || store) {
+    throw new TypeError('Runglass: createThreads() needs a `session`, or the URL of a `server` and no `store`.');
+  }
   const optionsFor = (id: string) => (typeof sessionOptions === 'function' ? sessionOptions(id) : sessionOptions);
-  const infos = new Map<string, ThreadInfo>();
+  const infos = new Map<string, ListedThread>();
   const opened = openThreads({
-    open: (id, isNew) => openStoredSession(id, optionsFor(id), sessionHost, isNew),
+    open: (id, isNew) => home.open(id, isNew),
     // A thread with no message is in no store.
     isNeeded: (id) => id === current.currentId || !infos.has(id),
     statusChanged: publish,
@@ -54,7 +47,6 @@ export function createThreads(options: ThreadsOptions): Threads {
   });
   const problems = new Map<string, Problem>();
   const listeners = new Set<() => void>();
-  const tabs = joinTabs(store.name, hear);
   const lifetime = new AbortController();
   let current: Pick<ThreadsSnapshot, 'currentId' | 'session'> = {};
   /** The thread that `create` made last. It is shown again, in place of another new one, until it has a message. */
@@ -63,53 +55,41 @@ export function createThreads(options: ThreadsOptions): Threads {
 
   const latestFirst = () => [...infos.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 
-  function listed(info: ThreadInfo): ListedThread {
+  function listed(info: ListedThread): ListedThread {
     const run = opened.runOf(info.id);
-    return run ? { ...info, status: run.status, working: run.working } : info;
+    return run ? { status: run.status, working: run.working, ...info } : info;
   }
 
   function publish(): void {
-    snapshot = { ...current, threads: latestFirst().map(listed), problems: [...problems.values()] };
+    const more = home.hasMore?.() && { hasMore: true };
+    snapshot = { ...current, ...more, threads: latestFirst().map(listed), problems: [...problems.values()] };
     for (const listener of [...listeners]) callPage(listener);
   }
 
   function report(id: string, problem?: Omit<Problem, 'threadId'>): void {
     if (problems.get(id)?.code === problem?.code) return;
-    if (problem) problems.set(id, { ...problem, threadId: id || undefined });
+    if (problem) problems.set(id, { ...problem, threadId: id === WHOLE_LIST ? undefined : id });
     else problems.delete(id);
     publish();
   }
 
-  const sessionHost: StoredSessionHost = {
-    store,
-    tabs,
+  const host: HomeHost = {
+    optionsFor,
+    infos,
+    publish,
     report(id, problem) {
       report(id, problem);
       opened.tidy();
     },
-    info: (id) => infos.get(id),
     used(id, session) {
-      infos.set(id, { id, title: infos.get(id)?.title ?? titleOf(session), updatedAt: Date.now() });
+      const title = infos.get(id)?.title ?? asTitle(firstWords(session.getSnapshot()));
+      infos.set(id, { id, title, updatedAt: Date.now() });
       publish();
     },
+    forget: (id) => void forget(id),
+    awake: opened.awake,
   };
-
-  async function readList(): Promise<void> {
-    try {
-      for (const info of await store.list()) infos.set(info.id, info);
-      problems.delete(WHOLE_LIST);
-    } catch (error) {
-      problems.set(WHOLE_LIST, { code: 'unlisted', message: messageOf(error) });
-    }
-    publish();
-  }
-
-  function hear(notice: Notice): void {
-    const isNews = notice.type === 'saved' && notice.updatedAt !== infos.get(notice.id)?.updatedAt;
-    if (isNews || notice.type === 'renamed') void readList();
-    if (notice.type === 'deleted') void forget(notice.id);
-    opened.awake(notice.id)?.hear(notice);
-  }
+  const home = server ? serverHome(server, host) : browserHome(store ?? memoryStore(), host);
 
   async function load(id: string): Promise<HeldThread> {
     const wasOpened = opened.has(id);
@@ -127,7 +107,7 @@ export function createThreads(options: ThreadsOptions): Threads {
     // A thread that could not be read is a problem only while it is the one on screen.
     if (current.currentId && !opened.awake(current.currentId)) problems.delete(current.currentId);
     current = { currentId, session };
-    tabsThread(store.name, currentId);
+    tabsThread(home.name, currentId);
     opened.tidy();
     publish();
   }
@@ -173,9 +153,9 @@ export function createThreads(options: ThreadsOptions): Threads {
   }
 
   async function begin(): Promise<void> {
-    await readList();
+    await home.readList();
     if (current.currentId || lifetime.signal.aborted) return;
-    await openOrCreate(options.threadId ?? tabsThread(store.name) ?? undefined);
+    await openOrCreate(options.threadId ?? tabsThread(home.name) ?? undefined);
   }
 
   const flush = () => Promise.all(opened.allAwake().map((thread) => thread.flush()));
@@ -191,30 +171,29 @@ export function createThreads(options: ThreadsOptions): Threads {
     },
     create,
     open,
+    loadMore: async () => home.loadMore?.(),
+    search: async (words) => (await home.search(words)).map(listed),
     async rename(id, title) {
-      infoOf(id);
-      await store.rename(id, title);
-      infos.set(id, { ...infoOf(id), title });
-      tabs.tell({ type: 'renamed', id });
+      if (!server) infoOf(id);
+      await home.rename(id, title);
+      if (infos.has(id)) infos.set(id, { ...infoOf(id), title });
       publish();
     },
     async delete(id) {
-      await store.delete(id);
-      tabs.tell({ type: 'deleted', id });
+      await home.delete(id);
       await forget(id);
     },
     async export(id) {
-      const info = infoOf(id);
-      const entry = (await load(id)).wake().copy();
+      if (!home.copy) infoOf(id);
+      const thread = await load(id);
+      const entry = home.copy ? await home.copy(id) : thread.wake().copy();
       opened.tidy();
       if (!entry) throw new Error(problems.get(id)?.message);
-      return toFile(info, entry);
+      return toFile(infoOf(id), entry);
     },
     async import(file) {
-      const [info, entry] = await fromFile(file, optionsFor);
-      if (infos.has(info.id) || !(await store.write(info, entry))) throw new Error('That thread is already here.');
+      const info = await home.import(file);
       infos.set(info.id, info);
-      tabs.tell({ type: 'saved', id: info.id, updatedAt: info.updatedAt });
       // It may have been open as an empty thread, by its id.
       opened.close(info.id);
       if (current.currentId === info.id) show(info.id);
@@ -226,7 +205,7 @@ export function createThreads(options: ThreadsOptions): Threads {
       listeners.clear();
       await flush();
       opened.closeAll();
-      tabs.close();
+      home.close();
     },
   };
 }

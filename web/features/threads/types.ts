@@ -34,14 +34,23 @@ export interface ThreadStore {
 }
 
 export interface Problem {
-  readonly code: 'full' | 'not_saved' | 'conflict' | 'unreadable' | 'unlisted';
-  /** What the store or the core said. */
+  readonly code:
+    | 'full'
+    | 'not_saved'
+    | 'conflict'
+    | 'unreadable'
+    | 'unlisted'
+    | 'offline'
+    | 'signed_out'
+    | 'refused'
+    | 'behind';
+  /** What the store, the server or the core said. */
   readonly message: string;
   readonly threadId?: string;
 }
 
 export interface ListedThread extends ThreadInfo {
-  /** Both are known once this page has opened the thread. */
+  /** A server gives both for every thread. Otherwise they are known once this page has opened it. */
   readonly status?: RunStatus;
   readonly working?: boolean;
 }
@@ -49,6 +58,8 @@ export interface ListedThread extends ThreadInfo {
 export interface ThreadsSnapshot {
   /** The latest first. A new thread is listed with its first message. */
   readonly threads: readonly ListedThread[];
+  /** Whether `loadMore` would list more. */
+  readonly hasMore?: boolean;
   readonly currentId?: string;
   /** The current thread's. Absent while it loads, or if it cannot be read. */
   readonly session?: Session;
@@ -59,7 +70,10 @@ export interface ThreadsSnapshot {
 export type ThreadSessionOptions = Omit<SessionOptions, 'threadId' | 'messages'>;
 
 export interface ThreadsOptions {
-  session: ThreadSessionOptions | ((threadId: string) => ThreadSessionOptions);
+  /** With a `server` it is optional, and a function is also called with an empty id, for the requests' own options. */
+  session?: ThreadSessionOptions | ((threadId: string) => ThreadSessionOptions);
+  /** The URL of a server kit that keeps the threads. It takes the place of `store`, and of the session's routes. */
+  server?: string;
   /** Without one, threads last as long as the page. */
   store?: ThreadStore;
   /** The thread to begin with. By default the one that this tab showed last, or else the latest. */
@@ -75,7 +89,10 @@ export interface Threads {
   create(): Session;
   /** The thread that showed goes on with its run. Gives nothing if this one cannot be read: see `problems`. */
   open(id: string): Promise<Session | undefined>;
-  /** These four reject if they fail, and then change nothing. */
+  /** This and the next five reject if they fail, and then change nothing. It lists the next page, if there is one. */
+  loadMore(): Promise<void>;
+  /** The latest threads in whose title or text each of the words begins a word. */
+  search(words: string): Promise<ListedThread[]>;
   rename(id: string, title: string): Promise<void>;
   /** Stops its run too. */
   delete(id: string): Promise<void>;

@@ -1,9 +1,11 @@
 import { type Store, Watchers } from '../store.ts';
+import { memoryThreads } from './memory-threads.ts';
 
 /** Keeps nothing past the process: for tests, and for a backend that runs in a page. One server uses it. */
 export function memoryStore(): Store {
   return {
     shared: false,
+    threads: memoryThreads(),
     open(_kind, { keepMs }) {
       // In the order of the last append, so that expired logs are at the front.
       const logs = new Map<string, { records: string[]; expires: number }>();
@@ -29,6 +31,7 @@ export function memoryStore(): Store {
           return { records, cursor: cursor + records.length };
         },
         watch: watchers.watch,
+        delete: async (id) => void logs.delete(id),
       };
     },
   };

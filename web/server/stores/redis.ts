@@ -1,5 +1,6 @@
 // A list for each log, and a channel of the same name that tells other servers of an append.
 import type { Store } from '../store.ts';
+import { redisThreads } from './redis-threads.ts';
 
 /** What the store uses of a connected client from the `redis` package. */
 export interface RedisClient {
@@ -10,8 +11,8 @@ export interface RedisClient {
 interface RedisSubscriber {
   connect(): Promise<unknown>;
   on(event: 'error', listener: () => void): unknown;
-  subscribe(channel: string, listener: () => void): Promise<unknown>;
-  unsubscribe(channel: string, listener: () => void): Promise<unknown>;
+  subscribe(channel: string, listener: (message: string) => void): Promise<unknown>;
+  unsubscribe(channel: string, listener: (message: string) => void): Promise<unknown>;
   destroy(): void;
 }
 
@@ -89,7 +90,14 @@ export function redisStore(
   subscriber.on('error', ignore);
   const connected = subscriber.connect().catch(ignore);
 
+  async function subscribe(channel: string, listener: (message: string) => void): Promise<() => void> {
+    await connected;
+    await subscriber.subscribe(channel, listener);
+    return () => void subscriber.unsubscribe(channel, listener).catch(ignore);
+  }
+
   return {
+    threads: redisThreads((command) => client.sendCommand(command), subscribe, prefix),
     open(kind, { keepMs, reportsLosses }) {
       const keyOf = (id: string) => `${prefix}:${kind}:${encodeURIComponent(id)}`;
       const watchesEpochs = reportsLosses && !durable;
@@ -117,11 +125,8 @@ export function redisStore(
           const recent = ageSeconds >= 0 && ageSeconds * 1000 < keepMs;
           return { records, cursor: cursor + items.length, losses: { epoch, after, recent } };
         },
-        async watch(id, listener) {
-          await connected;
-          await subscriber.subscribe(keyOf(id), listener);
-          return () => void subscriber.unsubscribe(keyOf(id), listener).catch(ignore);
-        },
+        watch: (id, listener) => subscribe(keyOf(id), listener),
+        delete: async (id) => void (await client.sendCommand(['DEL', keyOf(id)])),
       };
     },
     close: () => subscriber.destroy(),

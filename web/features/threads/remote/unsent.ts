@@ -1,0 +1,77 @@
+// Messages that the server does not have yet: how they show, and how they outlive a reload.
+import type { Diagnostic, Message, Snapshot } from '../../../session/snapshot.ts';
+import type { UserAction } from '../../../session/types.ts';
+import type { Letter } from './postbox.ts';
+
+type Unsent = Letter & { action: Extract<UserAction, { type: 'send' | 'edit' }> };
+
+/** Whether it holds a message that the user typed. */
+export const isTyped = (letter: Letter): letter is Unsent => ['send', 'edit'].includes(letter.action.type);
+
+const filesOf = ({ action }: Unsent) => (action.type === 'send' && Array.isArray(action.files) ? action.files : []);
+
+/** Its keys are below 0, where the core has none. */
+function asMessage(letter: Unsent): Message {
+  const { text } = letter.action;
+  const files = filesOf(letter).map((file, index) => ({
+    ...{ type: 'file' as const, key: -3 - index },
+    ...{ mediaType: String(file?.mediaType), filename: file?.filename },
+  }));
+  const parts = [...(text ? [{ type: 'text' as const, key: -2, text, status: 'done' as const }] : []), ...files];
+  return { key: -1, id: letter.id, role: 'user', status: 'done', parts };
+}
+
+export interface OwnChanges {
+  /** Those whose outcome the thread does not show yet, and messages that the server has refused. */
+  letters: readonly Letter[];
+  isCutOff: boolean;
+  diagnostics: readonly Diagnostic[];
+}
+
+/** The server's snapshot, with what only this device knows. */
+export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnostics }: OwnChanges): Snapshot {
+  if (letters.length + diagnostics.length === 0 && !isCutOff) return snapshot;
+  let { run, messages, queue } = snapshot;
+  for (const letter of letters.filter(isTyped)) {
+    const held = letter.receipt?.refused !== undefined;
+    const isWaiting = held || isCutOff;
+    if (letter.action.type === 'edit' && !isWaiting) continue;
+    if (isWaiting || run.working) {
+      queue = [...queue, { id: letter.id, text: letter.action.text, files: filesOf(letter).length, held }];
+    } else {
+      messages = [...messages, asMessage(letter)];
+      run = { status: 'waiting', working: true, allowed: ['send', 'stop'] };
+    }
+  }
+  if (run.working && !isCutOff && letters.some(({ action }) => action.type === 'stop'))
+    run = { ...run, stop: 'requested' };
+  const connection = isCutOff ? { status: 'reconnecting' as const } : snapshot.connection;
+  return {
+    ...snapshot,
+    run,
+    messages,
+    queue,
+    connection,
+    diagnostics: diagnostics.length > 0 ? diagnostics : snapshot.diagnostics,
+  };
+}
+
+/** Where sessionStorage is full, forbidden or missing, they last as long as the page. */
+export function shelfOf(url: string, threadId: string) {
+  const key = `runglass:unsent:${url}:${threadId}`;
+  return {
+    read(): Letter[] {
+      try {
+        return JSON.parse(sessionStorage.getItem(key) ?? '[]').filter(isTyped);
+      } catch {
+        return [];
+      }
+    },
+    write(letters: readonly Letter[]): void {
+      try {
+        sessionStorage.removeItem(key);
+        if (letters.some(isTyped)) sessionStorage.setItem(key, JSON.stringify(letters.filter(isTyped)));
+      } catch {}
+    },
+  };
+}

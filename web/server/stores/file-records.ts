@@ -1,0 +1,41 @@
+// A file as a JSON text sequence (RFC 7464): a record that a crash cut short lacks its line feed, and the next one still
+// starts at its own separator. Node's modules are not imported, so that the kit bundles for hosts that lack them.
+
+const SEPARATOR = '\x1e';
+
+export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+}
+
+export const hashOf = (id: string): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(id).digest('hex');
+
+export async function createFolder(folder: string): Promise<void> {
+  const fs = process.getBuiltinModule('node:fs/promises');
+  await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+  // Conversations must not end up in the app's repository.
+  await fs.writeFile(process.getBuiltinModule('node:path').join(folder, '.gitignore'), '*\n');
+}
+
+/** Gives the number of bytes that it added. */
+export async function appendRecords(path: string, records: string[], flush?: boolean): Promise<number> {
+  const bytes = Buffer.from(records.map((record) => `${SEPARATOR}${record}\n`).join(''));
+  const folder = process.getBuiltinModule('node:path').dirname(path);
+  const open = () => process.getBuiltinModule('node:fs/promises').open(path, 'a', 0o600);
+  const file = await open().catch(() => createFolder(folder).then(open));
+  try {
+    // One write, which the system does not interleave with another process's. appendFile makes several.
+    const { bytesWritten } = await file.write(bytes);
+    if (bytesWritten < bytes.length) throw new Error(`The disk that holds ${folder} is full.`);
+    if (flush) await file.datasync();
+  } finally {
+    await file.close();
+  }
+  return bytes.length;
+}
+
+export const recordsIn = (text: string): string[] =>
+  text
+    .split(SEPARATOR)
+    .filter((record) => record.includes('\n'))
+    .map((record) => record.slice(0, record.indexOf('\n')));

@@ -1,0 +1,38 @@
+// What threads need of the rest of the kit.
+import type { FeedbackEvent } from '../../session/options.ts';
+import type { Hooks } from '../hooks.ts';
+import type { Json } from '../http.ts';
+import type { AgentServerOptions, RunContext, ServerLimits } from '../options.ts';
+import type { Logs } from '../store.ts';
+import type { ThreadLogs } from '../thread.ts';
+import type { ThreadTable } from './table.ts';
+
+/** A leader's hold on a run that it has asked for. */
+export interface Steering {
+  /** Aborts once the thread is deleted. */
+  deleted: AbortSignal;
+  /** Hears what the agent passes to `guard`. */
+  guarded(...given: Parameters<RunContext['guard']>): void;
+  /** The run has ended and its tools have returned, so it stores nothing more. */
+  over(): Promise<void>;
+}
+
+/** The kit's routes, for an owner who is known. */
+export interface Kit {
+  options: AgentServerOptions;
+  hooks: Hooks;
+  limits: ServerLimits;
+  logs: ThreadLogs;
+  /** These two never reject. */
+  run(request: Request, owner: string, body: Json, steering: Steering): Promise<Response>;
+  resume(request: Request, owner: string): Promise<Response>;
+  feedback(owner: string, event: FeedbackEvent): Promise<unknown>;
+  /** Removes a thread's ledger, and the events and traces of its runs. */
+  erase(owner: string, threadId: string): Promise<void>;
+}
+
+export interface ThreadsHost extends Kit {
+  table: ThreadTable;
+  /** By lease, the actions that other servers have passed on to its holder. */
+  inboxes: Logs;
+}
