@@ -39,18 +39,19 @@ target_link_libraries(runglass_common PUBLIC runglass_settings)
 target_include_directories(runglass_common SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/include)
 target_compile_options(runglass_common PRIVATE ${options})
 
-function(add_core name only_protocol)
+function(add_core name only_protocol serves)
   add_library(${name} STATIC ${varying})
   target_link_libraries(${name} PUBLIC runglass_settings PRIVATE runglass_common)
   target_compile_options(${name} PRIVATE ${options})
-  target_compile_definitions(${name} PRIVATE RUNGLASS_ONLY_PROTOCOL="${only_protocol}")
+  target_compile_definitions(${name} PRIVATE RUNGLASS_ONLY_PROTOCOL="${only_protocol}" RUNGLASS_SERVES=${serves})
 endfunction()
 
-add_core(runglass_core "")
+add_core(runglass_core "" true)
 
 if(EMSCRIPTEN)
+  add_core(runglass_core_page "" false)
   foreach(protocol IN LISTS RUNGLASS_PROTOCOLS)
-    add_core(runglass_core_${protocol} ${protocol})
+    add_core(runglass_core_${protocol} ${protocol} false)
   endforeach()
   # The module is built for size. These files run for every byte or event of a stream, and measurably need more speed.
   set(fast base/ascii.cpp base/buffer.cpp base/byte_search.cpp base/json_lookup.cpp base/json_sequence.cpp

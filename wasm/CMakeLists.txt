@@ -31,20 +31,22 @@ function(add_module name libraries)
 endfunction()
 
 # A module with TypeScript types for its bindings, in NAME.d.ts.
-function(add_typed_module name folder)
+function(add_typed_module name folder core)
   add_bindings(${name} ${folder})
-  add_module(${name} "${name}_bindings;runglass_core" --emit-tsd=${name}.d.ts)
+  add_module(${name} "${name}_bindings;${core}" --emit-tsd=${name}.d.ts)
 endfunction()
 
-add_typed_module(runglass .)
+add_typed_module(runglass . runglass_core_page)
+# For the server kit, which leads threads.
+add_module(server "runglass_bindings;runglass_core")
 # The sentence gate is optional.
-add_typed_module(gate gate)
+add_typed_module(gate gate runglass_core)
 # What a chat page never uses.
-add_typed_module(inspect inspect)
+add_typed_module(inspect inspect runglass_core)
 # What the optional trust entries use. It is apart, so that their pages do not load a second engine.
-add_typed_module(trust trust)
+add_typed_module(trust trust runglass_core)
 
-# For pages that may not compile wasm. They find the gate here too.
+# For pages and servers that may not compile wasm. Pages find the gate here too.
 add_module(nowasm "runglass_bindings;gate_bindings;runglass_core" -sWASM=0 -sWASM_ASYNC_COMPILATION=0)
 
 # For runglass/slim, which runs any of these with the JavaScript of the main module.

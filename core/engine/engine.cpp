@@ -123,18 +123,21 @@ void Engine::take(const storage::Lead& lead) {
 
 void Engine::take(const storage::Equip& step) {
   serves_devices_ = true;
-  equip(state_, step);
+  if (build::serves_devices) return equip(state_, step);
+  fault_ = "This build is for pages.";
 }
 
 void Engine::take(const storage::Relay& step) {
-  if (is_leading()) relay(state_, step);
+  if (build::serves_devices && is_leading()) relay(state_, step);
 }
 
-void Engine::take(const storage::Vanish& step) { give_up_call(state_, step.id); }
+void Engine::take(const storage::Vanish& step) {
+  if (build::serves_devices) give_up_call(state_, step.id);
+}
 
 void Engine::take(const storage::Recite& /*recite*/) {
   stored_.follow();
-  recite(state_, *protocol_);
+  if (build::serves_devices) recite(state_, *protocol_);
 }
 
 void Engine::begin_input(Instant now, const char* source) {
@@ -150,7 +153,7 @@ std::string Engine::end_input(bool awaited) {
   const bool was_live = state_.run.server_live();
   const std::uint32_t ids_before = state_.ids_made;
   connection_->proceed();
-  if (can_store() && serves_devices_) guard_requests(state_);
+  if (build::serves_devices && serves_devices_) guard_requests(state_);
   // The saved bytes of a response are only for rejoining it. They go once its run is over, or a new request has been
   // made.
   if (is_leading() && (!was_live || state_.ids_made != ids_before)) stored_.live_response().clear();

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { LEADS } from '../../web/wasm/unpack.ts';
 
 /** As in wasm/CMakeLists.txt. */
-export const MODULES = ['runglass', 'inspect', 'trust', 'gate', 'nowasm'];
+export const MODULES = ['runglass', 'server', 'inspect', 'trust', 'gate', 'nowasm'];
 
 // Printable ASCII that means nothing in a string, a template or an HTML script.
 const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
@@ -46,12 +46,12 @@ export function embedModules(built: string, generated: string): void {
   const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
 
   const glueOf = (name: string) => `import('../glue.ts').Glue<import('./${name}-bindings.ts').MainModule>`;
-  for (const name of MODULES.filter((name) => name !== 'nowasm')) {
-    write(name, read(`${name}.js`), glueOf(name));
-    writeFileSync(join(generated, `${name}-bindings.ts`), read(`${name}.d.ts`));
-    writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
+  for (const name of MODULES) {
+    const bindings = name === 'nowasm' || name === 'server' ? 'runglass' : name;
+    write(name, read(`${name}.js`), glueOf(bindings));
+    if (bindings === name) writeFileSync(join(generated, `${name}-bindings.ts`), read(`${name}.d.ts`));
+    if (name !== 'nowasm') writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
   }
-  write('nowasm', read('nowasm.js'), glueOf('runglass'));
 
   writeText('stamp', stampOf(built));
   writeFileSync(join(generated, 'runglass.wasm'), stampedFile(built, 'runglass'));

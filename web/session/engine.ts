@@ -1,6 +1,6 @@
 // One conversation in the C++ core, with values in place of JSON text.
 import { type Conversation, openConversation, type Pieces } from '../wasm/conversation.ts';
-import { CoreFailure } from '../wasm/core.ts';
+import { type Core, CoreFailure } from '../wasm/core.ts';
 import { writeAction } from './action-text.ts';
 import type { Patch } from './patches.ts';
 import type { Action, Effect, Transition } from './types.ts';
@@ -77,8 +77,8 @@ function effectsIn(pieces: Pieces): Effect[] {
 /** A long patch comes as several arrays, each on its line. */
 const patchIn = (pieces: Pieces): Patch => linesOf(pieces).flatMap((line): Patch => JSON.parse(line.join('')));
 
-export function createEngine(options: Record<string, unknown>): Engine {
-  let conversation: Conversation | undefined = openConversation(JSON.stringify(options));
+export function createEngine(options: Record<string, unknown>, wasm?: Core): Engine {
+  let conversation: Conversation | undefined = openConversation(JSON.stringify(options), wasm);
   const threadId = String(options.threadId);
   /** The effects that have had no `end` or `reply`, by id. */
   const unanswered = new Map<number, Effect['type']>();

@@ -1,3 +1,4 @@
+import type { Core } from '../wasm/core.ts';
 import { callPage } from './callbacks.ts';
 import { createEngine, type Engine } from './engine.ts';
 import type { Input, ReducerOptions, SessionOptions, Tool } from './options.ts';
@@ -54,9 +55,9 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
 }
 
 /** A reducer, with the feed of snapshots and the engine behind it. */
-export function openReducer(options: SessionOptions): [Reducer, SnapshotFeed, Engine] {
+export function openReducer(options: SessionOptions, wasm?: Core): [Reducer, SnapshotFeed, Engine] {
   const settings = engineOptions(options);
-  const engine = createEngine(settings);
+  const engine = createEngine(settings, wasm);
   const snapshots = createSnapshotFeed(engine);
   const { subscribe, getSnapshot, getTransitions, dispose } = snapshots;
   const log = (input: Input) => void callPage(() => options.onInput?.(input));

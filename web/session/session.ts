@@ -1,3 +1,4 @@
+import type { Core } from '../wasm/core.ts';
 import { callPage } from './callbacks.ts';
 import { type BeforeEffect, createEffectRunner, type EffectRunner } from './effects.ts';
 import type { Engine } from './engine.ts';
@@ -58,10 +59,10 @@ export function userActions(route: StorageHooks['route'], options: SessionOption
 
 export const createSession = (options: SessionOptions): Session => openSession(options).session;
 
-export function openSession(options: SessionOptions, hooks?: StorageHooks): OpenSession {
+export function openSession(options: SessionOptions, hooks?: StorageHooks, wasm?: Core): OpenSession {
   if (!options.url && !options.transport)
     throw new TypeError('Runglass: createSession() needs a `url` or a `transport`.');
-  const [reducer, snapshots, engine] = openReducer(options);
+  const [reducer, snapshots, engine] = openReducer(options, wasm);
   /** Resolves the promise of each action that is still waiting for the run to end or to need the user. */
   const waiting: (() => void)[] = [];
   let disposed = false;

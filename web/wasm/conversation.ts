@@ -30,8 +30,7 @@ const receive = (piece: string) => void received.push(piece.slice(1));
 /** The bindings can encode a string too, but take several times as long. Jest's jsdom has no TextEncoder. */
 const encoded = (piece: string) => (typeof TextEncoder === 'function' ? new TextEncoder().encode(piece) : piece);
 
-export function openConversation(options: string): Conversation {
-  const wasm = core();
+export function openConversation(options: string, wasm = core()): Conversation {
   const handle = callCore(wasm, () => new wasm.Conversation(receive));
 
   function call(work: () => void): Pieces {

@@ -12,7 +12,8 @@ const LARGE_INSTANCE_BYTES = 128 * 2 ** 20;
 
 let chosen: (() => Core) | undefined;
 let running: (() => Core) | undefined;
-let current: Core | undefined;
+/** By the function that makes a build's instances. */
+const current = /* @__PURE__ */ new Map<() => Core, Core>();
 let collector: FinalizationRegistry<Handle> | undefined;
 
 /** A core that is already running stays, since every build holds the same code. */
@@ -24,12 +25,19 @@ export function offerCore(fallback: () => Core): void {
   chosen ??= fallback;
 }
 
-/** The instance to make a new object in. */
+/** The instance of a build to make a new object in. */
+export function instanceOf(load: () => Core): Core {
+  const known = current.get(load);
+  const instance = known && known.memorySize() <= LARGE_INSTANCE_BYTES ? known : load();
+  current.set(load, instance);
+  return instance;
+}
+
+/** The same, for the build that the page chose. */
 export function core(): Core {
   running ??= chosen;
   if (!running) throw new Error("Runglass: no wasm is loaded. With 'runglass/slim', call init(wasm) first.");
-  if (!current || current.memorySize() > LARGE_INSTANCE_BYTES) current = running();
-  return current;
+  return instanceOf(running);
 }
 
 /** The object that was being called is in an unknown state, and must only be freed. */
@@ -46,7 +54,7 @@ export function callCore<Result>(instance: Core, call: () => Result): Result {
   try {
     return call();
   } catch (cause) {
-    if (current === instance) current = undefined;
+    for (const [load, known] of current) if (known === instance) current.delete(load);
     throw new CoreFailure(cause);
   }
 }

@@ -3,6 +3,7 @@ import { asTitle, firstWords } from '../../features/threads/title.ts';
 import type { Protocol } from '../../session/options.ts';
 import { openReducer } from '../../session/reducer.ts';
 import type { Reducer } from '../../session/types.ts';
+import { serverCore } from '../../wasm/server.ts';
 import type { Json } from '../http.ts';
 import { splitEntry } from './entries.ts';
 import { Journal } from './journal.ts';
@@ -16,7 +17,7 @@ function withCore<Result>(
   from: { entries?: string[]; messages?: unknown[] },
   read: Read<Result>,
 ) {
-  const [reducer, , engine] = openReducer({ protocol, threadId, messages: from.messages });
+  const [reducer, , engine] = openReducer({ protocol, threadId, messages: from.messages }, serverCore());
   try {
     for (const entry of from.entries ?? []) reducer.dispatch({ type: 'load', entry });
     if (engine.fault()) throw new Error(engine.fault());

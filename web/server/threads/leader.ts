@@ -8,6 +8,7 @@ import type { Entry } from '../../features/threads/types.ts';
 import type { Protocol, Tool } from '../../session/options.ts';
 import { type OpenSession, openSession } from '../../session/session.ts';
 import type { Snapshot } from '../../session/snapshot.ts';
+import { serverCore } from '../../wasm/server.ts';
 import { HttpError, isObject } from '../http.ts';
 import { sleep } from '../waiting.ts';
 import { DeviceCalls } from './device-calls.ts';
@@ -104,6 +105,7 @@ export class Leader {
           await this.#calls.offer(effect, signal, this.#caller.device);
         },
       },
+      serverCore(),
     );
     this.#saver = createSaver(
       id,
@@ -214,6 +216,7 @@ export class Leader {
     const { tools: page, approvalMode } = this.#caller.setup;
     const { tools: server, asks } = this.#journal.tiers;
     this.#core.runner.dispatch({ type: 'equip', page, server, asks: asks || approvalMode === 'ask' });
+    if (this.#core.engine.fault()) throw new Error(this.#core.engine.fault());
   }
 
   readonly #takeTiers: Steering['guarded'] = (tools, risks = {}, mode = undefined) => {

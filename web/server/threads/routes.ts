@@ -5,7 +5,6 @@ import { asTitle } from '../../features/threads/title.ts';
 import { queryOf } from '../../features/threads/words.ts';
 import { messageOf } from '../../session/errors.ts';
 import type { Protocol } from '../../session/options.ts';
-import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import {
   badRequest,
   HttpError,
@@ -119,7 +118,6 @@ export class ServerThreads {
     const id = () => requiredId(body, 'threadId');
     switch (body.op) {
       case 'act':
-        fallBackToInlinedCore();
         return this.#leaders.act(owner, postedAction(body), request);
       case 'beat':
         return logs.leases.append(beatOf(owner, requiredId(body, 'ticket')), ['1']);
@@ -147,7 +145,6 @@ export class ServerThreads {
   }
 
   async #stored(owner: string, id: string) {
-    fallBackToInlinedCore();
     const stored = await this.#host.table.read(owner, id, 0);
     return stored?.head.deleted ? undefined : stored;
   }
@@ -171,7 +168,6 @@ export class ServerThreads {
     const { title, updatedAt = Number.NaN } = thread;
     const { head } = (await table.read(owner, requiredId(thread, 'id'), Number.MAX_SAFE_INTEGER)) ?? {};
     let change: ThreadChange;
-    fallBackToInlinedCore();
     try {
       change = importedChange(protocolFor(this.#host, protocol), {
         ...thread,
