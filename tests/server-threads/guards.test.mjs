@@ -5,7 +5,9 @@ import { createSession } from 'runglass';
 import { createAgentServer, memoryStore } from 'runglass/server';
 import { createThreads } from 'runglass/threads';
 import { textStreams } from '../../tools/bench/streams.ts';
+import { root } from '../../tools/setup/shell.ts';
 import { PROTOCOLS } from '../../web/session/options.ts';
+import { run } from '../package/support.mjs';
 import { prompt, reading, serve } from '../server/support/http.mjs';
 import { becomes } from '../support/waiting.mjs';
 import { device, problemsOf, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
@@ -133,12 +135,12 @@ test('a store with logs alone serves sessions as before, and says that it keeps 
 
 for (const protocol of PROTOCOLS.filter((name) => name !== 'langgraph')) {
   test(`a device that names no protocol holds a conversation on ${protocol}`, async (t) => {
-    const run = () => reading(new Response(textStreams[protocol](['Hel', 'lo']).join(''))).read();
+    const events = () => reading(new Response(textStreams[protocol](['Hel', 'lo']).join(''))).read();
     const kit = createAgentServer({
       protocol,
       store: memoryStore(),
       owner: () => 'ada',
-      run: async () => ReadableStream.from(await run()),
+      run: async () => ReadableStream.from(await events()),
     });
     const one = await device(t, (await serve(t, kit)).url);
     await one.session.send('Question');
@@ -151,3 +153,25 @@ for (const protocol of PROTOCOLS.filter((name) => name !== 'langgraph')) {
     assert.match(JSON.stringify(messages), /Question.*Hello/);
   });
 }
+
+test('on a host that compiles no wasm, sessions work as before, and threads do with runglass/nowasm', async () => {
+  const printedWith = (imports) =>
+    run(root, [
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      `${imports}
+      import { createAgentServer, memoryStore } from 'runglass/server';
+      new Request('http://localhost');
+      WebAssembly.Module = class { constructor() { throw new Error('Forbidden'); } };
+      const run = async function* () { yield { type: 'finish' }; };
+      const kit = createAgentServer({ store: memoryStore(), owner: () => 'ada', run, onError: String });
+      const post = (query, body) => kit.fetch(new Request('http://localhost/' + query, {
+        method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }));
+      const plain = await post('', { id: 'a', messages: [] });
+      const kept = await post('?action=threads', { op: 'act', threadId: 'b', actionId: '1', action: { type: 'send', text: 'hi' } });
+      console.log(plain.status, (await plain.text()).includes('finish'), kept.status, await kept.text());`,
+    ]);
+  assert.match(await printedWith(''), /200 true 500 .*runglass\/nowasm/);
+  assert.match(await printedWith("import 'runglass/nowasm';"), /200 true 200 .*revision/);
+});

@@ -1,27 +1,14 @@
 // The list of threads on the server: its pages, titles, search, deletion and imports.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { memoryStore } from 'runglass/server';
 import { createThreads } from 'runglass/threads';
 import { latch, prompt } from '../server/support/http.mjs';
 import { becomes, until } from '../support/waiting.mjs';
-import { callsOf, reaches, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
+import { callsOf, filesWith, reaches, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
 
 const found = async ({ threads }, words) => (await threads.search(words)).map(({ title }) => title);
-
-const filesWith = (folder, text) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((file) => file.isFile())
-    .map((file) => join(file.parentPath, file.name))
-    .filter((path) => {
-      try {
-        return readFileSync(path, 'utf8').includes(text);
-      } catch {
-        return true; // It has only just gone, so look again.
-      }
-    });
 
 const browserThreads = (t, { url }) => {
   const threads = createThreads({ session: { url, headers: { 'x-user': 'ada' } } });

@@ -1,4 +1,6 @@
 // A kit on a socket, and devices that follow its threads.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileStore } from 'runglass/server';
 import { createThreads } from 'runglass/threads';
 import { scratchFolder, serve } from '../server/support/http.mjs';
@@ -52,3 +54,15 @@ export const reaches = (device, status) =>
     () => runOf(device).status === status,
     () => `Never ${status}: ${JSON.stringify(device.session.getSnapshot())}`,
   );
+
+export const filesWith = (folder, text) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((file) => file.isFile())
+    .map((file) => join(file.parentPath, file.name))
+    .filter((path) => {
+      try {
+        return readFileSync(path, 'utf8').includes(text);
+      } catch {
+        return true; // It has only just gone, so look again.
+      }
+    });

@@ -15,8 +15,9 @@ import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
 import { Thread, type ThreadLogs } from './thread.ts';
-import type { Steering, ThreadsHost } from './threads/host.ts';
+import type { Kit, Steering } from './threads/host.ts';
 import type { ServerThreads } from './threads/routes.ts';
+import type { ThreadTable } from './threads/table.ts';
 import { Traces } from './traces.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -58,7 +59,11 @@ export class Server implements AgentServer {
   readonly #threads: ServerThreads | undefined;
 
   /** `keepThreads` is passed in, so that a backend which runs in a page brings none of that with it. */
-  constructor(options: AgentServerOptions, store: Store, keepThreads?: (host: ThreadsHost) => ServerThreads) {
+  constructor(
+    options: AgentServerOptions,
+    store: Store,
+    keepThreads?: (kit: Kit, table: ThreadTable) => ServerThreads,
+  ) {
     if (typeof options.owner !== 'function') {
       throw new TypeError('`owner` is required: a function from a request to the id of the user who sent it.');
     }
@@ -86,23 +91,26 @@ export class Server implements AgentServer {
     if (options.threads && !store.threads) throw new TypeError('`threads` needs a store that has `threads`.');
     if (options.threads === false || !store.threads) return;
     const refuse = (error: unknown) => this.#refusal(error).toResponse();
-    this.#threads = keepThreads?.({
-      ...{ options, hooks: this.#hooks, limits: this.#limits, logs: this.#logs, table: store.threads },
-      inboxes: store.open('inboxes', { keepMs: 2 * leaseMs }),
-      run: (...asked) => this.#run(...asked).catch(refuse),
-      resume: (...asked) => this.#resume(...asked).catch(refuse),
-      feedback: (owner, event) => this.#storeFeedback(owner, event),
-      erase: async (owner, threadId) => {
-        await this.#traces?.erase(owner, threadId);
-        await new Thread(this.#logs, owner, threadId).erase();
+    this.#threads = keepThreads?.(
+      {
+        ...{ options, hooks: this.#hooks, limits: this.#limits, logs: this.#logs, store },
+        run: (...asked) => this.#run(...asked).catch(refuse),
+        resume: (...asked) => this.#resume(...asked).catch(refuse),
+        feedback: (owner, event) => this.#storeFeedback(owner, event),
+        erase: async (owner, threadId) => {
+          await this.#traces?.erase(owner, threadId);
+          await new Thread(this.#logs, owner, threadId).erase();
+        },
       },
-    });
+      store.threads,
+    );
   }
 
   readonly fetch = async (request: Request): Promise<Response> => {
     try {
-      const route = routeOf(new URL(request.url));
-      const method = route === 'resume' ? 'GET' : 'POST';
+      const url = new URL(request.url);
+      const route = routeOf(url);
+      const method = route === 'resume' || (route === 'threads' && url.searchParams.has('file')) ? 'GET' : 'POST';
       if (request.method !== method) {
         const response = new HttpError(405, 'method_not_allowed', `The ${route} route takes ${method}.`).toResponse();
         response.headers.set('allow', method);

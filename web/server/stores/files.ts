@@ -35,7 +35,7 @@ function openLogs(root: string, kind: string, { keepMs, flush }: LogOptions): Lo
     async append(id, records) {
       await appendRecords(pathOf(id), records, flush);
       watchers.notify(id);
-      if (Date.now() < nextSweep) return;
+      if (Date.now() < nextSweep || keepMs === Infinity) return;
       nextSweep = Date.now() + Math.min(keepMs, SWEEP_EVERY_MS);
       sweep().catch((error) => console.error(`Runglass cannot remove expired logs from ${folder}.`, error));
     },

@@ -3,8 +3,9 @@ import type { FeedbackEvent } from '../../session/options.ts';
 import type { Hooks } from '../hooks.ts';
 import type { Json } from '../http.ts';
 import type { AgentServerOptions, RunContext, ServerLimits } from '../options.ts';
-import type { Logs } from '../store.ts';
+import type { Logs, Store } from '../store.ts';
 import type { ThreadLogs } from '../thread.ts';
+import type { ThreadFiles } from './files.ts';
 import type { ThreadTable } from './table.ts';
 
 /** A leader's hold on a run that it has asked for. */
@@ -23,6 +24,7 @@ export interface Kit {
   hooks: Hooks;
   limits: ServerLimits;
   logs: ThreadLogs;
+  store: Store;
   /** These two never reject. */
   run(request: Request, owner: string, body: Json, steering: Steering): Promise<Response>;
   resume(request: Request, owner: string): Promise<Response>;
@@ -33,6 +35,8 @@ export interface Kit {
 
 export interface ThreadsHost extends Kit {
   table: ThreadTable;
+  /** The way to the table for a core, which needs the content of files. */
+  files: ThreadFiles;
   /** By lease, the actions that other servers have passed on to its holder. */
   inboxes: Logs;
 }

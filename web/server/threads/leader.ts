@@ -186,7 +186,7 @@ export class Leader {
   }
 
   async #read(after: number): Promise<Entry[]> {
-    const { head, entries = [] } = (await this.#host.table.read(this.#owner, this.#id, after)) ?? {};
+    const { head, entries = [] } = (await this.#host.files.read(this.#owner, this.#id, after)) ?? {};
     if (head?.deleted) throw deletedThread();
     const revision = head?.revision ?? 0;
     // What this server has decided since, or what the store has lost, cannot be taken out of the core again.
@@ -314,7 +314,7 @@ export class Leader {
     if (!isBusy) this.#lease = undefined;
     let isWritten = false;
     try {
-      isWritten = await this.#host.table.write(this.#owner, change);
+      isWritten = await this.#host.files.write(this.#owner, change);
     } finally {
       if (isWritten && !this.closed) this.#lease = lease;
       for (const each of new Set([held, lease])) if (each !== this.#lease) each?.release();

@@ -18,11 +18,12 @@ import {
 } from '../http.ts';
 import type { StoredThread, ThreadToImport } from '../options.ts';
 import { copyOf, type Imported, importedChange, messagesIn } from './copies.ts';
+import { fileResponse, sha256, ThreadFiles } from './files.ts';
 import { followThreads } from './follow.ts';
-import type { ThreadsHost } from './host.ts';
+import type { Kit, ThreadsHost } from './host.ts';
 import { beatOf } from './leader.ts';
 import { Leaders, protocolFor } from './leaders.ts';
-import type { ThreadChange, ThreadRow } from './table.ts';
+import type { ThreadChange, ThreadRow, ThreadTable } from './table.ts';
 
 const PAGE_ROWS = 50;
 const FOLLOWED_MAX = 256;
@@ -31,6 +32,8 @@ const TITLE_LENGTH_MAX = 1000;
 const TIME_MAX = 8.64e15;
 
 const notFound = () => new HttpError(404, 'not_found', 'There is no thread with that id.');
+const alreadyHere = () => new HttpError(409, 'exists', 'That thread is already here.');
+const noFile = () => new HttpError(404, 'not_found', 'There is no such file.');
 
 function requiredText(body: Json, field: string, lengthMax = Infinity): string {
   if (typeof body[field] !== 'string') throw badRequest(`"${field}" must be a string.`);
@@ -61,16 +64,15 @@ function followedIn({ threads }: Json): [string, number][] {
 }
 
 /** Stands for an owner in a page, which need not learn the id itself. */
-async function accountOf(owner: string): Promise<string> {
-  const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify(['runglass', owner])));
-  return Array.from(new Uint32Array(hash, 0, 3), (word) => word.toString(36)).join('-');
-}
+const accountOf = async (owner: string) => (await sha256(JSON.stringify(['runglass', owner]))).slice(0, 24);
 
 export class ServerThreads {
   readonly #host: ThreadsHost;
   readonly #leaders: Leaders;
 
-  constructor(host: ThreadsHost) {
+  constructor(kit: Kit, table: ThreadTable) {
+    const inboxes = kit.store.open('inboxes', { keepMs: 2 * kit.limits.leaseMs });
+    const host = { ...kit, table, inboxes, files: new ThreadFiles(kit.store, table) };
     this.#host = host;
     this.#leaders = new Leaders(host, (...created) =>
       host.hooks.waitUntil(this.#entitle(...created).catch(host.hooks.describe)),
@@ -78,6 +80,10 @@ export class ServerThreads {
   }
 
   async serve(request: Request, owner: string): Promise<Response> {
+    if (request.method === 'GET') {
+      const query = Object.fromEntries(new URL(request.url).searchParams);
+      return fileResponse(await this.#file(owner, query)) ?? noFile().toResponse();
+    }
     const body = await readJson(request, this.#host.limits.runBytes);
     // With cookies, a page cannot see that another user has signed in, and would hand them what the first one typed.
     if (body.account !== undefined && body.account !== (await accountOf(owner))) {
@@ -110,7 +116,7 @@ export class ServerThreads {
   async delete(owner: string, id: string): Promise<void> {
     await this.#host.table.delete(owner, id);
     this.#leaders.forget(owner, id);
-    await this.#host.erase(owner, id);
+    await Promise.all([this.#host.files.erase(owner, id), this.#host.erase(owner, id)]);
   }
 
   async #answer(request: Request, owner: string, body: Json): Promise<unknown> {
@@ -121,6 +127,8 @@ export class ServerThreads {
         return this.#leaders.act(owner, postedAction(body), request);
       case 'beat':
         return logs.leases.append(beatOf(owner, requiredId(body, 'ticket')), ['1']);
+      case 'file':
+        return { url: await this.#file(owner, body) };
       case 'list':
         return this.#page(owner, { id: id(), updatedAt: optionalCount(body, 'updatedAt') ?? 0 });
       case 'search': {
@@ -144,8 +152,14 @@ export class ServerThreads {
     }
   }
 
+  async #file(owner: string, address: Json): Promise<string> {
+    const url = await this.#host.files.get(owner, requiredId(address, 'threadId'), requiredId(address, 'file'));
+    if (!url) throw noFile();
+    return url;
+  }
+
   async #stored(owner: string, id: string) {
-    const stored = await this.#host.table.read(owner, id, 0);
+    const stored = await this.#host.files.read(owner, id, 0);
     return stored?.head.deleted ? undefined : stored;
   }
 
@@ -167,6 +181,7 @@ export class ServerThreads {
     const { table } = this.#host;
     const { title, updatedAt = Number.NaN } = thread;
     const { head } = (await table.read(owner, requiredId(thread, 'id'), Number.MAX_SAFE_INTEGER)) ?? {};
+    if (head && !head.deleted) throw alreadyHere();
     let change: ThreadChange;
     try {
       change = importedChange(protocolFor(this.#host, protocol), {
@@ -179,8 +194,8 @@ export class ServerThreads {
     } catch (error) {
       throw badRequest(messageOf(error));
     }
-    if (await table.write(owner, change)) return change.row;
-    throw new HttpError(409, 'exists', 'That thread is already here.');
+    if (await this.#host.files.write(owner, change)) return change.row;
+    throw alreadyHere();
   }
 
   /** A title that the user has set meanwhile stays. */

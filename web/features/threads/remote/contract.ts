@@ -4,6 +4,9 @@ import type { Diagnostic, RunStatus } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
 import type { ThreadInfo } from '../types.ts';
 
+/** In an entry, this and a hash stand for the URL of a file that is stored apart. */
+export const FILE_REFERENCE = 'runglass-file/';
+
 export interface ThreadRow extends ThreadInfo {
   readonly status: RunStatus;
   readonly working: boolean;

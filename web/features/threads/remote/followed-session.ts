@@ -11,11 +11,19 @@ import type { Diagnostic, Snapshot } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
 import type { HomeHost } from '../home.ts';
 import type { StoredSession } from '../stored-session.ts';
-import type { DeviceAction, DeviceCall, DeviceSetup, Notes, Receipt } from './contract.ts';
+import {
+  type DeviceAction,
+  type DeviceCall,
+  type DeviceSetup,
+  FILE_REFERENCE,
+  type Notes,
+  type Receipt,
+} from './contract.ts';
+import { type FileParts, fileParts } from './file-parts.ts';
 import type { Link, Trouble } from './link.ts';
 import { createPageCalls } from './page-calls.ts';
 import { createPostbox, type Letter } from './postbox.ts';
-import { isTyped, shelfOf, withOwnChanges } from './unsent.ts';
+import { hasContent, isTyped, shelfOf, withOwnChanges } from './unsent.ts';
 
 const DIAGNOSTICS_MAX = 1000;
 const FRAME_PATIENCE_MS = 50;
@@ -68,6 +76,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   let calls: DeviceCall[] = [];
   let shown: { of: Snapshot; snapshot: Snapshot } | undefined;
   let announced: Snapshot | undefined;
+  let files: FileParts | undefined;
   let revision = 0;
   let [isBusy, hasCaughtUp, isLost, isStalled, isBehind, isClosed] = [false, isNew, false, false, false, false];
   let load!: { resolve(): void; reject(error: Error): void };
@@ -79,10 +88,8 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   function getSnapshot(): Snapshot {
     const of = reducer.getSnapshot();
     if (shown?.of !== of) {
-      shown = {
-        of,
-        snapshot: withOwnChanges(of, { letters: [...letters.keys()], isCutOff: isLost || isStalled, diagnostics }),
-      };
+      const own = { letters: [...letters.keys()], isCutOff: isLost || isStalled, diagnostics };
+      shown = { of, snapshot: withOwnChanges(files?.fill(of) ?? of, own) };
     }
     return shown.snapshot;
   }
@@ -126,7 +133,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       const { action, receipt } = letter;
       if (!receipt || receipt.revision > revision || !finish) continue;
       const { refused } = receipt;
-      const isKept = refused !== undefined && isTyped(letter) && /\S/.test(letter.action.text);
+      const isKept = refused !== undefined && isTyped(letter) && hasContent(letter);
       if (isKept) letters.set(letter, undefined);
       else letters.delete(letter);
       if (refused !== undefined && !UNREMARKED.includes(action.type)) {
@@ -269,6 +276,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     revision: () => revision,
     take(next, notes = {}, entry) {
       if (isClosed || isBehind || next <= revision || engine.fault()) return;
+      if (entry.includes(FILE_REFERENCE)) files ??= fileParts(id, link, changed, () => isClosed);
       if (entry) reducer.dispatch({ type: 'load', entry });
       if (engine.fault()) {
         load.reject(new Error(engine.fault()));
@@ -303,7 +311,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     copy: engine.copy,
     isAtRest: () => letters.size === 0 && unsettled.length === 0 && pageCalls.isIdle(),
     hasFailed: () => Boolean(engine.failure()),
-    memory: engine.memory,
+    memory: () => engine.memory() + (files?.memory() ?? 0),
     flush: postbox.flush,
     close,
   } satisfies FollowedSession as FollowedSession;

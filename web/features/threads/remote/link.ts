@@ -26,6 +26,7 @@ export function troubleIn(error: unknown): Trouble | undefined {
 }
 
 export interface Link {
+  readonly url: string;
   /** Stands for the user whom the server first named. It refuses any later request that another user would make. */
   account?: string;
   /** Both reject unless the server agrees. */
@@ -42,6 +43,7 @@ export function createLink(server: string, options: ThreadSessionOptions, closed
   const paused = new Set<() => void>();
 
   const link: Link = {
+    url,
     async open(body, signal) {
       const response = await backend.send(url, JSON.stringify({ ...body, account: link.account }), signal);
       if (response.ok && !isSignInPage(response)) return response;

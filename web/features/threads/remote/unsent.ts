@@ -10,6 +10,8 @@ export const isTyped = (letter: Letter): letter is Unsent => ['send', 'edit'].in
 
 const filesOf = ({ action }: Unsent) => (action.type === 'send' && Array.isArray(action.files) ? action.files : []);
 
+export const hasContent = (letter: Unsent): boolean => /\S/.test(letter.action.text) || filesOf(letter).length > 0;
+
 /** Its keys are below 0, where the core has none. */
 function asMessage(letter: Unsent): Message {
   const { text } = letter.action;
