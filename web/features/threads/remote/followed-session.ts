@@ -222,8 +222,10 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     tools: options.tools,
     post,
     beat(ticket) {
-      const timer = setInterval(() => isClosed || link.ask({ op: 'beat', ticket }).catch(() => {}), server.beatMs);
-      return () => clearInterval(timer);
+      const stop = () => clearInterval(timer);
+      const beat = () => link.ask({ op: 'beat', ticket }).catch(() => {});
+      const timer = setInterval(() => (isClosed ? stop() : beat()), server.beatMs);
+      return stop;
     },
   });
 
