@@ -94,6 +94,8 @@ class Traffic {
     if (posts && !effect["body"]["approvalId"].present()) note_request(effect["body"]);
     if (effect.is("type", "runTool"))
       rules_.expect(is_active(state_.run.status), "4. A page tool starts after the run has ended");
+    if (effect.is("type", "lookup"))
+      rules_.expect(!ledger_.calls[effect["toolCallId"].text()].on_page(), "3. The server is asked about a page tool");
     pending.held ? request_rules_.check_nothing_runs_yet(effect) : carry_out(pending);
   }
 
