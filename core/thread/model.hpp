@@ -184,6 +184,9 @@ struct Message : Node {
 // Whether the page added the part to the user's message.
 inline bool is_context(const Part& part) { return part.fields["context"].present(); }
 
+// Whether the server refused the request that brought this file, so that later ones go without it.
+inline bool is_left_out(const Part& part) { return part.fields["notSent"].is_true(); }
+
 inline bool may_have_run(const ToolCall& call) {
   return call.status == ToolStatus::running || call.status == ToolStatus::cancelling ||
          call.status == ToolStatus::completed || call.status == ToolStatus::failed;

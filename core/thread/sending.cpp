@@ -56,7 +56,31 @@ void add_context(State& state, Message& message, const Json& item) {
   state.tree.touch_place(part);
 }
 
+bool is_file(const Part* part) { return part->kind == PartKind::file; }
+
+// Whether the turn's first request was turned away for what it held: too much, or something that cannot be read.
+bool was_content_refused(const Run& run) {
+  const std::uint32_t status = run.error["status"].count();
+  return (status == 400 || status == 413 || status == 415 || status == 422) && run.answer != nullptr &&
+         !is_shown(*run.answer);
+}
+
+// A file that the server refuses would be refused with every later message. Only files that have had no answer are
+// left out, so nothing that the model has replied to changes.
+void leave_out_refused_files(State& state) {
+  if (!was_content_refused(state.run)) return;
+  for (Message* prompt = &state.tree.leaf(); prompt != nullptr; prompt = prompt->parent) {
+    if (prompt->role != Role::user && is_shown(*prompt)) return;
+    for (Part* part : prompt->parts) {
+      if (!is_file(part)) continue;
+      part->fields.set_bool("notSent", true);
+      state.tree.touch_fields(*part);
+    }
+  }
+}
+
 void submit(State& state, const action::Send& action) {
+  leave_out_refused_files(state);
   clear_the_way(state);
   if (Message* const seen = state.tree.message_at(action.after)) state.tree.show(*seen);
   Message& message = add_user_message(state, state.tree.leaf(), action.text);
@@ -74,8 +98,6 @@ action::Send take(State& state, std::vector<QueuedMessage>::iterator queued) {
   state.queue_revised = state.tree.revision();
   return action;
 }
-
-bool is_file(const Part* part) { return part->kind == PartKind::file; }
 
 // The files and the page's context that an edit takes over. Nothing if it removes a file that the message lacks.
 std::optional<std::vector<const Part*>> parts_carried_over(const Message& original, const Json& removed_files) {
@@ -103,6 +125,7 @@ Message& add_edited(State& state, const Message& original, std::string_view text
   for (const Part* part : carried) {
     Part& kept = state.tree.add_part(edited, part->kind, {});
     kept.fields = part->fields;
+    kept.fields.erase("notSent");
     kept.opaque = part->opaque;
     kept.text = part->text;
     state.tree.touch_place(kept);

@@ -130,6 +130,27 @@ test('an edit removes a file that the server refused', async (t) => {
   );
 });
 
+test('a file that later requests leave out says so', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    chat(
+      {},
+      {
+        fetch: (url, init) =>
+          init.body.includes('large.pdf') ? new Response('', { status: 413 }) : wire.fetch(url, init),
+      },
+    );
+    session.send('Read this', {
+      files: [{ url: 'data:application/pdf;base64,aGk=', mediaType: 'application/pdf', filename: 'large.pdf' }],
+    });
+  });
+  await runIs(page, 'error');
+  await say(page, 'Then without it');
+  await page.evaluate(() => wire.answer(1, 'I have no file.'));
+  await shows(page.locator('.rg-file'), /large.pdf\s*Not sent/);
+  await screenshot(page, 'file-not-sent');
+});
+
 test('a message waits for its upload, and stays if that fails', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() => {

@@ -182,6 +182,8 @@ export interface FilePart extends Keyed {
   /** Its label, if the page added this part to the user's message. */
   readonly context?: string;
   readonly filename?: string;
+  /** The server refused the request that brought it, so later requests go without it. */
+  readonly notSent?: boolean;
 }
 
 export interface DataPart extends Keyed {

@@ -20,7 +20,7 @@ export function fileView({ strings }: Context): View<FilePart> {
   const element = withAttributes(el('div', 'file'), { tabindex: -1 });
   return {
     element,
-    update({ url, data, mediaType, filename }) {
+    update({ url, data, mediaType, filename, notSent }) {
       const name = filename ?? strings.file;
       const label = withIcon('file', el('span', 'chip-label', name));
       const isImage = /^image\/[\w.+-]+$/.test(mediaType);
@@ -39,6 +39,7 @@ export function fileView({ strings }: Context): View<FilePart> {
         });
         fill(element, link('chip', url, label), isImage && show);
       } else fill(element, el('span', 'chip', label));
+      if (notSent) element.append(el('span', 'mark', strings.fileNotSent));
     },
   };
 }
