@@ -35,6 +35,7 @@ const suites: Record<string, Suite> = {
   features: featureGrowth,
   markdown: script('markdown.ts'),
   server: script('server.ts'),
+  threads: script('threads.ts'),
   console: script('console.ts'),
   trust: script('trust.ts'),
 };
