@@ -1,6 +1,6 @@
 // A folder for each owner, with these files for each thread:
 // - `.log` has its entries, and `.words` its passages. Both are sequences of records, as in files.ts.
-// - `.json` has its row, so that the list reads no entries.
+// - `.json` has its row as it was when last at rest, so that the list reads no entries. Only its title is not in the log.
 // - `.deleted` is empty, and is all that remains of a deleted thread.
 import { matches } from '../../features/threads/words.ts';
 import { Watchers } from '../store.ts';
@@ -61,9 +61,9 @@ export function fileThreads(root: string): ThreadTable {
     await fs.rename(`${path}.new`, path);
   }
 
-  const writeRow = (path: string, row: ThreadRow, flush = true) =>
+  const writeRow = (path: string, row: ThreadRow) =>
     replace(`${path}.json`, (draft) =>
-      fs.writeFile(draft, JSON.stringify({ version: VERSION, ...rowOf(row) }), { mode: 0o600, flush }),
+      fs.writeFile(draft, JSON.stringify({ version: VERSION, ...rowOf(row) }), { mode: 0o600, flush: true }),
     );
 
   async function load(path: string, id: string, after: number): ReturnType<ThreadTable['read']> {
@@ -83,10 +83,11 @@ export function fileThreads(root: string): ThreadTable {
     const entries: ThreadEntry[] = [];
     for (const record of recordsIn(log.toString())) {
       const tab = record.indexOf('\t');
-      const { revision, whole, leader } = JSON.parse(record.slice(0, tab));
+      const { whole, ...fields } = JSON.parse(record.slice(0, tab));
+      const { revision } = fields;
       // A process that was frozen just before a write may have added a revision that was taken. The first one counts.
       if (head && revision !== head.revision + 1) continue;
-      head = { ...row, revision, ...(leader && { leader }) };
+      head = { ...row, ...fields };
       if (revision > after) entries.push({ revision, whole, text: record.slice(tab + 1) });
     }
     if (head) remember(path, head, log.length);
@@ -100,7 +101,7 @@ export function fileThreads(root: string): ThreadTable {
     const paths = names.filter((name) => name.endsWith('.json')).map((name) => join(folderOf(owner), name));
     const rows: (ThreadRow | undefined)[] = [];
     while (paths.length > 0) rows.push(...(await Promise.all(paths.splice(-FILES_AT_ONCE).map(readRow))));
-    return rows.flatMap((row) => row ?? []);
+    return rows.flatMap((row) => (row ? (remembered.get(pathOf(owner, row.id))?.head ?? row) : []));
   }
 
   return {
@@ -114,19 +115,18 @@ export function fileThreads(root: string): ThreadTable {
         const head = headAfter(before, change);
         if (!head) return false;
         if (!before) await createFolder(folderOf(owner));
-        // The entry comes last, since it is what makes the change count.
-        const isListedSo = before && JSON.stringify(rowOf(before)) === JSON.stringify(rowOf(head));
         const words = passages.map((passage) => JSON.stringify(passage));
-        await Promise.all([
-          isListedSo || writeRow(path, head),
-          words.length > 0 && appendRecords(`${path}.words`, words),
-        ]);
-        const records = [`${JSON.stringify({ revision: entry.revision, whole: entry.whole, leader })}\t${entry.text}`];
+        const index = () => words.length > 0 && appendRecords(`${path}.words`, words);
+        // The entry makes the change count, so at rest it comes last. A leader that dies is made up for by the next.
+        const isAtWork = before && leader;
+        if (!isAtWork) await Promise.all([writeRow(path, head), index()]);
+        const { id, title, ...fields } = head;
+        const records = [`${JSON.stringify({ ...fields, whole: entry.whole })}\t${entry.text}`];
         let size = entry.whole ? 0 : (remembered.get(path)?.size ?? Number.NaN);
         const append = async (file: string) => {
           size += await appendRecords(file, records, flush || entry.whole);
         };
-        await (entry.whole ? replace(`${path}.log`, append) : append(`${path}.log`));
+        await Promise.all([entry.whole ? replace(`${path}.log`, append) : append(`${path}.log`), isAtWork && index()]);
         remember(path, head, size);
         watchers.notify(folderOf(owner), head, entry);
         return true;
@@ -139,7 +139,7 @@ export function fileThreads(root: string): ThreadTable {
         const head = await headAt(path, id);
         if (!mayRename(head, from)) return false;
         await writeRow(path, { ...head, title });
-        remembered.delete(path);
+        remember(path, { ...head, title }, remembered.get(path)?.size ?? Number.NaN);
         watchers.notify(folderOf(owner), { ...head, title });
         return true;
       });

@@ -1,13 +1,14 @@
 // One thread on one server. As with tabs, one server leads it: that one alone reduces, makes requests and writes. Any
 // other loads what it stores, and passes actions on to it. A server comes to lead by writing the next entry, and nothing
 // that it has decided takes effect before that.
-import type { PostedAction, Receipt } from '../../features/threads/remote/contract.ts';
+import type { CallResult, PostedAction, Receipt } from '../../features/threads/remote/contract.ts';
 import { createSaver, type Saver } from '../../features/threads/saver.ts';
 import { asTitle, firstWords } from '../../features/threads/title.ts';
 import type { Entry } from '../../features/threads/types.ts';
 import type { Protocol, Tool } from '../../session/options.ts';
 import { type OpenSession, openSession } from '../../session/session.ts';
 import type { Snapshot } from '../../session/snapshot.ts';
+import type { UserAction } from '../../session/types.ts';
 import { serverCore } from '../../wasm/server.ts';
 import { HttpError, isObject } from '../http.ts';
 import { sleep } from '../waiting.ts';
@@ -147,7 +148,10 @@ export class Leader {
       const setup = posted.setup ?? this.#caller.setup;
       this.#caller = { request, setup, device: posted.device ?? this.#caller.device };
       this.#lead();
-      this.#journal.record(posted.actionId, await this.#perform(posted));
+      const { action, seen } = posted;
+      // Nothing may come between a user's action and its receipt, or an entry could hold the one without the other.
+      const refused = action.type === 'claim' ? await this.#claim(action.ticket) : this.#perform(action, seen);
+      this.#journal.record(posted.actionId, refused);
       this.#saver.changed(true);
     });
     this.#turn = turn.catch(() => {});
@@ -230,13 +234,14 @@ export class Leader {
     this.#equip();
   };
 
-  /** Gives the reason for a refusal, or an empty text. */
-  async #perform({ action, seen }: PostedAction): Promise<string> {
+  /** This and the next give the reason for a refusal, or an empty text. */
+  async #claim(ticket: string): Promise<string> {
+    await this.#host.logs.leases.append(beatOf(this.#owner, ticket), ['1']);
+    return this.#calls.claim(ticket);
+  }
+
+  #perform(action: UserAction | CallResult, seen?: number): string {
     if (action.type === 'result') return this.#calls.report(action);
-    if (action.type === 'claim') {
-      await this.#host.logs.leases.append(beatOf(this.#owner, action.ticket), ['1']);
-      return this.#calls.claim(action.ticket);
-    }
     const before = this.#snapshot().diagnostics.length;
     this.#tellDiagnostics();
     this.#unsettled++;
