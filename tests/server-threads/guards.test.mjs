@@ -1,12 +1,14 @@
 // What the route of threads refuses, and what it leaves as it was.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { build } from 'esbuild';
 import { createSession } from 'runglass';
 import { createAgentServer, memoryStore } from 'runglass/server';
 import { createThreads } from 'runglass/threads';
 import { textStreams } from '../../tools/bench/streams.ts';
 import { root } from '../../tools/setup/shell.ts';
 import { PROTOCOLS } from '../../web/session/options.ts';
+import serverWasm from '../../web/wasm/generated/server-packed.js';
 import { run } from '../package/support.mjs';
 import { prompt, reading, serve } from '../server/support/http.mjs';
 import { becomes } from '../support/waiting.mjs';
@@ -121,6 +123,20 @@ test('a store that fails starts no run, and the message goes once it is back', a
   assert.equal(server.bodies.length, 2);
 });
 
+test('an action and its receipt are stored in one entry, so that a death between two cannot repeat it', async (t) => {
+  const store = memoryStore();
+  const entries = [];
+  await store.threads.watch('ada', (_, entry) => entries.push(entry.text));
+  const server = await world(t, { store });
+  const one = await server.device();
+  await one.session.send('a');
+  await server.post({ op: 'act', threadId: one.id, actionId: 'its-id', action: { type: 'send', text: 'xylophone' } });
+  assert.match(
+    entries.find((text) => text.includes('xylophone')),
+    /its-id/,
+  );
+});
+
 test('a store with logs alone serves sessions as before, and says that it keeps no threads', async (t) => {
   const server = await world(t, {
     store: { open: (...kind) => ({ ...memoryStore().open(...kind), delete: undefined }) },
@@ -174,4 +190,17 @@ test('on a host that compiles no wasm, sessions work as before, and threads do w
     ]);
   assert.match(await printedWith(''), /200 true 500 .*runglass\/nowasm/);
   assert.match(await printedWith("import 'runglass/nowasm';"), /200 true 200 .*revision/);
+});
+
+test('a page with no server loads neither the code nor the wasm for one', async () => {
+  const contents = "export * from 'runglass'; export * from 'runglass/threads'; export * from 'runglass/testing';";
+  const options = { bundle: true, splitting: true, format: 'esm', outdir: '/', write: false, metafile: true };
+  const { outputFiles, metafile } = await build({ ...options, stdin: { contents, resolveDir: root } });
+  const isLazy = ({ path }) =>
+    Object.entries(metafile.outputs).some(
+      ([name, { entryPoint }]) => name.endsWith(path) && entryPoint?.includes('server-home'),
+    );
+  const holding = (text) => outputFiles.filter((file) => file.text.includes(text));
+  assert.deepEqual(holding('action=threads').map(isLazy), [true]);
+  assert.deepEqual(holding(serverWasm.slice(0, 400)), []);
 });

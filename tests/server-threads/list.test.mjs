@@ -1,5 +1,6 @@
 // The list of threads on the server: its pages, titles, search, deletion and imports.
 import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { memoryStore } from 'runglass/server';
@@ -31,6 +32,22 @@ test('the list is live on a device that has none of its threads open', async (t)
   ]);
   await one.threads.delete(one.id);
   await becomes(() => titlesOf(other), ['call send_email']);
+});
+
+test('threads work before they are ready, from ES modules and from CommonJS', async (t) => {
+  for (const make of [createThreads, createRequire(import.meta.url)('runglass/threads').createThreads]) {
+    const { url } = await world(t);
+    const threads = make({ server: url, session: { headers: { 'x-user': 'ada' } } });
+    t.after(threads.dispose);
+    const session = threads.create();
+    const heard = [];
+    session.subscribe(() => heard.push(runOf({ session }).status));
+    await Promise.all([session.send('a'), threads.create().send('b')]);
+    assert.deepEqual(
+      [texts({ session }), heard.at(-1), titlesOf({ threads }).sort()],
+      [['a', 'Answer to a'], 'done', ['a', 'b']],
+    );
+  }
 });
 
 test('the list comes in pages, with no gap or repeat among equal dates, and keeps them over a new stream', async (t) => {

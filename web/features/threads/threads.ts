@@ -6,12 +6,12 @@ import type { Session } from '../../session/types.ts';
 import { core } from '../../wasm/core.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { browserHome } from './browser-home.ts';
+import { deferredServerHome } from './deferred-home.ts';
 import { toFile } from './files.ts';
 import type { HeldThread } from './held-thread.ts';
 import { type HomeHost, WHOLE_LIST } from './home.ts';
 import { memoryStore } from './memory-store.ts';
 import { openThreads } from './open-threads.ts';
-import { serverHome } from './remote/server-home.ts';
 import { asTitle, firstWords } from './title.ts';
 import type { ListedThread, Problem, ThreadInfo, Threads, ThreadsOptions, ThreadsSnapshot } from './types.ts';
 
@@ -89,7 +89,7 @@ export function createThreads(options: ThreadsOptions): Threads {
     forget: (id) => void forget(id),
     awake: opened.awake,
   };
-  const home = server ? serverHome(server, host) : browserHome(store ?? memoryStore(), host);
+  const home = server ? deferredServerHome(server, host) : browserHome(store ?? memoryStore(), host);
 
   async function load(id: string): Promise<HeldThread> {
     const wasOpened = opened.has(id);

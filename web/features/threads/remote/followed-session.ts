@@ -197,7 +197,8 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     if (!isBehind && !engine.fault()) host.report(id);
     const action = JSON.parse(writeAction(given)[1]) as UserAction;
     if (action.type === 'send' || action.type === 'edit') action.text = String(action.text ?? '');
-    const own = 'id' in action ? [...letters.keys()].find((letter) => letter.id === action.id) : undefined;
+    const queuedId = action.type === 'sendQueued' || action.type === 'removeQueued' ? action.id : undefined;
+    const own = [...letters.keys()].find((letter) => letter.id === queuedId);
     if (own) {
       const isRefused = own.receipt?.refused !== undefined;
       if (action.type === 'sendQueued' && !isRefused) return link.hurry();

@@ -6,7 +6,7 @@ import { followStream } from './follow-stream.ts';
 import { type FollowedSession, followSession, type Server } from './followed-session.ts';
 import { createLink, type Trouble } from './link.ts';
 
-export function serverHome(url: string, host: HomeHost): Home {
+export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'name'>> {
   const { infos, publish } = host;
   const closing = new AbortController();
   const link = createLink(url, host.optionsFor(WHOLE_LIST), closing.signal);
@@ -102,7 +102,6 @@ export function serverHome(url: string, host: HomeHost): Home {
   }
 
   return {
-    name: `server ${url}`,
     open(id, isNew) {
       const session = followSession(id, server, host, isNew, () => followed.get(id) === session && followed.delete(id));
       followed.set(id, session);
