@@ -2,6 +2,7 @@
 import type { Protocol } from '../session/options.ts';
 import { dialectOf } from './dialects/index.ts';
 import { END } from './event-log.ts';
+import { type HistoryReference, readHistory, storeHistory } from './histories.ts';
 import { type Json, objectsIn, textOf } from './http.ts';
 import type { RunEnd } from './options.ts';
 import type { Logs, Store } from './store.ts';
@@ -16,6 +17,11 @@ export interface RecordedRun {
   /** The approvals that its request declined. A stream may report such a call only as failed. */
   declined?: string[];
   events: Json[];
+}
+
+/** The request's list of messages, named by `field`, lies apart. A run that 0.1.0 stored has it in `request`. */
+interface StoredRun extends RecordedRun {
+  earlier?: HistoryReference & { field: 'messages' | 'history' };
 }
 
 export interface FinishedRun extends RunEnd {
@@ -50,17 +56,19 @@ export class Traces {
   readonly #traces: Logs;
   /** For each thread on the server, the ids of its transcripts. */
   readonly #ofThreads: Logs;
+  readonly #histories: Logs;
 
   constructor(store: Store, keepMs: number) {
     this.#runs = store.open(RUNS, { keepMs });
     this.#transcripts = store.open('transcripts', { keepMs });
     this.#traces = store.open('traces', { keepMs });
     this.#ofThreads = store.open('traced', { keepMs });
+    this.#histories = store.open('histories', { keepMs });
   }
 
   async record({ protocol, body, records, startedAt, owner, threadId, runId, isKept }: FinishedRun): Promise<void> {
     const endedAt = new Date().toISOString();
-    const { messages, history, message } = body;
+    const { messages, message } = body;
     const question = objectsIn(messages).findLast(({ role }) => role === 'user');
     const opensTurn = message !== undefined || (question !== undefined && question === messages.at(-1));
     const transcript = JSON.stringify([owner, threadId, question?.id ?? runId]);
@@ -70,14 +78,14 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const request = isKept ? { messages: question && [question], message } : { messages, history, message };
-    const run: RecordedRun = {
-      protocol,
-      request: opensTurn ? request : undefined,
-      events,
-      declined: declinedBy(protocol, body),
-    };
-    if (isKept) await this.#ofThreads.append(JSON.stringify([owner, threadId]), [transcript]);
+    const thread = JSON.stringify([owner, threadId]);
+    const run: StoredRun = { protocol, events, declined: declinedBy(protocol, body) };
+    if (opensTurn) run.request = isKept ? { messages: question && [question], message } : { message };
+    if (opensTurn && !isKept) {
+      const field = messages === undefined ? 'history' : 'messages';
+      run.earlier = { field, ...(await storeHistory(this.#histories, thread, objectsIn(body[field]))) };
+    }
+    if (isKept) await this.#ofThreads.append(thread, [transcript]);
     await this.#transcripts.append(transcript, [JSON.stringify(run)]);
 
     const prompt = isKept ? undefined : excerpt(textOf(question?.parts ?? question?.content ?? message));
@@ -103,11 +111,17 @@ export class Traces {
     const transcript = (await this.#traces.read(traceId, 0)).records.at(-1);
     const { records } = transcript ? await this.#transcripts.read(transcript, 0) : { records: [] };
     // Each regeneration answers the question anew.
-    const turns: RecordedRun[][] = [];
-    for (const run of records.map((record): RecordedRun => JSON.parse(record))) {
+    const turns: StoredRun[][] = [];
+    for (const run of records.map((record): StoredRun => JSON.parse(record))) {
       if (run.request) turns.push([]);
       turns.at(-1)?.push(run);
     }
-    return turns.findLast((runs) => runs.some(({ events }) => traceIdsIn(events).has(traceId))) ?? [];
+    const turn = turns.findLast((runs) => runs.some(({ events }) => traceIdsIn(events).has(traceId))) ?? [];
+    return Promise.all(turn.map((run) => this.#withHistory(run)));
+  }
+
+  async #withHistory({ earlier, ...run }: StoredRun): Promise<RecordedRun> {
+    if (!earlier) return run;
+    return { ...run, request: { ...run.request, [earlier.field]: await readHistory(this.#histories, earlier) } };
   }
 }
