@@ -260,6 +260,15 @@ test('offline, what was typed is kept, and goes once and in order when the serve
   await becomes(() => [problemsOf(one), one.session.getSnapshot().queue], [[], []]);
 });
 
+test('a post whose answer never comes holds up no later action', async (t) => {
+  const server = await world(t);
+  const hanging = (url, init) =>
+    fetch(url, init).then((response) => (JSON.parse(init.body).op === 'act' ? new Promise(() => {}) : response));
+  const one = await server.device({ fetch: hanging });
+  for (const text of ['a', 'b']) await one.session.send(text);
+  assert.deepEqual([texts(one).at(-1), problemsOf(one)], ['Answer to b', []]);
+});
+
 test('a stream ends with its sign-in, and what is typed then goes to nobody but its own user', async (t) => {
   let user = 'ada';
   const server = await world(t, {

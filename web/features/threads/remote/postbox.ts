@@ -9,6 +9,9 @@ const URGENT: DeviceAction['type'][] = ['stop', 'retry', 'regenerate', 'confirm'
 const URGENT_FOR_MS = 30_000;
 /** After this many tries, whoever waits for an action is let go. The action is still posted. */
 const PATIENT_TRIES = 4;
+/** A post with no answer after this long, and the time for its bytes on a slow link, is made again. */
+const ANSWER_MS = 30_000;
+const SLOW_BYTES_PER_MS = 20;
 
 export interface Letter {
   readonly id: string;
@@ -42,17 +45,35 @@ export function createPostbox(link: Link, sender: Sender): Postbox {
   const waiting = new Map<string, { letter: Letter; since: number }>();
   const flushing: (() => void)[] = [];
   let isPosting = false;
+  /** The post under way, and the way to stop waiting for it. */
+  let posting: { id: string; leave(): void } | undefined;
+
+  function drop(id: string): void {
+    waiting.delete(id);
+    if (posting?.id === id) posting.leave();
+  }
 
   function answer(id: string, receipt: Receipt): void {
     const { letter } = waiting.get(id) ?? {};
     if (!letter) return;
-    waiting.delete(id);
+    drop(id);
     letter.receipt = receipt;
     sender.answered(letter);
   }
 
   function flushed(): void {
     for (const resolve of flushing.splice(0)) resolve();
+  }
+
+  /** A connection that hangs must not hold up the actions behind it. Gives nothing if the letter is dropped first. */
+  function post(letter: Letter): Promise<Receipt | undefined> {
+    let timer: ReturnType<typeof setTimeout>;
+    return new Promise<Receipt | undefined>((resolve, reject) => {
+      const patience = ANSWER_MS + JSON.stringify(letter).length / SLOW_BYTES_PER_MS;
+      timer = setTimeout(reject, patience, new Error('The server is silent.'));
+      posting = { id: letter.id, leave: () => resolve(undefined) };
+      sender.post(letter).then(resolve, reject);
+    }).finally(() => clearTimeout(timer));
   }
 
   async function deliver(letter: Letter, since: number): Promise<void> {
@@ -62,7 +83,8 @@ export function createPostbox(link: Link, sender: Sender): Postbox {
         return refuse('The server could not be reached in time.');
       }
       try {
-        return answer(letter.id, await sender.post(letter));
+        const receipt = await post(letter);
+        if (receipt) answer(letter.id, receipt);
       } catch (error) {
         const trouble = troubleIn(error);
         if (!trouble) return refuse(messageOf(error));
@@ -96,8 +118,10 @@ export function createPostbox(link: Link, sender: Sender): Postbox {
       return letter;
     },
     answer,
-    remove: ({ id }) => void waiting.delete(id),
+    remove: ({ id }) => drop(id),
     flush: async () => void (isPosting && (await new Promise<void>((resolve) => flushing.push(resolve)))),
-    close: () => waiting.clear(),
+    close() {
+      for (const id of waiting.keys()) drop(id);
+    },
   };
 }
