@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createAgentServer, HttpError, memoryStore } from 'runglass/server';
+import { attachSession } from 'runglass/threads';
 import { latch, prompt, serve } from '../server/support/http.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 import { callsOf, device, reaches, runOf, texts, world } from './support.mjs';
@@ -123,4 +124,21 @@ test('a session that was unloaded catches up when it is used again', async (t) =
   assert.deepEqual(texts(one), ['Old']);
   await one.session.send('Back');
   await becomes(() => texts(one), ['Old', 'Meanwhile', 'Answer to Meanwhile', 'Back', 'Answer to Back']);
+});
+
+test('a single session attaches to a thread, and hears when it is deleted', async (t) => {
+  const server = await world(t);
+  const one = await server.device();
+  await one.session.send('a');
+  let problems = [];
+  const onProblems = (latest) => {
+    problems = latest.map(({ code }) => code);
+  };
+  const session = attachSession({ server: server.url, threadId: one.id, headers: { 'x-user': 'ada' }, onProblems });
+  t.after(session.dispose);
+  await session.send('b');
+  assert.deepEqual([texts({ session }), problems], [['a', 'Answer to a', 'b', 'Answer to b'], []]);
+  await becomes(() => one.session.getSnapshot().messages, session.getSnapshot().messages);
+  await one.threads.delete(one.id);
+  await becomes(() => problems, ['unreadable']);
 });

@@ -178,11 +178,11 @@ async function manyThreads(store: ReturnType<typeof postgresStore>, pool: Postgr
 
 /** Followers only read their streams, so that the process's time is the server's. */
 async function underLoad(kit: AgentServer): Promise<void> {
-  const leaving = new AbortController();
+  const followers: AbortController[] = [];
   const post = (user: number, body: object) =>
     kit.fetch(
       new Request(`${KIT}?action=threads`, {
-        ...{ method: 'POST', signal: leaving.signal, body: JSON.stringify(body) },
+        ...{ method: 'POST', body: JSON.stringify(body) },
         headers: { 'content-type': 'application/json', 'x-user': `user${user}` },
       }),
     );
@@ -190,7 +190,10 @@ async function underLoad(kit: AgentServer): Promise<void> {
     post(user, { op: 'act', threadId: 't', actionId: action.type, action });
   const users = Array.from({ length: RUNS }, (_, user) => user);
   for (const user of [...users, ...users]) {
-    void (await post(user, { op: 'follow', threads: [{ id: 't' }] })).body?.pipeTo(new WritableStream());
+    const leaving = new AbortController();
+    const { body } = await post(user, { op: 'follow', threads: [{ id: 't' }] });
+    body?.pipeTo(new WritableStream(), { signal: leaving.signal }).catch(() => {});
+    followers.push(leaving);
   }
   await Promise.all(users.map((user) => act(user, { type: 'send', text: '100000 paced' })));
   await setTimeout(3000);
@@ -198,7 +201,7 @@ async function underLoad(kit: AgentServer): Promise<void> {
   for (const user of users.slice(0, 5)) stops.push(await timed(() => act(user, { type: 'stop' })));
   goal(`Stop among ${RUNS} live runs with two followers each, ms`, percentile(stops, 0.5), 'at most', 500);
   await Promise.all(users.map((user) => act(user, { type: 'stop' })));
-  leaving.abort();
+  for (const follower of followers) follower.abort();
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'runglass-'));

@@ -1,3 +1,4 @@
+export { type AttachOptions, attachSession } from '../features/threads/attach.ts';
 export { indexedDbStore } from '../features/threads/indexed-db-store.ts';
 export { memoryStore } from '../features/threads/memory-store.ts';
 export {

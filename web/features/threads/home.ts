@@ -1,10 +1,19 @@
 // Where threads live: in a store that the page writes, or on a server that leads them.
 import type { Session } from '../../session/types.ts';
+import { core } from '../../wasm/core.ts';
+import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import type { StoredSession } from './stored-session.ts';
 import type { ListedThread, Problem, ThreadInfo, ThreadSessionOptions } from './types.ts';
 
 /** A problem with this in place of a thread's id is the list's, or the connection's. */
 export const WHOLE_LIST = '';
+
+export function requireStoringCore(): void {
+  fallBackToInlinedCore();
+  if (!core().canStore()) {
+    throw new Error("Runglass: one protocol's wasm file keeps no threads. Give init() runglass/runglass.wasm.");
+  }
+}
 
 /** What a home needs from the list that shows it. */
 export interface HomeHost {

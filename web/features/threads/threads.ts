@@ -3,13 +3,11 @@ import { callPage } from '../../session/callbacks.ts';
 import { messageOf } from '../../session/errors.ts';
 import { randomId } from '../../session/reducer.ts';
 import type { Session } from '../../session/types.ts';
-import { core } from '../../wasm/core.ts';
-import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { browserHome } from './browser-home.ts';
 import { deferredServerHome } from './deferred-home.ts';
 import { toFile } from './files.ts';
 import type { HeldThread } from './held-thread.ts';
-import { type HomeHost, WHOLE_LIST } from './home.ts';
+import { type HomeHost, requireStoringCore, WHOLE_LIST } from './home.ts';
 import { memoryStore } from './memory-store.ts';
 import { openThreads } from './open-threads.ts';
 import { asTitle, firstWords } from './title.ts';
@@ -28,10 +26,7 @@ function tabsThread(storeName: string | undefined, id?: string): string | null |
 }
 
 export function createThreads(options: ThreadsOptions): Threads {
-  fallBackToInlinedCore();
-  if (!core().canStore()) {
-    throw new Error("Runglass: one protocol's wasm file keeps no threads. Give init() runglass/runglass.wasm.");
-  }
+  requireStoringCore();
   const { server, store, session: sessionOptions = {} } = options;
   if (server === undefined ? !options.session : typeof server !== 'string' || !server || store) {
     throw new TypeError('Runglass: createThreads() needs a `session`, or the URL of a `server` and no `store`.');
