@@ -142,3 +142,17 @@ test('a single session attaches to a thread, and hears when it is deleted', asyn
   await one.threads.delete(one.id);
   await becomes(() => problems, ['unreadable']);
 });
+
+test('earlier messages keep their identity when a whole entry comes', async (t) => {
+  const store = memoryStore();
+  let wholes = 0;
+  await store.threads.watch('ada', (_, entry) => {
+    wholes += Number(entry.whole);
+  });
+  const one = await (await world(t, { store })).device();
+  await one.session.send('call search');
+  await one.session.send('next');
+  const [earlier, before] = [one.session.getSnapshot().messages.slice(0, 2), wholes];
+  while (wholes < before + 2) await one.session.send('more '.repeat(200));
+  for (const [index, message] of earlier.entries()) assert.equal(one.session.getSnapshot().messages[index], message);
+});

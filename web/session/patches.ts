@@ -51,14 +51,17 @@ function changed(old: Fields, operation: Exclude<PatchOperation, { 0: 'node' | '
       return value === old[operation[2]] ? old : { ...old, [operation[2]]: value };
     }
     case 'text':
-      return { ...old, text: operation[2] };
+      // A whole stored entry brings every text again.
+      return old.text === operation[2] ? old : { ...old, text: operation[2] };
     case 'append': {
       const next = { ...old, text: old.text + operation[2] };
       recordGrowth(old, next, operation[2]);
       return next;
     }
-    case 'input':
-      return { ...old, input: share(old.input, operation[2]) };
+    case 'input': {
+      const input = share(old.input, operation[2]);
+      return input === old.input ? old : { ...old, input };
+    }
     case 'grow':
       return { ...old, input: grow(old.input, operation[2]) };
   }
