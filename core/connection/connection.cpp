@@ -156,7 +156,8 @@ ConnectionStatus Connection::status() const {
   if (is_recovering(phase_)) return ConnectionStatus::reconnecting;
   if (is_open() && run.responding() && resumes_ && phase_ != Phase::reading) return ConnectionStatus::reconnecting;
   if (state_.gap && (run.responding() || run.status == RunStatus::error)) return ConnectionStatus::gap;
-  if (lost_ && run.status == RunStatus::error) return ConnectionStatus::lost;
+  // Once a retry has begun, the response is given up, and neither this page nor the next rejoins it.
+  if (lost_ && run.status == RunStatus::error && reader_->is_current()) return ConnectionStatus::lost;
   if (!is_open() || (!run.responding() && run.listen_until == never)) return ConnectionStatus::idle;
   return stale_ ? ConnectionStatus::stale : ConnectionStatus::live;
 }

@@ -74,6 +74,18 @@ bool names(const Json& operation, const Part& part) {
   return part.call && part.id == operation.string("toolCallId") && operation["step"].count(part.step) == part.step;
 }
 
+// Servers reuse ids. Asked about a call from history, whose run is not known, one may answer for a namesake.
+bool is_of_another_call(const Json& operation, const Part& part) {
+  const ToolCall& call = *part.call;
+  const auto differs = [&operation](const char* key, std::string_view own) {
+    return operation[key].is_string() && operation.string(key) != own;
+  };
+  if (differs("toolCallId", part.id)) return true;
+  if (!call.run_id.empty() || !call.approval.id.empty()) return false;
+  return differs("name", call.name) ||
+         (has_whole_input(call) && operation["input"].present() && operation["input"] != call.input.value());
+}
+
 // The card for an operation, made if the page never saw the call. Null where that cannot be told.
 Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations, const Json& operation) {
   std::vector<Part*> cards;
@@ -152,8 +164,7 @@ void on_lookup_reply(State& state, Part& part, const report::Reply& reply) {
   const Json& operation = reply.value;
   call.inquiry.asking = call.inquiry.awaited = false;
   call.inquiry.unauthorized = reply.status == 401;
-  const bool other_call = operation["toolCallId"].is_string() && operation.string("toolCallId") != part.id;
-  if (other_call || !operation["status"].is_string()) return note_no_answer(state, part);
+  if (is_of_another_call(operation, part) || !operation["status"].is_string()) return note_no_answer(state, part);
   if (take_outcome(state, part, operation)) return;
   if (!operation.is("status", "running")) return give_up(state, part);
   call.evidence = Evidence::reported;

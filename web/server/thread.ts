@@ -222,6 +222,8 @@ export class Thread {
     const isUnseen = run !== undefined && !run.began;
     const mayBeMeant = ({ facts, questions, startedBy }: CallRecord) => {
       if (approvalId && !run?.began && !questions.has(approvalId)) return false;
+      // With no run or approval to go by, a call that another message is known to have made is a namesake.
+      if (!runId && !approvalId && messageId && facts.messageId && facts.messageId !== messageId) return false;
       // A run that never arrived can only have been bringing an approval.
       if (!isUnseen) return true;
       if (!facts.approvalId) return false;
