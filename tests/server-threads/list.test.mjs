@@ -223,3 +223,28 @@ test("an app's own UIMessage history comes in, is found, and goes on", async (t)
   await reaches(one, 'done');
   assert.deepEqual(textsOf(server.bodies[0].messages), ['Old question', 'Old reply', 'New']);
 });
+
+test('a hidden tab at rest holds no stream, and catches up when it acts or shows again', async (t) => {
+  const server = await world(t);
+  const other = await server.device();
+  await other.session.send('a');
+  const page = Object.assign(new EventTarget(), { hidden: false });
+  const setHidden = (hidden) => Object.assign(page, { hidden }).dispatchEvent(new Event('visibilitychange'));
+  globalThis.document = page;
+  t.after(() => delete globalThis.document);
+  const streams = [];
+  const watched = (url, init) => {
+    if (JSON.parse(init.body).op === 'follow') streams.push(init.signal);
+    return fetch(url, init);
+  };
+  const one = await server.device({ fetch: watched });
+  setHidden(true);
+  await server.post({ op: 'act', threadId: one.id, actionId: 'b', action: { type: 'send', text: 'b' } });
+  await until(async () => (await server.kit.readThread('ada', one.id)).messages.length === 4);
+  assert.deepEqual([streams.filter(({ aborted }) => !aborted), texts(one).length], [[], 2]);
+  setHidden(false);
+  await becomes(() => [texts(one).length, runOf(one).status], [4, 'done']);
+  setHidden(true);
+  await one.session.send('c');
+  assert.equal(texts(one).at(-1), 'Answer to c');
+});

@@ -26,6 +26,10 @@ function freezable(logsOf, table) {
   return server;
 }
 
+function freeze(server, ms) {
+  server.thawed = Promise.all([server.thawed, setTimeout(ms)]);
+}
+
 async function playDay(t, seed) {
   const [dice, network] = [createDice(seed, 'users'), createDice(seed, 'network')];
   const shared = memoryStore();
@@ -67,12 +71,15 @@ async function playDay(t, seed) {
     });
     if (choice === 'send')
       void session.send(sent[sent.push(`${dice.pick(['call send_email', 'slow', 'call search'])} ${step}`) - 1]);
-    else if (choice === 'freeze') dice.pick(servers).thawed = setTimeout(dice.between(50, 3 * LEASE_MS));
+    else if (choice === 'freeze') freeze(dice.pick(servers), dice.between(50, 3 * LEASE_MS));
     else void session.dispatch({ type: choice, toolCallId: run.blocker?.toolCallId, id: queue[0]?.id });
     if (choice === 'approve') approved.add(run.blocker.toolCallId);
     await setTimeout(dice.between(0, 150));
   }
   isStormy = false;
+  await Promise.all(servers.map(({ thawed }) => thawed));
+  // A device's actions go in order, so none is on its way once this one, which does nothing, has been answered.
+  await Promise.all(devices.map(({ session }) => session.dispatch({ type: 'dismiss' })));
 
   const states = () =>
     devices.map(({ session }) => {
