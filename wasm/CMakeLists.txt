@@ -37,6 +37,7 @@ function(add_typed_module name folder core)
 endfunction()
 
 add_typed_module(runglass . runglass_core_page)
+target_link_options(runglass_bindings INTERFACE -Wl,--wrap=strtod) # See numbers.cpp.
 # For the server kit, which leads threads.
 add_module(server "runglass_bindings;runglass_core")
 # The sentence gate is optional.

@@ -46,7 +46,7 @@ bool Json::is(const char* key, const char* value) const { return spells(string(k
 
 double Json::number(double otherwise) const {
   if (!is_number()) return otherwise;
-  // Most numbers are whole, and strtod is slow in wasm.
+  // Most numbers are whole, and those are read faster and with no copy.
   const std::string_view digits = spelling();
   std::int64_t whole = 0;
   const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), whole);
