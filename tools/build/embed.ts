@@ -45,11 +45,13 @@ export function embedModules(built: string, generated: string): void {
   };
   const writeText = (name: string, text: string) => write(name, `export default '${text}';\n`, 'string');
 
+  // The package's types must check under ES2022, which has no `Symbol.dispose`.
+  const typesOf = (name: string) => String(read(`${name}.d.ts`)).replace(/^.*\[Symbol\.dispose\].*\n/gm, '');
   const glueOf = (name: string) => `import('../glue.ts').Glue<import('./${name}-bindings.ts').MainModule>`;
   for (const name of MODULES) {
     const bindings = name === 'nowasm' || name === 'server' ? 'runglass' : name;
     write(name, read(`${name}.js`), glueOf(bindings));
-    if (bindings === name) writeFileSync(join(generated, `${name}-bindings.ts`), read(`${name}.d.ts`));
+    if (bindings === name) writeFileSync(join(generated, `${name}-bindings.ts`), typesOf(name));
     if (name !== 'nowasm') writeText(`${name}-packed`, pack(read(`${name}.wasm`)));
   }
 
