@@ -86,18 +86,30 @@ bool is_of_another_call(const Json& operation, const Part& part) {
          (has_whole_input(call) && operation["input"].present() && operation["input"] != call.input.value());
 }
 
+// An earlier run of the same answer may have used the id too. Its call is over, and this run's list does not have it.
+bool is_of_earlier_run(const Part& part, const UnsettledRun& cancel, const Json& operations) {
+  const ToolCall& call = *part.call;
+  if (is_open(call.status) || call.run_id.empty() || call.run_id == cancel.id) return false;
+  return std::ranges::none_of(operations, [&](const Json& operation) {
+    return names(operation, part) &&
+           (operation["step"].present() || !operation["input"].present() || operation["input"] == call.input.value());
+  });
+}
+
 // The card for an operation, made if the page never saw the call. Null where that cannot be told.
 Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations, const Json& operation) {
   std::vector<Part*> cards;
   for (Part* part : cancel.answer->parts) {
-    if (names(operation, *part)) cards.push_back(part);
+    if (names(operation, *part) && !is_of_earlier_run(*part, cancel, operations)) cards.push_back(part);
   }
-  // Calls that share an id and give no step pair up in order, but only if none is left out.
+  // Calls that share an id, and that no step tells apart, pair up in order, but only if none is left out.
   std::size_t place = 0;
   std::size_t namesakes = 0;
   for (const Json& other : operations) {
     if (&other == &operation) place = namesakes;
-    if (other["toolCallId"] == operation["toolCallId"] && other["step"] == operation["step"]) ++namesakes;
+    const bool told_apart =
+        other["step"].present() && operation["step"].present() && other["step"] != operation["step"];
+    if (other["toolCallId"] == operation["toolCallId"] && !told_apart) ++namesakes;
   }
   if (namesakes < cards.size()) return nullptr;
   if (place < cards.size()) return cards[place];
