@@ -8,7 +8,8 @@ import type { ThreadChange, ThreadTable } from './table.ts';
 
 /** A smaller one is not worth a request of its own. */
 const INLINE_LENGTH_MAX = 1024;
-const DATA_URL = /^data:([\w.+/-]*)[\w=.;-]*;base64,/;
+/** Its two runs overlap, so without their bounds a long URL that does not match would hold up the whole process. */
+const DATA_URL = /^data:([\w.+/-]{0,255})[\w=.;-]{0,255};base64,/;
 const REFERENCES = /* @__PURE__ */ new RegExp(`"url":"${FILE_REFERENCE}([0-9a-f]{64})"`, 'g');
 /** A browser runs nothing in these. */
 const PLAIN_IMAGE = /^image\/(png|jpeg|gif|webp|avif)$/;

@@ -58,10 +58,19 @@ export async function followThreads(host: ThreadsHost, { owner, threads, hello, 
     rows.set(head.id, json);
   }
 
-  function sendEntry(thread: { index: number; revision: number }, entry: ThreadEntry): void {
-    const [notes, core] = forDevice(entry);
-    thread.revision = entry.revision;
-    send(notes ? [thread.index, entry.revision, notes] : [thread.index, entry.revision], core);
+  function sendEntry(id: string, entry: ThreadEntry): void {
+    const thread = followed.get(id);
+    if (!thread) return;
+    try {
+      const [notes, core] = forDevice(entry);
+      thread.revision = entry.revision;
+      send(notes ? [thread.index, entry.revision, notes] : [thread.index, entry.revision], core);
+    } catch (error) {
+      // Asking again would not help, and the device's other threads need the stream.
+      hooks.describe(error);
+      followed.delete(id);
+      send({ type: 'unreadable', id });
+    }
   }
 
   async function catchUp(id: string, checksLeader: boolean): Promise<void> {
@@ -70,7 +79,7 @@ export async function followThreads(host: ThreadsHost, { owner, threads, hello, 
     thread.isDue = false;
     const { head, entries = [] } = (await table.read(owner, id, thread.revision)) ?? {};
     if (!head?.deleted && (head?.revision ?? 0) < thread.revision) send({ type: 'behind', id });
-    for (const entry of entries) sendEntry(thread, entry);
+    for (const entry of entries) sendEntry(id, entry);
     if (head) sendHead(head);
     if (!checksLeader || !head?.leader || (await logs.leases.read(head.leader, 0)).records.length > 0) return;
     // A leader that has just finished gives up its lease too.
@@ -86,7 +95,7 @@ export async function followThreads(host: ThreadsHost, { owner, threads, hello, 
       if (!thread) return sendHead(head);
       if (entry && entry.revision <= thread.revision) return;
       if (entry?.revision !== thread.revision + 1) return catchUp(head.id, false);
-      sendEntry(thread, entry);
+      sendEntry(head.id, entry);
       sendHead(head);
     });
   }

@@ -331,7 +331,8 @@ export class Leader {
     this.#head = { ...row, revision: entry.revision, leader: lease?.id };
     if (isStep) this.#journal.indexed();
     if (isNew) this.#events.created(row.title, firstWords(this.#snapshot()));
-    if (held !== lease) this.#events.changed();
+    // A failed try at this entry may have given up the lease already.
+    if (held !== lease || !isBusy) this.#events.changed();
     return true;
   }
 

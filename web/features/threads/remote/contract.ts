@@ -86,6 +86,6 @@ export type FollowEvent =
   | ({ type: 'hello'; account: string; beatMs: number } & ListPage)
   | { type: 'row'; row: ThreadRow }
   /** `orphaned`: its leader has died. `behind`: the store has less of it than the device. */
-  | { type: 'deleted' | 'caught_up' | 'orphaned' | 'behind'; id: string }
+  | { type: 'deleted' | 'caught_up' | 'orphaned' | 'behind' | 'unreadable'; id: string }
   /** The stream has reached the end of its life. */
   | { type: 'bye' };

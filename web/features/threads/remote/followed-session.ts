@@ -46,7 +46,7 @@ export interface FollowedSession extends StoredSession {
   readonly id: string;
   revision(): number;
   take(revision: number, notes: Notes | undefined, entry: string): void;
-  hearServer(news: 'caught_up' | 'orphaned' | 'behind' | 'lost'): void;
+  hearServer(news: 'caught_up' | 'orphaned' | 'behind' | 'unreadable' | 'lost'): void;
   /** Whether it has loaded, and expects nothing from the server. */
   isQuiet(): boolean;
 }
@@ -71,7 +71,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   /** Each resolves an action's promise, once the run has ended or waits for the user. */
   const unsettled: (() => void)[] = [];
   /** Left by an earlier page. They are posted once the server has said who is signed in. */
-  let shelved = shelf.read();
+  let shelved: Letter[] = shelf.read();
   let diagnostics: Diagnostic[] = [];
   let calls: DeviceCall[] = [];
   let shown: { of: Snapshot; snapshot: Snapshot } | undefined;
@@ -208,11 +208,12 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       lettersChanged();
       return action.type === 'sendQueued' ? act(own.action, own.seen) : undefined;
     }
-    // A second press, before the first has had time to show.
-    const isRepeat = (letter: Letter) =>
-      !letter.receipt?.refused && JSON.stringify(letter.action) === JSON.stringify(action);
-    if (action.type !== 'send' && [...letters.keys()].some(isRepeat)) return;
-    const acting = act(action, reducer.getSnapshot().messages.at(-1)?.key);
+    // A second press, before the first has had time to show. With another action between them, it means something new.
+    const pending = [...letters.keys()].filter(({ receipt }) => !receipt?.refused);
+    if (action.type !== 'send' && JSON.stringify(pending.at(-1)?.action) === JSON.stringify(action)) return;
+    // A message that follows an edit belongs on the edit's branch, which this device has yet to be shown.
+    const isMoving = action.type === 'send' && pending.some((letter) => BRANCHING.includes(letter.action.type));
+    const acting = act(action, isMoving ? undefined : reducer.getSnapshot().messages.at(-1)?.key);
     if (action.type === 'send' && revision === 0 && !host.infos.has(id) && getSnapshot().messages[0]?.parts[0])
       host.used(id, { getSnapshot });
     return acting;
@@ -241,6 +242,11 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       changed();
     }
     pageCalls.update(calls);
+  }
+
+  function unreadable(message: string): void {
+    load.reject(new Error(message));
+    host.report(id, { code: 'unreadable', message });
   }
 
   function close(stop?: boolean): void {
@@ -281,10 +287,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       if (isClosed || isBehind || next <= revision || engine.fault()) return;
       if (entry.includes(FILE_REFERENCE)) files ??= fileParts(id, link, changed, () => isClosed);
       if (entry) reducer.dispatch({ type: 'load', entry });
-      if (engine.fault()) {
-        load.reject(new Error(engine.fault()));
-        return host.report(id, { code: 'unreadable', message: engine.fault() });
-      }
+      if (engine.fault()) return unreadable(engine.fault());
       revision = next;
       isBusy = notes.busy ?? isBusy;
       calls = notes.calls ?? calls;
@@ -300,6 +303,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     hearServer(news) {
       if (isClosed) return;
       if (news === 'orphaned') return void ([...letters.values()].some(Boolean) || post({ type: 'resume' }));
+      if (news === 'unreadable') return unreadable('The thread is damaged, or was stored by a newer version.');
       if (news === 'behind') {
         isBehind = true;
         return host.report(id, { code: 'behind', message: 'The store has fewer entries than this page.' });

@@ -5,6 +5,7 @@ import type { FollowEvent, ListPage, ThreadRow } from './contract.ts';
 import { followStream } from './follow-stream.ts';
 import { type FollowedSession, followSession, type Server } from './followed-session.ts';
 import { createLink, type Trouble } from './link.ts';
+import { shelfOf, unsentThreads } from './unsent.ts';
 
 export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'name'>> {
   const { infos, publish } = host;
@@ -57,6 +58,8 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
       link.account ??= event.account;
       server.beatMs = event.beatMs;
       takeFirstPage(event);
+      for (const unsent of unsentThreads(url, event.account))
+        if (!infos.has(unsent.id)) infos.set(unsent.id, { ...unsent, updatedAt: Date.now() });
       if (troubles.has(WHOLE_LIST)) link.hurry();
       server.troubled(WHOLE_LIST);
       publish();
@@ -64,8 +67,10 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
     } else if (event.type === 'row') {
       infos.set(event.row.id, event.row);
       publish();
-    } else if (event.type === 'deleted') host.forget(event.id);
-    else if (event.type !== 'bye') sessions.find(({ id }) => id === event.id)?.hearServer(event.type);
+    } else if (event.type === 'deleted') {
+      shelfOf(url, event.id).write([]);
+      host.forget(event.id);
+    } else if (event.type !== 'bye') sessions.find(({ id }) => id === event.id)?.hearServer(event.type);
   }
 
   // Over HTTP/1.1, six tabs that each held a stream would leave the site no connection.

@@ -1,6 +1,7 @@
 // Messages that the server does not have yet: how they show, and how they outlive a reload.
 import type { Diagnostic, Message, Snapshot } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
+import { asTitle } from '../title.ts';
 import type { Letter } from './postbox.ts';
 
 type Unsent = Letter & { action: Extract<UserAction, { type: 'send' | 'edit' }> };
@@ -58,11 +59,13 @@ export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnost
   };
 }
 
+const shelfKey = (url: string, threadId = '') => `runglass:unsent:${url}:${threadId}`;
+
 /** Where sessionStorage is full, forbidden or missing, they last as long as the page. */
 export function shelfOf(url: string, threadId: string) {
-  const key = `runglass:unsent:${url}:${threadId}`;
+  const key = shelfKey(url, threadId);
   return {
-    read(): Letter[] {
+    read(): Unsent[] {
       try {
         return JSON.parse(sessionStorage.getItem(key) ?? '[]').filter(isTyped);
       } catch {
@@ -76,4 +79,19 @@ export function shelfOf(url: string, threadId: string) {
       } catch {}
     },
   };
+}
+
+/** The threads whose first message is on a shelf. The server may not have them, and so cannot list them. */
+export function unsentThreads(url: string, owner: string): { id: string; title: string }[] {
+  try {
+    const keys = Object.keys(sessionStorage).filter((key) => key.startsWith(shelfKey(url)));
+    return keys.flatMap((key) => {
+      const id = key.slice(shelfKey(url).length);
+      const letters = shelfOf(url, id).read();
+      const first = letters.find(({ seen, account = owner }) => seen === undefined && account === owner);
+      return first ? { id, title: asTitle(first.action.text) } : [];
+    });
+  } catch {
+    return [];
+  }
 }
