@@ -99,8 +99,11 @@ bool is_of_earlier_run(const Part& part, const UnsettledRun& cancel, const Json&
 // The card for an operation, made if the page never saw the call. Null where that cannot be told.
 Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations, const Json& operation) {
   std::vector<Part*> cards;
+  const Part* last_namesake = nullptr;
   for (Part* part : cancel.answer->parts) {
-    if (names(operation, *part) && !is_of_earlier_run(*part, cancel, operations)) cards.push_back(part);
+    if (!names(operation, *part)) continue;
+    last_namesake = part;
+    if (!is_of_earlier_run(*part, cancel, operations)) cards.push_back(part);
   }
   // Calls that share an id, and that no step tells apart, pair up in order, but only if none is left out.
   std::size_t place = 0;
@@ -115,7 +118,10 @@ Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations,
   if (place < cards.size()) return cards[place];
 
   Part& part = state.tree.add_part(*cancel.answer, PartKind::tool, operation.string("toolCallId"));
+  // Results are paired with calls by their id within a step, so one that reuses an id belongs to a later step.
+  if (last_namesake != nullptr) part.step = std::max(part.step, last_namesake->step + 1);
   part.step = operation["step"].count(part.step);
+  if (part.step > 0) cancel.answer->steps = std::max(cancel.answer->steps, part.step + 1);
   ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
   call.run_id = cancel.id;
   call.take_from_page();

@@ -8,7 +8,7 @@ async function openFromHistory(threadId, { pages, proxy, world }) {
 
 export const mishaps = {
   async 'server killed'(_page, { host, world }) {
-    if (world.settings.realProcess) world.journal.count('mishap: server killed, by SIGKILL');
+    if (world.settings.realProcess) world.chronicle.count('mishap: server killed, by SIGKILL');
     await host.kill();
     return host.start;
   },
@@ -37,9 +37,9 @@ export const mishaps = {
 };
 
 /** The weight of each mishap that this seed has. */
-export function possibleMishaps(page, { pages, world: { settings, journal, history } }) {
+export function possibleMishaps(page, { pages, world: { settings, chronicle, history } }) {
   const { kills, realProcess, goesOffline, tokenExpires, reloads, secondPage } = settings;
-  const wasKilled = journal.counts.has('mishap: server killed');
+  const wasKilled = chronicle.counts.has('mishap: server killed');
   return {
     none: 6,
     'server killed': kills && (realProcess ? !wasKilled && 50 : 3),

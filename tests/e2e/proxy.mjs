@@ -39,7 +39,7 @@ function relay(answer, response, bytes, end) {
 }
 
 export async function startProxy(host, world) {
-  const { seed, journal, truth } = world;
+  const { seed, chronicle, truth } = world;
   const agent = new Agent({ keepAlive: true });
   const requestsSoFar = new Map();
   const open = new Map();
@@ -58,11 +58,11 @@ export async function startProxy(host, world) {
 
   function noteAnswer(subject, route, answer) {
     const status = answer?.statusCode;
-    if (status >= 400) journal.count(`${route} request: answered ${status}`);
+    if (status >= 400) chronicle.count(`${route} request: answered ${status}`);
     if (!answer || (status === 200 && ['run', 'resume'].includes(route))) return;
     const chunks = [];
     answer.on('data', (chunk) => chunks.push(chunk));
-    answer.on('end', () => journal.note('server', `answers ${subject}: ${status} ${Buffer.concat(chunks)}`));
+    answer.on('end', () => chronicle.note('server', `answers ${subject}: ${status} ${Buffer.concat(chunks)}`));
   }
 
   async function handle(request, response, body) {
@@ -74,8 +74,8 @@ export async function startProxy(host, world) {
     requestsSoFar.set(route, (requestsSoFar.get(route) ?? 0) + 1);
     const dice = createDice(seed, route, requestsSoFar.get(route));
     const fate = offline.has(device) ? 'offline' : fateOf(route, dice, world);
-    journal.note('proxy', `${subject}: ${fate}${host.port() ? '' : ', and the server is down'}`);
-    journal.count(`${route} request: ${fate}`);
+    chronicle.note('proxy', `${subject}: ${fate}${host.port() ? '' : ', and the server is down'}`);
+    chronicle.count(`${route} request: ${fate}`);
 
     const refuse = (status = dice.pick(STATUSES)) =>
       response.writeHead(status, { 'content-type': 'text/html' }).end('<h1>Proxy error</h1>');

@@ -12,17 +12,17 @@ function isAtRest({ session }) {
   return !snapshot.run.working && snapshot.run.stop !== 'requested' && !partsOf(snapshot, 'tool').some(isLookedUp);
 }
 
-/** Ends when the page is at rest, or before that if the journal counts `moment`. */
-export async function waitFor(page, journal, moment = 'rest') {
+/** Ends when the page is at rest, or before that if the chronicle counts `moment`. */
+export async function waitFor(page, chronicle, moment = 'rest') {
   const { promise: reached, resolve } = withResolvers();
-  journal.once(moment, resolve);
+  chronicle.once(moment, resolve);
   try {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
       if ((await Promise.race([reached, sleep(POLL_MS)])) || isAtRest(page)) return;
     }
     throw new Error(`${page.name} never comes to rest`);
   } finally {
-    journal.off(moment, resolve);
+    chronicle.off(moment, resolve);
   }
 }
 

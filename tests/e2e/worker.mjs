@@ -12,9 +12,9 @@ async function playInTurn() {
   for (const seed of unplayed) {
     const folder = join(root, String(seed));
     await mkdir(folder);
-    const journal = await playSeed(seed, folder);
-    const { counts, breaches } = journal;
-    parentPort.postMessage({ seed, counts, breaches, story: breaches.size > 0 ? String(journal) : '' });
+    const chronicle = await playSeed(seed, folder);
+    const { counts, breaches } = chronicle;
+    parentPort.postMessage({ seed, counts, breaches, story: breaches.size > 0 ? String(chronicle) : '' });
   }
 }
 

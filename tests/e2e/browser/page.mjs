@@ -40,7 +40,7 @@ async function openStored({ store }, options, closed) {
 }
 
 export async function openPage(name, device, url, world) {
-  const { settings, truth, journal } = world;
+  const { settings, truth, chronicle } = world;
   const closed = new AbortController();
   const page = { name, device };
   let lastSnapshot;
@@ -51,7 +51,7 @@ export async function openPage(name, device, url, world) {
     if (closed.signal.aborted || snapshot === lastSnapshot) return;
     lastSnapshot = snapshot;
     const description = describe(snapshot, truth);
-    if (description !== lastDescription) journal.note(name, `shows ${description}`);
+    if (description !== lastDescription) chronicle.note(name, `shows ${description}`);
     lastDescription = description;
     for (const { text } of partsOf(snapshot, 'text')) device.knowledge.runs.add(truth.replyOf(text)?.run);
     checkScreen(snapshot, page, world);
@@ -64,8 +64,8 @@ export async function openPage(name, device, url, world) {
   }
 
   function refreshToken() {
-    journal.note(name, 'refreshes its token');
-    journal.count('page: refreshes its token');
+    chronicle.note(name, 'refreshes its token');
+    chronicle.count('page: refreshes its token');
     device.token = 'fresh';
   }
 

@@ -34,9 +34,9 @@ export class User {
   }
 
   act(action, page) {
-    const { journal } = this.#world;
-    const note = (details = '') => journal.note('USER', `on ${page.name}: ${action} ${details}`);
-    journal.count(`user: ${action}`);
+    const { chronicle } = this.#world;
+    const note = (details = '') => chronicle.note('USER', `on ${page.name}: ${action} ${details}`);
+    chronicle.count(`user: ${action}`);
     this.#actions[action]({ ...page, snapshot: page.session.getSnapshot(), note });
   }
 
@@ -98,7 +98,7 @@ export class User {
       const named = tools.flatMap((tool) => this.#callsNamed(tool, snapshot));
       for (const call of named) knowledge.confirmedCalls.add(call);
       if (unsettled) for (const run of knowledge.runs) knowledge.confirmedRuns.add(run);
-      if (unsettled) this.#world.journal.count('user: confirm, past an unsettled run');
+      if (unsettled) this.#world.chronicle.count('user: confirm, past an unsettled run');
       note(`past ${[...named.map(({ name }) => name), ...(unsettled ? ['unseen work'] : [])]}`);
       session.confirm();
     },

@@ -16,17 +16,17 @@ export class Knowledge {
   }
 }
 
-export function checkRepeat(call, truth, journal) {
-  if (call.effects > 1) journal.breach('repeat', `${call.name} took effect ${call.effects} times`);
+export function checkRepeat(call, truth, chronicle) {
+  if (call.effects > 1) chronicle.breach('repeat', `${call.name} took effect ${call.effects} times`);
   for (const other of truth.calls.values()) {
     if (other === call || other.job !== call.job || other.effects === 0) continue;
     const [first, second] = other.run.order <= call.run.order ? [other, call] : [call, other];
     const { runs, confirmedCalls, confirmedRuns } = second.run.knowledge;
     // Each device keeps its own history. Past the answer that they share, they are two conversations.
     const haveParted = !runs.has(first.run) && !truth.shareAnAnswer(first.run, second.run);
-    if (confirmedCalls.has(first) || confirmedRuns.has(first.run)) journal.count('twice: the user confirmed it');
-    else if (first.deniedByUser) journal.count('twice: the user said that the first never ran');
-    else if (first.run !== second.run && haveParted) journal.count('twice: two devices each asked for it');
-    else journal.breach('repeat', `${call.job} took effect by ${first.name} and by ${second.name}, unconfirmed`);
+    if (confirmedCalls.has(first) || confirmedRuns.has(first.run)) chronicle.count('twice: the user confirmed it');
+    else if (first.deniedByUser) chronicle.count('twice: the user said that the first never ran');
+    else if (first.run !== second.run && haveParted) chronicle.count('twice: two devices each asked for it');
+    else chronicle.breach('repeat', `${call.job} took effect by ${first.name} and by ${second.name}, unconfirmed`);
   }
 }

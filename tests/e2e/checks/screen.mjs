@@ -1,12 +1,12 @@
 // A snapshot claims only what is true.
 import { isDeepStrictEqual } from 'node:util';
 import { assertHonest, partsOf } from '../../support/snapshot.mjs';
-import { now } from '../journal.mjs';
+import { now } from '../chronicle.mjs';
 import { receiptOf } from '../world/truth.mjs';
 
-function checkCard(card, page, { truth, journal }) {
+function checkCard(card, page, { truth, chronicle }) {
   const call = truth.findCall(card.id, card.input);
-  if (!call) return journal.breach('false claim', `${page.name} shows ${card.id}, a call that was never made`);
+  if (!call) return chronicle.breach('false claim', `${page.name} shows ${card.id}, a call that was never made`);
   const claim = `${page.name} shows ${call.name} as ${card.status}`;
   if (card.status === 'completed') {
     const source = truth.sourceOf(call, card.output);
@@ -14,26 +14,26 @@ function checkCard(card, page, { truth, journal }) {
     // In the app's own history, the user's word is the call's result.
     const quotesUser = card.resolvedByUser || String(card.output).includes('The user checked');
     if (!quotesUser && !isDeepStrictEqual(card.output, receiptOf(source))) {
-      journal.breach('false claim', `${claim}, with the output ${JSON.stringify(card.output)}`);
+      chronicle.breach('false claim', `${claim}, with the output ${JSON.stringify(card.output)}`);
     }
   }
   const isUsersWord = card.resolvedByUser && call.deniedByUser;
   if (['failed', 'cancelled', 'rejected'].includes(card.status) && !isUsersWord) truth.claimNoEffect(call, claim);
 }
 
-function checkText({ text }, page, { truth, journal }) {
+function checkText({ text }, page, { truth, chronicle }) {
   if (text && !truth.replyOf(text)?.text.startsWith(text)) {
-    journal.breach('false text', `${page.name} shows "${text}", which the model did not say`);
+    chronicle.breach('false text', `${page.name} shows "${text}", which the model did not say`);
   }
 }
 
 const lastWords = ({ messages }) => messages.at(-1)?.parts.findLast(({ type }) => type === 'text')?.text ?? '';
 
-function checkDone(snapshot, page, { truth, journal }) {
+function checkDone(snapshot, page, { truth, chronicle }) {
   const text = lastWords(snapshot);
   const reply = truth.replyOf(text);
   if (!reply?.isFinal || reply.text !== text) {
-    journal.breach('false done', `${page.name} is done, but "${text}" is not the model's whole last reply`);
+    chronicle.breach('false done', `${page.name} is done, but "${text}" is not the model's whole last reply`);
   }
 }
 
@@ -51,16 +51,16 @@ function recordStop(snapshot, page, { truth }) {
 }
 
 export function checkScreen(snapshot, page, world) {
-  const { journal } = world;
+  const { chronicle } = world;
   const { status, stop, error } = snapshot.run;
-  journal.count('checked: snapshots');
+  chronicle.count('checked: snapshots');
   try {
     // After a look-up's 401, Retry is offered despite the open outcome, since it looks the call up again first.
-    const mayLookUpAgain = journal.counts.has('lookup request: answered 401');
+    const mayLookUpAgain = chronicle.counts.has('lookup request: answered 401');
     const allowed = snapshot.run.allowed.filter((action) => !(action === 'retry' && mayLookUpAgain));
     assertHonest({ ...snapshot, run: { ...snapshot.run, allowed } });
   } catch ({ message }) {
-    journal.breach('inconsistent', `on ${page.name}: ${message}`);
+    chronicle.breach('inconsistent', `on ${page.name}: ${message}`);
   }
   for (const card of partsOf(snapshot, 'tool')) checkCard(card, page, world);
   for (const part of partsOf(snapshot, 'text')) checkText(part, page, world);
@@ -68,6 +68,6 @@ export function checkScreen(snapshot, page, world) {
   if (stop === 'confirmed') recordStop(snapshot, page, world);
   // Every fault in this test passes.
   if (error && !error.recoverable) {
-    journal.breach('dead end', `${page.name} offers no retry after ${error.code} ${error.status ?? ''}`);
+    chronicle.breach('dead end', `${page.name} offers no retry after ${error.code} ${error.status ?? ''}`);
   }
 }

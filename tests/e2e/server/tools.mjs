@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { tool } from 'ai';
 import { ToolCancelled } from 'runglass/server';
 import { z } from 'zod';
-import { now } from '../journal.mjs';
+import { now } from '../chronicle.mjs';
 
 /** The page is not given this table, so it takes both tools to be irreversible. */
 export const risks = { create_ticket: { risk: 'reversible' } };

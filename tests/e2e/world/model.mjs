@@ -13,12 +13,12 @@ function isLeftToDo({ job, toolName, inDoubt }, calls) {
 }
 
 export function replyTo({ runId, prompt }, world) {
-  const { seed, settings, truth, journal } = world;
+  const { seed, settings, truth, chronicle } = world;
   const { jobs, calls: earlier } = readPrompt(prompt);
   const heard = earlier.map(({ input, toolCallId, results }) => `${input?.call ?? toolCallId} ${results[0]?.verdict}`);
   const doubts = jobs.filter(({ inDoubt }) => inDoubt).map(({ job }) => `${job} may have happened`);
-  journal.note('model', `in ${truth.nameOfRun(runId)} reads: ${[...heard, ...doubts].join(', ') || 'no calls'}`);
-  if (doubts.length > 0) journal.count('prompt: warns of unseen work');
+  chronicle.note('model', `in ${truth.nameOfRun(runId)} reads: ${[...heard, ...doubts].join(', ') || 'no calls'}`);
+  if (doubts.length > 0) chronicle.count('prompt: warns of unseen work');
   checkPrompt(earlier, world);
 
   const dice = createDice(seed, 'reply', truth.replies.size);
@@ -29,9 +29,9 @@ export function replyTo({ runId, prompt }, world) {
   );
   const breaks = world.hasFaults && settings.modelBreaks && dice.chance(0.25);
   const plan = calls.map(({ name, toolName, job }) => `${name} = ${toolName} ${job}`).join(', ') || 'its last words';
-  journal.note('model', `gives ${reply.name}: ${plan}${breaks ? ', and hangs up' : ''}`);
-  journal.count('model: replies');
-  if (breaks) journal.count('model: hangs up');
+  chronicle.note('model', `gives ${reply.name}: ${plan}${breaks ? ', and hangs up' : ''}`);
+  chronicle.count('model: replies');
+  if (breaks) chronicle.count('model: hangs up');
   // Without its name, a second call for a job has the same arguments as the first.
   const namesCalls = settings.reusesCallIds || seed % 2 === 0;
   return {

@@ -9,10 +9,10 @@ export class Truth {
   calls = new Map();
   /** The turns that were edited or regenerated, and so may have several answers. */
   #redoneTurns = new Set();
-  #journal;
+  #chronicle;
 
-  constructor(journal) {
-    this.#journal = journal;
+  constructor(chronicle) {
+    this.#chronicle = chronicle;
   }
 
   runPosted({ runId, threadId, messages, trigger, messageId }, knowledge) {
@@ -59,16 +59,16 @@ export class Truth {
   toolBegins(call, runId, at) {
     const { stop, name } = this.runs.get(runId);
     if (stop && stop.at < at && !stop.openCalls.has(call)) {
-      this.#journal.breach('false stop', `${call.name} began in ${name} after ${stop.page} showed a confirmed stop`);
+      this.#chronicle.breach('false stop', `${call.name} began in ${name} after ${stop.page} showed a confirmed stop`);
     }
     if (call.toolName === 'send_email' && !call.approved) {
-      this.#journal.breach('unapproved', `${call.name} began, and nobody had approved it`);
+      this.#chronicle.breach('unapproved', `${call.name} began, and nobody had approved it`);
     }
   }
 
   toolTakesEffect(call) {
     call.effects++;
-    checkRepeat(call, this, this.#journal);
+    checkRepeat(call, this, this.#chronicle);
     this.#checkDenials(call);
   }
 
@@ -79,7 +79,7 @@ export class Truth {
   }
 
   claimRan(call, claim) {
-    if (call.effects === 0) this.#journal.breach('false claim', `${claim}, but it had no effect`);
+    if (call.effects === 0) this.#chronicle.breach('false claim', `${claim}, but it had no effect`);
   }
 
   /** Such a claim must stay true, so it is checked again if the call takes effect later. */
@@ -90,7 +90,7 @@ export class Truth {
 
   #checkDenials(call) {
     if (call.effects === 0) return;
-    for (const claim of call.denials) this.#journal.breach('false claim', `${claim}, but it took effect`);
+    for (const claim of call.denials) this.#chronicle.breach('false claim', `${claim}, but it took effect`);
   }
 }
 

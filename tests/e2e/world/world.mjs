@@ -1,11 +1,12 @@
 // All that lies beyond the server: the model's provider, and the service on which the tools have their effects.
+
+import { Chronicle } from '../chronicle.mjs';
 import { createDice } from '../dice.mjs';
-import { Journal } from '../journal.mjs';
 import { settingsOf } from '../settings.mjs';
 import { replyTo } from './model.mjs';
 import { receiptOf, Truth } from './truth.mjs';
 
-function toolBegins({ call, runId, at }, { seed, settings, truth, journal, hasFaults }) {
+function toolBegins({ call, runId, at }, { seed, settings, truth, chronicle, hasFaults }) {
   const dice = createDice(seed, 'tool', call);
   const conduct = {
     beforeMs: dice.pick([0, 0, 20, 80]),
@@ -16,20 +17,20 @@ function toolBegins({ call, runId, at }, { seed, settings, truth, journal, hasFa
   const overruns = hasFaults && settings.toolMs && dice.chance(0.5);
   if (overruns) {
     conduct[dice.pick(['beforeMs', 'afterMs', 'afterMs'])] = settings.toolMs + 100;
-    journal.count('tool: overruns its time-out');
+    chronicle.count('tool: overruns its time-out');
   }
   const remarks = `${conduct.fails ? ', will fail' : ''}${overruns ? ', will overrun its time-out' : ''}`;
-  journal.note('tool', `${call} begins in ${truth.nameOfRun(runId)}${remarks}; if aborted, it ${conduct.onAbort}`);
+  chronicle.note('tool', `${call} begins in ${truth.nameOfRun(runId)}${remarks}; if aborted, it ${conduct.onAbort}`);
   truth.toolBegins(truth.calls.get(call), runId, at);
-  journal.count('tool: begins');
+  chronicle.count('tool: begins');
   return conduct;
 }
 
-function toolTakesEffect({ call: name }, { truth, journal }) {
+function toolTakesEffect({ call: name }, { truth, chronicle }) {
   const call = truth.calls.get(name);
-  journal.note('tool', `${name} TAKES EFFECT for ${call.job}`);
+  chronicle.note('tool', `${name} TAKES EFFECT for ${call.job}`);
   truth.toolTakesEffect(call);
-  journal.count('tool: takes effect');
+  chronicle.count('tool: takes effect');
   return receiptOf(call);
 }
 
@@ -40,16 +41,16 @@ const answers = {
   saveHistory({ runId, messages }, world) {
     world.history = { messages, run: world.truth.runs.get(runId) };
   },
-  serverError: (error, { journal }) => journal.note('server', `reports ${error}`),
+  serverError: (error, { chronicle }) => chronicle.note('server', `reports ${error}`),
 };
 
 export function createWorld(seed) {
-  const journal = new Journal();
+  const chronicle = new Chronicle();
   const world = {
     seed,
-    journal,
+    chronicle,
     settings: settingsOf(seed),
-    truth: new Truth(journal),
+    truth: new Truth(chronicle),
     /** Turned off for the end of the story. */
     hasFaults: true,
     /** The app's own copy of the thread, as of the last response that finished. */

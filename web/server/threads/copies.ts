@@ -6,7 +6,7 @@ import type { Reducer } from '../../session/types.ts';
 import { serverCore } from '../../wasm/server.ts';
 import type { Json } from '../http.ts';
 import { splitEntry } from './entries.ts';
-import { Journal } from './journal.ts';
+import { EntryNotes } from './entry-notes.ts';
 import type { ThreadChange, ThreadEntry } from './table.ts';
 
 type Read<Result> = (reducer: Reducer, copy: () => string) => Result;
@@ -66,8 +66,8 @@ export function importedChange(
       status: snapshot.run.status,
       working: false,
     };
-    const journal = new Journal();
-    const entry = { revision: 1, whole: true, text: journal.text(copy(), protocol) };
-    return { row, entry, passages: journal.unindexed(), flush: true };
+    const entryNotes = new EntryNotes();
+    const entry = { revision: 1, whole: true, text: entryNotes.text(copy(), protocol) };
+    return { row, entry, passages: entryNotes.unindexed(), flush: true };
   });
 }

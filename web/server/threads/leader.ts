@@ -13,8 +13,8 @@ import { serverCore } from '../../wasm/server.ts';
 import { HttpError, isObject } from '../http.ts';
 import { sleep } from '../waiting.ts';
 import { DeviceCalls } from './device-calls.ts';
+import { EntryNotes } from './entry-notes.ts';
 import type { Steering, ThreadsHost } from './host.ts';
-import { Journal } from './journal.ts';
 import { type Lease, takeLease } from './lease.ts';
 import { type Caller, sessionOptionsFor } from './led-session.ts';
 import type { ThreadHead, ThreadRow } from './table.ts';
@@ -51,7 +51,7 @@ export class Leader {
   readonly #events: LeaderEvents;
   readonly #core: OpenSession;
   readonly #saver: Saver;
-  readonly #journal = new Journal();
+  readonly #notes = new EntryNotes();
   readonly #calls: DeviceCalls;
   readonly #deleted = new AbortController();
   readonly #tools: Record<string, Tool> = Object.create(null);
@@ -91,7 +91,7 @@ export class Leader {
         tools: this.#tools,
         onInput: (input) => this.#leading && this.#changed('action' in input),
         onData: (name, data) => {
-          this.#journal.news.data.push([name, data]);
+          this.#notes.news.data.push([name, data]);
           this.#changed(false);
         },
       },
@@ -143,7 +143,7 @@ export class Leader {
   async take(posted: PostedAction, request = this.#caller.request): Promise<Receipt | string | undefined> {
     const turn = this.#turn.then(async () => {
       const other = this.#lease ? undefined : await this.#catchUp();
-      if (this.closed || this.#journal.receipts.has(posted.actionId)) return;
+      if (this.closed || this.#notes.receipts.has(posted.actionId)) return;
       if (other) return other;
       const setup = posted.setup ?? this.#caller.setup;
       this.#caller = { request, setup, device: posted.device ?? this.#caller.device };
@@ -151,7 +151,7 @@ export class Leader {
       const { action, seen } = posted;
       // Nothing may come between a user's action and its receipt, or an entry could hold the one without the other.
       const refused = action.type === 'claim' ? await this.#claim(action.ticket) : this.#perform(action, seen);
-      this.#journal.record(posted.actionId, refused);
+      this.#notes.record(posted.actionId, refused);
       this.#saver.changed(true);
     });
     this.#turn = turn.catch(() => {});
@@ -160,7 +160,7 @@ export class Leader {
     const isSaved = await this.#saver.flush();
     if (this.closed && !this.#isStoreDown) return;
     if (this.closed || !isSaved) throw new HttpError(503, 'not_saved', 'The conversation could not be saved.');
-    return { revision: this.#head?.revision ?? 0, refused: this.#journal.receipts.get(posted.actionId) || undefined };
+    return { revision: this.#head?.revision ?? 0, refused: this.#notes.receipts.get(posted.actionId) || undefined };
   }
 
   /** Lets go of the thread. A run that it began goes on, for the next leader to rejoin. */
@@ -201,7 +201,7 @@ export class Leader {
 
   #load(text: string): void {
     this.#leading = false;
-    this.#journal.load(text, (entry) => {
+    this.#notes.load(text, (entry) => {
       this.#core.runner.dispatch({ type: 'load', entry });
       if (this.#core.engine.fault()) throw new Error(this.#core.engine.fault());
     });
@@ -212,25 +212,25 @@ export class Leader {
     this.#leading = true;
     this.#equip();
     if (!isNew) return;
-    if (this.#head?.leader) this.#journal.reindex();
+    if (this.#head?.leader) this.#notes.reindex();
     this.#core.runner.dispatch({ type: 'lead' });
   }
 
   #equip(): void {
     const { tools: page, approvalMode } = this.#caller.setup;
-    const { tools: server, asks } = this.#journal.tiers;
+    const { tools: server, asks } = this.#notes.tiers;
     this.#core.runner.dispatch({ type: 'equip', page, server, asks: asks || approvalMode === 'ask' });
     if (this.#core.engine.fault()) throw new Error(this.#core.engine.fault());
   }
 
   readonly #takeTiers: Steering['guarded'] = (tools, risks = {}, mode = undefined) => {
     if (!this.#leading) return;
-    const known = new Map(Object.entries(this.#journal.tiers.tools));
+    const known = new Map(Object.entries(this.#notes.tiers.tools));
     for (const name of new Set([...Object.keys(tools), ...Object.keys(risks)])) {
       const executes = Object.hasOwn(tools, name) ? Boolean(tools[name]?.execute) : known.get(name)?.executes;
       known.set(name, { risk: risks[name]?.risk, executes });
     }
-    this.#journal.tiers = { tools: Object.fromEntries(known), asks: mode === 'ask' };
+    this.#notes.tiers = { tools: Object.fromEntries(known), asks: mode === 'ask' };
     this.#equip();
   };
 
@@ -286,7 +286,7 @@ export class Leader {
 
   #tellDiagnostics(): void {
     const { diagnostics } = this.#snapshot();
-    this.#journal.news.diagnostics = this.#journal.news.diagnostics.concat(diagnostics.slice(this.#diagnosticsTold));
+    this.#notes.news.diagnostics = this.#notes.news.diagnostics.concat(diagnostics.slice(this.#diagnosticsTold));
     this.#diagnosticsTold = diagnostics.length;
   }
 
@@ -296,13 +296,13 @@ export class Leader {
     if (!whole || !this.#head) {
       this.#savedAt = Date.now();
       this.#tellDiagnostics();
-      const standing = { busy: this.#unsettled > 0, calls: this.#calls.list(), tiers: this.#journal.tiers };
-      const hasNotes = this.#journal.begin(standing);
+      const standing = { busy: this.#unsettled > 0, calls: this.#calls.list(), tiers: this.#notes.tiers };
+      const hasNotes = this.#notes.begin(standing);
       this.#next = { row: this.#row(), isBusy: this.#isBusy() };
       const isHeadTrue = this.#next.isBusy ? this.isAtWork : !this.#head?.leader;
       if (!core && !hasNotes && isHeadTrue) return;
     }
-    return this.#journal.text(core, whole ? this.#protocol : undefined);
+    return this.#notes.text(core, whole ? this.#protocol : undefined);
   }
 
   async #write(entry: Entry): Promise<boolean> {
@@ -311,9 +311,9 @@ export class Leader {
     const held = this.#lease;
     const lease = isBusy ? (held ?? (await this.#takeLease())) : undefined;
     // Text is indexed when the run moves on, and not at each token.
-    const isStep = this.#journal.hasReceipts() || row.status !== this.#head?.status || !isBusy;
-    const passages = isStep ? this.#journal.unindexed() : [];
-    const change = { row, leader: lease?.id, entry, passages, flush: this.#journal.hasReceipts() || !isBusy };
+    const isStep = this.#notes.hasReceipts() || row.status !== this.#head?.status || !isBusy;
+    const passages = isStep ? this.#notes.unindexed() : [];
+    const change = { row, leader: lease?.id, entry, passages, flush: this.#notes.hasReceipts() || !isBusy };
     const isNew = !this.#head;
     // From here on another server may take the thread, so an action must look first.
     if (!isBusy) this.#lease = undefined;
@@ -329,7 +329,7 @@ export class Leader {
       return false;
     }
     this.#head = { ...row, revision: entry.revision, leader: lease?.id };
-    if (isStep) this.#journal.indexed();
+    if (isStep) this.#notes.indexed();
     if (isNew) this.#events.created(row.title, firstWords(this.#snapshot()));
     // A failed try at this entry may have given up the lease already.
     if (held !== lease || !isBusy) this.#events.changed();

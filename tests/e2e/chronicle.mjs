@@ -4,7 +4,7 @@ import { EventEmitter } from 'node:events';
 /** In milliseconds, and the same in every process of the machine. */
 export const now = () => Number(process.hrtime.bigint()) / 1e6;
 
-export class Journal extends EventEmitter {
+export class Chronicle extends EventEmitter {
   counts = new Map();
   /** From the sentence that describes a breach to the name of its rule. */
   breaches = new Map();

@@ -10,7 +10,7 @@ type News = Required<Pick<Notes, 'receipts' | 'data' | 'diagnostics'>>;
 
 const noNews = (): News => ({ receipts: [], data: [], diagnostics: [] });
 
-export class Journal {
+export class EntryNotes {
   /** Every action that the thread has had, so that one counts once however late it comes again. */
   readonly receipts = new Map<string, string>();
   tiers: Tiers = { tools: {} };
