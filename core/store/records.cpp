@@ -72,7 +72,10 @@ void list_call(Fields& field, ToolCall& call) {
              {{"abandoned", Evidence::not_needed},
               {"outcomeUnknown", Evidence::lacking},
               {"resolvedByUser", Evidence::users_word}});
-  list_state(field, call.origin, {{"unannounced", Origin::cancel_reply}, {"cardOnly", Origin::card_only}});
+  list_state(field, call.origin,
+             {{"unannounced", Origin::cancel_reply},
+              {"beforeReplay", Origin::before_replay},
+              {"cardOnly", Origin::card_only}});
   // The first release left this flag on a read whose result came after all.
   if (call.abandoned() && call.status != ToolStatus::cancelled) call.evidence = Evidence::reported;
 

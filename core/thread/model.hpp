@@ -85,8 +85,9 @@ enum class Evidence : std::uint8_t {
 // How the page came to have a card for the call.
 enum class Origin : std::uint8_t {
   stream,
-  cancel_reply,  // The stream is behind that reply, and may yet announce it.
-  card_only      // Requests leave it out: an approval with no call behind it, or a call that was taken back.
+  cancel_reply,   // The stream is behind that reply, and may yet announce it.
+  before_replay,  // It had an effect, and stays unless the replay that took over its answer announces it.
+  card_only       // Requests leave it out: an approval with no call behind it, or a call that was taken back.
 };
 
 struct ToolCall {

@@ -1,6 +1,7 @@
 #include "thread/placement.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "thread/calls.hpp"
 #include "thread/ending.hpp"
@@ -20,8 +21,13 @@ void rewind(State& state, Message& message) {
     const bool same_step = first > 0 && first == index && part.call;
     if (answered || decided || same_step) first = index + 1;
   }
-  remove_parts(state, message, first, false);
-  message.steps = first == 0 ? 0 : message.parts.back()->step + 1;
+  message.steps = first == 0 ? 0 : message.parts[first - 1]->step + 1;
+  // The replay may be of a retry, or of another device's run, which does not bring the calls of earlier runs again.
+  remove_parts(state, message, first, true);
+  for (Part* part : std::span(message.parts).subspan(first)) {
+    part->call->origin = Origin::before_replay;
+    state.tree.touch_fields(*part);
+  }
 }
 
 bool holds(const Message& message, std::string_view message_id) {
@@ -91,6 +97,16 @@ Part& add_part(State& state, PartKind kind, std::string_view id, const Place& pl
                state.run.status == RunStatus::error ? MessageStatus::error : MessageStatus::interrupted);
   }
   return part;
+}
+
+void give_way_to_replay(State& state, std::string_view id, std::string_view name) {
+  Part* const part = state.tree.find_part(PartKind::tool, id);
+  if (part == nullptr || part->message != state.run.answer) return;
+  if (part->call->origin != Origin::before_replay || part->call->name != name) return;
+  forget_call(state, *part);
+  part->message = nullptr;
+  state.last_streamed = nullptr;
+  state.tree.sweep(*state.run.answer);
 }
 
 void remove_parts(State& state, Message& message, std::size_t first, bool keep_effects) {

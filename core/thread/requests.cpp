@@ -74,6 +74,10 @@ bool must_save_first(const State& state) {
 void request_sent(State& state, EffectId request) {
   state.run.due = RequestKind::none;
   state.run.unseen_calls = {};
+  // A call that a new response makes under an old id is another call.
+  for (const Part* part : state.run.answer->parts) {
+    if (part->call && part->call->origin == Origin::before_replay) part->call->origin = Origin::stream;
+  }
   if (!state.run.responding()) await_response(state.run);
   answers_posted(state, request);
 }

@@ -69,6 +69,9 @@ void refuse_large_input(State& state) {
 }  // namespace
 
 void apply(State& state, const ToolStarted& event) {
+  // A call may be the first sign of which answer a replay writes.
+  if (state.run.is_unplaced() && state.run.started()) identify_answer(state, event.place.message_id);
+  give_way_to_replay(state, event.id, event.name);
   Part* part = state.tree.find_part(PartKind::tool, event.id);
   if (part == nullptr || !is_same_call(state, *part, event)) {
     part = &announce_call(state, event);
