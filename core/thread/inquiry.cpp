@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "thread/calls.hpp"
+#include "thread/operations.hpp"
 
 namespace runglass {
 namespace {
@@ -68,66 +69,6 @@ bool take_outcome(State& state, Part& part, const Json& operation) {
 
 bool is_shown_open(const State& state, const Part& part) {
   return part.call->status == ToolStatus::cancelling && leads_to(*part.message, &state.tree.leaf());
-}
-
-bool names(const Json& operation, const Part& part) {
-  return part.call && part.id == operation.string("toolCallId") && operation["step"].count(part.step) == part.step;
-}
-
-// Servers reuse ids. Asked about a call from history, whose run is not known, one may answer for a namesake.
-bool is_of_another_call(const Json& operation, const Part& part) {
-  const ToolCall& call = *part.call;
-  const auto differs = [&operation](const char* key, std::string_view own) {
-    return operation[key].is_string() && operation.string(key) != own;
-  };
-  if (differs("toolCallId", part.id)) return true;
-  if (!call.run_id.empty() || !call.approval.id.empty()) return false;
-  return differs("name", call.name) ||
-         (has_whole_input(call) && operation["input"].present() && operation["input"] != call.input.value());
-}
-
-// An earlier run of the same answer may have used the id too. Its call is over, and this run's list does not have it.
-bool is_of_earlier_run(const Part& part, const UnsettledRun& cancel, const Json& operations) {
-  const ToolCall& call = *part.call;
-  if (is_open(call.status) || call.run_id.empty() || call.run_id == cancel.id) return false;
-  return std::ranges::none_of(operations, [&](const Json& operation) {
-    return names(operation, part) &&
-           (operation["step"].present() || !operation["input"].present() || operation["input"] == call.input.value());
-  });
-}
-
-// The card for an operation, made if the page never saw the call. Null where that cannot be told.
-Part* card_for(State& state, const UnsettledRun& cancel, const Json& operations, const Json& operation) {
-  std::vector<Part*> cards;
-  const Part* last_namesake = nullptr;
-  for (Part* part : cancel.answer->parts) {
-    if (!names(operation, *part)) continue;
-    last_namesake = part;
-    if (!is_of_earlier_run(*part, cancel, operations)) cards.push_back(part);
-  }
-  // Calls that share an id, and that no step tells apart, pair up in order, but only if none is left out.
-  std::size_t place = 0;
-  std::size_t namesakes = 0;
-  for (const Json& other : operations) {
-    if (&other == &operation) place = namesakes;
-    const bool told_apart =
-        other["step"].present() && operation["step"].present() && other["step"] != operation["step"];
-    if (other["toolCallId"] == operation["toolCallId"] && !told_apart) ++namesakes;
-  }
-  if (namesakes < cards.size()) return nullptr;
-  if (place < cards.size()) return cards[place];
-
-  Part& part = state.tree.add_part(*cancel.answer, PartKind::tool, operation.string("toolCallId"));
-  // Results are paired with calls by their id within a step, so one that reuses an id belongs to a later step.
-  if (last_namesake != nullptr) part.step = std::max(part.step, last_namesake->step + 1);
-  part.step = operation["step"].count(part.step);
-  if (part.step > 0) cancel.answer->steps = std::max(cancel.answer->steps, part.step + 1);
-  ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
-  call.run_id = cancel.id;
-  call.take_from_page();
-  call.origin = Origin::cancel_reply;
-  cut_call(state, part);
-  return &part;
 }
 
 }  // namespace
