@@ -76,3 +76,10 @@ test('a trace that 0.1.0 stored reads whole', async () => {
   await store.logs.traces.append('old', ['["sample","t","q"]']);
   assert.deepEqual(await traces.read('old'), [run]);
 });
+
+test('a run that goes on with a turn is kept, however soon after the first it ends', async () => {
+  const traces = new Traces(memoryStore(), Infinity);
+  const asked = [message('q', 'user')];
+  await Promise.all([record(traces, 'first', asked), record(traces, 'next', [...asked, message('a', 'assistant')])]);
+  assert.equal((await traces.read('next')).length, 2);
+});

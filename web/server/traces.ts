@@ -57,6 +57,8 @@ export class Traces {
   /** For each thread on the server, the ids of its transcripts. */
   readonly #ofThreads: Logs;
   readonly #histories: Logs;
+  /** By thread, the last run that is still being recorded. */
+  readonly #recording = new Map<string, Promise<unknown>>();
 
   constructor(store: Store, keepMs: number) {
     this.#runs = store.open(RUNS, { keepMs });
@@ -66,7 +68,22 @@ export class Traces {
     this.#histories = store.open('histories', { keepMs });
   }
 
-  async record({ protocol, body, records, startedAt, owner, threadId, runId, isKept }: FinishedRun): Promise<void> {
+  /** A thread's runs are recorded in order, since one that goes on with a turn joins the transcript of the first. */
+  async record(run: FinishedRun): Promise<void> {
+    const thread = JSON.stringify([run.owner, run.threadId]);
+    const recorded = Promise.allSettled([this.#recording.get(thread)]).then(() => this.#record(thread, run));
+    this.#recording.set(thread, recorded);
+    try {
+      await recorded;
+    } finally {
+      if (this.#recording.get(thread) === recorded) this.#recording.delete(thread);
+    }
+  }
+
+  async #record(
+    thread: string,
+    { protocol, body, records, startedAt, owner, threadId, runId, isKept }: FinishedRun,
+  ): Promise<void> {
     const endedAt = new Date().toISOString();
     const { messages, message } = body;
     const question = objectsIn(messages).findLast(({ role }) => role === 'user');
@@ -78,7 +95,6 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const thread = JSON.stringify([owner, threadId]);
     const run: StoredRun = { protocol, events, declined: declinedBy(protocol, body) };
     if (opensTurn) run.request = isKept ? { messages: question && [question], message } : { message };
     if (opensTurn && !isKept) {
