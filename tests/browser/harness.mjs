@@ -112,7 +112,7 @@ export async function copyWith(copy) {
     }).observe(element, { attributes: true, childList: true });
   });
   await copy.click();
-  await copy.page().waitForFunction('copied');
+  await copy.page().waitForFunction(() => window.copied);
   return copy.page().evaluate(() => navigator.clipboard.readText());
 }
 

@@ -20,15 +20,15 @@ export function mountChat(parent: ParentNode, store: Store, options: ChatOptions
 
   const welcome = welcomeView(context);
   const thread = threadView(el('div', 'thread'), context);
-  const content = el('div', 'column', welcome.element, thread.element);
+  const prompts = promptsView(context);
+  const content = el('div', 'column', welcome.element, thread.element, prompts.element);
   const scroller = el('div', 'scroller', content);
   withAttributes(scroller, { tabindex: 0, role: 'region', 'aria-label': context.strings.conversation });
   const follower = follow(scroller, content, context);
 
-  const prompts = promptsView(context);
   const composer = composerView(store, context, element, follower.jump);
   const announcer = announcerView(context, thread);
-  const dock = el('div', 'dock', follower.element, prompts.element, context.interactive && composer.element);
+  const dock = el('div', 'dock', follower.element, context.interactive && composer.element);
   element.append(scroller, dock, announcer.element);
 
   // On a touch screen, the composer's focus would bring up a keyboard that nobody asked for.
