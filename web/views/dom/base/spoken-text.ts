@@ -1,6 +1,6 @@
 const INLINE = 'a, code, del, em, kbd, mark, span, strong, sub, sup, u';
 const UNSPOKEN = 'button, [aria-hidden=true], [hidden], [data-unsourced=hide] :is(.rg-unsourced, [data-emptied])';
-const TEXTS = ':scope > .rg-parts > .rg-text, :scope > * > .rg-later-parts > * > * > .rg-text';
+const TEXTS = '.rg-text:not(.rg-card *)';
 
 /**
  * A message's answer as it is shown, without Markdown's markers, its cards or its buttons. Reading stops soon after

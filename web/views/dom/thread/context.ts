@@ -7,6 +7,7 @@ import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { focusedNear } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
+import type { Piece, Pieces } from './pieces.ts';
 import { type ThreadStrings, threadStrings } from './strings.ts';
 
 /** Follows one answer, and has a say in how its parts are drawn. Its element goes below them. */
@@ -35,6 +36,10 @@ export interface ThreadOptions {
   data?: Record<string, Slot<DataPart>>;
   /** Takes the place of the shared state's plain card. False shows none. */
   state?: Slot<unknown> | false;
+  /** Each takes the place of a stock piece. */
+  pieces?: Pieces;
+  /** By tool name: takes the place of the call's card. False hides it, for as long as it needs nothing of the reader. */
+  toolCards?: Record<string, Piece<ToolPart>>;
   plugins?: readonly ThreadPlugin[];
   strings?: Partial<ThreadStrings>;
   markdown?: MarkdownViewOptions;

@@ -1,11 +1,12 @@
 // The row below a message that has ended: versions, copy, edit, regenerate, thumbs and usage.
 import type { Message, Usage } from '../../../session/snapshot.ts';
-import { el, fill, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
+import { el, fill, focusedNear, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
 import type { Context } from './context.ts';
 import { feedbackView } from './feedback.ts';
 import { messageEditor, messageText } from './message-editor.ts';
+import { pieceView } from './pieces.ts';
 
 const COPY_NOTICE_MS = 2000;
 
@@ -49,23 +50,9 @@ function branchPicker(context: Context, id: string, branches: readonly string[])
   ];
 }
 
-/** `content` is hidden while the message is being edited. */
-export function actionsView(first: Message, context: Context, content: HTMLElement): View<Message> {
+function rowView(first: Message, context: Context, footer: HTMLElement, edit: () => void): View<Message> {
   const { strings, options, interactive, dispatch } = context;
   let message = first;
-
-  function edit(): void {
-    const close = () => {
-      editor.element.remove();
-      content.hidden = row.hidden = false;
-      change.focus();
-    };
-    const editor = messageEditor(message, context, close);
-    content.hidden = row.hidden = true;
-    element.append(editor.element);
-    editor.field.focus();
-  }
-
   const change =
     message.role === 'user'
       ? iconButton('edit', strings.editMessage, edit)
@@ -75,7 +62,6 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
   const slots = slotViews(options.plugins?.map((plugin) => plugin.messageActions) ?? [], context);
   const copy = copyButton(context, () => message);
   const row = el('div', 'actions', picker, copy, interactive && change, ...slots.elements, usage);
-  const element = el('div', 'footer', row);
   let feedback: View<Message> | undefined;
 
   const drawPicker = whenChanged((id: string, branches?: readonly string[]) =>
@@ -88,19 +74,59 @@ export function actionsView(first: Message, context: Context, content: HTMLEleme
   });
 
   return {
-    element,
+    element: row,
     update(next) {
       message = next;
       copy.hidden = !message.parts.some((part) => part.type === 'text');
       drawPicker(message.id, message.branches);
       drawUsage(message.usage);
       if (message.feedback && interactive && !feedback) {
-        feedback = feedbackView(context, element);
+        feedback = feedbackView(context, footer);
         change.after(feedback.element);
       }
       feedback?.update(message);
       slots.update(message);
     },
     dispose: slots.dispose,
+  };
+}
+
+/** Draws the row into `footer`. While the message is being edited, the editor takes the place of the row and the parts. */
+export function actionsView(
+  first: Message,
+  context: Context,
+  footer: HTMLElement,
+  article: HTMLElement,
+): View<Message> {
+  let message = first;
+
+  function edit(): void {
+    if (article.hasAttribute('data-editing')) return;
+    const opener = focusedNear(footer) as HTMLElement | null;
+    const close = () => {
+      editor.element.remove();
+      article.toggleAttribute('data-editing', false);
+      row.element.hidden = false;
+      opener?.focus();
+    };
+    const editor = messageEditor(message, context, close);
+    article.toggleAttribute('data-editing', true);
+    row.element.hidden = true;
+    footer.append(editor.element);
+    editor.field.focus();
+  }
+
+  const row = pieceView(
+    context.options.pieces?.actions,
+    { dispatch: context.dispatch, edit: first.role === 'user' ? edit : undefined },
+    { whole: () => rowView(first, context, footer, edit) },
+  );
+  footer.append(row.element);
+  return {
+    ...row,
+    update(next) {
+      message = next;
+      row.update(message);
+    },
   };
 }

@@ -6,9 +6,10 @@ import { createList, type Placement, type View } from '../base/list.ts';
 import { card } from './card.ts';
 import type { AnswerView, Context } from './context.ts';
 import { contextView, dataView } from './data.ts';
+import { pieceView } from './pieces.ts';
 import { fileView, sourceView } from './references.ts';
 import { markdownView, plainTextView, reasoningView } from './text.ts';
-import { toolView } from './tool.ts';
+import { callView } from './tool.ts';
 import { valueSection } from './value.ts';
 
 /** An answer's later parts go in batches. Most answers have none, and keep their parts side by side. */
@@ -63,15 +64,18 @@ function subagentView(context: Context): View<SubagentPart> {
 
 /** What the user wrote is shown as written, and what the model wrote as Markdown. */
 export function partsView(context: Context, isAnswer: boolean, answer?: AnswerView): View<readonly Part[]> {
+  const { pieces } = context.options;
   const element = el('div', 'parts');
   const usual = (part: Part, markdown?: MarkdownViewOptions): View<Part> => {
     switch (part.type) {
       case 'text':
-        return isAnswer ? markdownView(context, markdown) : plainTextView();
+        return isAnswer
+          ? markdownView(context, markdown)
+          : pieceView(pieces?.bubble, context, { whole: plainTextView });
       case 'reasoning':
-        return reasoningView(context);
+        return pieceView(pieces?.reasoning, context, { whole: () => reasoningView(context) });
       case 'tool':
-        return toolView(context);
+        return callView(part, context);
       case 'source':
         return sourceView();
       case 'file':

@@ -5,6 +5,7 @@ import { createList, type View } from '../base/list.ts';
 import { spelledText } from '../base/spelled.ts';
 import { approvalView } from './approval.ts';
 import type { Context } from './context.ts';
+import { pieceView } from './pieces.ts';
 import type { ThreadStrings } from './strings.ts';
 
 /** The calls among these parts, with those of sub-agents. */
@@ -25,7 +26,9 @@ export function promptsView(context: Context): View<Snapshot> {
   const { strings, interactive, dispatch } = context;
   const cards = el('div', 'approvals');
   const question = el('div', 'question');
-  const approvals = createList(cards, (part: ToolPart) => approvalView(part, context));
+  const approvals = createList(cards, (part: ToolPart) =>
+    pieceView(context.options.pieces?.approval, context, { whole: () => approvalView(part, context) }),
+  );
 
   const drawApprovals = whenChanged((parts?: readonly Part[]) =>
     approvals.update(callsIn(parts).filter((call) => call.status === 'awaiting_approval' && !call.approval?.decision)),

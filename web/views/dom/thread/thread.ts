@@ -6,6 +6,7 @@ import { createList, type Placement, type View } from '../base/list.ts';
 import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
 import { stateView } from './data.ts';
 import { messageView } from './message.ts';
+import { pieceView } from './pieces.ts';
 import { promptsView } from './prompts.ts';
 import { runStatusView } from './run-status.ts';
 
@@ -22,7 +23,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
     (message: Message) => messageView(message, context),
   );
   const state = stateView(context);
-  const status = runStatusView(context);
+  const status = pieceView(context.options.pieces?.status, context, { whole: () => runStatusView(context) });
   element.append(holder, state.element, status.element);
 
   const drawState = whenChanged(state.update);
@@ -45,6 +46,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
     dispose() {
       messages.dispose();
       state.dispose?.();
+      status.dispose?.();
     },
   };
 }

@@ -7,6 +7,7 @@ import { spelledText, startOf } from '../base/spelled.ts';
 import { textEntry } from '../base/text-entry.ts';
 import { card } from './card.ts';
 import type { Context } from './context.ts';
+import { pieceView } from './pieces.ts';
 import type { Phrase, ThreadStrings } from './strings.ts';
 import { isRecord, shownInput, valueBlock, valueSection } from './value.ts';
 
@@ -160,4 +161,9 @@ export function toolView(context: Context): View<ToolPart> {
     },
     dispose: () => own?.dispose?.(),
   };
+}
+
+export function callView({ name }: ToolPart, context: Context): View<ToolPart> {
+  const { toolCards, pieces } = context.options;
+  return pieceView(named(toolCards, name) ?? pieces?.tool, context, { whole: () => toolView(context) });
 }
