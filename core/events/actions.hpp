@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "base/json.hpp"
 #include "events/status.hpp"
@@ -43,6 +44,8 @@ inline constexpr ActionType listed_actions[] = {ActionType::send,    ActionType:
                                                 ActionType::respond, ActionType::resolve_outcome,
                                                 ActionType::confirm};
 
+inline constexpr const char* bad_removed_files = "removeFiles must list places among the message's files";
+
 namespace action {
 
 struct Send {
@@ -64,7 +67,7 @@ struct Edit {
   std::string message_id;
   std::string text;
   Json body;
-  Json removed_files;  // Places among the files that the user attached, from 0.
+  std::vector<std::uint32_t> removed_files;  // Places among the files that the user attached, from 0.
 };
 struct SwitchBranch {
   std::string message_id;

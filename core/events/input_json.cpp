@@ -20,6 +20,17 @@ std::optional<ToolStatus> read_status(std::string_view name) {
   return index < std::size(tool_status_names) ? std::optional(static_cast<ToolStatus>(index)) : std::nullopt;
 }
 
+Action read_edit(const Json& json) {
+  action::Edit edit{text_at(json, "messageId"), text_at(json, "text"), json["body"]};
+  const Json& places = json["removeFiles"];
+  bool is_valid = places.is_array() || !places.has_value();
+  for (const Json& place : places) {
+    is_valid = is_valid && place.number(-1) == place.count();
+    edit.removed_files.push_back(place.count());
+  }
+  return is_valid ? Action(std::move(edit)) : action::Unusable{"edit", bad_removed_files};
+}
+
 std::optional<Report> read_report(const Json& json) {
   const std::string_view type = json.string("type");
   const EffectId id = json["id"].count();
@@ -53,7 +64,7 @@ Action read_action(const Json& json) {
     case ActionType::stop: return action::Stop{};
     case ActionType::retry: return action::Retry{};
     case ActionType::regenerate: return action::Regenerate{string_if_any(json, "messageId"), json["body"]};
-    case ActionType::edit: return action::Edit{message_id, text_at(json, "text"), json["body"], json["removeFiles"]};
+    case ActionType::edit: return read_edit(json);
     case ActionType::switch_branch: return action::SwitchBranch{message_id};
     case ActionType::approve: return action::Approve{call_id, json["input"], text_if_any(json, "inputText")};
     case ActionType::reject: return action::Reject{call_id, text_at(json, "reason")};
@@ -104,7 +115,10 @@ Json write_action(const action::Regenerate& regenerate) {
 Json write_action(const action::Edit& edit) {
   Json json = Json::typed("edit");
   json.set("messageId", edit.message_id).set("text", edit.text).set("body", edit.body);
-  return json.set("removeFiles", edit.removed_files);
+  for (const std::uint32_t place : edit.removed_files) {
+    json.ensure("removeFiles", Json::Kind::array).push(Json::of_number(place));
+  }
+  return json;
 }
 
 }  // namespace runglass

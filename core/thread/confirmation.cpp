@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "thread/unsettled.hpp"
 
@@ -47,14 +48,16 @@ bool passes(State& state, Confirmation question, const Confirmation* confirmed) 
     state.confirmation = std::move(question);
     return false;
   }
-  if (confirmed == nullptr) return true;
-  if (confirmed->unsettled) waive_unsettled(state);
+  if (confirmed != nullptr && confirmed->unsettled) waive_unsettled(state);
+  return true;
+}
+
+void mark_as_seen(State& state, const Json& calls) {
   Json unseen;
   for (const Json& call : state.run.unseen_calls) {
-    if (std::ranges::count(confirmed->calls, call) == 0) unseen.push(call);
+    if (std::ranges::count(calls, call) == 0) unseen.push(call);
   }
   state.run.unseen_calls = std::move(unseen);
-  return true;
 }
 
 Confirmation retry_question(const State& state, bool unsettled) {
@@ -67,7 +70,9 @@ bool may_go_back(State& state, const Message& prompt, Confirmation question, con
   Passed passed = passed_after(state, prompt);
   question.calls = std::move(passed.effects);
   question.unsettled = is_in_doubt_for_good(state) || (passed.unsettled && runs_effects_unasked(state));
-  return passes(state, std::move(question), confirmed);
+  if (!passes(state, std::move(question), confirmed)) return false;
+  if (confirmed != nullptr) mark_as_seen(state, confirmed->calls);
+  return true;
 }
 
 Json unseen_effects(const State& state) {
@@ -87,5 +92,31 @@ bool may_retry(State& state, const Confirmation* confirmed) {
 }
 
 void ask_before_retry(State& state, bool unsettled) { state.confirmation = retry_question(state, unsettled); }
+
+Json calls_on_other_branches(const State& state) {
+  Json calls;
+  // A branch begins only where a message has several children, and most threads have none.
+  std::vector<const Message*> left;
+  for (const Message* kept = state.run.answer; kept->parent != nullptr; kept = kept->parent) {
+    for (const Message* sibling : kept->parent->children) {
+      if (sibling != kept) left.push_back(sibling);
+    }
+  }
+  while (!left.empty()) {
+    const Message& message = *left.back();
+    left.pop_back();
+    for (const Message* child : message.children) left.push_back(child);
+    const Message* prompt = &message;
+    while (prompt->role != Role::user && prompt->parent != nullptr) prompt = prompt->parent;
+    for (const Part* part : message.parts) {
+      if (!is_backend_effect(part)) continue;
+      Json call = Json::object();
+      call.set("toolCallId", part->id).set("turn", prompt->wire_id()).set("runId", part->call->run_id);
+      call.set_number("step", part->step).set_bool("hasResult", part->call->status == ToolStatus::completed);
+      calls.push(call);
+    }
+  }
+  return calls;
+}
 
 }  // namespace runglass

@@ -68,8 +68,9 @@ bool was_content_refused(const Run& run) {
 // A file that the server refuses would be refused with every later message. Only files that have had no answer are
 // left out, so nothing that the model has replied to changes.
 void leave_out_refused_files(State& state) {
-  if (!was_content_refused(state.run)) return;
-  for (Message* prompt = &state.tree.leaf(); prompt != nullptr; prompt = prompt->parent) {
+  Message& last = state.tree.leaf();
+  if (!was_content_refused(state.run) || !leads_to(*state.run.answer->parent, &last)) return;
+  for (Message* prompt = &last; prompt != nullptr; prompt = prompt->parent) {
     if (prompt->role != Role::user && is_shown(*prompt)) return;
     for (Part* part : prompt->parts) {
       if (!is_file(part)) continue;
@@ -80,9 +81,9 @@ void leave_out_refused_files(State& state) {
 }
 
 void submit(State& state, const action::Send& action) {
-  leave_out_refused_files(state);
   clear_the_way(state);
   if (Message* const seen = state.tree.message_at(action.after)) state.tree.show(*seen);
+  leave_out_refused_files(state);
   Message& message = add_user_message(state, state.tree.leaf(), action.text);
   message.metadata = action.metadata;
   for (const Json& file : action.files) state.tree.add_part(message, PartKind::file, {}).fields = file;
@@ -100,21 +101,15 @@ action::Send take(State& state, std::vector<QueuedMessage>::iterator queued) {
 }
 
 // The files and the page's context that an edit takes over. Nothing if it removes a file that the message lacks.
-std::optional<std::vector<const Part*>> parts_carried_over(const Message& original, const Json& removed_files) {
+std::optional<std::vector<const Part*>> parts_carried_over(const Message& original,
+                                                           std::span<const std::uint32_t> removed) {
   std::vector<const Part*> carried;
-  std::size_t files = 0;
-  std::size_t removed = 0;
+  std::uint32_t files = 0;
   for (const Part* part : original.parts) {
-    if (is_context(*part)) carried.push_back(part);
-    if (is_context(*part) || !is_file(part)) continue;
-    const auto place = static_cast<double>(files++);
-    const auto count =
-        std::ranges::count_if(removed_files, [place](const Json& named) { return named.number(-1) == place; });
-    if (count == 0) carried.push_back(part);
-    removed += static_cast<std::size_t>(count);
+    if (is_context(*part) || (is_file(part) && std::ranges::count(removed, files++) == 0)) carried.push_back(part);
   }
-  const bool is_list = removed_files.is_array() || !removed_files.has_value();
-  return is_list && removed == removed_files.size() ? std::optional(carried) : std::nullopt;
+  const bool all_exist = std::ranges::all_of(removed, [files](std::uint32_t place) { return place < files; });
+  return all_exist ? std::optional(carried) : std::nullopt;
 }
 
 Message& add_edited(State& state, const Message& original, std::string_view text,
@@ -165,7 +160,7 @@ const char* edit(State& state, const action::Edit& action, const Confirmation* c
   if (prompt == nullptr) return "no message has that id";
   if (prompt->role != Role::user) return "only the user's own messages can be edited";
   const auto carried = parts_carried_over(*prompt, action.removed_files);
-  if (!carried) return "removeFiles must list places among the message's files";
+  if (!carried) return bad_removed_files;
   if (const char* refusal = check_message(state, action.text, std::ranges::any_of(*carried, is_file))) return refusal;
   if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
   leave_branch(state);

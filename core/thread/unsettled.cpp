@@ -56,21 +56,6 @@ void repeat_soon(State& state, UnsettledRun& run) {
   run.repeat_at = state.now + back_off(first_repeat, run.failures++);
 }
 
-bool is_backend_effect(const Part* part) {
-  return part->call && !part->call->on_page() && !part->call->card_only() && part->call->risk != Risk::read;
-}
-
-template <typename Predicate>
-bool has_part(const State& state, Predicate fits) {
-  return std::ranges::any_of(state.tree.messages(),
-                             [&](const auto& message) { return std::ranges::any_of(message->parts, fits); });
-}
-
-bool backend_has_effects(const State& state) {
-  const auto declares_one = [](const Json& tool) { return !is_offered(tool) && !tool.is("risk", "read"); };
-  return std::ranges::any_of(state.config.tools, declares_one) || has_part(state, is_backend_effect);
-}
-
 // The last part of the message that a request would carry as content.
 Part* last_content(const Message& message) {
   for (std::size_t index = message.parts.size(); index-- > 0;) {
@@ -104,11 +89,6 @@ void note_on_prompt(State& state, Message& prompt) {
 void tell_model(State& state, const UnsettledRun& run) {
   Message& cut = *run.answer;
   Part* const last = last_content(cut);
-  const bool goes_on = &cut == state.run.answer;
-  // With no sign of the run and none of a tool, the request stays exactly what it was. A backend that accounts for its
-  // runs is taken to have tools.
-  const bool left_a_sign = run.heard && (last != nullptr || goes_on);
-  if (!left_a_sign && !state.config.accounts_for_runs && !backend_has_effects(state)) return;
   // An answer with no content is left out of a request, so the note goes with its prompt. Other answers to that
   // prompt were written without it, and what the model has been sent must stay as it was.
   Message& prompt = *cut.parent;
@@ -223,8 +203,12 @@ bool owes_account(const State& state) {
   return std::ranges::count(state.unsettled, Standing::owed, &UnsettledRun::standing) > 0;
 }
 
+bool is_backend_effect(const Part* part) {
+  return part->call && !part->call->on_page() && !part->call->card_only() && part->call->risk != Risk::read;
+}
+
 bool runs_effects_unasked(const State& state) {
-  return has_part(state, [&state](const Part* part) {
+  const auto ran_unasked = [&state](const Part* part) {
     if (!is_backend_effect(part) || is_offered(state.config.tools.member(part->call->name))) return false;
     const ToolCall& call = *part->call;
     // A user who has just checked what the cut answer did need not be asked about it again.
@@ -232,7 +216,9 @@ bool runs_effects_unasked(const State& state) {
         call.resolved_by_user() && std::ranges::count(state.unsettled, part->message, &UnsettledRun::answer) > 0;
     const bool user_had_a_say = call.approval.decision != Approval::Decision::none || was_checked;
     return call.risk == Risk::irreversible && !user_had_a_say && may_have_run(call);
-  });
+  };
+  return std::ranges::any_of(state.tree.messages(),
+                             [&](const auto& message) { return std::ranges::any_of(message->parts, ran_unasked); });
 }
 
 bool is_in_doubt(const State& state) {

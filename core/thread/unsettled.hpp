@@ -46,6 +46,8 @@ bool awaits_account(const State& state);
 bool owes_account(const State& state);
 // Whether a request could repeat unseen work, so that the user has to be asked.
 bool is_in_doubt(const State& state);
+// Whether the part is a call that the backend runs, and that may do more than read.
+bool is_backend_effect(const Part* part);
 // Whether the backend has run, or tried to run, an irreversible tool of this thread with no approval.
 bool runs_effects_unasked(const State& state);
 // The user has chosen to go on.

@@ -170,6 +170,73 @@ describe('both devices retry a turn that brought nothing', () => {
   });
 });
 
+describe('a device that is behind', () => {
+  const message = (protocol, role, text) => ({
+    id: text,
+    role,
+    ...(protocol === 'ag-ui' ? { content: text } : { parts: [{ type: 'text', text }] }),
+  });
+  /** The kit has answered the last message with no call, and each device has a copy of that. */
+  async function copies(t, protocol) {
+    const jobs = [];
+    const app = await twoDevices(t, { protocol, jobs, reusesIds: true });
+    const history = ['Hi', 'Hello', 'Do it', 'Shall I?'].map((text, index) =>
+      message(protocol, index % 2 ? 'assistant' : 'user', text),
+    );
+    await app.open(0, history).session.regenerate();
+    jobs.push(TICKET);
+    return { ...app, devices: [0, 1].map((place) => app.open(place, history)) };
+  }
+  const moves = {
+    regenerates: ({ session }) => session.regenerate(),
+    edits: ({ session }) => session.edit('Do it', 'Do it now'),
+    'says to go on': ({ session }) => session.send('Go on'),
+  };
+
+  for (const protocol of ['ai-sdk', 'ag-ui']) {
+    for (const [first, second] of Object.keys(moves).flatMap((a) => Object.keys(moves).map((b) => [a, b]))) {
+      test(`${protocol}: is shown the call when one ${first} and the other ${second}`, async (t) => {
+        const { devices, effects } = await copies(t, protocol);
+        await moves[first](devices[0]);
+        await moves[second](devices[1]);
+        assert.match(devices[1].run().error.message, /already called create_ticket/);
+        await devices[1].session.retry();
+        assert.deepEqual([effects, devices[1].run().status], [times(1), 'done']);
+        assert.deepEqual(devices[1].receipts(), ['receipt 1']);
+      });
+    }
+  }
+});
+
+describe('one device that starts again from `messages`', () => {
+  const withoutCalls = (message) => ({ ...message, parts: message.parts.filter(({ type }) => type === 'text') });
+  for (const [name, keep] of Object.entries({
+    'with the shown branch alone': (messages) => messages,
+    'without its calls': (messages) => messages.map(withoutCalls),
+    'without its older turns': (messages) => messages.slice(2),
+    'with none': () => [],
+  })) {
+    test(`${name} is told of no call`, async (t) => {
+      let history;
+      const onRun = (body) => {
+        history = body.messages;
+      };
+      const app = await twoDevices(t, { jobs: [TICKET], onRun });
+      const before = app.open(0);
+      await before.session.send('Do it');
+      before.session.regenerate();
+      await before.session.confirm();
+      await before.session.send('And again');
+      app.state.isProviderDown = true;
+      await before.session.send('This request only brings the history');
+      app.state.isProviderDown = false;
+      const after = app.open(1, keep(history.slice(0, -1)));
+      await after.session.send('Once more');
+      assert.deepEqual([after.run().status, app.effects], ['done', times(4)]);
+    });
+  }
+});
+
 describe('what still runs', () => {
   for (const [name, body] of Object.entries({
     'a regeneration': { trigger: 'regenerate-message' },

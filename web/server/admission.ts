@@ -5,7 +5,7 @@
 // holds, since another page may have decided first. If one does not hold, the request gets a 409 with the truth.
 import { isSameArguments, isSameValue } from './arguments.ts';
 import type { Decision, Dialect, Evidence, Opening, ShownCall } from './dialects/dialect.ts';
-import { badRequest, HttpError, type Json, optionalCount } from './http.ts';
+import { badRequest, HttpError, type Json, objectsIn, optionalCount } from './http.ts';
 import {
   type CallEntry,
   type CallFacts,
@@ -18,6 +18,7 @@ import { type Located, narrowed, type Thread } from './thread.ts';
 
 const OPEN_CALLS_MAX = 256;
 const DECISIONS_MAX = 4 * OPEN_CALLS_MAX;
+const OTHER_CALLS_MAX = 4096;
 /** On AG-UI, the calls of earlier turns are looked at only once the stale `resume` entries are gone. */
 const MENDS_MAX = 2;
 
@@ -104,7 +105,10 @@ export interface Admitted {
  */
 export async function admit(thread: Thread, runId: string, dialect: Dialect, body: Json, mends = 0): Promise<Admitted> {
   const opening = dialect.opening(body);
-  opening.steps = optionalCount(body, 'step') ?? opening.steps;
+  const step = optionalCount(body, 'step');
+  opening.steps = step ?? opening.steps;
+  // Only a Runglass page counts its steps.
+  if (step !== undefined) opening.otherCalls = objectsIn(body.otherCalls).slice(-OTHER_CALLS_MAX) as ShownCall[];
   const fresh = opening.decisions.filter(({ isOld }) => !isOld);
   if (Math.max(opening.openCalls.length, fresh.length) > OPEN_CALLS_MAX) {
     throw badRequest(`The history has more than ${OPEN_CALLS_MAX} calls without an outcome.`);

@@ -4,11 +4,13 @@
 // own model call, and each model makes the next tool call, under an id of its own. So before a call with an effect
 // starts, its run writes an intent in the ledger, and looks at the intents before it. An earlier call of the same
 // tool that this run's history lacks is a missed call: the model cannot have known of it.
+// other-answers.ts finds the missed calls that were made for other answers.
 import type { Carried } from './admission.ts';
 import { isSameArguments } from './arguments.ts';
-import type { Opening } from './dialects/dialect.ts';
+import type { Opening, ShownCall } from './dialects/dialect.ts';
 import { randomId } from './http.ts';
-import type { AnswerAddress, CallFacts, CallRecord, Intent, Outcome, RunRecord } from './ledger.ts';
+import type { AnswerAddress, CallFacts, CallRecord, Entry, Intent, Outcome, RunRecord } from './ledger.ts';
+import { callsLeftBehind, keysMissedBy } from './other-answers.ts';
 import { narrowed, type Thread } from './thread.ts';
 
 /** A call of another run that started, with what became of it. */
@@ -26,13 +28,14 @@ interface MissedCall {
 export function answerOf(
   thread: Thread,
   runId: string,
-  { turn, messageId, startsOver }: Opening,
+  { turn, turns, messageId, startsOver }: Opening,
   carried: Carried[],
   askingRuns: RunRecord[],
 ): AnswerAddress | undefined {
   if (typeof turn !== 'string') return undefined;
   const { threadId, ledger } = thread;
-  if (startsOver) return { threadId, turn, id: JSON.stringify([turn, runId]) };
+  const previousTurn = turns?.at(-2);
+  if (startsOver) return { threadId, turn, previousTurn, id: JSON.stringify([turn, runId]) };
 
   const ofTurn = (run: RunRecord) => run.began?.answer?.turn === turn;
   const hasMessage = ({ began, calls }: RunRecord) =>
@@ -43,7 +46,7 @@ export function answerOf(
     carried.flatMap(({ announcedBy }) => announcedBy ?? []).findLast(ofTurn) ??
     narrowed([...ledger.runs.values()].filter(ofTurn), hasMessage).at(-1) ??
     askingRuns.findLast(ofTurn);
-  return { threadId, turn, id: JSON.stringify([turn]), ...earlier?.began?.answer, messageId };
+  return { threadId, turn, previousTurn, id: JSON.stringify([turn]), ...earlier?.began?.answer, messageId };
 }
 
 /** One run's view of the calls that other runs have made for its answer. */
@@ -74,10 +77,14 @@ export class Answer {
     return this.#toShow.size > 0;
   }
 
+  callsLeftBehind(): Entry[] {
+    return callsLeftBehind(this.#thread.ledger, this.#opening);
+  }
+
   /** The calls that stand for the missed ones in this run. Each keeps its id, unless the page has that id already. */
   copiesOfMissed(): Omit<MissedCall, 'key'>[] {
     const takenIds = new Set([...this.#run.calls].map(({ facts }) => facts.toolCallId));
-    for (const { toolCallId } of this.#opening.turnCalls ?? []) takenIds.add(toolCallId);
+    for (const { toolCallId } of this.#turnCalls()) takenIds.add(toolCallId);
     return [...this.#toShow.values()].map(({ key, facts: { name, input, toolCallId: id }, outcome }) => {
       const toolCallId = takenIds.has(id) ? randomId() : id;
       takenIds.add(toolCallId);
@@ -87,14 +94,14 @@ export class Answer {
 
   /**
    * Records the intent to start a call, and waits for the outcome of each missed call that came before it.
-   * Gives the one that has the same arguments. If there are only others, the run is behind from now on.
+   * Gives the one of this answer that has the same arguments. If there are only others, the run is behind from now on.
    */
   async checkMissed(key: string, facts: CallFacts, signal: AbortSignal): Promise<MissedCall | undefined> {
     const { ledger } = this.#thread.sibling(this.#address.threadId);
     const { id: answer } = this.#address;
     const call = { threadId: this.#thread.threadId, runId: this.#run.runId, key, name: facts.name };
     await ledger.record({ type: 'intent', answer, call });
-    const intents = ledger.intents.get(answer) ?? [];
+    const { intents } = ledger;
     // An approved call may be claimed by several runs, and the first claim is its place in the order.
     const earlier = intents.slice(
       0,
@@ -104,21 +111,31 @@ export class Answer {
     const rivals = earlier.filter((intent) => intent.name === facts.name && !isOwn(intent));
     if (rivals.length === 0) return undefined;
 
-    const known = await this.#knownKeys(intents);
+    const ofAnswer = intents.filter((intent) => intent.answer === answer);
+    const known = await this.#knownKeys(ofAnswer);
+    const missedByPage = keysMissedBy(this.#thread.ledger, this.#opening);
     const started: MissedCall[] = [];
     for (const rival of new Map(rivals.map((intent) => [intent.key, intent])).values()) {
-      const missed = !known.has(rival.key) && (await this.#settled(rival, signal));
+      const isMissed = missedByPage.has(rival.key) || (rival.answer === answer && !known.has(rival.key));
+      const missed = isMissed && (await this.#settled(rival, signal));
       if (missed) started.push(missed);
     }
     if (signal.aborted) return undefined;
     const others = started.filter((missed) => !this.#told.has(missed.key));
-    const same = others.find((missed) => isSameArguments(missed.facts, facts));
+    // In another answer, the user may have meant the job to be done twice, so only the model can decide.
+    const same = others.find(
+      (missed) => ofAnswer.some((intent) => intent.key === missed.key) && isSameArguments(missed.facts, facts),
+    );
     if (same) this.#told.add(same.key);
     else if (others.length > 0) {
       this.heldBack.add(key);
       for (const missed of others) this.#toShow.set(missed.key, missed);
     }
     return same;
+  }
+
+  #turnCalls(): ShownCall[] {
+    return this.#opening.calls?.filter(({ turn }) => turn === this.#opening.turn) ?? [];
   }
 
   /** Nothing if the call never ran, or only took another's result. */
@@ -140,7 +157,7 @@ export class Answer {
   async #knownKeys(intents: Intent[]): Promise<Set<string>> {
     const calls = await this.#callsOfOtherRuns(intents);
     const seen = new Set<CallRecord>();
-    for (const shown of this.#opening.turnCalls ?? []) {
+    for (const shown of this.#turnCalls()) {
       // Models reuse ids, so each call of the history accounts for one call of the ledger: the one most like it.
       const [call] = narrowed(
         calls.filter((call) => call.facts.toolCallId === shown.toolCallId && !seen.has(call)),

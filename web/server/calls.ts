@@ -77,7 +77,7 @@ export class RunCalls implements Observer {
     const { turn, steps } = this.#opening;
     call.guarded = facts.guarded ?? call.guarded ?? this.#guardedNames.has(facts.name ?? '');
     const step = steps === undefined ? undefined : Math.max(steps + this.#steps - 1, 0);
-    const place = !call.placed && { turn, messageId: this.#messageId, step };
+    const place = !call.placed && { turn, messageId: this.#messageId, step, announced: true };
     call.placed = true;
     this.#entries.push(this.#entry(call, { ...place, ...facts, guarded: call.guarded }));
   }

@@ -54,6 +54,8 @@ export interface CallFacts {
   messageId?: string;
   step?: number;
   approvalId?: string;
+  /** The stream has shown it. */
+  announced?: boolean;
   /** Its tool went through `guard`, so it cannot run unless the ledger lets it start. */
   guarded?: boolean;
   /** It is not a real call. It holds the place of an AG-UI interrupt that asks about something else. */
@@ -72,6 +74,8 @@ export interface AnswerAddress {
   threadId: string;
   id: string;
   turn: string;
+  /** The turn before it in the request's history. */
+  previousTurn?: string;
   /** The id that this request's history gives the answer. */
   messageId?: string;
 }
@@ -137,6 +141,7 @@ export type CallEntry =
   | { type: 'start'; key: string; lease: string; copy?: { key: string; outcome: Outcome } }
   | { type: 'outcome'; key: string; outcome: Outcome }
   | { type: 'bar'; key: string; declined?: boolean }
+  | { type: 'left-behind'; key: string }
   | ({ type: 'asked'; key: string; approvalId: string } & Terms)
   | { type: 'approved' | 'retracted'; key: string; approvalId: string; by: string; edit?: unknown };
 
@@ -190,6 +195,8 @@ export interface CallRecord {
   declined?: boolean;
   /** It was still free to start when the store lost entries, so its start may be among them. */
   mayHaveStarted?: boolean;
+  /** A page has shown it, and gone on along another branch. */
+  leftBehind?: boolean;
   outcome?: Outcome;
 }
 
@@ -211,8 +218,8 @@ export class Ledger {
   readonly calls = new Map<string, CallRecord>();
   /** By lease, the last page that rejoined a segment's stream, and whether it has left again. */
   readonly readers = new Map<string, { reader: string; left?: boolean }>();
-  /** By the id of an answer, its intents in the order that they were written. */
-  readonly intents = new Map<string, Intent[]>();
+  /** In the order that they were written, each with the id of its answer. */
+  readonly intents: (Intent & { answer: string })[] = [];
   /** The run that began last. */
   latest: RunRecord | undefined;
   /** The store lost entries not long ago, so a run that is missing here may still have arrived. */
@@ -282,9 +289,8 @@ export class Ledger {
       const call = this.calls.get(entry.key);
       if (call) this.#applyToCall(call, entry);
     } else if (entry.type === 'bar-unseen') this.#barredUnseen.push(entry.query);
-    else if (entry.type === 'intent') {
-      this.intents.set(entry.answer, [...(this.intents.get(entry.answer) ?? []), entry.call]);
-    } else if (entry.type === 'joined' || this.readers.get(entry.lease)?.reader === entry.reader) {
+    else if (entry.type === 'intent') this.intents.push({ ...entry.call, answer: entry.answer });
+    else if (entry.type === 'joined' || this.readers.get(entry.lease)?.reader === entry.reader) {
       this.readers.set(entry.lease, { reader: entry.reader, left: entry.type === 'left' });
     }
   }
@@ -345,6 +351,9 @@ export class Ledger {
       case 'bar':
         bar(call);
         call.declined ||= entry.declined && neverRuns(call);
+        break;
+      case 'left-behind':
+        call.leftBehind = true;
         break;
       case 'asked':
         call.approvalsRecorded = true;

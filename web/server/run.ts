@@ -97,7 +97,8 @@ export class Run implements GuardHost {
   /** Claims the run's id. False if a cancel, or another request with that id, came first. */
   async begin(): Promise<boolean> {
     await this.#renewLease();
-    await this.thread.ledger.record(this.#claim, ...this.#calls.takeEntries());
+    const { ledger } = this.thread;
+    await ledger.record(this.#claim, ...this.#calls.takeEntries(), ...(this.#answer?.callsLeftBehind() ?? []));
     if (this.#record.cancel) await this.thread.barElsewhere(this.#record);
     return this.#record.segments.get(this.#claim.leg)?.lease === this.lease;
   }
@@ -234,7 +235,7 @@ export class Run implements GuardHost {
     const events = copies.flatMap(({ facts, outcome }) => this.#dialect.showCall?.({ ...facts, ...outcome }) ?? []);
     this.#write(events.map((event) => JSON.stringify(event)));
     const name = copies[0]?.facts.name;
-    this.fail('missed_call', `Another request for this answer had already called ${name}, so it was not called again.`);
+    this.fail('missed_call', `Another request had already called ${name}, so it was not called again.`);
   }
 
   async #accept(event: unknown): Promise<void> {

@@ -96,7 +96,7 @@ export class User {
     confirm: ({ session, snapshot, device: { knowledge }, note }) => {
       const { tools, unsettled } = snapshot.run.confirmation;
       const named = tools.flatMap((tool) => this.#callsNamed(tool, snapshot));
-      for (const call of named) knowledge.confirmedCalls.add(call);
+      for (const call of named) call.confirmed = true;
       if (unsettled) for (const run of knowledge.runs) knowledge.confirmedRuns.add(run);
       if (unsettled) this.#world.chronicle.count('user: confirm, past an unsettled run');
       note(`past ${[...named.map(({ name }) => name), ...(unsettled ? ['unseen work'] : [])]}`);

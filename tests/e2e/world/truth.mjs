@@ -7,26 +7,18 @@ export class Truth {
   runs = new Map();
   replies = new Map();
   calls = new Map();
-  /** The turns that were edited or regenerated, and so may have several answers. */
-  #redoneTurns = new Set();
   #chronicle;
 
   constructor(chronicle) {
     this.#chronicle = chronicle;
   }
 
-  runPosted({ runId, threadId, messages, trigger, messageId }, knowledge) {
+  runPosted({ runId, threadId }, knowledge) {
     if (this.runs.has(runId)) return this.runs.get(runId);
     const order = this.runs.size + 1;
-    const turn = `${threadId} ${messages.findLast(({ role }) => role === 'user').id}`;
-    if (trigger === 'regenerate-message' || (messageId && messages.at(-1).role === 'user')) this.#redoneTurns.add(turn);
-    const run = { name: `run${order}`, order, turn, knowledge: knowledge.copy() };
+    const run = { name: `run${order}`, order, threadId, knowledge: knowledge.copy() };
     this.runs.set(runId, run);
     return run;
-  }
-
-  shareAnAnswer(run, other) {
-    return run.turn === other.turn && !this.#redoneTurns.has(run.turn);
   }
 
   nameOfRun(runId) {

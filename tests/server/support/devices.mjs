@@ -10,7 +10,7 @@ const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
  * `jobs` are `[tool name, recipient]`. With `varies`, no two calls have the same arguments, as with a real model's
  * wording. `servers` share one store, and `effects` lists what the tools did.
  */
-export function jobRoute({ jobs, varies, reusesIds, smooth, work, risks, store = memoryStore(), ...options }) {
+export function jobRoute({ jobs, varies, reusesIds, smooth, work, onRun, risks, store = memoryStore(), ...options }) {
   const effects = [];
   const prompts = [];
   const state = { isProviderDown: false };
@@ -49,6 +49,7 @@ export function jobRoute({ jobs, varies, reusesIds, smooth, work, risks, store =
   });
 
   async function aiSdk({ body, signal, guard, onError }) {
+    onRun?.(body);
     const result = streamText({
       model,
       messages: await convertToModelMessages(body.messages),

@@ -10,6 +10,7 @@ import {
   type Observer,
   type Reader,
   type ShownCall,
+  turnsIn,
   withRunId,
 } from './dialect.ts';
 
@@ -232,7 +233,8 @@ export const agUi: Dialect = {
       turn,
       // A regeneration looks the same as a retry that has nothing of its answer yet.
       startsOver: answer.length === 0,
-      turnCalls: all.filter((call) => call.turn === turn),
+      turns: turnsIn(messages),
+      calls: all,
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,
       decisions: [...closed, ...leftOpen, ...resume.map(decisionOf)],

@@ -10,6 +10,7 @@ import {
   type Observer,
   type Reader,
   type ShownCall,
+  turnsIn,
 } from './dialect.ts';
 
 const APPROVALS_IN_TURN_MAX = 1024;
@@ -111,16 +112,18 @@ function decisionsIn(messages: Json[]): Decision[] {
 }
 
 function callsIn(messages: Json[]): ShownCall[] {
+  let turn: string | undefined;
   let step = -1;
-  return messages
-    .flatMap(({ parts }) => objectsIn(parts))
-    .flatMap((part) => {
+  return messages.flatMap(({ id, role, parts }) => {
+    if (role === 'user') [turn, step] = [id, -1];
+    return objectsIn(parts).flatMap((part) => {
       const { type, toolCallId, input, state } = part;
       if (type === 'step-start') step++;
       return toolCallId
-        ? { toolCallId, name: toolNameOf(part), input, step, hasResult: state === 'output-available' }
+        ? { toolCallId, name: toolNameOf(part), input, turn, step, hasResult: state === 'output-available' }
         : [];
     });
+  });
 }
 
 function withOutcome({ approval, ...part }: Json, operation: Evidence): Json {
@@ -169,7 +172,8 @@ export const aiSdk: Dialect = {
       ...freshOpening(),
       turn,
       startsOver: body.trigger === 'regenerate-message' || (!answer && !isRetry),
-      turnCalls: callsIn(messages.slice(prompt + 1)),
+      turns: turnsIn(messages),
+      calls: callsIn(messages),
       messageId: answer?.id,
       steps: objectsIn(answer?.parts).filter(({ type }) => type === 'step-start').length,
       decisions: decisionsIn(messages),

@@ -12,6 +12,8 @@ export interface ShownCall extends Pick<CallFacts, 'toolCallId' | 'name' | 'inpu
   server?: string;
   /** The history says that it succeeded. */
   hasResult?: boolean;
+  /** The run that made it or brought its approval. Only `otherCalls` say so. */
+  runId?: string;
 }
 
 /** What a request says of a call that may have waited for approval. */
@@ -41,8 +43,12 @@ export interface Opening {
   steps?: number;
   /** It asks for a new answer to the user's message, or does not say that it goes on with an earlier one. */
   startsOver?: boolean;
-  /** The calls that the history has after the user's last message. */
-  turnCalls?: ShownCall[];
+  /** The ids of all the user's messages, oldest first. */
+  turns?: string[];
+  /** All the calls that the history has, oldest first. */
+  calls?: ShownCall[];
+  /** The calls that the page has on other branches. Missing unless the page is Runglass's. */
+  otherCalls?: ShownCall[];
   /** Oldest first. */
   decisions: Decision[];
   /** By id, the history's calls, where a decision does not itself say which call it is about. */
@@ -121,3 +127,5 @@ export function decoded(text: unknown): unknown {
     return text;
   }
 }
+
+export const turnsIn = (messages: Json[]): string[] => messages.flatMap(({ id, role }) => (role === 'user' ? id : []));
