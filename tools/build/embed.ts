@@ -2,27 +2,10 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LEADS } from '../../web/wasm/unpack.ts';
+import { pack } from './pack.ts';
 
 /** As in wasm/CMakeLists.txt. */
 export const MODULES = ['runglass', 'server', 'inspect', 'trust', 'gate', 'nowasm'];
-
-// Printable ASCII that means nothing in a string, a template or an HTML script.
-const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
-  (character) => !"'<\\`".includes(character),
-);
-const CODES = ['', ...LEADS].flatMap((lead) => SINGLES.map((single) => lead + single));
-
-/** The inverse of `unpack`. The commonest bytes get the one-character codes. */
-export function pack(bytes: Uint8Array): string {
-  const tallies = Array.from({ length: 256 }, (_, byte) => ({ byte, count: 0 }));
-  for (const byte of bytes) (tallies[byte] as { count: number }).count++;
-  const codeOf: string[] = [];
-  for (const [rank, { byte }] of tallies.sort((a, b) => b.count - a.count).entries()) {
-    codeOf[byte] = CODES[rank] as string;
-  }
-  return codeOf.join('') + Array.from(bytes, (byte) => codeOf[byte]).join('');
-}
 
 function stampOf(built: string): string {
   const wasm = readFileSync(join(built, 'runglass.wasm'));

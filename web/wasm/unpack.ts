@@ -1,10 +1,39 @@
-// Wasm as ASCII text. Each byte has a code of its own, so gzip still finds the repeats that base64 would hide.
+// Reads wasm that the build has written as text, in a form that a server's gzip or brotli compresses well.
+//
+// Each byte has a code of its own, so that repeats stay repeats, which base64 would hide. And the operands of the
+// commonest instructions stand apart, in a list for each kind: the same run of instructions then repeats even where it
+// names other variables, fields and constants.
 
 /** The characters that start a two-character code. They sort before every other. */
 export const LEADS = '!#';
 
-/** The text lists the codes of the bytes 0 to 255, then gives the content in those codes. */
-export function unpack(text: string): Uint8Array<ArrayBuffer> {
+// What a byte of the module's instructions is.
+export const OPCODE = 0;
+const FUNCTION = 1;
+const ALIGNMENT = 2;
+const LOCAL = 3;
+const OFFSET = 4;
+const CONSTANT = 5;
+
+/** The first three kinds share a list. Whatever follows the instructions has one more, which comes last. */
+export const listOf = (kind: number): number => Math.max(kind - ALIGNMENT, 0);
+export const REST = 4;
+
+/** An operand's byte has this bit unless it is the last. */
+export const CONTINUES = 0x80;
+
+/** The kind of the byte that follows this one. A wrong guess would cost only size. */
+export function kindAfter(kind: number, byte: number): number {
+  if (kind === ALIGNMENT) return OFFSET;
+  if (kind !== OPCODE) return byte & CONTINUES ? kind : OPCODE;
+  if (byte >= 0x20 && byte <= 0x22) return LOCAL; // local.get, local.set, local.tee
+  if (byte >= 0x28 && byte <= 0x3e) return ALIGNMENT; // loads and stores
+  if (byte === 0x41 || byte === 0x42) return CONSTANT; // i32.const, i64.const
+  return byte === 0x10 ? FUNCTION : OPCODE; // call
+}
+
+/** The text gives the codes of the bytes 0 to 255, and then the list in those codes. */
+function readList(text: string): Uint8Array {
   const lastLead = LEADS.charCodeAt(1);
   const byteOf = new Uint8Array((lastLead + 1) << 7);
   const bytes = new Uint8Array(text.length);
@@ -16,4 +45,20 @@ export function unpack(text: string): Uint8Array<ArrayBuffer> {
     else bytes[count] = byteOf[code] as number;
   }
   return bytes.subarray(0, count);
+}
+
+export function unpack(text: string): Uint8Array<ArrayBuffer> {
+  const lists = text.split(' ').map(readList);
+  const places = new Uint32Array(lists.length);
+  const wasm = new Uint8Array(lists.reduce((sum, list) => sum + list.length, 0));
+  const rest = lists[REST] as Uint8Array;
+  const restStart = wasm.length - rest.length;
+  wasm.set(rest, restStart);
+  for (let at = 0, kind = OPCODE; at < restStart; at++) {
+    const list = listOf(kind);
+    const byte = (lists[list] as Uint8Array)[(places[list] as number)++] as number;
+    wasm[at] = byte;
+    kind = kindAfter(kind, byte);
+  }
+  return wasm;
 }
