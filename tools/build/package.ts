@@ -1,7 +1,7 @@
 // Bundles web/ into dist/: each file in web/entries as an ES module and as CommonJS, with types, and the command.
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { progress, root, run } from '../setup/shell.ts';
 
 const dist = join(root, 'dist');
@@ -59,6 +59,32 @@ async function buildTypes(): Promise<void> {
   }
 }
 
+/** What the command needs is bundled, so that the package has no dependency. A store's driver is an optional peer. */
+async function buildCommand(): Promise<void> {
+  await build({
+    ...{ ...common, platform: 'node', packages: 'bundle', external: ['pg', 'redis'] },
+    ...{ entryPoints: { cli: 'tools/cli/main.ts' }, outdir: 'dist', chunkNames: 'cli/[name]-[hash]', splitting: true },
+  });
+}
+
+/** The pages that the command serves. They load the entries from beside them, and so hold no second core. */
+async function buildPages(): Promise<void> {
+  const beside: Plugin = {
+    name: 'entries',
+    setup: (plugin) =>
+      plugin.onResolve({ filter: /\/entries\// }, ({ path }) => ({
+        path: `../${parse(path).name}.js`,
+        external: true,
+      })),
+  };
+  await build({
+    ...common,
+    entryPoints: ['web/pages/*.ts', 'web/pages/*.css'],
+    outdir: 'dist/pages',
+    plugins: [beside],
+  });
+}
+
 export async function buildPackage(): Promise<void> {
   progress('Bundling the package');
   rmSync(dist, { recursive: true, force: true });
@@ -68,7 +94,8 @@ export async function buildPackage(): Promise<void> {
     buildModules().then(buildCommonJs),
     buildTypes(),
     single('web/entries/element.ts', 'dist/element.js', { minify: true }),
-    single('tools/cli/main.ts', 'dist/cli.js', { platform: 'node' }),
+    buildCommand(),
+    buildPages(),
   ]);
   cpSync(join(root, 'web/wasm/generated/runglass.wasm'), join(dist, 'runglass.wasm'));
 }

@@ -3,13 +3,14 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { calibrate } from './calibrate.ts';
 import { type Command, CommandError, EXIT, usageError } from './command.ts';
+import { gateway } from './gateway.ts';
 import { replay } from './replay.ts';
 import { review } from './review.ts';
 import { serve } from './serve.ts';
 import { tail } from './tail.ts';
 import { complain, print } from './terminal.ts';
 
-const commands = new Map<string, Command>(Object.entries({ serve, tail, replay, review, calibrate }));
+const commands = new Map<string, Command>(Object.entries({ gateway, serve, tail, replay, review, calibrate }));
 
 const HELP = `Usage: runglass COMMAND [options]
 
@@ -33,7 +34,9 @@ async function run([name, ...args]: string[]): Promise<void> {
   if (name === '--version' || name === '-v') return print(manifest.version);
   const command = commands.get(name);
   if (!command) throw usageError(`There is no command named ${name}. There are: ${[...commands.keys()].join(', ')}.`);
-  return args.some(isHelp) ? print(command.help.split('\n')) : command.run(args);
+  // What follows `--` belongs to another program.
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  return own.some(isHelp) ? print(command.help.split('\n')) : command.run(args);
 }
 
 // A reader such as `head` may leave early.

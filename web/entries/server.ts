@@ -6,6 +6,7 @@ export type {
   AgentServerOptions,
   Events,
   NewThread,
+  RemoteAgent,
   RunContext,
   RunEnd,
   ServerLimits,

@@ -122,6 +122,10 @@ export interface Segment {
   lease: string;
   protocol: Protocol;
   answer?: AnswerAddress;
+  /** Its agent works in another process, which a cancel may not reach. */
+  remote?: boolean;
+  /** Set once nothing more will be heard of that agent: whether the ledger then has all of its calls. */
+  isWhole?: boolean;
 }
 
 /**
@@ -129,11 +133,13 @@ export interface Segment {
  * - `guards`: the agent has passed its tools through `guard`.
  * - `refused`: the request was turned away before it began.
  * - `finished`, `reopened`: the stream has sent its final event, or has gone on after it.
+ * - `halted`: nothing more will be heard of a segment's remote agent.
  */
 type RunEntry =
   | ({ type: 'run'; runId: string; leg?: string } & Segment)
   | { type: 'guards' | 'cancel' | 'refused'; runId: string }
   | { type: 'finished' | 'reopened'; runId: string; lease: string }
+  | { type: 'halted'; runId: string; lease: string; isWhole: boolean }
   | { type: 'call'; runId: string; key: string; facts: CallFacts };
 
 /** A `start` with `copy` runs nothing, and gives the call another's outcome. `retracted` takes back an `approved`. */
@@ -317,6 +323,9 @@ export class Ledger {
         run.open[entry.type === 'finished' ? 'delete' : 'add'](entry.lease);
         run.finished = run.open.size === 0;
         break;
+      case 'halted':
+        for (const segment of run.segments.values()) if (segment.lease === entry.lease) segment.isWhole = entry.isWhole;
+        break;
       case 'cancel':
         run.cancel ??= { stopped: !run.finished };
         run.calls.forEach(bar);
@@ -346,7 +355,7 @@ export class Ledger {
         break;
       case 'outcome':
         // An agent may write a result for a call that was declined, to say so.
-        if (!call.declined) call.outcome ??= entry.outcome;
+        if (!call.declined && (call.outcome?.status ?? 'unknown') === 'unknown') call.outcome = entry.outcome;
         break;
       case 'bar':
         bar(call);

@@ -18,6 +18,22 @@ export interface RunContext extends RunAddress {
   guard<Tools extends Record<string, GuardedTool>>(tools: Tools, risks?: Risks, mode?: ApprovalMode): Tools;
   /** Hands an error to the kit's `onError`, and gives the sentence that the page may see. */
   onError(error: unknown): string;
+  /** Present if the kit has the option `remote`. */
+  remote?: RemoteAgent;
+}
+
+/** The run's side of an agent that works in another process. */
+export interface RemoteAgent {
+  /** Lets that process claim calls and report on them, for this run alone. */
+  readonly token: string;
+  /** Says that every call of these tools is claimed first, and that no other tool has an effect. */
+  guarding(tools: Risks): void;
+  /** Resolves once each call that has started, and may have an effect, has its outcome. */
+  whenIdle(): Promise<void>;
+  /** Why the result that a stream gives a guarded call is no success, for a protocol that does not tell them apart. */
+  faultOf(toolCallId: string): Promise<string | undefined>;
+  /** Nothing more will be heard. `isWhole` says that the agent is at rest, and made no call but its stream's and these. */
+  end(isWhole: boolean, unseen?: Pick<Operation, 'toolCallId' | 'name' | 'input'>[]): void;
 }
 
 /** The protocol's events, as objects. */
@@ -74,6 +90,8 @@ export interface AgentServerOptions {
   title?(thread: NewThread): string | null | undefined | Promise<string | null | undefined>;
   /** Gives the messages that the agent gets in place of a kept thread's own, such as its last ones. */
   history?(turn: Omit<NewThread, 'text'>): Json[] | Promise<Json[]>;
+  /** The agent works in another process, which `signal` may not stop. Adds the guard's routes, and `context.remote`. */
+  remote?: boolean;
   /** Files in `.runglass/` by default. */
   store?: Store;
   /** Where conversations that name a trace are kept for `runglass review`: in `store` by default, or nowhere. */

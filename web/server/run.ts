@@ -25,6 +25,7 @@ import { traceIdOf } from './traces.ts';
 import { isAsyncIterable, sleep } from './waiting.ts';
 
 const UNWRITTEN_EVENTS_MAX = 1024;
+const STOP_PASSED_ON = 'The run was stopped, and that was passed on to its agent, which may still be at work.';
 
 export interface RunHooks {
   describe(error: unknown): string;
@@ -39,6 +40,7 @@ export interface RunRequest {
   opening: Opening;
   carried: Carried[];
   answer?: AnswerAddress;
+  remote?: boolean;
 }
 
 export class Run implements GuardHost {
@@ -75,14 +77,14 @@ export class Run implements GuardHost {
   #closed = false;
   #onClosed = () => {};
 
-  constructor(thread: Thread, { runId, protocol, opening, carried, answer }: RunRequest, hooks: RunHooks) {
+  constructor(thread: Thread, { runId, protocol, opening, carried, answer, remote }: RunRequest, hooks: RunHooks) {
     this.thread = thread;
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
     const carriedKeys = carried.map(({ key }) => key);
     this.#answer = answer && new Answer(thread, this.#record, answer, opening, carriedKeys);
-    this.#claim = { type: 'run', runId, leg: opening.answeredApproval, lease: this.lease, protocol, answer };
+    this.#claim = { type: 'run', runId, leg: opening.answeredApproval, lease: this.lease, protocol, answer, remote };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
     this.#calls = new RunCalls(runId, opening, carried, (key, outcome) => this.#checkResult(key, outcome));
@@ -298,7 +300,9 @@ export class Run implements GuardHost {
     const { cancel, finished } = this.#record;
     if (!cancel || (!cancel.stopped && finished)) return;
     const outcome = typeof this.#verdict === 'object' ? 'failed' : 'cancelled';
-    this.#close(outcome, this.#finished ? [] : this.#reader.cancelled());
+    // The stream's word would confirm the stop, which for a remote agent with no guard only the cancel's reply can do.
+    const doubt = this.#claim.remote && !this.#record.guards && this.#dialect.failed('stop_passed_on', STOP_PASSED_ON);
+    this.#close(outcome, this.#finished ? [] : doubt ? [doubt] : this.#reader.cancelled());
   }
 
   #close(outcome: RunEnd['outcome'], lastEvents: Json[], { abort = true } = {}): void {

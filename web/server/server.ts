@@ -11,6 +11,7 @@ import { Hooks } from './hooks.ts';
 import { HttpError, type Json, optionalCount, optionalId, randomId, readJson, requiredId } from './http.ts';
 import type { Segment } from './ledger.ts';
 import type { AgentServer, AgentServerOptions, RunContext, ServerLimits, ThreadToImport } from './options.ts';
+import { guardRouteOf, RemoteGuard } from './remote-guard.ts';
 import { type Route, routeOf } from './routes.ts';
 import { Run } from './run.ts';
 import type { Logs, Store } from './store.ts';
@@ -56,6 +57,7 @@ export class Server implements AgentServer {
   /** By trace id, the owners whose runs named it. */
   readonly #traceOwners: Logs;
   readonly #traces: Traces | undefined;
+  readonly #remote: RemoteGuard | undefined;
   readonly #threads: ServerThreads | undefined;
 
   /** `keepThreads` is passed in, so that a backend which runs in a page brings none of that with it. */
@@ -88,6 +90,7 @@ export class Server implements AgentServer {
     this.#feedbackClaims = store.open('claims', { keepMs: keepLedgerMs });
     this.#traceOwners = store.open('owners', { keepMs: keepLedgerMs });
     this.#traces = options.traces === false ? undefined : new Traces(options.traces ?? store, keepTracesMs);
+    this.#remote = options.remote ? new RemoteGuard(store, this.#logs, this.#limits) : undefined;
     if (options.threads && !store.threads) throw new TypeError('`threads` needs a store that has `threads`.');
     if (options.threads === false || !store.threads) return;
     const refuse = (error: unknown) => this.#refusal(error).toResponse();
@@ -116,6 +119,8 @@ export class Server implements AgentServer {
         response.headers.set('allow', method);
         return response;
       }
+      const guardRoute = guardRouteOf(url);
+      if (guardRoute && this.#remote) return await this.#remote.serve(guardRoute, request);
       const owner = await this.#options.owner(request);
       if (!owner) throw new HttpError(401, 'unauthorized', 'Sign in first.');
       if (typeof owner !== 'string') throw new TypeError('`owner` must give a string.');
@@ -193,7 +198,7 @@ export class Server implements AgentServer {
     const startedAt = new Date();
     const run: Run = new Run(
       thread,
-      { runId, protocol, opening, carried, answer },
+      { runId, protocol, opening, carried, answer, remote: this.#options.remote },
       {
         describe: this.#hooks.describe,
         onTrace: (traceId) => this.#traceOwners.append(traceId, [JSON.stringify(owner)]),
@@ -235,6 +240,7 @@ export class Server implements AgentServer {
     };
     const starting = async () => {
       if (steering && this.#options.history) context.body = await this.#withHistory(context);
+      context.remote = this.#remote?.open(run, context);
       void run.pump(await this.#options.run(context));
     };
     try {

@@ -38,6 +38,8 @@ export interface Located {
 /** How many of the threads that used one approval id are searched. Only an agent that reuses ids has more than one. */
 const ASKING_THREADS_MAX = 32;
 const ASK_AGAIN_MS = 100;
+/** Well inside the 3 s for which a page waits for a cancel's reply. */
+const HALT_MS = 2000;
 
 /** Filters by each test in turn, but skips a test that would leave nothing. Earlier tests thus weigh more. */
 export function narrowed<Item>(items: Item[], ...tests: ((item: Item) => unknown)[]): Item[] {
@@ -111,7 +113,10 @@ export class Thread {
     await this.ledger.record({ type: 'cancel', runId });
     const run = this.ledger.run(runId);
     await this.barElsewhere(run);
+    const isWhole = await this.#hasHeardAll(run);
     const operations = await this.operations(run.calls);
+    // A reply with no list counts as one from a backend that keeps no ledger.
+    if (!isWhole) return { stopped: false, ...(operations.length > 0 && { unknown: true, operations }) };
     if (!run.arrived && this.#mayHaveMissedRuns()) return { stopped: false, unknown: true, operations };
     // A page that has heard from the run can tell from this that the record has expired, or was lost unnoticed.
     if (!run.arrived) return { stopped: true, arrived: false, operations };
@@ -206,6 +211,19 @@ export class Thread {
     const thread = this.#siblings.get(threadId) ?? new Thread(this.logs, this.owner, threadId);
     this.#siblings.set(threadId, thread);
     return threadId === this.threadId ? this : thread;
+  }
+
+  /** Whether a cancelled run can make no call behind the ledger's back. A remote agent gets a moment to say so. */
+  async #hasHeardAll(run: RunRecord): Promise<boolean> {
+    const remote = () => (run.guards ? [] : [...run.segments.values()].filter((segment) => segment.remote));
+    const deadline = Date.now() + HALT_MS;
+    while (Date.now() < deadline) {
+      const unheard = remote().find(({ isWhole }) => isWhole === undefined);
+      if (!unheard || !(await this.isHeld(unheard.lease))) break;
+      await sleep(ASK_AGAIN_MS / 4);
+      await this.ledger.refresh();
+    }
+    return remote().every(({ isWhole }) => isWhole);
   }
 
   #mayHaveMissedRuns(): boolean {
