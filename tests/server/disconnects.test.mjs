@@ -1,8 +1,10 @@
 // A page with no cancel route stops a run by hanging up. Two servers share a store, and the route is a real streamText.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { HttpAgent } from '@ag-ui/client';
 import { memoryStore } from 'runglass/server';
 import { until } from '../support/waiting.mjs';
+import { jobRoute } from './support/devices.mjs';
 import { latch, prompt, reading, serve } from './support/http.mjs';
 import { mockModel, mockRoute } from './support/mock-route.mjs';
 
@@ -84,3 +86,22 @@ for (const [runId, onDisconnect] of [['r'], ['r.tied', 'continue'], ['r.held', '
     assert.deepEqual(await ended(), ['finished', 1]);
   });
 }
+
+test("a Stop from AG-UI's own client starts no more tools", async (t) => {
+  const [done, ends, requests] = [latch(), [], []];
+  const { servers, effects } = jobRoute({
+    protocol: 'ag-ui',
+    jobs: ['first', 'second'].map((to) => ['create_ticket', to]),
+    work: () => done,
+    owner: (request) => requests.push(request) && 'sample-user',
+    onRunEnd: ({ outcome }) => ends.push(outcome),
+  });
+  const { url } = await serve(t, servers[0]);
+  const agent = new HttpAgent({ url, initialMessages: [{ id: 'u', role: 'user', content: 'Do it' }] });
+  const running = agent.runAgent();
+  await until(() => effects.length === 1);
+  agent.abortRun();
+  await Promise.allSettled([running, until(() => requests[0].signal.aborted)]);
+  done.open();
+  assert.deepEqual([await until(() => ends[0]), effects], ['cancelled', ['create_ticket first']]);
+});

@@ -1,16 +1,17 @@
 // What a run does when its reader goes away. A page that has no cancel route can stop a run in no other way.
+import type { Dialect } from './dialects/dialect.ts';
+import type { Json } from './http.ts';
 import type { Ledger, RunRecord } from './ledger.ts';
 
-/** How long a run whose id ends in `.held` waits for its page to come back. */
+/** How long a held run waits for its page to come back. */
 const GRACE_MS = 3000;
 
 type DisconnectRule = 'cancel' | 'hold' | 'continue';
 
 /** The end of a run's id says which routes its page has: `.tied` for none, and `.held` for resume without cancel. */
-export function disconnectRuleOf(runId: string | undefined, chosen?: DisconnectRule): DisconnectRule {
-  if (chosen) return chosen;
-  if (!runId || runId.endsWith('.tied')) return 'cancel';
-  return runId.endsWith('.held') ? 'hold' : 'continue';
+export function disconnectRuleOf(body: Json, dialect: Dialect): DisconnectRule {
+  if (!body.runId || body.runId.endsWith('.tied')) return 'cancel';
+  return body.runId.endsWith('.held') || dialect.stopsByHangingUp?.(body) ? 'hold' : 'continue';
 }
 
 /**

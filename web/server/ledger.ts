@@ -122,6 +122,8 @@ export interface Segment {
   lease: string;
   protocol: Protocol;
   answer?: AnswerAddress;
+  /** It starts no tool while nobody reads it. See attendance.ts. */
+  held?: boolean;
   /** Its agent works in another process, which a cancel may not reach. */
   remote?: boolean;
   /** Set once nothing more will be heard of that agent: whether the ledger then has all of its calls. */

@@ -40,6 +40,7 @@ export interface RunRequest {
   opening: Opening;
   carried: Carried[];
   answer?: AnswerAddress;
+  held: boolean;
   remote?: boolean;
 }
 
@@ -77,14 +78,16 @@ export class Run implements GuardHost {
   #closed = false;
   #onClosed = () => {};
 
-  constructor(thread: Thread, { runId, protocol, opening, carried, answer, remote }: RunRequest, hooks: RunHooks) {
+  constructor(thread: Thread, request: RunRequest, hooks: RunHooks) {
+    const { runId, protocol, opening, carried, answer, held, remote } = request;
     this.thread = thread;
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
     this.#record = thread.ledger.run(runId);
     const carriedKeys = carried.map(({ key }) => key);
     this.#answer = answer && new Answer(thread, this.#record, answer, opening, carriedKeys);
-    this.#claim = { type: 'run', runId, leg: opening.answeredApproval, lease: this.lease, protocol, answer, remote };
+    const leg = opening.answeredApproval;
+    this.#claim = { type: 'run', runId, leg, lease: this.lease, protocol, answer, held, remote };
     this.#dialect = dialectOf(protocol);
     this.#reader = this.#dialect.reader({ threadId: thread.threadId, runId });
     this.#calls = new RunCalls(runId, opening, carried, (key, outcome) => this.#checkResult(key, outcome));

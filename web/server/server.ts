@@ -195,10 +195,11 @@ export class Server implements AgentServer {
     const thread = new Thread(this.#logs, owner, threadId);
     const { body, opening, admission, carried } = await admit(thread, runId, dialect, posted);
     const answer = answerOf(thread, runId, opening, carried, admission.askingRuns());
+    const rule = steering ? 'continue' : (this.#options.onDisconnect ?? disconnectRuleOf(body, dialect));
     const startedAt = new Date();
     const run: Run = new Run(
       thread,
-      { runId, protocol, opening, carried, answer, remote: this.#options.remote },
+      { runId, protocol, opening, carried, answer, held: rule === 'hold', remote: this.#options.remote },
       {
         describe: this.#hooks.describe,
         onTrace: (traceId) => this.#traceOwners.append(traceId, [JSON.stringify(owner)]),
@@ -215,10 +216,9 @@ export class Server implements AgentServer {
     if (!(await run.begin())) {
       // The same request came before, or else its cancel did.
       const first = thread.ledger.run(runId).segments.get(opening.answeredApproval);
-      return first ? this.#rejoin(request, thread, runId, first, 0) : this.#barred(request, thread, runId, dialect);
+      return first ? this.#rejoin(request, thread, first, 0) : this.#barred(request, thread, runId, dialect);
     }
 
-    const rule = steering ? 'continue' : disconnectRuleOf(body.runId, this.#options.onDisconnect);
     const onLeave = rule === 'hold' ? run.attend().leave : rule === 'cancel' ? () => run.abandon() : undefined;
     const supervised = run.supervise();
     this.#hooks.waitUntil(steering ? this.#steer(run, supervised, steering) : supervised);
@@ -298,15 +298,15 @@ export class Server implements AgentServer {
     const { began } = run;
     const isKept =
       (await thread.isHeld(began.lease)) || (await this.#logs.events.read(began.lease, 0)).records.length > 0;
-    return isKept ? this.#rejoin(request, thread, run.runId, began, after ?? 0) : noContent();
+    return isKept ? this.#rejoin(request, thread, began, after ?? 0) : noContent();
   }
 
   /** Streams a run's stored events from number `after` on, and follows the run on whichever server has it. */
-  async #rejoin(request: Request, thread: Thread, runId: string, { lease, protocol }: Segment, after: number) {
+  async #rejoin(request: Request, thread: Thread, { lease, protocol, held }: Segment, after: number) {
     const { events, tickMs } = this.#logs;
     const { ledger } = thread;
     let onLeave: (() => void) | undefined;
-    if (disconnectRuleOf(runId, this.#options.onDisconnect) === 'hold') {
+    if (held) {
       const reader = randomId();
       await ledger.record({ type: 'joined', lease, reader });
       onLeave = () => this.#hooks.waitUntil(ledger.record({ type: 'left', lease, reader }).catch(this.#hooks.describe));

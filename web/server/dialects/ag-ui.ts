@@ -219,6 +219,7 @@ function showCall(operation: Operation): Json[] {
 
 export const agUi: Dialect = {
   threadField: 'threadId',
+  stopsByHangingUp: (body) => !isFromRunglass(body),
 
   opening(body) {
     const messages = objectsIn(body.messages);

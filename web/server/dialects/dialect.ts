@@ -84,6 +84,8 @@ export interface Reader {
 export type Verdict = 'open' | 'finished' | 'cancelled' | { error: unknown };
 
 export interface Dialect {
+  /** Whether the request is from a client that names its runs, but has no cancel route. */
+  stopsByHangingUp?(body: Json): boolean;
   /** The field of a request's body that names the thread. */
   threadField: string;
   /** Its reader does not see every call, so a call's absence from the ledger proves nothing. */
