@@ -1,4 +1,4 @@
-// npm run lint [-- CHECK...] [FILE...]: `format`, `biome`, `layers`, `types` and `tidy`.
+// npm run lint [-- CHECK...] [FILE...]: `format`, `biome`, `layers`, `python`, `types` and `tidy`.
 // `--fix` rewrites the formatting.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -7,6 +7,7 @@ import { buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
 import { layerFaults, readSources } from './checks/layers.ts';
 import { condaPrefix } from './setup/conda.ts';
+import { pythonTool } from './setup/python.ts';
 import { main, outputOf, progress, root, run, TaskError } from './setup/shell.ts';
 import { compilerPath } from './setup/system.ts';
 import { findToolchain } from './setup/toolchain.ts';
@@ -49,6 +50,13 @@ const checks: Record<string, () => Promise<void>> = {
   layers: async () => {
     const faults = layerFaults(readSources(join(root, 'core')));
     if (faults.length > 0) throw new TaskError(faults.join('\n'));
+  },
+  python: async () => {
+    const ruff = await pythonTool('ruff');
+    await run(ruff, ['check', '--no-cache', ...(fix ? ['--fix'] : [])]);
+    await run(ruff, ['format', '--no-cache', ...(fix ? [] : ['--check'])]);
+    const settings = ['--config-file', 'python/pyproject.toml', '--cache-dir', 'build/mypy'];
+    await run(await pythonTool('mypy'), [...settings, 'python/runglass_guard']);
   },
   types: async () => {
     // The examples import the package by its name.
