@@ -11,6 +11,7 @@ import type { BackendOptions, ScriptedBackend } from '../../web/dev/testing/type
 import { toNodeListener } from '../../web/server/node.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
 import { askRoute } from './ask.ts';
+import { supportRoute } from './support.ts';
 
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
   /** Any free port by default. */
@@ -50,6 +51,7 @@ export async function serveBackend(options: ServeOptions = {}): Promise<RunningB
   const routes = new Map([
     ['/api/scripts', async () => Response.json(backend.scripts)],
     ['/api/ask', askRoute(() => sleep(backend.pace * 2))],
+    ['/api/support', supportRoute(() => sleep(backend.pace))],
     ['/api/memory', sampleMemory()],
   ]);
   const api = toNodeListener((request) => (routes.get(new URL(request.url).pathname) ?? backend.handle)(request));

@@ -4,6 +4,7 @@ import type { RequestListener } from 'node:http';
 import { extname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { root } from '../setup/shell.ts';
+import { tailwind } from './tailwind.ts';
 
 const folder = join(root, 'web/examples');
 const HOME = 'notes';
@@ -28,6 +29,7 @@ async function bundle(name: string): Promise<Map<string, Uint8Array>> {
     splitting: true,
     format: 'esm',
     loader: { '.wasm': 'file' },
+    plugins: [tailwind],
     allowOverwrite: true,
     write: false,
     logLevel: 'error',

@@ -1,8 +1,20 @@
 'use client';
 
+export { type ComposerOptions, useComposer, useFollow } from '../bindings/react/behaviours.ts';
 export { shallowEqual, useMessage, useMessageKeys, useRun, useSelector, useSession } from '../bindings/react/hooks.ts';
 export { Markdown, type MarkdownProps } from '../bindings/react/markdown.tsx';
+export type { MarkdownComponents } from '../bindings/react/markdown-components.tsx';
 export { ActionButton, type ActionButtonProps, Messages, type MessagesProps } from '../bindings/react/parts.tsx';
+export type { Components, ListComponents, PieceProps } from '../bindings/react/pieces.tsx';
 export type { SlotProps } from '../bindings/react/portals.tsx';
+export { Popup, type ShellProps, Sidebar } from '../bindings/react/shells.tsx';
+export { Stock } from '../bindings/react/stock.tsx';
+export { Announcer, MessageView, PartsView, Prompts, RunStatus, ToolView } from '../bindings/react/stock-views.tsx';
+export { ThreadList, type ThreadListProps, useThreads } from '../bindings/react/thread-list.tsx';
 export { dataComponent, type ToolProps, toolComponent } from '../bindings/react/tool-component.tsx';
 export { Chat, type ChatProps, Composer, Thread, type ThreadProps } from '../bindings/react/views.tsx';
+export type { ClassNames } from '../views/dom/base/class-names.ts';
+export { copyText } from '../views/dom/base/clipboard.ts';
+export { composerToggle, modelPicker } from '../views/dom/chat/choices.ts';
+export { commandMenu } from '../views/dom/chat/command-menu.ts';
+export type { Composer as ComposerHandle } from '../views/dom/chat/context.ts';

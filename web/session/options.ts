@@ -1,6 +1,6 @@
 // What a page tells a session or a reducer, and what its backend answers.
 import { PROTOCOLS } from '../wasm/generated/vocabulary.ts';
-import type { Risk } from './snapshot.ts';
+import type { Message, Risk, RunError } from './snapshot.ts';
 
 export { PROTOCOLS };
 
@@ -81,6 +81,8 @@ export interface Tool<Input = unknown, Output = unknown> {
   /** Irreversible unless declared. */
   risk?: Risk;
   input?: Schema<Input>;
+  /** Types and checks the output that `toolComponent` hands to a component. */
+  output?: Schema<Output>;
   /** Makes it a page tool. Without it, the entry only declares the risk of a backend's tool or a question to the user. */
   run?(input: Input, context: ToolContext): Output | Promise<Output>;
   /** Takes back a completed call of a reversible tool, the page's or the backend's, when the user asks. */
@@ -143,7 +145,27 @@ export type Transport = (request: TransportRequest) => AsyncIterable<unknown> | 
 
 type Lazy<Value> = Value | (() => Value | Promise<Value>);
 
-export interface SessionOptions extends ReducerOptions {
+/** Of one turn, by this page's clock. Durations count from `startedAt`. */
+export interface Timings {
+  /** In epoch milliseconds. */
+  readonly startedAt: number;
+  /** Until the first text, reasoning or call. */
+  readonly firstContentMs?: number;
+  /** How much of the turn was spent waiting for the user. */
+  readonly waitedMs: number;
+  /** Present once the turn has ended. */
+  readonly totalMs?: number;
+}
+
+export interface FinishEvent<Metadata = unknown> {
+  status: 'done' | 'interrupted' | 'error';
+  /** The answer, unless nothing of it arrived. */
+  message?: Message<Metadata>;
+  error?: RunError;
+  timings: Timings;
+}
+
+export interface SessionOptions<Metadata = unknown> extends ReducerOptions {
   url?: string;
   fetch?: typeof fetch;
   /** Takes the place of `url` and `fetch`. */
@@ -167,4 +189,8 @@ export interface SessionOptions extends ReducerOptions {
   context?(): readonly ContextItem[];
   /** Hears data that the stream sends for the moment only, such as the AI SDK's transient parts. */
   onData?(name: string, data: unknown): void;
+  /** Called once when a turn has ended, however it did. A wait for the user is no end. */
+  onFinish?(event: FinishEvent<Metadata>): void;
+  /** Called before `onFinish`, if the turn failed. */
+  onError?(error: RunError): void;
 }

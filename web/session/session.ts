@@ -4,7 +4,9 @@ import { type BeforeEffect, createEffectRunner, type EffectRunner } from './effe
 import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
 import { openReducer } from './reducer.ts';
-import type { Action, Session, Store, UserAction } from './types.ts';
+import { watchTurns } from './turns.ts';
+import type { Action, Effect, Reducer, Session, Store, UserAction } from './types.ts';
+import { unnamed } from './unnamed.ts';
 
 /** Tells the runner when the network is back, without keeping it from being collected. */
 function watchNetwork(runner: WeakRef<EffectRunner>): () => void {
@@ -29,7 +31,10 @@ export interface OpenSession {
 }
 
 /** A session's methods, each of which hands its action to `route`. */
-export function userActions(route: StorageHooks['route'], options: SessionOptions): Omit<Session, keyof Store> {
+export function userActions(
+  route: StorageHooks['route'],
+  options: SessionOptions,
+): Omit<Session, keyof Store | 'getTimings'> {
   const dispatch = (action: UserAction) =>
     route(
       action.type === 'send' ? { ...action, context: action.context ?? callPage(() => options.context?.()) } : action,
@@ -57,7 +62,14 @@ export function userActions(route: StorageHooks['route'], options: SessionOption
   };
 }
 
-export const createSession = (options: SessionOptions): Session => openSession(options).session;
+export function createSession<Metadata = unknown>(options: SessionOptions<Metadata>): Session<Metadata> {
+  const { session } = openSession(options);
+  if (options.threadId === undefined) unnamed.set(session, options.url ?? '');
+  return session as Session<Metadata>;
+}
+
+/** A turn begins, goes on after a wait or ends only in a step that has one of these effects. */
+const TURNING: Effect['type'][] = ['fetch', 'resume', 'call', 'runTool', 'settled'];
 
 export function openSession(options: SessionOptions, hooks?: StorageHooks, wasm?: Core): OpenSession {
   if (!options.url && !options.transport)
@@ -72,7 +84,17 @@ export function openSession(options: SessionOptions, hooks?: StorageHooks, wasm?
     for (const resolve of waiting.splice(0)) snapshots.whenShown(resolve);
   }
 
-  const runner = createEffectRunner(reducer, options, resolveWaiting, hooks?.beforeEffect);
+  const turns = watchTurns(reducer.getSnapshot, options);
+  function watched(effects: Effect[]): Effect[] {
+    if (turns.awaitsContent() || effects.some(({ type }) => TURNING.includes(type))) turns.look();
+    return effects;
+  }
+  const watchedReducer: Reducer = {
+    ...reducer,
+    dispatch: (action) => watched(reducer.dispatch(action)),
+    feed: (bytes, request) => watched(reducer.feed(bytes, request)),
+  };
+  const runner = createEffectRunner(watchedReducer, options, resolveWaiting, hooks?.beforeEffect);
 
   function perform(action: Action): Promise<void> {
     if (disposed) return Promise.resolve();
@@ -89,6 +111,7 @@ export function openSession(options: SessionOptions, hooks?: StorageHooks, wasm?
     subscribe: reducer.subscribe,
     getSnapshot: reducer.getSnapshot,
     getTransitions: reducer.getTransitions,
+    getTimings: turns.getTimings,
     ...actions,
     dispose() {
       disposed = true;

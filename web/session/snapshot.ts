@@ -105,8 +105,8 @@ export interface Citation {
   readonly end?: number;
 }
 
-export interface TextPart extends Keyed {
-  readonly type: 'text' | 'reasoning';
+export interface TextPart<Type extends 'text' | 'reasoning' = 'text' | 'reasoning'> extends Keyed {
+  readonly type: Type;
   readonly text: string;
   readonly status: 'streaming' | 'done' | 'interrupted';
   readonly citations?: readonly Citation[];
@@ -130,7 +130,8 @@ export interface Approval {
   readonly expired?: boolean;
 }
 
-export interface ToolPart extends Keyed {
+/** The type arguments are the page's word. Nothing checks them, unless `toolComponent` is given schemas. */
+export interface ToolPart<Input = unknown, Output = unknown> extends Keyed {
   readonly type: 'tool';
   readonly id: string;
   readonly name: string;
@@ -138,10 +139,10 @@ export interface ToolPart extends Keyed {
   /** Present only where the card should say more than `status`. */
   readonly look?: ToolLook;
   /** Grows while the arguments arrive. Arguments that are not JSON are a string. */
-  readonly input: unknown;
+  readonly input: Input;
   /** The arguments as JSON text, if they hold a number that `input` may have rounded. */
   readonly inputText?: string;
-  readonly output?: unknown;
+  readonly output?: Output;
   readonly error?: string;
   readonly risk: Risk;
   readonly title?: string;
@@ -186,11 +187,11 @@ export interface FilePart extends Keyed {
   readonly notSent?: boolean;
 }
 
-export interface DataPart extends Keyed {
+export interface DataPart<Data = unknown> extends Keyed {
   readonly type: 'data';
   readonly name: string;
   readonly id?: string;
-  readonly data: unknown;
+  readonly data: Data;
 }
 
 export interface SubagentPart extends Keyed {
@@ -208,7 +209,8 @@ export interface SubagentPart extends Keyed {
   readonly parts: readonly Part[];
 }
 
-export type Part = TextPart | ToolPart | SourcePart | FilePart | DataPart | SubagentPart;
+export type Part =
+  TextPart<'text'> | TextPart<'reasoning'> | ToolPart | SourcePart | FilePart | DataPart | SubagentPart;
 
 export interface Usage {
   readonly inputTokens?: number;
@@ -216,13 +218,13 @@ export interface Usage {
   readonly usd?: number;
 }
 
-export interface Message extends Keyed {
+export interface Message<Metadata = unknown> extends Keyed {
   readonly id: string;
   readonly role: 'user' | 'assistant' | 'system';
   readonly status: MessageStatus;
   readonly parts: readonly Part[];
   readonly traceId?: string;
-  readonly metadata?: unknown;
+  readonly metadata?: Metadata;
   readonly usage?: Usage;
   readonly finishReason?: string;
   /** An event could not be read, so part of the message is missing. */
@@ -241,12 +243,12 @@ export interface QueuedMessage {
   readonly held: boolean;
 }
 
-export interface Snapshot {
+export interface Snapshot<Metadata = unknown> {
   readonly threadId: string;
   readonly run: Run;
   readonly connection: { readonly status: ConnectionStatus };
   /** The shown branch. A turn is one assistant message, and shows once it has content. */
-  readonly messages: readonly Message[];
+  readonly messages: readonly Message<Metadata>[];
   readonly queue: readonly QueuedMessage[];
   readonly state: unknown;
   readonly diagnostics: readonly Diagnostic[];

@@ -1,5 +1,5 @@
 // The objects that a page holds, and the actions and effects that pass between it and the core.
-import type { CallAddress, ContextItem, FeedbackEvent, RunAddress } from './options.ts';
+import type { CallAddress, ContextItem, FeedbackEvent, RunAddress, Timings } from './options.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Attachment {
@@ -9,7 +9,7 @@ export interface Attachment {
   filename?: string;
 }
 
-export interface SendOptions {
+export interface SendOptions<Metadata = unknown> {
   /** Takes the place of the session's `context` for this message. */
   context?: readonly ContextItem[];
   files?: readonly Attachment[];
@@ -18,7 +18,7 @@ export interface SendOptions {
   /** Fields to add to this turn's request bodies. */
   body?: Record<string, unknown>;
   /** Becomes the message's `metadata`. */
-  metadata?: unknown;
+  metadata?: Metadata;
 }
 
 export interface Feedback {
@@ -32,9 +32,9 @@ export type Outcome = 'completed' | 'failed' | 'cancelled';
 export type UserAction =
   | ({ type: 'send'; text: string } & SendOptions)
   | { type: 'stop' | 'retry' | 'resume' | 'confirm' | 'dismiss' }
-  | { type: 'regenerate'; messageId?: string }
+  | { type: 'regenerate'; messageId?: string; body?: SendOptions['body'] }
   | { type: 'switchBranch'; messageId: string }
-  | { type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[] }
+  | { type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[]; body?: SendOptions['body'] }
   | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string }
   | { type: 'reject'; toolCallId: string; reason?: string }
   | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
@@ -128,10 +128,10 @@ export interface Transition {
 }
 
 /** A conversation that can be watched, in the sense of React's `useSyncExternalStore`. It stores nothing. */
-export interface Store {
+export interface Store<Metadata = unknown> {
   /** The listener hears at most once an animation frame, inside that frame. */
   subscribe(listener: () => void): () => void;
-  getSnapshot(): Snapshot;
+  getSnapshot(): Snapshot<Metadata>;
   getTransitions(): Transition[];
   dispose(): void;
 }
@@ -144,8 +144,10 @@ export interface Reducer extends Store {
 }
 
 /** Each promise resolves once the run has ended or waits for the user. None rejects. */
-export interface Session extends Store {
-  send(text: string, options?: SendOptions): Promise<void>;
+export interface Session<Metadata = unknown> extends Store<Metadata> {
+  /** Of the turn that is under way, or else of the last one that this page saw. */
+  getTimings(): Timings | undefined;
+  send(text: string, options?: SendOptions<Metadata>): Promise<void>;
   stop(): void;
   retry(): Promise<void>;
   /** Rejoins a run that is still live on the backend. */

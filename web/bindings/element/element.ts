@@ -3,6 +3,7 @@ import { createSession } from '../../session/session.ts';
 import type { Session } from '../../session/types.ts';
 import { type MountedChat, mountChat } from '../../views/dom/chat/chat.ts';
 import type { ChatOptions } from '../../views/dom/chat/context.ts';
+import { type MountedPanel, mountPopup, mountSidebar, type ShellOptions } from '../../views/dom/chat/shell.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { sharedSheet } from './sheet.ts';
 
@@ -11,8 +12,8 @@ export interface RunglassChatElement extends HTMLElement {
   session: Session | undefined;
   /** What attributes cannot hold, such as tools and headers. Setting it starts a new session. */
   sessionOptions: SessionOptions | undefined;
-  /** As for `mountChat`. */
-  options: ChatOptions | undefined;
+  /** As for `mountChat`, or with the attribute `shell`, for `mountPopup` and `mountSidebar`. */
+  options: (ChatOptions & ShellOptions) | undefined;
 }
 
 declare global {
@@ -38,14 +39,14 @@ export function defineChatElement(name = 'runglass-chat'): void {
   if (typeof customElements === 'undefined' || customElements.get(name)) return;
 
   class ChatElement extends HTMLElement implements RunglassChatElement {
-    static observedAttributes = Object.keys(sessionAttributes);
+    static observedAttributes = [...Object.keys(sessionAttributes), 'shell'];
 
     #root = this.attachShadow({ mode: 'open' });
     #given: Session | undefined;
     #own: Session | undefined;
     #sessionOptions: SessionOptions | undefined;
-    #options: ChatOptions | undefined;
-    #chat: MountedChat | undefined;
+    #options: RunglassChatElement['options'];
+    #chat: (MountedChat & Partial<MountedPanel>) | undefined;
     #isStale = false;
 
     constructor() {
@@ -91,8 +92,10 @@ export function defineChatElement(name = 'runglass-chat'): void {
       this.#remount();
     }
 
-    attributeChangedCallback(_name: string, before: string | null, now: string | null): void {
-      if (before !== now) this.#dropOwnSession();
+    attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+      if (before === now) return;
+      if (name === 'shell') this.#remount();
+      else this.#dropOwnSession();
     }
 
     connectedCallback(): void {
@@ -123,9 +126,12 @@ export function defineChatElement(name = 'runglass-chat'): void {
       this.#isStale = true;
       queueMicrotask(() => {
         this.#isStale = false;
+        const open = this.#chat?.open ?? this.#options?.open;
         this.#chat?.dispose();
         const session = this.isConnected ? this.session : undefined;
-        this.#chat = session && mountChat(this.#root, session, this.#options);
+        const shell = this.getAttribute('shell');
+        const mount = shell === 'popup' ? mountPopup : shell === 'sidebar' ? mountSidebar : mountChat;
+        this.#chat = session && mount(this.#root, session, { ...this.#options, open });
       });
     }
   }

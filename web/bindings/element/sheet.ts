@@ -5,11 +5,12 @@ import chat from '../../views/styles/chat.css' with { type: 'text' };
 import icons from '../../views/styles/icons.css' with { type: 'text' };
 import items from '../../views/styles/items.css' with { type: 'text' };
 import markdown from '../../views/styles/markdown.css' with { type: 'text' };
+import shell from '../../views/styles/shell.css' with { type: 'text' };
 import thread from '../../views/styles/thread.css' with { type: 'text' };
 import tools from '../../views/styles/tools.css' with { type: 'text' };
 import trust from '../../views/styles/trust.css' with { type: 'text' };
 
-const host = ':host { display: block; height: 100%; } :host([hidden]) { display: none; }';
+const host = ':host { display: block; height: 100%; } :host([shell]) { height: 0; } :host([hidden]) { display: none; }';
 
 let sheet: CSSStyleSheet | undefined;
 
@@ -19,7 +20,7 @@ export function sharedSheet(): CSSStyleSheet {
     sheet = new CSSStyleSheet();
     // jsdom's sheets cannot be filled.
     sheet.replaceSync?.(
-      [host, base, icons, markdown, thread, cards, callArguments, chat, trust, items, tools].join('\n'),
+      [host, base, icons, markdown, thread, cards, callArguments, chat, shell, trust, items, tools].join('\n'),
     );
   }
   return sheet;

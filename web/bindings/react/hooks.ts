@@ -11,7 +11,7 @@ import { useSyncExternalStore } from './peer.ts';
  * A session that lasts as long as the component, or until `protocol`, `url` or `threadId` changes.
  * Headers, body and functions are read from the latest render. Unmounting does not cancel a run.
  */
-export function useSession(options: SessionOptions): Session {
+export function useSession<Metadata = unknown>(options: SessionOptions<Metadata>): Session<Metadata> {
   const latest = useLatest(options);
   const address = JSON.stringify([options.protocol, options.url, options.threadId]);
 
@@ -26,10 +26,12 @@ export function useSession(options: SessionOptions): Session {
     };
     const resolved = <Value>(lazy: Value | (() => Value | Promise<Value>)) =>
       lazy instanceof Function ? lazy() : lazy;
-    const session = createSession({
+    const session = createSession<Metadata>({
       ...withLatestFunctions(read),
       headers: () => resolved(read().headers ?? {}),
       body: () => resolved(read().body ?? {}),
+      onFinish: (event) => read().onFinish?.(event),
+      onError: (error) => read().onError?.(error),
       resumeOnLoad: false,
     });
     return { address, session, resumes: Boolean(options.messages?.length && options.resumeOnLoad !== false) };
@@ -52,9 +54,9 @@ export function useSession(options: SessionOptions): Session {
 }
 
 /** Renders the component again only when the selected value changes. */
-export function useSelector<Value>(
-  store: Store,
-  select: (snapshot: Snapshot) => Value,
+export function useSelector<Value, Metadata = unknown>(
+  store: Store<Metadata>,
+  select: (snapshot: Snapshot<Metadata>) => Value,
   isEqual: (a: Value, b: Value) => boolean = Object.is,
 ): Value {
   const subscribe = useMemo(() => (listener: () => void) => store.subscribe(listener), [store]);
@@ -92,8 +94,8 @@ export function useMessageKeys(store: Store): number[] {
   return useSelector(store, (snapshot) => snapshot.messages.map((message) => message.key), shallowEqual);
 }
 
-export function useMessage(store: Store, key: number): Message | undefined {
-  return useSelector(store, (snapshot) => messagesByKey(snapshot.messages).get(key));
+export function useMessage<Metadata>(store: Store<Metadata>, key: number): Message<Metadata> | undefined {
+  return useSelector(store, (snapshot) => messagesByKey(snapshot.messages).get(key) as Message<Metadata> | undefined);
 }
 
 const indexes = new WeakMap<readonly Message[], Map<number, Message>>();

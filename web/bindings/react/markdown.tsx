@@ -1,4 +1,4 @@
-import { type HTMLAttributes, useLayoutEffect, useRef } from 'react';
+import { type HTMLAttributes, useLayoutEffect, useRef, useState } from 'react';
 import type { TextPart } from '../../session/snapshot.ts';
 import { advance } from '../../views/dom/thread/text.ts';
 import { renderMarkdown } from '../../views/markdown/index.ts';
@@ -7,27 +7,36 @@ import type { MarkdownView, MarkdownViewOptions } from '../../views/markdown/vie
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { useIsServerHtml } from './hooks.ts';
 import { shapeOf, useLatest, withLatestFunctions } from './latest.ts';
+import { type MarkdownComponents, markdownRenderers } from './markdown-components.tsx';
+import { type ComponentTables, createPortals, namesIn, Portals } from './portals.tsx';
 
 export interface MarkdownProps extends MarkdownViewOptions, Pick<HTMLAttributes<HTMLElement>, 'className' | 'style'> {
   text: string;
   /** Done by default. */
   status?: TextPart['status'];
+  /** Each takes the place of an element. */
+  components?: MarkdownComponents;
 }
 
-function LiveMarkdown({ text, status = 'done', className, style, ...options }: MarkdownProps) {
+function LiveMarkdown({ text, status = 'done', className, style, components, ...options }: MarkdownProps) {
+  const [portals] = useState(createPortals);
+  const tables = { components } as ComponentTables;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<MarkdownView>(undefined);
   const latest = useLatest(options);
-  const shape = shapeOf(options);
+  const shape = shapeOf([options, namesIn(tables.components)]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new shape of the options calls for a new view.
   useLayoutEffect(() => {
-    const created = createMarkdownView(
-      host.current as HTMLElement,
-      withLatestFunctions(() => latest.current),
-    );
+    const element = host.current as HTMLElement;
+    const given = withLatestFunctions(() => latest.current);
+    const own = markdownRenderers(portals, components ?? {}, element);
+    const created = createMarkdownView(element, { ...given, renderers: { ...given.renderers, ...own.renderers } });
     view.current = created;
-    return () => created.dispose();
+    return () => {
+      created.dispose();
+      own.dispose();
+    };
   }, [shape]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new view starts empty.
@@ -37,7 +46,12 @@ function LiveMarkdown({ text, status = 'done', className, style, ...options }: M
     advance(markdown, status);
   }, [text, status, shape]);
 
-  return <div ref={host} className={className} style={style} />;
+  return (
+    <>
+      <div ref={host} className={className} style={style} />
+      {components && <Portals portals={portals} tables={tables} />}
+    </>
+  );
 }
 
 /** Uses the core that a session has loaded, so that a page on `runglass/slim` does not get the inlined one too. */

@@ -4,10 +4,10 @@ import type { AllowedAction, Message } from '../../session/snapshot.ts';
 import type { Session, Store, UserAction } from '../../session/types.ts';
 import { useMessage, useMessageKeys, useSelector } from './hooks.ts';
 
-export interface MessagesProps {
-  session: Store;
+export interface MessagesProps<Metadata = unknown> {
+  session: Store<Metadata>;
   /** Rendered for each message, and again only when that message changes. */
-  component: ComponentType<{ message: Message }>;
+  component: ComponentType<{ message: Message<Metadata> }>;
 }
 
 const Row = /* @__PURE__ */ memo(function Row({
@@ -19,9 +19,9 @@ const Row = /* @__PURE__ */ memo(function Row({
   return message && <Content message={message} />;
 });
 
-export function Messages({ session, component }: MessagesProps) {
+export function Messages<Metadata = unknown>({ session, component }: MessagesProps<Metadata>) {
   return useMessageKeys(session).map((key) => (
-    <Row key={key} messageKey={key} session={session} component={component} />
+    <Row key={key} messageKey={key} session={session} component={component as MessagesProps['component']} />
   ));
 }
 

@@ -1,72 +1,70 @@
 // Lets React components fill the slots of a DOM view.
-import { Component, type ComponentType, type JSXElementConstructor, type ReactNode, useLayoutEffect } from 'react';
+import {
+  Component,
+  type ComponentType,
+  createContext,
+  type JSXElementConstructor,
+  memo,
+  type ReactNode,
+  useContext,
+  useLayoutEffect,
+} from 'react';
 import { createPortal } from 'react-dom';
-import type { Slot, SlotContext } from '../../views/dom/base/slot.ts';
+import type { SlotContext } from '../../views/dom/base/slot.ts';
+import type { StockName } from '../../views/dom/thread/pieces.ts';
 import { useSyncExternalStore } from './peer.ts';
-
-/** A value that React can subscribe to. */
-function signal<Value>(value: Value) {
-  const listeners = new Set<() => void>();
-  return {
-    get: () => value,
-    set(next: Value) {
-      value = next;
-      for (const listener of listeners) listener();
-    },
-    subscribe(listener: () => void) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
-  };
-}
-
-type Signal<Value> = ReturnType<typeof signal<Value>>;
+import { type Signal, signal } from './signal.ts';
+import { StockContext } from './stock.tsx';
 
 export type SlotProps<Value> = { part: Value } & SlotContext;
 
-/** By the option that a slot belongs to, then by name. */
-export type SlotComponents = Record<string, Record<string, JSXElementConstructor<never>> | undefined>;
+/** By the prop that they were given in, then by name. */
+export type ComponentTables = Record<
+  string,
+  Record<string, JSXElementConstructor<never> | false | undefined> | undefined
+>;
 
-interface Filled {
-  key: number;
-  host: HTMLElement;
-  kind: string;
+/** Which components there are, and which of them hide their piece. */
+export const namesIn = (table: ComponentTables[string]) =>
+  Object.entries(table ?? {}).map(([name, component]) => [name, component && true]);
+
+export interface Place {
+  host: Element;
+  table: string;
   name: string;
-  context: SlotContext;
-  part: Signal<unknown>;
+  /** Shows while the component throws. */
+  fallback: ReactNode;
+  stock?(name?: StockName): Element;
 }
+
+interface Filled extends Place {
+  key: number;
+  props: Signal<object>;
+}
+
+/** A new portal renders its own group again, and not the hundreds that a long thread has. */
+const PORTALS_IN_GROUP = 32;
 
 export function createPortals() {
-  const filled = new Set<Filled>();
-  const version = signal(0);
+  const groups = signal<readonly { key: number; members: Signal<readonly Filled[]> }[]>([]);
   let keys = 0;
 
-  function slot(kind: string, name: string): Slot<unknown> {
-    return (host, context) => {
-      const entry = { key: keys++, host, kind, name, context, part: signal<unknown>(undefined) };
-      return {
-        update(part) {
-          entry.part.set(part);
-          if (filled.has(entry)) return;
-          filled.add(entry);
-          version.set(version.get() + 1);
-        },
-        dispose() {
-          filled.delete(entry);
-          version.set(version.get() + 1);
-        },
-      };
-    };
+  function open(place: Place, props: object) {
+    const entry = { ...place, key: keys++, props: signal(props) };
+    let group = groups.get().at(-1);
+    if (!group || entry.key - group.key >= PORTALS_IN_GROUP) {
+      group = { key: entry.key, members: signal<readonly Filled[]>([]) };
+      groups.set([...groups.get().filter(({ members }) => members.get().length > 0), group]);
+    }
+    const { members } = group;
+    members.set([...members.get(), entry]);
+    return { render: entry.props.set, close: () => members.set(members.get().filter((other) => other !== entry)) };
   }
 
-  /** The view options that put these components in their slots. */
-  function slotsFor(components: SlotComponents) {
-    const table = (kind: string) => Object.keys(components[kind] ?? {}).map((name) => [name, slot(kind, name)]);
-    return Object.fromEntries(Object.keys(components).map((kind) => [kind, Object.fromEntries(table(kind))]));
-  }
-
-  return { filled, version, slotsFor };
+  return { groups, open };
 }
+
+export type PortalSet = ReturnType<typeof createPortals>;
 
 /** Shows the plain card for as long as it is rendered. */
 export function PlainCard({ showPlain }: Pick<SlotContext, 'showPlain'>) {
@@ -77,16 +75,16 @@ export function PlainCard({ showPlain }: Pick<SlotContext, 'showPlain'>) {
   return null;
 }
 
-/** A component that throws leaves the plain card, and is tried again with the next value. */
-class Boundary extends Component<{ part: unknown; fallback: ReactNode; children: ReactNode }> {
-  override state = { failed: false, part: this.props.part };
+/** A component that throws leaves the stock piece, and is tried again with the next value. */
+class Boundary extends Component<{ value: unknown; fallback: ReactNode; children: ReactNode }> {
+  override state = { failed: false, value: this.props.value };
 
   static getDerivedStateFromError() {
     return { failed: true };
   }
 
-  static getDerivedStateFromProps({ part }: { part: unknown }, state: { part: unknown }) {
-    return part === state.part ? null : { failed: false, part };
+  static getDerivedStateFromProps({ value }: { value: unknown }, state: { value: unknown }) {
+    return value === state.value ? null : { failed: false, value };
   }
 
   override render() {
@@ -94,28 +92,34 @@ class Boundary extends Component<{ part: unknown; fallback: ReactNode; children:
   }
 }
 
-function Portal({ entry, component }: { entry: Filled; component: JSXElementConstructor<never> }) {
-  const part = useSyncExternalStore(entry.part.subscribe, entry.part.get);
-  const Content = component as ComponentType<SlotProps<unknown>>;
-  const { dispatch, showPlain } = entry.context;
+const useSignal = <Value,>({ subscribe, get }: Signal<Value>) => useSyncExternalStore(subscribe, get, get);
+
+const Tables = /* @__PURE__ */ createContext<ComponentTables>({});
+
+const Portal = /* @__PURE__ */ memo(function Portal({ entry }: { entry: Filled }) {
+  const props = useSignal(entry.props);
+  const Content = useContext(Tables)[entry.table]?.[entry.name] as ComponentType | undefined;
+  if (!Content) return null;
   return createPortal(
-    <Boundary part={part} fallback={<PlainCard showPlain={showPlain} />}>
-      <Content part={part} dispatch={dispatch} showPlain={showPlain} />
-    </Boundary>,
+    <StockContext.Provider value={entry.stock}>
+      <Boundary value={props} fallback={entry.fallback}>
+        <Content {...props} />
+      </Boundary>
+    </StockContext.Provider>,
     entry.host,
   );
-}
+});
 
-export function Portals({
-  portals,
-  components,
-}: {
-  portals: ReturnType<typeof createPortals>;
-  components: SlotComponents;
-}) {
-  useSyncExternalStore(portals.version.subscribe, portals.version.get, portals.version.get);
-  return Array.from(portals.filled, (entry) => {
-    const component = components[entry.kind]?.[entry.name];
-    return component && <Portal key={entry.key} entry={entry} component={component} />;
-  });
+const Group = /* @__PURE__ */ memo(function Group({ members }: { members: Signal<readonly Filled[]> }) {
+  return useSignal(members).map((entry) => <Portal key={entry.key} entry={entry} />);
+});
+
+export function Portals({ portals, tables }: { portals: PortalSet; tables: ComponentTables }) {
+  return (
+    <Tables.Provider value={tables}>
+      {useSignal(portals.groups).map(({ key, members }) => (
+        <Group key={key} members={members} />
+      ))}
+    </Tables.Provider>
+  );
 }

@@ -1,21 +1,23 @@
 // The DOM views as components. They draw outside React, so growing text renders no component.
-import { type ComponentType, type CSSProperties, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type ComponentType, forwardRef, type ReactNode, type Ref } from 'react';
 import type { DataPart, ToolPart } from '../../session/snapshot.ts';
 import type { Store } from '../../session/types.ts';
 import { mountChat, mountComposer } from '../../views/dom/chat/chat.ts';
-import type { ChatOptions } from '../../views/dom/chat/context.ts';
-import type { Mounted, ThreadOptions } from '../../views/dom/thread/context.ts';
+import type { ChatOptions, Composer as ComposerHandle } from '../../views/dom/chat/context.ts';
+import type { ThreadOptions } from '../../views/dom/thread/context.ts';
 import { mountThread } from '../../views/dom/thread/thread.ts';
-import { useIsServerHtml } from './hooks.ts';
-import { shapeOf, useLatest, withLatestFunctions } from './latest.ts';
-import { createPortals, Portals, type SlotProps } from './portals.tsx';
+import { Host, type HostProps } from './host.tsx';
+import type { Components, ToolCard } from './pieces.tsx';
+import type { SlotProps } from './portals.tsx';
 import { Transcript } from './transcript.tsx';
 
-interface ViewProps {
+interface ViewProps<Metadata> extends HostProps {
   /** A session, or a reducer. */
-  session: Store;
-  className?: string;
-  style?: CSSProperties;
+  session: Store<Metadata>;
+  /** Each takes the place of a stock piece or a Markdown element. */
+  components?: Components<Metadata>;
+  /** By tool name: takes the place of the call's card. False hides it while it needs nothing of the reader. */
+  toolCards?: Record<string, ToolCard>;
   /** By tool name: shown below the call's card. */
   tools?: Record<string, ComponentType<SlotProps<ToolPart>>>;
   /** By tool name: shown in the approval card, above the arguments. */
@@ -24,73 +26,44 @@ interface ViewProps {
   data?: Record<string, ComponentType<SlotProps<DataPart>>>;
 }
 
-export type ThreadProps = ViewProps & Omit<ThreadOptions, keyof ViewProps>;
-export type ChatProps = ViewProps & Omit<ChatOptions, keyof ViewProps>;
+type PropsFor<Options, Metadata> = ViewProps<Metadata> & Omit<Options, keyof ViewProps<Metadata> | 'pieces'>;
+export type ThreadProps<Metadata = unknown> = PropsFor<ThreadOptions, Metadata>;
+export type ChatProps<Metadata = unknown> = PropsFor<ChatOptions, Metadata>;
 
-interface HostProps extends ChatProps {
-  mount(parent: HTMLElement, store: Store, options: ChatOptions): Mounted;
-  /** What the server renders. */
-  children?: ReactNode;
-}
+/** `forwardRef`, which React 18 needs, would lose the type argument. */
+type WithComposer = <Metadata = unknown>(props: ChatProps<Metadata> & { ref?: Ref<ComposerHandle> }) => ReactNode;
 
-function Mount({ mount, session, className, style, tools, approvals, data, ...options }: HostProps) {
-  const host = useRef<HTMLDivElement>(null);
-  const [portals] = useState(createPortals);
-  const components = { tools, approvals, data };
-  const latest = useLatest({ options, components });
-  const shape = shapeOf([options, Object.values(components).map((table) => Object.keys(table ?? {}))]);
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new shape of the options calls for a new view.
-  useLayoutEffect(() => {
-    const slots = portals.slotsFor(latest.current.components);
-    return mount(host.current as HTMLElement, session, {
-      ...withLatestFunctions(() => latest.current.options),
-      ...slots,
-    }).dispose;
-  }, [mount, session, shape]);
-
+/** The whole chat. It fills its parent's height. Its `ref` is the composer. */
+export const Chat = /* @__PURE__ */ forwardRef<ComposerHandle, ChatProps>(function Chat(
+  { session, className = '', ...props },
+  ref,
+) {
   return (
-    <>
-      <div ref={host} className={className} style={style} />
-      <Portals portals={portals} components={components} />
-    </>
-  );
-}
-
-function Host({ children, ...props }: HostProps) {
-  if (!useIsServerHtml()) return <Mount {...props} />;
-  return (
-    <div className={props.className} style={props.style}>
-      {children}
-    </div>
-  );
-}
-
-/** The whole chat. It fills its parent's height. */
-export function Chat({ className = '', ...props }: ChatProps) {
-  return (
-    <Host {...props} className={`rg-fill ${className}`} mount={mountChat}>
+    <Host {...props} source={session} composerRef={ref} className={`rg-fill ${className}`} mount={mountChat}>
       <div className="rg-root rg-chat">
         <div className="rg-scroller">
           <div className="rg-column">
-            <Transcript {...props} />
+            <Transcript {...props} session={session} />
           </div>
         </div>
       </div>
     </Host>
   );
-}
+}) as WithComposer;
 
 /** The messages, the run's status and whatever waits for the user. */
-export function Thread(props: ThreadProps) {
+export function Thread<Metadata = unknown>({ session, ...props }: ThreadProps<Metadata>) {
   return (
-    <Host {...props} mount={mountThread}>
-      <Transcript {...props} />
+    <Host {...props} source={session} mount={mountThread}>
+      <Transcript {...props} session={session} />
     </Host>
   );
 }
 
 /** The text box, with its queue, suggestions and attachments. */
-export function Composer(props: ChatProps) {
-  return <Host {...props} mount={mountComposer} />;
-}
+export const Composer = /* @__PURE__ */ forwardRef<ComposerHandle, ChatProps>(function Composer(
+  { session, ...props },
+  ref,
+) {
+  return <Host {...props} source={session} composerRef={ref} mount={mountComposer} />;
+}) as WithComposer;

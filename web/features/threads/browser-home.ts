@@ -22,10 +22,17 @@ export function browserHome(store: ThreadStore, host: HomeHost): Home {
   }
 
   function hear(notice: Notice): void {
-    const isNews = notice.type === 'saved' && notice.updatedAt !== infos.get(notice.id)?.updatedAt;
+    const known = infos.get(notice.id);
+    const isNews =
+      notice.type === 'saved' && (notice.updatedAt !== known?.updatedAt || notice.waiting !== known.waiting);
     if (isNews || notice.type === 'renamed') void readList();
     if (notice.type === 'deleted') host.forget(notice.id);
     host.awake(notice.id)?.hear?.(notice);
+  }
+
+  function saved(id: string, waiting: ThreadInfo['waiting']): void {
+    const info = infos.get(id);
+    if (info && info.waiting !== waiting) infos.set(id, { ...info, waiting });
   }
 
   async function textsOf({ id, title }: ThreadInfo): Promise<string[]> {
@@ -43,7 +50,12 @@ export function browserHome(store: ThreadStore, host: HomeHost): Home {
   return {
     name: store.name,
     open: (id, isNew) =>
-      openStoredSession(id, host.optionsFor(id), { store, tabs, report, used, info: (id) => infos.get(id) }, isNew),
+      openStoredSession(
+        id,
+        host.optionsFor(id),
+        { store, tabs, report, used, saved, info: (id) => infos.get(id) },
+        isNew,
+      ),
     readList,
     async search(words) {
       const query = queryOf(words);

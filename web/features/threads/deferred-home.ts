@@ -33,6 +33,7 @@ function deferredSession(id: string, host: HomeHost, opening: Promise<StoredSess
       ...userActions(route, {}),
       getSnapshot: () => (real?.session ?? blank).getSnapshot(),
       getTransitions: () => [],
+      getTimings: () => real?.session.getTimings(),
       subscribe(listener) {
         const subscribed = ready.then(({ session }) => session.subscribe(listener));
         return () => void subscribed.then((stop) => stop());

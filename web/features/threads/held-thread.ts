@@ -87,6 +87,7 @@ export function holdThread(first: StoredSession, reopen: () => StoredSession): H
   Object.assign(thread.session, {
     getSnapshot: () => kept?.snapshot ?? thread.wake().session.getSnapshot(),
     getTransitions: () => kept?.transitions ?? thread.wake().session.getTransitions(),
+    getTimings: () => stored?.session.getTimings(),
     subscribe(listener) {
       const own = () => listener();
       listeners.add(own);

@@ -52,17 +52,17 @@ export function indexedDbStore(name = 'runglass'): ThreadStore {
     name,
     list: () =>
       transact('readonly', async (threads) =>
-        (await result<Row[]>(threads.getAll())).map(({ id, title, updatedAt }) => ({ id, title, updatedAt })),
+        (await result<Row[]>(threads.getAll())).map(({ revision: _, ...info }) => info),
       ),
     read: (id, after) => transact('readonly', (_, entries) => result(entries.getAll(entriesOf(id, after)))),
-    write: ({ id, title, updatedAt }, entry) =>
+    write: ({ id, title, updatedAt, waiting }, entry) =>
       transact('readwrite', async (threads, entries) => {
         const row = await result<Row | undefined>(threads.get(id));
         const { revision } = entry;
         if (revision !== (row?.revision ?? 0) + 1) return false;
         if (entry.whole) entries.delete(entriesOf(id));
         entries.put(entry, [id, revision]);
-        threads.put({ id, title: row?.title ?? title, updatedAt, revision });
+        threads.put({ id, title: row?.title ?? title, updatedAt, revision, ...(waiting && { waiting }) });
         return true;
       }),
     rename: (id, title) =>

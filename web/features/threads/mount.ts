@@ -1,34 +1,15 @@
 import type { Session } from '../../session/types.ts';
-import { button, el, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
+import { button, el, fill, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import { type MountedChat, mountChat } from '../../views/dom/chat/chat.ts';
 import type { ChatOptions } from '../../views/dom/chat/context.ts';
-import type { ChatStrings } from '../../views/dom/chat/strings.ts';
 import { type Mounted, mount } from '../../views/dom/thread/context.ts';
-import { listView, problemsView } from './list-view.ts';
+import { listView, problemsView, type ThreadListOptions } from './list-view.ts';
 import { type ThreadListStrings, threadListStrings } from './strings.ts';
 import type { Threads } from './types.ts';
 
-export interface ThreadListOptions {
-  strings?: Partial<ThreadListStrings>;
-}
-
 export interface ThreadsViewOptions extends ChatOptions {
-  strings?: Partial<ChatStrings & ThreadListStrings>;
-}
-
-/** The list alone, with the store's problems, for a page that shows the current session in its own way. */
-export function mountThreadList(parent: ParentNode, threads: Threads, options: ThreadListOptions = {}): Mounted {
-  const strings = { ...threadListStrings, ...options.strings };
-  const list = listView(threads, strings);
-  const problems = problemsView(strings);
-  list.element.append(problems.element);
-  return mount(parent, threads, {
-    element: list.element,
-    update(snapshot) {
-      list.update(snapshot);
-      problems.update(snapshot);
-    },
-  });
+  strings?: ChatOptions['strings'] & Partial<ThreadListStrings>;
+  pieces?: ChatOptions['pieces'] & ThreadListOptions['pieces'];
 }
 
 /** The list beside the current thread's chat. Where there is no room for both, a button swaps them. */
@@ -36,15 +17,24 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
   const strings = { ...threadListStrings, ...options.strings };
   let chat: MountedChat | undefined;
 
-  const toggle = button('button threads-toggle', strings.threads, () => expand(toggle.ariaExpanded !== 'true'));
-  toggle.dataset.icon = 'threads';
+  const label = el('span', 'unseen', strings.threads);
+  const toggle = button('icon-button threads-toggle', label, () => expand(toggle.ariaExpanded !== 'true'));
+  withAttributes(toggle, { 'data-icon': 'threads', title: strings.threads });
   const expand = (expanded: boolean) => void withAttributes(toggle, { 'aria-expanded': expanded });
   expand(false);
 
-  const list = listView(threads, strings, (isNew) => {
-    expand(false);
-    if (isNew) chat?.composer.focus();
-    else toggle.focus(); // It takes the focus only where it shows, which is where the list has just gone.
+  const list = listView(threads, {
+    ...options,
+    onChoose(isNew) {
+      expand(false);
+      if (isNew) chat?.composer.focus();
+      else toggle.focus(); // It takes the focus only where it shows, which is where the list has just gone.
+    },
+  });
+  const heading = withAttributes(el('h2', 'threads-title'), { dir: 'auto' });
+  const drawTitle = whenChanged((title?: string) => {
+    fill(withAttributes(heading, { title }), title);
+    heading.hidden = !title;
   });
   const problems = problemsView(strings);
   const stage = el('div', 'threads-stage', problems.element);
@@ -54,12 +44,17 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
   });
 
   return mount(parent, threads, {
-    element: el('div', 'root threads', el('div', 'threads-layout', toggle, list.element, stage)),
+    element: el('div', 'root threads', el('div', 'threads-layout', toggle, list.element, heading, stage)),
     update(snapshot) {
+      const current = snapshot.threads.find(({ id }) => id === snapshot.currentId);
+      drawTitle(current && (current.title || strings.untitledThread));
       list.update(snapshot);
       problems.update(snapshot);
       show(snapshot.session);
     },
-    dispose: () => show(undefined),
+    dispose() {
+      list.dispose?.();
+      show(undefined);
+    },
   });
 }

@@ -97,7 +97,7 @@ export function createSaver(id: string, store: Pick<ThreadStore, 'read' | 'write
     try {
       await write(info);
       if (dirty) unwritten = nextEntry();
-      await write(info);
+      await write(source.info() ?? info);
     } catch (error) {
       const { name } = Object(error);
       const code = name === 'QuotaExceededError' ? 'full' : name === 'ConstraintError' ? 'conflict' : 'not_saved';

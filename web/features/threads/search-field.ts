@@ -26,6 +26,7 @@ export function searchField(
     const found = words.trim() ? await threads.search(words) : undefined;
     if (words !== element.value) return;
     results = found;
+    known = new Set();
     changed();
   }
 
@@ -38,10 +39,16 @@ export function searchField(
     element,
     /** Nothing while there is no search. A result that the list has too is as new as the list, and goes with it. */
     found(listed: readonly ListedThread[]): ListedThread[] | undefined {
+      if (!results) return undefined;
       const latest = new Map(listed.map((thread) => [thread.id, thread]));
-      results = results?.filter(({ id }) => latest.has(id) || !known.has(id)).map((row) => latest.get(row.id) ?? row);
+      results = results.filter(({ id }) => latest.has(id) || !known.has(id)).map((row) => latest.get(row.id) ?? row);
       known = new Set(latest.keys());
       return results;
+    },
+    clear() {
+      element.value = '';
+      results = undefined;
+      changed();
     },
     /** For a change to a result that the list does not have. */
     again: () => void (results && attempt(search())),

@@ -15,6 +15,7 @@ export interface StoredSessionHost {
   info(id: string): ThreadInfo | undefined;
   /** The thread is about to make a request. */
   used(id: string, session: Session): void;
+  saved(id: string, waiting: ThreadInfo['waiting']): void;
   report(id: string, problem?: Omit<Problem, 'threadId'>): void;
 }
 
@@ -76,14 +77,23 @@ export function openStoredSession(
   );
 
   const saver = createSaver(id, host.store, {
-    info: () => (leading ? host.info(id) : undefined),
+    info() {
+      const info = leading ? host.info(id) : undefined;
+      if (!info) return;
+      const { status, working } = session.getSnapshot().run;
+      const waits = !working && (status === 'awaiting_approval' || status === 'awaiting_input');
+      return { id, title: info.title, updatedAt: info.updatedAt, ...(waits && { waiting: status }) };
+    },
     isWorking: () => session.getSnapshot().run.working,
     load(entry) {
       runner.dispatch({ type: 'load', entry });
       if (engine.fault()) throw new Error(engine.fault());
     },
     save: engine.save,
-    saved: ({ updatedAt }) => tabs.tell({ type: 'saved', id, updatedAt }),
+    saved({ updatedAt, waiting }) {
+      host.saved(id, waiting);
+      tabs.tell({ type: 'saved', id, updatedAt, waiting });
+    },
     report: (problem) => host.report(id, problem),
   });
 

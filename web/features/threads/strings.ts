@@ -1,6 +1,8 @@
 import type { Problem } from './types.ts';
 
-const problems: Record<Problem['code'], string> = {
+export type ProblemTexts = Record<Problem['code'], string>;
+
+const problems: ProblemTexts = {
   full: 'Storage is full, so this is not saved yet. Approvals and page tools wait until it is. Delete a conversation to make room.',
   not_saved: 'This is not saved yet. Approvals and page tools wait until it is.',
   conflict: 'This was changed in another tab, so what you see here is not saved. Reload to go on.',
@@ -15,6 +17,18 @@ const problems: Record<Problem['code'], string> = {
 /** Their sentence says all that the user needs. */
 const SELF_EXPLAINING: Problem['code'][] = ['full', 'conflict', 'offline', 'signed_out', 'behind'];
 
+export const problemText = (texts: ProblemTexts, { code, message }: Problem, title?: string): string =>
+  `${title ? `${title}: ` : ''}${texts[code]}${SELF_EXPLAINING.includes(code) ? '' : ` ${message}`}`;
+
+/** The time for today, and the day for an earlier date. `withTime` tells apart threads that have one title. */
+export function shortDate(locale: string | undefined, date: Date, withTime?: boolean): string {
+  const now = new Date();
+  const time = { hour: 'numeric', minute: '2-digit' } as const;
+  if (date.toDateString() === now.toDateString()) return date.toLocaleTimeString(locale, time);
+  const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  return date.toLocaleString(locale, { month: 'short', day: 'numeric', year, ...(withTime && time) });
+}
+
 export const threadListStrings = {
   threads: 'Conversations',
   newThread: 'New conversation',
@@ -22,15 +36,7 @@ export const threadListStrings = {
   searchThreads: 'Search conversations',
   noThreadsFound: 'Nothing found.',
   moreThreads: 'Show more',
-  /** The time for today's threads, and the day for older ones. */
-  threadDate: (date: Date) =>
-    date.toDateString() === new Date().toDateString()
-      ? date.toLocaleTimeString([], { timeStyle: 'short' })
-      : date.toLocaleDateString([], {
-          month: 'short',
-          day: 'numeric',
-          year: date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
-        }),
+  threadDate: (date: Date, withTime?: boolean) => shortDate(undefined, date, withTime),
   untitledThread: 'Untitled',
   threadWorking: 'Working',
   threadWaiting: 'Waiting for you',
@@ -46,8 +52,7 @@ export const threadListStrings = {
   cancelThreadChange: 'Cancel',
   threadImportFailed: (fileName: string, reason: string) => `${fileName} was not imported. ${reason}`,
   threadChangeFailed: (reason: string) => `That did not work. ${reason}`,
-  storageProblem: ({ code, message }: Problem, title?: string) =>
-    `${title ? `${title}: ` : ''}${problems[code]}${SELF_EXPLAINING.includes(code) ? '' : ` ${message}`}`,
+  storageProblem: (problem: Problem, title?: string) => problemText(problems, problem, title),
 };
 
 export type ThreadListStrings = typeof threadListStrings;

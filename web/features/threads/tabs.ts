@@ -2,7 +2,7 @@
 import type { UserAction } from '../../session/types.ts';
 
 export type Notice = { id: string } & (
-  | { type: 'saved'; updatedAt: number }
+  | { type: 'saved'; updatedAt: number; waiting?: string }
   | { type: 'renamed' | 'deleted' | 'leading' }
   | { type: 'action'; ticket: string; action: UserAction }
   | { type: 'taken' | 'done'; ticket: string }

@@ -3,6 +3,7 @@ import { callPage } from '../../session/callbacks.ts';
 import { messageOf } from '../../session/errors.ts';
 import { randomId } from '../../session/reducer.ts';
 import type { Session } from '../../session/types.ts';
+import { unnamed } from '../../session/unnamed.ts';
 import { browserHome } from './browser-home.ts';
 import { deferredServerHome } from './deferred-home.ts';
 import { toFile } from './files.ts';
@@ -13,18 +14,22 @@ import { openThreads } from './open-threads.ts';
 import { asTitle, firstWords } from './title.ts';
 import type { ListedThread, Problem, ThreadInfo, Threads, ThreadsOptions, ThreadsSnapshot } from './types.ts';
 
-/** Gets, or sets, the thread that this tab shows. Where sessionStorage is forbidden, a reload shows the latest. */
-function tabsThread(storeName: string | undefined, id?: string): string | null | undefined {
+/**
+ * Gets, or sets, the id of the thread that this tab shows, or of its blank one. Where sessionStorage is forbidden, a
+ * reload shows the latest.
+ */
+function tabsThread(which: 'thread' | 'blank', storeName: string | undefined, id?: string): string | null | undefined {
   try {
     if (storeName === undefined) return;
-    const key = `runglass:thread:${storeName}`;
-    if (id) sessionStorage.setItem(key, id);
+    const key = `runglass:${which}:${storeName}`;
+    if (id !== undefined) sessionStorage.setItem(key, id);
     return sessionStorage.getItem(key);
   } catch {
     return;
   }
 }
 
+export function createThreads<Metadata = unknown>(options: ThreadsOptions<Metadata>): Threads<Metadata>;
 export function createThreads(options: ThreadsOptions): Threads {
   requireStoringCore();
   const { server, store, session: sessionOptions = {} } = options;
@@ -44,18 +49,20 @@ export function createThreads(options: ThreadsOptions): Threads {
   const listeners = new Set<() => void>();
   const lifetime = new AbortController();
   let current: Pick<ThreadsSnapshot, 'currentId' | 'session'> = {};
-  /** The thread that `create` made last. It is shown again, in place of another new one, until it has a message. */
-  let blankId = '';
+  /** The thread that `create` made last. Until it has a message it is shown again, with its draft, also after a reload. */
+  let blankId: string;
   let snapshot: ThreadsSnapshot = { threads: [], problems: [] };
 
   const latestFirst = () => [...infos.values()].sort((a, b) => b.updatedAt - a.updatedAt);
 
   function listed(info: ListedThread): ListedThread {
     const run = opened.runOf(info.id);
+    if (info.waiting && (!run || run.status === 'idle')) return { ...info, status: info.waiting, working: false };
     return run ? { status: run.status, working: run.working, ...info } : info;
   }
 
   function publish(): void {
+    if (infos.has(blankId)) setBlank('');
     const more = home.hasMore?.() && { hasMore: true };
     snapshot = { ...current, ...more, threads: latestFirst().map(listed), problems: [...problems.values()] };
     for (const listener of [...listeners]) callPage(listener);
@@ -85,6 +92,12 @@ export function createThreads(options: ThreadsOptions): Threads {
     awake: opened.awake,
   };
   const home = server ? deferredServerHome(server, host) : browserHome(store ?? memoryStore(), host);
+  blankId = tabsThread('blank', home.name) ?? '';
+
+  function setBlank(id: string): void {
+    blankId = id;
+    tabsThread('blank', home.name, id);
+  }
 
   async function load(id: string): Promise<HeldThread> {
     const wasOpened = opened.has(id);
@@ -102,14 +115,17 @@ export function createThreads(options: ThreadsOptions): Threads {
     // A thread that could not be read is a problem only while it is the one on screen.
     if (current.currentId && !opened.awake(current.currentId)) problems.delete(current.currentId);
     current = { currentId, session };
-    tabsThread(home.name, currentId);
+    tabsThread('thread', home.name, currentId);
     opened.tidy();
     publish();
   }
 
   function create(): Session {
-    if (infos.has(blankId) || !opened.has(blankId)) blankId = randomId();
-    const { session } = opened.use(blankId, true);
+    // One from before a reload is read like any other, since a copy of this tab may have used it.
+    const isNew = !blankId || infos.has(blankId);
+    if (isNew) setBlank(randomId());
+    const { session } = opened.use(blankId, isNew);
+    if (home.name === undefined) unnamed.set(session, 'threads');
     show(blankId, session);
     return session;
   }
@@ -134,6 +150,7 @@ export function createThreads(options: ThreadsOptions): Threads {
   }
 
   async function forget(id: string): Promise<void> {
+    if (id === blankId) setBlank('');
     opened.close(id, true);
     infos.delete(id);
     problems.delete(id);
@@ -150,7 +167,7 @@ export function createThreads(options: ThreadsOptions): Threads {
   async function begin(): Promise<void> {
     await home.readList();
     if (current.currentId || lifetime.signal.aborted) return;
-    await openOrCreate(options.threadId ?? tabsThread(home.name) ?? undefined);
+    await openOrCreate(options.threadId ?? tabsThread('thread', home.name) ?? undefined);
   }
 
   const flush = () => Promise.all(opened.allAwake().map((thread) => thread.flush()));

@@ -7,6 +7,8 @@ export interface ThreadInfo {
   readonly title: string;
   /** When its latest request was made, in epoch milliseconds. */
   readonly updatedAt: number;
+  /** In a browser's store: present if the thread waits for the user. */
+  readonly waiting?: 'awaiting_approval' | 'awaiting_input';
 }
 
 export interface Entry {
@@ -25,8 +27,8 @@ export interface ThreadStore {
   /** The entries with a revision above `after`, oldest first. */
   read(id: string, after: number): Promise<Entry[]>;
   /**
-   * In one transaction: gives false unless the entry's revision is the next, or else adds it and sets `updatedAt`.
-   * The title counts only for a new thread.
+   * In one transaction: gives false unless the entry's revision is the next, or else adds it and sets `updatedAt`
+   * and `waiting`. The title counts only for a new thread.
    */
   write(thread: ThreadInfo, entry: Entry): Promise<boolean>;
   rename(id: string, title: string): Promise<void>;
@@ -50,28 +52,28 @@ export interface Problem {
 }
 
 export interface ListedThread extends ThreadInfo {
-  /** A server gives both for every thread. Otherwise they are known once this page has opened it. */
+  /** A server gives both for every thread. Otherwise only a wait for the user is known before this page has opened it. */
   readonly status?: RunStatus;
   readonly working?: boolean;
 }
 
-export interface ThreadsSnapshot {
+export interface ThreadsSnapshot<Metadata = unknown> {
   /** The latest first. A new thread is listed with its first message. */
   readonly threads: readonly ListedThread[];
   /** Whether `loadMore` would list more. */
   readonly hasMore?: boolean;
   readonly currentId?: string;
   /** The current thread's. Absent while it loads, or if it cannot be read. */
-  readonly session?: Session;
+  readonly session?: Session<Metadata>;
   /** Each goes away once it is over. */
   readonly problems: readonly Problem[];
 }
 
-export type ThreadSessionOptions = Omit<SessionOptions, 'threadId' | 'messages'>;
+export type ThreadSessionOptions<Metadata = unknown> = Omit<SessionOptions<Metadata>, 'threadId' | 'messages'>;
 
-export interface ThreadsOptions {
+export interface ThreadsOptions<Metadata = unknown> {
   /** With a `server` it is optional, and a function is also called with an empty id, for the requests' own options. */
-  session?: ThreadSessionOptions | ((threadId: string) => ThreadSessionOptions);
+  session?: ThreadSessionOptions<Metadata> | ((threadId: string) => ThreadSessionOptions<Metadata>);
   /** The URL of a server kit that keeps the threads. It takes the place of `store`, and of the session's routes. */
   server?: string;
   /** Without one, threads last as long as the page. */
@@ -80,15 +82,15 @@ export interface ThreadsOptions {
   threadId?: string;
 }
 
-export interface Threads {
+export interface Threads<Metadata = unknown> {
   subscribe(listener: () => void): () => void;
-  getSnapshot(): ThreadsSnapshot;
+  getSnapshot(): ThreadsSnapshot<Metadata>;
   /** Resolves once the list and the first thread have loaded, or failed to. */
   readonly ready: Promise<void>;
   /** Shows an empty thread. */
-  create(): Session;
+  create(): Session<Metadata>;
   /** The thread that showed goes on with its run. Gives nothing if this one cannot be read: see `problems`. */
-  open(id: string): Promise<Session | undefined>;
+  open(id: string): Promise<Session<Metadata> | undefined>;
   /** This and the next five reject if they fail, and then change nothing. It lists the next page, if there is one. */
   loadMore(): Promise<void>;
   /** The latest threads in whose title or text each of the words begins a word. */

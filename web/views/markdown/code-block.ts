@@ -1,3 +1,4 @@
+import { copyText } from '../dom/base/clipboard.ts';
 import { addGroup, guarded, make, makeButton, stringOf } from './elements.ts';
 import type { MarkdownCodeBlock, MarkdownViewOptions } from './view-options.ts';
 
@@ -57,13 +58,10 @@ export class CodeBlock implements MarkdownCodeBlock {
   }
 
   async #copy(button: HTMLElement): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(this.text.replace(/\n$/, ''));
-    } catch {
-      // The clipboard may be barred, as on plain HTTP. The reader can still copy a selection.
-      return this.code.ownerDocument.getSelection()?.selectAllChildren(this.code);
-    }
-    button.textContent = stringOf(this.#options, 'copied');
+    const copied = await copyText(this.text.replace(/\n$/, ''));
+    // The reader can still copy a selection.
+    if (!copied) this.code.ownerDocument.getSelection()?.selectAllChildren(this.code);
+    button.textContent = stringOf(this.#options, copied ? 'copied' : 'copyFailed');
     setTimeout(() => button.replaceChildren(stringOf(this.#options, 'copy')), COPIED_MS);
   }
 }

@@ -1,10 +1,13 @@
 import type { MarkdownStrings, MarkdownViewOptions } from './view-options.ts';
 
-const STRINGS: MarkdownStrings = {
+export const markdownStrings: MarkdownStrings = {
   copy: 'Copy',
   copied: 'Copied',
+  copyFailed: 'Could not copy',
   loadImage: 'Load image',
   table: 'Table',
+  copyTable: 'Copy table',
+  downloadCsv: 'Download CSV',
   done: 'Done',
   notDone: 'Not done',
   note: 'Note',
@@ -15,7 +18,7 @@ const STRINGS: MarkdownStrings = {
 };
 
 export function stringOf(options: MarkdownViewOptions, name: keyof MarkdownStrings): string {
-  return options.strings?.[name] ?? STRINGS[name];
+  return options.strings?.[name] ?? markdownStrings[name];
 }
 
 /** Makes an element in the document of `near`. */

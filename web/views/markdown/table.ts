@@ -1,19 +1,40 @@
-import { addGroup, make, stringOf } from './elements.ts';
-import type { MarkdownViewOptions } from './view-options.ts';
+import { copyText } from '../dom/base/clipboard.ts';
+import { download } from '../dom/base/download.ts';
+import { addGroup, make, makeButton, stringOf } from './elements.ts';
+import { tableText } from './table-export.ts';
+import type { MarkdownStrings, MarkdownViewOptions } from './view-options.ts';
 
+const NOTICE_MS = 1500;
 const ROWS_IN_GROUP = 8;
 const ROWS_BEFORE_FIXING = 16;
 const UNBROKEN_CHARACTERS_MAX = 16;
 /** Width to allow for a cell's padding, and for letters that are wider than a digit. */
 const SPARE_CHARACTERS = 4;
 
-/** Makes the element in which a wide table scrolls, by keyboard too. */
+function makeBar(scroller: Element, options: MarkdownViewOptions): Element {
+  // The styles show the label, so that it is no part of a selection or of the answer's text.
+  const named = (button: Element, name: keyof MarkdownStrings) => {
+    button.setAttribute('aria-label', stringOf(options, name));
+    return button;
+  };
+  const copy = makeButton(scroller, 'rg-table-action', async () => {
+    named(copy, (await copyText(tableText(scroller, '\t'))) ? 'copied' : 'copyFailed');
+    setTimeout(named, NOTICE_MS, copy, 'copyTable');
+  });
+  // Excel reads a file as UTF-8 only if it begins with a byte order mark.
+  const save = makeButton(scroller, 'rg-table-action', () =>
+    download('table.csv', `\ufeff${tableText(scroller, ',')}\r\n`),
+  );
+  return make(scroller, 'div', 'rg-table-bar', named(copy, 'copyTable'), named(save, 'downloadCsv'));
+}
+
+/** Makes the element in which a wide table scrolls, by keyboard too, and the buttons below it. */
 export function makeScroller(table: Element, options: MarkdownViewOptions): Element {
   const scroller = make(table, 'div', 'rg-table', table);
   scroller.tabIndex = 0;
   scroller.setAttribute('role', 'group');
   scroller.setAttribute('aria-label', stringOf(options, 'table'));
-  return scroller;
+  return make(table, 'div', 'rg-table-frame', scroller, makeBar(scroller, options));
 }
 
 /**

@@ -1,6 +1,6 @@
 // Applies patches to the DOM. It makes only elements and text nodes, and never reads layout.
 import { CodeBlock } from './code-block.ts';
-import { addGroup, make } from './elements.ts';
+import { addGroup, guarded, make } from './elements.ts';
 import { finishElement, makeImage } from './inlines.ts';
 import { appendItem } from './list.ts';
 import type { MarkdownPatch } from './options.ts';
@@ -22,6 +22,9 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
   const page = root.ownerDocument;
   const nodes = new Map<number, ChildNode>();
   const itemCounts = new Map<number, number>();
+  /** For an element that the page has replaced: where its content goes. */
+  const inners = new WeakMap<Node, Element>();
+  const inside = (node: Node) => inners.get(node) ?? (node as Element);
   let openCode: CodeBlock | undefined;
   let openRows: TableRows | undefined;
   let group: Element = root;
@@ -42,7 +45,12 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
     for (let index = at + 2; index < patch.length; index += 2) {
       element.setAttribute(patch[index] as string, patch[index + 1] as string);
     }
-    return patch.length > at + 2 ? finishElement(element, text, options) : element;
+    const finished = patch.length > at + 2 ? finishElement(element, text, options) : element;
+    if (finished !== element || !options.renderers?.element || inners.get(nodes.get(patch[1]) as Node) === element)
+      return finished;
+    const own = guarded(() => options.renderers?.element?.(element));
+    if (own) inners.set(own.outer, own.inner);
+    return own?.outer ?? element;
   }
 
   /** Each group that the browser may skip costs every frame a little, so a long text's later groups are grouped too. */
@@ -53,7 +61,7 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
 
   function append(node: ChildNode, tag: string, parentId: number): void {
     if (parentId === 0 && group.childElementCount >= BLOCKS_IN_GROUP) nextGroup();
-    const parent = parentId === 0 ? group : (nodes.get(parentId) as Element);
+    const parent = parentId === 0 ? group : inside(nodes.get(parentId) as Node);
     if (tag === 'li') {
       const index = itemCounts.get(parentId) ?? 0;
       itemCounts.set(parentId, index + 1);
@@ -73,14 +81,15 @@ export function createTree(root: HTMLElement, options: MarkdownViewOptions): (pa
   /** The element stays if its tag does, and so does a selection within it. */
   function update(patch: Extract<Described, ['set', ...unknown[]]>): void {
     const [, id, tag] = patch;
-    const old = nodes.get(id) as HTMLElement;
+    const shown = nodes.get(id) as Element;
+    const old = inside(shown) as HTMLElement;
     const holdsNodes = tag !== 'span' && tag !== 'img';
     const reused = holdsNodes && old.localName === tag ? old : undefined;
     if (reused && tag === 'a') for (const name of old.getAttributeNames()) old.removeAttribute(name);
     const element = build(patch, 2, reused) as Element;
     if (element === old) return;
-    while (holdsNodes && old.firstChild) element.append(old.firstChild);
-    old.replaceWith(element);
+    while (holdsNodes && old.firstChild) inside(element).append(old.firstChild);
+    shown.replaceWith(element);
     nodes.set(id, element);
   }
 

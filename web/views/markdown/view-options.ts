@@ -22,6 +22,8 @@ export interface MarkdownRenderers {
   math?(formula: { tex: string; display: boolean }): Element | undefined;
   /** Giving this turns `citations` on. */
   citation?(marker: { text: string; ids: string[] }): Element | undefined;
+  /** Called as any other element begins. `outer` takes its place, and what it holds goes into `inner`. */
+  element?(stock: HTMLElement): { outer: Element; inner: Element } | undefined;
 }
 
 export interface MarkdownCodeBlock {
@@ -46,7 +48,20 @@ export interface MarkdownExtra {
 export type MarkdownFilter = (view: MarkdownView, element: HTMLElement) => MarkdownView;
 
 export type MarkdownStrings = Record<
-  'copy' | 'copied' | 'loadImage' | 'table' | 'done' | 'notDone' | 'note' | 'tip' | 'important' | 'warning' | 'caution',
+  | 'copy'
+  | 'copied'
+  | 'copyFailed'
+  | 'loadImage'
+  | 'table'
+  | 'copyTable'
+  | 'downloadCsv'
+  | 'done'
+  | 'notDone'
+  | 'note'
+  | 'tip'
+  | 'important'
+  | 'warning'
+  | 'caution',
   string
 >;
 

@@ -8,6 +8,7 @@ import type { SessionOptions } from '../../../session/options.ts';
 import { describeTools, openReducer } from '../../../session/reducer.ts';
 import { userActions } from '../../../session/session.ts';
 import type { Diagnostic, Snapshot } from '../../../session/snapshot.ts';
+import { watchTurns } from '../../../session/turns.ts';
 import type { UserAction } from '../../../session/types.ts';
 import type { HomeHost } from '../home.ts';
 import type { StoredSession } from '../stored-session.ts';
@@ -64,6 +65,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   const { link, device } = server;
   const options = host.optionsFor(id);
   const [reducer, , engine] = openReducer({ ...options, threadId: id, messages: undefined, feedback: server.url });
+  const turns = watchTurns(reducer.getSnapshot, options);
   const shelf = shelfOf(server.url, id);
   const listeners = new Set<() => void>();
   /** Those whose outcome does not show yet, and refused messages. Each has whoever waits for it. */
@@ -213,6 +215,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
     if (action.type !== 'send' && JSON.stringify(pending.at(-1)?.action) === JSON.stringify(action)) return;
     // A message that follows an edit belongs on the edit's branch, which this device has yet to be shown.
     const isMoving = action.type === 'send' && pending.some((letter) => BRANCHING.includes(letter.action.type));
+    if (action.type === 'send' || BRANCHING.includes(action.type)) turns.asked();
     const acting = act(action, isMoving ? undefined : reducer.getSnapshot().messages.at(-1)?.key);
     if (action.type === 'send' && revision === 0 && !host.infos.has(id) && getSnapshot().messages[0]?.parts[0])
       host.used(id, { getSnapshot });
@@ -234,6 +237,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   function caughtUp(): void {
     if (!hasCaughtUp) reducer.dispatch({ type: 'follow', server: true });
     hasCaughtUp = true;
+    turns.look();
     const left = shelved.filter(({ account = link.account }) => account === link.account);
     shelved = shelved.filter((letter) => !left.includes(letter));
     for (const letter of left) {
@@ -275,6 +279,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       ...userActions(route, options),
       getSnapshot,
       getTransitions: reducer.getTransitions,
+      getTimings: turns.getTimings,
       subscribe(listener) {
         const own = () => listener();
         listeners.add(own);
@@ -292,6 +297,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       isBusy = notes.busy ?? isBusy;
       calls = notes.calls ?? calls;
       if (hasCaughtUp) {
+        turns.look();
         if (notes.calls) pageCalls.update(calls);
         if (notes.diagnostics) diagnose(notes.diagnostics);
         for (const [name, data] of notes.data ?? []) callPage(() => options.onData?.(name, data));

@@ -3,8 +3,23 @@ import { button, el, withAttributes } from './elements.ts';
 
 const IME_KEY_CODE = 229;
 
-/** Enter submits and Shift+Enter starts a line. The Enter that ends an IME's composition does neither. */
-export function textField(names: string, label: string, submit: () => void): HTMLTextAreaElement {
+export const isTouchScreen = (): boolean => Boolean(globalThis.matchMedia?.('(pointer: coarse)').matches);
+
+type Key = Pick<KeyboardEvent, 'key' | 'keyCode' | 'isComposing' | 'shiftKey' | 'ctrlKey' | 'metaKey'>;
+
+/** Safari has already ended the composition when it sends its last key, and tells it only by its code. */
+export const isComposing = (event: Key): boolean => event.isComposing || event.keyCode === IME_KEY_CODE;
+
+/**
+ * Enter submits and Shift+Enter starts a line. A phone has no Shift, so there Enter starts a line, if the text may have
+ * several, and a keyboard that is plugged in submits with Ctrl or Command.
+ */
+export function isSubmitKey(event: Key, oneLine = false): boolean {
+  if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return false;
+  return oneLine || event.ctrlKey || event.metaKey || !isTouchScreen();
+}
+
+export function textField(names: string, label: string, submit: () => void, oneLine?: boolean): HTMLTextAreaElement {
   const field = withAttributes(el('textarea', names), {
     rows: 1,
     dir: 'auto',
@@ -12,8 +27,7 @@ export function textField(names: string, label: string, submit: () => void): HTM
     placeholder: label,
   });
   field.onkeydown = (event) => {
-    // Safari has already ended the composition when it sends that key, and tells it only by its code.
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (event.defaultPrevented || !isSubmitKey(event, oneLine)) return;
     event.preventDefault();
     submit();
   };
@@ -24,13 +38,15 @@ interface Handlers {
   /** Gets no blank text, unless `takesBlank` says so. */
   submit(text: string): void;
   takesBlank?(): boolean;
+  /** Enter submits it on a phone too. */
+  oneLine?: boolean;
   /** Escape does the same. */
   cancel?: [label: string, run: () => void];
 }
 
-export function textEntry(label: string, submitLabel: string, { submit, cancel, takesBlank }: Handlers) {
+export function textEntry(label: string, submitLabel: string, { submit, cancel, takesBlank, oneLine }: Handlers) {
   const commit = () => (field.value.trim() || takesBlank?.() ? submit(field.value) : field.focus());
-  const field = textField('field', label, commit);
+  const field = textField('field', label, commit, oneLine);
   const element = el(
     'div',
     'entry',

@@ -1,13 +1,16 @@
 // Tells a screen reader of the few moments that matter, once each. The thread itself is no live region.
 import type { Message, Snapshot } from '../../../session/snapshot.ts';
+import type { Store } from '../../../session/types.ts';
+import { createMarkdownView } from '../../markdown/view.ts';
 import { el, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { spelledText } from '../base/spelled.ts';
 import { spokenText } from '../base/spoken-text.ts';
+import { type Mounted, mount } from '../thread/context.ts';
 import { callsIn, confirmationNotes } from '../thread/prompts.ts';
 import { errorDetails, errorTitle } from '../thread/run-status.ts';
 import type { ThreadView } from '../thread/thread.ts';
-import type { ChatContext } from './context.ts';
+import { type ChatContext, type ChatOptions, createChatContext } from './context.ts';
 
 /**
  * How long an announcement stays in the page: enough for a screen reader to pick it up. If it stayed for good, browsing
@@ -27,7 +30,17 @@ function newlyFinished(before: Snapshot, { messages }: Snapshot): number | undef
   return undefined;
 }
 
-export function announcerView({ strings }: ChatContext, thread: ThreadView): View<Snapshot> {
+/** An answer's text as the stock view would draw it, for one that the page draws in its own way. */
+function drawnAside({ parts }: Message): HTMLElement {
+  const holder = el('div');
+  for (const part of parts) {
+    if (part.type !== 'text') continue;
+    createMarkdownView(holder.appendChild(el('div', 'text'))).end(part.text.slice(0, 2 * ANSWER_CHARACTERS_MAX));
+  }
+  return holder;
+}
+
+export function announcerView({ strings, options }: ChatContext, thread?: ThreadView): View<Snapshot> {
   const element = withAttributes(el('div', 'announcer'), { 'aria-live': 'polite' });
   let previous: Snapshot | undefined;
 
@@ -36,8 +49,10 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
     setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
   }
 
-  function sayAnswer(index: number): void {
-    const text = spokenText(thread.messageAt(index), ANSWER_CHARACTERS_MAX);
+  function sayAnswer({ messages }: Snapshot, index: number): void {
+    const shown = thread?.messageAt(index);
+    const isOwn = !shown || (options.pieces?.message && !shown.querySelector('.rg-parts'));
+    const text = spokenText(isOwn ? drawnAside(messages[index] as Message) : shown, ANSWER_CHARACTERS_MAX);
     const start = text.slice(0, ANSWER_CHARACTERS_MAX).replace(/\S{1,40}$/u, '');
     say(strings.announceAnswer(text.length > ANSWER_CHARACTERS_MAX ? `${start}… ${strings.announceMore}` : text));
   }
@@ -54,7 +69,7 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
   function sayChanges(before: Snapshot, now: Snapshot): void {
     const { run } = now;
     const answer = before.run.working || run.id !== before.run.id ? newlyFinished(before, now) : undefined;
-    if (answer !== undefined) sayAnswer(answer);
+    if (answer !== undefined) sayAnswer(now, answer);
     const wasAtRest = !before.run.working && !before.run.blocker;
     if (run.working && (wasAtRest || answer !== undefined)) say(strings.announceStart);
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {
@@ -75,8 +90,15 @@ export function announcerView({ strings }: ChatContext, thread: ThreadView): Vie
   return {
     element,
     update(snapshot) {
-      if (previous) sayChanges(previous, snapshot);
+      const before = previous;
       previous = snapshot;
+      // React fills its pieces a moment after they are drawn.
+      if (before) queueMicrotask(() => element.isConnected && sayChanges(before, snapshot));
     },
   };
+}
+
+/** The chat's announcements alone, for a page that draws the conversation itself. */
+export function mountAnnouncer(parent: ParentNode, store: Store, options: Pick<ChatOptions, 'strings'> = {}): Mounted {
+  return mount(parent, store, announcerView(createChatContext(store, options, el('div'))));
 }

@@ -1,22 +1,9 @@
-// The files that will go with the next message: picked, pasted or dropped.
-import type { Attachment, Store } from '../../../session/types.ts';
-import { el, fill, iconButton, withAttributes, withIcon } from '../base/elements.ts';
-import type { ChatContext } from './context.ts';
-
-interface Pending {
-  file: File;
-  abort: AbortController;
-  url?: string;
-}
-
-/** The files that wait to be sent. A tray belongs to the conversation, so it outlasts the view that shows it. */
-interface Tray {
-  files: Pending[];
-  problems: string[];
-  onChange?(lostFile: boolean): void;
-}
-
-const trays = new WeakMap<Store, Tray>();
+// Checks, reads and uploads the files that will go with the next message.
+import { messageOf } from '../../../session/errors.ts';
+import type { Attachment } from '../../../session/types.ts';
+import type { ComposerContext } from './context.ts';
+import type { Draft, DraftFile } from './draft.ts';
+import { dropFile, keepFile, keptFile, newFileKey } from './kept-files.ts';
 
 function dataUrl(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -35,139 +22,81 @@ function isAccepted({ name, type }: File, accept: string): boolean {
   });
 }
 
-function listenForFiles(root: HTMLElement, add: (files: Iterable<File>) => void): void {
-  root.onpaste = (event) => {
-    const { files, types } = event.clipboardData as DataTransfer;
-    // Text copied from a spreadsheet or a document comes with a picture of itself.
-    if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
-    event.preventDefault();
-    add(files);
-  };
-  const onDrag = (event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    root.toggleAttribute('data-dropping', event.type === 'dragover');
-    if (event.type === 'drop') add(event.dataTransfer.files);
-  };
-  root.ondragover = root.ondragleave = root.ondrop = onDrag;
-}
+const mediaTypeOf = (file?: File) => file?.type || 'application/octet-stream';
 
-export function attachmentsView(
-  store: Store,
-  context: ChatContext,
-  root: HTMLElement,
-  onChange: (lostFile: boolean) => void,
-) {
-  const { strings, options } = context;
-  const enabled = options.attachments !== false && context.interactive;
+export const isAttaching = ({ file, url }: DraftFile): boolean => !file || url === undefined;
+
+export function attachmentsOf(draft: Draft, { strings, options }: ComposerContext) {
   const { accept = '*/*', maxBytes = 10 * 2 ** 20, maxFiles = 10, upload = dataUrl } = options.attachments || {};
-  const tray = trays.get(store) ?? { files: [], problems: [] };
-  trays.set(store, tray);
-  const chips = el('ul', 'attachments');
-  const problems = withAttributes(el('div', 'problems'), { role: 'alert' });
-
-  function chip(pending: Pending): HTMLElement {
-    const { file, url, abort } = pending;
-    const preview = file.type.startsWith('image/') && withAttributes(el('img', 'thumbnail'), { alt: '' });
-    if (preview) {
-      preview.src = URL.createObjectURL(file);
-      preview.onload = preview.onerror = () => URL.revokeObjectURL(preview.src);
-    }
-    const remove = iconButton('remove', strings.remove(file.name), () => {
-      abort.abort();
-      tray.files = tray.files.filter((other) => other !== pending);
-      changed(true);
-      context.refocus();
-    });
-    const progress = url === undefined && el('span', 'host', strings.uploading);
-    return el(
-      'li',
-      'chip',
-      preview || withIcon('file', el('span')),
-      el('span', 'chip-label', file.name),
-      progress,
-      remove,
-    );
-  }
-
-  function draw(): void {
-    fill(chips, ...tray.files.map(chip));
-    const text = tray.problems.join('\n');
-    if (problems.textContent !== text) problems.textContent = text;
-  }
+  const keepsFiles = options.drafts !== false;
 
   function refusal(file: File): string | undefined {
-    if (!isAccepted(file, accept)) return strings.fileNotAccepted(file.name);
+    if (options.attachments === false || !isAccepted(file, accept)) return strings.fileNotAccepted(file.name);
     if (file.size > maxBytes) return strings.fileTooLarge(file.name, maxBytes);
-    return tray.files.length < maxFiles ? undefined : strings.tooManyFiles(file.name, maxFiles);
+    return draft.get().files.length < maxFiles ? undefined : strings.tooManyFiles(file.name, maxFiles);
   }
 
-  async function load(pending: Pending): Promise<void> {
-    const { file, abort } = pending;
+  function complain(problem: string): void {
+    // A message never goes without a file that it was meant to carry.
+    draft.whenAttached = undefined;
+    draft.set({ problems: [...draft.get().problems, problem] });
+  }
+
+  function remove(key: string): void {
+    draft.whenAttached = undefined;
+    draft.loading.get(key)?.abort();
+    if (keepsFiles) void dropFile(key);
+    draft.set({ files: draft.get().files.filter((other) => other.key !== key) });
+  }
+
+  async function load(entry: DraftFile): Promise<void> {
+    const { key, name } = entry;
+    const abort = new AbortController();
+    draft.loading.set(key, abort);
+    let problem = strings.fileNotKept(name);
+    let url: string | undefined;
+    const file = entry.file ?? (await keptFile(key));
     try {
-      pending.url = await upload(file, { signal: abort.signal });
+      if (file && !abort.signal.aborted) url = entry.url ?? (await upload(file, { signal: abort.signal }));
     } catch (error) {
-      if (abort.signal.aborted) return;
-      tray.files = tray.files.filter((other) => other !== pending);
-      tray.problems.push(strings.uploadFailed(file.name, error instanceof Error ? error.message : String(error)));
+      problem = strings.uploadFailed(name, messageOf(error));
     }
-    tray.onChange?.(pending.url === undefined);
-  }
-
-  function add(files: Iterable<File>): void {
-    tray.problems = [];
-    for (const file of files) {
-      const problem = refusal(file);
-      if (problem) tray.problems.push(problem);
-      else {
-        const pending = { file, abort: new AbortController() };
-        tray.files.push(pending);
-        void load(pending);
-      }
+    draft.loading.delete(key);
+    if (abort.signal.aborted) return;
+    if (url === undefined) {
+      remove(key);
+      return complain(problem);
     }
-    changed(tray.problems.length > 0);
+    draft.set({ files: draft.get().files.map((other) => (other.key === key ? { key, name, file, url } : other)) });
+    draft.whenAttached?.();
   }
-
-  function changed(lostFile: boolean): void {
-    draw();
-    onChange(lostFile);
-  }
-
-  const input = withAttributes(el('input'), { type: 'file', multiple: '', accept, hidden: '' });
-  input.onchange = () => {
-    add(input.files ?? []);
-    input.value = '';
-  };
-  if (enabled) listenForFiles(root, add);
-  tray.onChange = changed;
-  draw();
 
   return {
-    element: el('div', 'tray', chips, problems),
-    picker:
-      enabled &&
-      el(
-        'span',
-        'picker',
-        iconButton('attach', strings.attach, () => input.click()),
-        input,
-      ),
-    add,
-    count: () => tray.files.length,
-    isBusy: () => tray.files.some((pending) => pending.url === undefined),
-    /** Empties the tray. Call it only when it is not busy. */
-    take(): Attachment[] {
-      const taken = tray.files.splice(0);
-      tray.problems = [];
-      draw();
-      return taken.map(({ file, url }) => ({
-        url: url as string,
-        mediaType: file.type || 'application/octet-stream',
-        filename: file.name,
-      }));
+    accept,
+    remove,
+    add(files: Iterable<File>): void {
+      draft.set({ problems: [] });
+      for (const file of files) {
+        const problem = refusal(file);
+        if (problem) complain(problem);
+        else {
+          const entry = { key: newFileKey(), name: file.name, file };
+          if (keepsFiles) void keepFile(entry.key, file);
+          draft.set({ files: [...draft.get().files, entry] });
+          void load(entry);
+        }
+      }
     },
-    dispose() {
-      if (tray.onChange === changed) tray.onChange = undefined;
+    /** Brings back the files that were attached before a reload. */
+    restore(): void {
+      for (const entry of draft.get().files) if (!entry.file && !draft.loading.has(entry.key)) void load(entry);
+    },
+    /** Lets go of the files' stored copies. Call it only once none is being attached. */
+    take(): Attachment[] {
+      return draft.get().files.map(({ key, name, file, url }) => {
+        if (keepsFiles) void dropFile(key);
+        return { url: url as string, mediaType: mediaTypeOf(file), filename: name };
+      });
     },
   };
 }

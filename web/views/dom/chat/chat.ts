@@ -1,16 +1,42 @@
 import type { Store } from '../../../session/types.ts';
-import { el, withAttributes } from '../base/elements.ts';
+import { button, el, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
+import { isTouchScreen } from '../base/text-entry.ts';
 import { type Mounted, mount } from '../thread/context.ts';
 import { promptsView } from '../thread/prompts.ts';
 import { threadView } from '../thread/thread.ts';
 import { announcerView } from './announcer.ts';
 import { composerView } from './composer.ts';
-import { type ChatOptions, type Composer, createChatContext } from './context.ts';
-import { follow } from './follow.ts';
+import { type ChatContext, type ChatOptions, type Composer, createChatContext } from './context.ts';
+import { leaveFocus, takeFocus } from './focus-handover.ts';
+import { followText } from './follow.ts';
 import { welcomeView } from './welcome.ts';
 
 export interface MountedChat extends Mounted {
   readonly composer: Composer;
+  /** Takes `suggestions`, `welcome` and the plugins' settings from these options, and leaves the rest as it is. */
+  update(options: ChatOptions): void;
+}
+
+function withComposer(
+  mounted: Mounted,
+  store: Store,
+  context: ChatContext,
+  composer: ReturnType<typeof composerView>,
+  welcome?: { refresh(): void },
+): MountedChat {
+  takeFocus(store, composer.element);
+  return {
+    composer: composer.controls,
+    update(options) {
+      context.latest = options;
+      composer.refresh();
+      welcome?.refresh();
+    },
+    dispose() {
+      leaveFocus(store, composer.element);
+      mounted.dispose();
+    },
+  };
 }
 
 /** The whole chat. It fills its parent's height and scrolls inside it. */
@@ -24,15 +50,25 @@ export function mountChat(parent: ParentNode, store: Store, options: ChatOptions
   const content = el('div', 'column', welcome.element, thread.element, prompts.element);
   const scroller = el('div', 'scroller', content);
   withAttributes(scroller, { tabindex: 0, role: 'region', 'aria-label': context.strings.conversation });
-  const follower = follow(scroller, content, context);
 
-  const composer = composerView(store, context, element, follower.jump);
+  const jump = button('button jump', context.strings.jumpToLatest, () => {
+    follower.jump();
+    context.refocus();
+  });
+  withIcon('down', jump).hidden = true;
+  const drawJump = whenChanged((following: boolean) => {
+    jump.hidden = following;
+  });
+  const follower = followText(scroller, content, store, drawJump);
+  context.onSend = follower.jump;
+
+  const composer = composerView(store, context, element);
   const announcer = announcerView(context, thread);
-  const dock = el('div', 'dock', follower.element, context.interactive && composer.element);
+  const dock = el('div', 'dock', jump, context.interactive && composer.element);
   element.append(scroller, dock, announcer.element);
 
   // On a touch screen, the composer's focus would bring up a keyboard that nobody asked for.
-  context.refocus = () => (globalThis.matchMedia?.('(pointer: coarse)').matches ? scroller : composer.controls).focus();
+  context.refocus = () => (isTouchScreen() ? scroller : composer.controls).focus();
   const views = [welcome, thread, prompts, composer, announcer];
   const mounted = mount(parent, store, {
     element,
@@ -43,7 +79,7 @@ export function mountChat(parent: ParentNode, store: Store, options: ChatOptions
       for (const view of [...views, follower]) view.dispose?.();
     },
   });
-  return { ...mounted, composer: composer.controls };
+  return withComposer(mounted, store, context, composer, welcome);
 }
 
 /** The composer alone, with its queue, suggestions and attachments, for a page that lays the chat out itself. */
@@ -53,5 +89,5 @@ export function mountComposer(parent: ParentNode, store: Store, options: ChatOpt
   const composer = composerView(store, context, element);
   context.refocus = composer.controls.focus;
   element.append(composer.element);
-  return { ...mount(parent, store, { ...composer, element }), composer: composer.controls };
+  return withComposer(mount(parent, store, { ...composer, element }), store, context, composer);
 }

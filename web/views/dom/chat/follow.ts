@@ -1,20 +1,30 @@
 // Keeps the latest text in view until the reader scrolls away from it.
-import { button, whenChanged, withIcon } from '../base/elements.ts';
-import type { ChatContext } from './context.ts';
+import type { Store } from '../../../session/types.ts';
 
 const NEAR_END_PIXELS = 32;
 
-export function follow(scroller: HTMLElement, content: HTMLElement, context: ChatContext) {
+export interface Follower {
+  /** Scrolls to the end, and follows from there. */
+  jump(): void;
+  dispose(): void;
+}
+
+/** `content` is the one child of `scroller`. `onChange` hears whether the text is being followed. */
+export function followText(
+  scroller: HTMLElement,
+  content: HTMLElement,
+  store: Store,
+  onChange?: (following: boolean) => void,
+): Follower {
   let following = true;
   let lastTop = 0;
   const distanceToEnd = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
-  const drawOffer = whenChanged((hidden: boolean) => {
-    element.hidden = hidden;
-  });
+  // A welcome is read from its top.
+  const isEmpty = () => store.getSnapshot().messages.length === 0;
 
   function setFollowing(value: boolean): void {
-    following = value;
-    drawOffer(following);
+    following = value || isEmpty();
+    onChange?.(following);
   }
 
   function jump(): void {
@@ -23,29 +33,36 @@ export function follow(scroller: HTMLElement, content: HTMLElement, context: Cha
     lastTop = scroller.scrollTop;
   }
 
-  const element = button('button jump', context.strings.jumpToLatest, () => {
-    jump();
-    context.refocus();
-  });
-  withIcon('down', element);
-  drawOffer(true);
-
-  scroller.onscroll = () => {
+  function onScroll(): void {
     const top = scroller.scrollTop;
     // Content that shrinks pulls the position up too, but leaves it at the end.
     if (top < lastTop) setFollowing(distanceToEnd() < 2);
     else if (top > lastTop && !following) setFollowing(distanceToEnd() < NEAR_END_PIXELS);
     lastTop = top;
-  };
-  // A card that the reader opens stays where it is.
-  content.onclick = (event) => {
-    if ((event.target as Element).closest('summary')) following = false;
-  };
+  }
 
-  const onResize = () => (following ? jump() : setFollowing(distanceToEnd() < 2));
+  // A card that the reader opens stays where it is, and so does a message whose version they change.
+  function onClick({ target }: Event): void {
+    if ((target as Element).closest('summary, .rg-branches')) following = false;
+  }
+
+  function onResize(): void {
+    if (!following) setFollowing(distanceToEnd() < 2);
+    else if (!isEmpty()) jump();
+  }
+
+  scroller.addEventListener('scroll', onScroll);
+  content.addEventListener('click', onClick);
   // Observers run once layout is done, so measuring there forces none. jsdom has neither.
   const observer = typeof ResizeObserver === 'function' ? new ResizeObserver(onResize) : undefined;
   observer?.observe(content);
   observer?.observe(scroller);
-  return { element, jump, dispose: () => observer?.disconnect() };
+  return {
+    jump,
+    dispose() {
+      observer?.disconnect();
+      scroller.removeEventListener('scroll', onScroll);
+      content.removeEventListener('click', onClick);
+    },
+  };
 }

@@ -3,6 +3,8 @@ import type { ThreadStrings } from '../thread/strings.ts';
 export const chatStrings = {
   conversation: 'Conversation',
   message: 'Message',
+  /** In the empty text box. By default it shows `message`. */
+  placeholder: '',
   stop: 'Stop',
   jumpToLatest: 'Jump to latest',
 
@@ -26,7 +28,18 @@ export const chatStrings = {
   fileTooLarge: (name: string, bytes: number) =>
     `${name} is over the limit of ${Number((bytes / 2 ** 20).toPrecision(3))} MB.`,
   fileNotAccepted: (name: string) => `${name} is not a kind of file that can be attached here.`,
+  fileNotKept: (name: string) => `${name} could not be kept when the page was reloaded. Attach it again.`,
   uploadFailed: (name: string, reason: string) => `${name} could not be attached: ${reason}`,
+
+  model: 'Model',
+  commands: 'Commands',
+  mentions: 'Mentions',
+  menuChoices: (count: number) => `${count} to choose from`,
+
+  shellTitle: 'Assistant',
+  openChat: 'Open the chat',
+  openChatWaiting: 'Open the chat. It is waiting for you',
+  closeChat: 'Close the chat',
 
   announceStart: 'The assistant is working.',
   announceApproval: (tool: string) => `The assistant asks to run ${tool}.`,

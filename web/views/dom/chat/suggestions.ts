@@ -1,35 +1,52 @@
 import type { Snapshot } from '../../../session/snapshot.ts';
-import { button, fill, focusedNear, group, whenChanged } from '../base/elements.ts';
+import { button, el, fill, focusedNear, group, whenChanged } from '../base/elements.ts';
+import type { View } from '../base/list.ts';
+import { pieceView } from '../thread/pieces.ts';
 import type { ChatContext } from './context.ts';
+
+function buttonsView({ strings }: ChatContext, choose: (text: string) => void): View<readonly string[]> {
+  const element = group('suggestions', strings.suggestions);
+  const offer = (text: string) => button('button suggestion', text, (event) => event.detail < 2 && choose(text));
+  return { element, update: (texts) => fill(element, ...texts.map(offer)) };
+}
 
 /** Suggested prompts. Escape anywhere in `root` puts them away, and so does typing. */
 export function suggestionsView(context: ChatContext, root: HTMLElement, choose: (text: string) => void) {
-  const { suggestions = [] } = context.options;
-  const element = group('suggestions', context.strings.suggestions);
+  const view = pieceView(context.options.pieces?.suggestions, context, { whole: () => buttonsView(context, choose) });
+  const element = el('div', 'offers', view.element);
   let snapshot: Snapshot;
 
   root.addEventListener('keydown', (event) => {
-    if (event.key !== 'Escape' || event.isComposing) return;
+    if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented) return;
     if (element.contains(focusedNear(element))) context.refocus();
-    fill(element);
+    view.update([]);
   });
 
   function offered(): readonly string[] {
+    const { suggestions = [] } = context.latest;
     if (typeof suggestions === 'function') return suggestions(snapshot);
     return snapshot.messages.length === 0 ? suggestions : [];
   }
 
-  const draw = whenChanged((atRest: boolean, _lastMessage?: number) =>
-    fill(element, ...(atRest ? offered() : []).map((text) => button('button suggestion', text, () => choose(text)))),
+  const draw = whenChanged((atRest: boolean, _lastMessage?: number, _given?: string) =>
+    view.update(atRest ? offered() : []),
   );
+  // A function has no JSON, and so is not asked again just because the page has made a new one.
+  let given = JSON.stringify(context.latest.suggestions);
+  function update(next: Snapshot): void {
+    snapshot = next;
+    draw(!next.run.working && !next.run.blocker, next.messages.at(-1)?.key, given);
+  }
   return {
     element,
-    update(next: Snapshot) {
-      snapshot = next;
-      draw(!next.run.working && !next.run.blocker, next.messages.at(-1)?.key);
+    update,
+    refresh() {
+      given = JSON.stringify(context.latest.suggestions);
+      update(snapshot);
     },
     setTyping(typing: boolean) {
       element.hidden = typing;
     },
+    dispose: () => view.dispose?.(),
   };
 }

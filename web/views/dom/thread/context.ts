@@ -7,6 +7,7 @@ import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { focusedNear } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
+import { withTurnFields } from '../base/turn-fields.ts';
 import type { Piece, Pieces } from './pieces.ts';
 import { type ThreadStrings, threadStrings } from './strings.ts';
 
@@ -41,7 +42,7 @@ export interface ThreadOptions {
   /** By tool name: takes the place of the call's card. False hides it, for as long as it needs nothing of the reader. */
   toolCards?: Record<string, Piece<ToolPart>>;
   plugins?: readonly ThreadPlugin[];
-  strings?: Partial<ThreadStrings>;
+  strings?: Partial<ThreadStrings> & { markdown?: MarkdownViewOptions['strings'] };
   markdown?: MarkdownViewOptions;
   /** Gets the user's actions in place of the session. A reducer's view offers none without it. */
   onAction?(action: UserAction): void;
@@ -67,15 +68,16 @@ const canHoldFocus = (element: Element) => element.getClientRects().length > 0 &
 export function createContext(store: Store, options: ThreadOptions, root: HTMLElement): Context {
   const act =
     options.onAction ?? ('send' in store ? (action: UserAction) => (store as Session).dispatch(action) : undefined);
+  const { markdown } = options;
   root.tabIndex = -1;
   const context: Context = {
-    options,
+    options: { ...options, markdown: { ...markdown, strings: { ...options.strings?.markdown, ...markdown?.strings } } },
     strings: { ...threadStrings, ...options.strings },
     interactive: Boolean(act),
     refocus: () => root.focus({ preventScroll: true }),
     dispatch(action) {
       const focused = focusedNear(root);
-      act?.(action);
+      act?.(withTurnFields(store, action));
       if (!focused || !root.contains(focused)) return;
       // Runs after the store's own frame callback, which has drawn the action's result.
       nextFrame(() => {

@@ -18,9 +18,11 @@ export interface StepGroup {
 
 /**
  * `whole` is the stock piece. `content` is a message's parts, a group's steps, a call's input and output, or an
- * approval's arguments. Only a message has the other two.
+ * approval's arguments. A message has `avatar` and `actions` too.
  */
-export type StockName = 'whole' | 'content' | 'avatar' | 'actions';
+export type StockName = 'whole' | 'content' | 'avatar' | 'actions' | ComposerPart;
+
+type ComposerPart = 'input' | 'attach' | 'files' | 'tools' | 'send';
 
 export interface PieceContext extends SlotContext {
   /** A stock element to place anywhere. It is made when first asked for, and kept up to date from then on. */

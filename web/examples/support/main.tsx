@@ -1,0 +1,182 @@
+// A support agent in React and Tailwind, on threads that the server keeps. The shop and its orders are sample data.
+import 'runglass/styles.css';
+import 'runglass/threads.css';
+import './tailwind.css';
+import { useState } from 'react';
+import { createRoot } from 'react-dom/client';
+import type { Components, ListComponents } from 'runglass/react';
+import {
+  Chat,
+  commandMenu,
+  composerToggle,
+  modelPicker,
+  Stock,
+  ThreadList,
+  toolComponent,
+  useThreads,
+} from 'runglass/react';
+import { createThreads } from 'runglass/threads';
+import { z } from 'zod';
+
+const order = z.string().meta({ title: 'Order' });
+const tools = {
+  search_help: { risk: 'read', labels: { running: 'Searching the help pages', done: 'Searched the help pages' } },
+  find_order: { risk: 'read', input: z.object({ order }), output: z.object({ item: z.string(), stage: z.number() }) },
+  refund_order: { title: 'Refund the order', input: z.object({ order, euros: z.number().meta({ title: 'Euros' }) }) },
+} as const;
+const threads = createThreads({ server: '/api/support', session: { tools } });
+const prompts = ['Where is order 1042?', 'Refund order 1042, it arrived broken', 'How do returns work?'];
+
+const OrderCard = toolComponent(tools.find_order, ({ input, output }) => {
+  if (!output) return <Stock />;
+  return (
+    <section className="my-3 rounded-md border border-dashed border-amber-700/50 bg-amber-50 p-4">
+      <p className="text-xs tracking-widest text-amber-900 uppercase">Order {input.order}</p>
+      <p className="font-serif text-lg">{output.item}</p>
+      <ol className="mt-3 grid grid-cols-3 gap-1.5 text-xs">
+        {['Packed', 'Shipped', 'Delivered'].map((stage, index) => (
+          <li
+            key={stage}
+            aria-current={index === output.stage && 'step'}
+            className={`border-t-4 pt-1 ${index <= output.stage ? 'border-teal-700' : 'border-stone-300'}`}
+          >
+            {stage}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+});
+
+const components: Components = {
+  Message: ({ message }) => {
+    const isMine = message.role === 'user';
+    return (
+      <div className={`my-3 flex gap-3 ${isMine ? 'flex-row-reverse' : ''}`}>
+        <span
+          aria-hidden
+          className={`grid size-9 shrink-0 place-items-center rounded-full text-xs font-bold max-sm:hidden ${isMine ? 'bg-amber-300' : 'bg-teal-900 text-white'}`}
+        >
+          {isMine ? 'You' : 'AI'}
+        </span>
+        <div className={`min-w-0 flex-1 ${isMine ? '[&_.rg-actions]:justify-end' : ''}`}>
+          <div className={isMine ? '' : 'rounded-2xl rounded-ss-none bg-white px-4 py-2 shadow-sm'}>
+            <Stock name="content" />
+          </div>
+          <Stock name="actions" />
+        </div>
+      </div>
+    );
+  },
+  Welcome: () => (
+    <div className="pt-[8vh] text-teal-950">
+      <h2 className="font-serif text-4xl italic sm:text-5xl">Let’s sort it out.</h2>
+      <p className="mt-3 max-w-md">I am an AI assistant. I can track a parcel or refund an order, and I ask first.</p>
+    </div>
+  ),
+  Suggestions: ({ suggestions, dispatch }) => (
+    <div className="mb-3 grid gap-2 empty:hidden sm:grid-cols-3">
+      {suggestions.map((text) => (
+        <button
+          key={text}
+          type="button"
+          onClick={() => dispatch({ type: 'send', text })}
+          className="cursor-pointer rounded-md border-b-4 border-amber-400 bg-white p-3 text-start text-sm hover:bg-amber-50"
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  ),
+  h2: ({ children }) => <h2 className="font-serif text-xl font-normal text-teal-900 italic">{children}</h2>,
+};
+
+const Row: ListComponents['Row'] = ({ thread, open }) => (
+  <div
+    className={`flex items-center border-s-4 ${thread.isCurrent ? 'border-amber-300 bg-white/10' : 'border-transparent'}`}
+  >
+    <button
+      type="button"
+      onClick={open}
+      aria-current={thread.isCurrent}
+      className="min-w-0 flex-1 cursor-pointer p-2 text-start"
+    >
+      <span className="block truncate">{thread.label}</span>
+      <span className="text-xs text-amber-200">
+        {thread.status?.startsWith('awaiting')
+          ? 'Waiting for you'
+          : thread.working
+            ? 'Working'
+            : new Date(thread.updatedAt).toLocaleDateString()}
+      </span>
+    </button>
+    <Stock name="actions" />
+  </div>
+);
+
+const plugins = [
+  modelPicker({
+    models: [
+      { id: 'quick', label: 'Quick' },
+      { id: 'careful', label: 'Careful' },
+    ],
+  }),
+  composerToggle({ name: 'urgent', label: 'Urgent' }),
+  commandMenu({
+    commands: [
+      { name: 'track', description: 'Track a parcel', text: prompts[0] },
+      { name: 'new', description: 'Begin a new request', run: threads.create },
+    ],
+    mentions: [{ id: '1042', label: 'order-1042', description: 'Stoneware teapot' }],
+  }),
+];
+
+function Support() {
+  const { session, threads: all, currentId } = useThreads(threads);
+  const [isListOpen, setListOpen] = useState(false);
+  return (
+    <div className="grid h-dvh grid-cols-1 grid-rows-[auto_minmax(0,1fr)] text-stone-900 md:grid-cols-[19rem_minmax(0,1fr)]">
+      <header className="col-span-full flex items-center gap-4 bg-amber-300 px-4 py-3">
+        <h1 className="shrink-0 font-serif text-xl font-bold text-teal-950">Sample Shop</h1>
+        <p className="flex-1 truncate text-sm">{all.find(({ id }) => id === currentId)?.title}</p>
+        <button
+          type="button"
+          aria-expanded={isListOpen}
+          onClick={() => setListOpen(!isListOpen)}
+          className="py-1 underline md:hidden"
+        >
+          Requests
+        </button>
+      </header>
+      <ThreadList
+        threads={threads}
+        components={{ Row }}
+        onChoose={() => setListOpen(false)}
+        strings={{ threads: 'Requests', newThread: 'New request' }}
+        className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
+      />
+      <main className={`md:block ${isListOpen ? 'hidden' : ''}`}>
+        {session && (
+          <Chat
+            session={session}
+            components={components}
+            toolCards={{ find_order: OrderCard }}
+            plugins={plugins}
+            suggestions={prompts}
+            strings={{ placeholder: 'Ask about an order, or type / or @' }}
+            classNames={{
+              chat: 'bg-[#f7f0e1]',
+              bubble: 'rounded-2xl rounded-se-none bg-teal-900 text-white',
+              approval: 'border-2 border-amber-400 bg-amber-50',
+              composer: 'rounded-md border-2 border-teal-900 shadow-[4px_4px_0_#134e4a]',
+              send: 'rounded-md bg-amber-300 px-4 text-teal-950',
+              markdown: { th: 'bg-teal-900 text-white', li: 'marker:text-amber-700' },
+            }}
+          />
+        )}
+      </main>
+    </div>
+  );
+}
+
+createRoot(document.querySelector('#root') as HTMLElement).render(<Support />);
