@@ -74,6 +74,7 @@ class Merger {
   void drop_text(Message& message, const std::vector<Part*>& unmatched) {
     if (!prune_ || unmatched.empty()) return;
     for (Part* part : unmatched) {
+      if (is_left_out(*part)) continue;
       if (part->kind == PartKind::text && !part->open && !part->unsettled) part->message = nullptr;
     }
     state_.last_streamed = nullptr;

@@ -11,6 +11,7 @@
 #include "thread/confirmation.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
+#include "thread/refused_history.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
@@ -58,32 +59,10 @@ void add_context(State& state, Message& message, const Json& item) {
 
 bool is_file(const Part* part) { return part->kind == PartKind::file; }
 
-// Whether the turn's first request was turned away for what it held: too much, or something that cannot be read.
-bool was_content_refused(const Run& run) {
-  const std::uint32_t status = run.error["status"].count();
-  return (status == 400 || status == 413 || status == 415 || status == 422) && run.answer != nullptr &&
-         !is_shown(*run.answer);
-}
-
-// A file that the server refuses would be refused with every later message. Only files that have had no answer are
-// left out, so nothing that the model has replied to changes.
-void leave_out_refused_files(State& state) {
-  Message& last = state.tree.leaf();
-  if (!was_content_refused(state.run) || !leads_to(*state.run.answer->parent, &last)) return;
-  for (Message* prompt = &last; prompt != nullptr; prompt = prompt->parent) {
-    if (prompt->role != Role::user && is_shown(*prompt)) return;
-    for (Part* part : prompt->parts) {
-      if (!is_file(part)) continue;
-      part->fields.set_bool("notSent", true);
-      state.tree.touch_fields(*part);
-    }
-  }
-}
-
 void submit(State& state, const action::Send& action) {
   clear_the_way(state);
   if (Message* const seen = state.tree.message_at(action.after)) state.tree.show(*seen);
-  leave_out_refused_files(state);
+  leave_out_refused(state);
   Message& message = add_user_message(state, state.tree.leaf(), action.text);
   message.metadata = action.metadata;
   for (const Json& file : action.files) state.tree.add_part(message, PartKind::file, {}).fields = file;
@@ -151,6 +130,7 @@ const char* regenerate(State& state, const action::Regenerate& action, const Con
   if (!may_go_back(state, *prompt, {action, asked_id}, confirmed)) return nullptr;
   leave_branch(state);
   report_regeneration(state, *prompt);
+  send_again(state, *prompt);
   open_turn(state, *prompt, RequestKind::regenerate, action.body);
   return nullptr;
 }

@@ -16,7 +16,7 @@ bool has_later_prompt(const Message& message) {
 }
 
 bool is_outgoing(const Part& part) {
-  if (part.kind == PartKind::file && is_left_out(part)) return false;
+  if (is_left_out(part)) return false;
   // A picture of the page is out of date by the next message, and costly.
   if (part.kind == PartKind::file && is_context(part)) return !has_later_prompt(*part.message);
   if (part.kind == PartKind::text) return !part.text.empty() || part.unsettled;

@@ -110,6 +110,8 @@ export interface TextPart<Type extends 'text' | 'reasoning' = 'text' | 'reasonin
   readonly text: string;
   readonly status: 'streaming' | 'done' | 'interrupted';
   readonly citations?: readonly Citation[];
+  /** The server refused the history that held it, so later requests go without it. */
+  readonly notSent?: boolean;
   /** Its label, if the page added this part to the user's message. */
   readonly context?: string;
 }
@@ -160,6 +162,8 @@ export interface ToolPart<Input = unknown, Output = unknown> extends Keyed {
   /** How the user's undo went. It is `unknown` if the page was closed meanwhile. */
   readonly undo?: 'running' | 'done' | 'failed' | 'unknown';
   readonly undoError?: string;
+  /** As for a text. */
+  readonly notSent?: boolean;
 }
 
 export interface SourcePart extends Keyed {

@@ -9,11 +9,12 @@ import { emptyView, pieceView } from './pieces.ts';
 import type { ThreadStrings } from './strings.ts';
 
 /** Each way in which a message is less than whole. */
-export function marksOf({ status, incomplete, finishReason }: Message, strings: ThreadStrings): string[] {
+export function marksOf({ status, incomplete, finishReason, parts }: Message, strings: ThreadStrings): string[] {
   return [
     status === 'interrupted' && strings.interrupted,
     status === 'error' && strings.cutOff,
     incomplete && strings.incomplete,
+    parts.some((part) => (part.type === 'text' || part.type === 'tool') && part.notSent) && strings.leftOut,
     finishReason === 'length' && strings.truncated,
     finishReason === 'content-filter' && strings.filtered,
   ].filter((text) => typeof text === 'string');
