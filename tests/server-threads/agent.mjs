@@ -27,13 +27,13 @@ async function* answer(prompt, hold, signal) {
   yield { type: 'finish', finishReason: { unified: 'stop' }, usage };
 }
 
-export function agentKit({ hold, execute = () => 'sent', onBody, risks, ...options }) {
+export function agentKit({ hold, execute = () => 'sent', onBody, risks, needsApproval, ...options }) {
   const inputSchema = z.object({ to: z.string() });
   const model = new MockLanguageModelV4({
     doStream: async ({ prompt, abortSignal }) => ({ stream: ReadableStream.from(answer(prompt, hold, abortSignal)) }),
   });
   const tools = {
-    send_email: tool({ inputSchema, execute }),
+    send_email: tool({ inputSchema, execute, needsApproval }),
     search: tool({ inputSchema, execute: () => ['found'] }),
     locate: tool({ inputSchema }),
   };

@@ -337,3 +337,31 @@ describe('the list', () => {
     });
   }
 });
+
+test('a database as 0.1.0 left it opens whole', async (t) => {
+  const { row, entries } = JSON.parse(readFileSync('tests/released/stored-0.1.0.json', 'utf8')).files.page;
+  const page = await suite.tab(t);
+  await page.evaluate(
+    ([row, entries]) =>
+      new Promise((resolve) => {
+        const request = indexedDB.open('released', 1);
+        request.onupgradeneeded = () => {
+          const { revision } = entries.at(-1);
+          request.result.createObjectStore('threads', { keyPath: 'id' }).put({ ...row, revision });
+          const kept = request.result.createObjectStore('entries');
+          for (const entry of entries) kept.put(entry, [row.id, entry.revision]);
+        };
+        request.onsuccess = () => {
+          request.result.close();
+          location.hash = encodeURIComponent(JSON.stringify({ name: 'released' }));
+          resolve();
+        };
+      }),
+    [row, entries],
+  );
+  await reload(page);
+  await page.getByText('Answer to call send_email first').waitFor();
+  await button(page, 'Approve').waitFor();
+  const found = await page.evaluate(() => threads.search('tide'));
+  assert.deepEqual([found[0].title, (await snapshot(page)).messages.length], ['When is high tide?', 6]);
+});
