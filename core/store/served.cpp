@@ -1,6 +1,7 @@
 #include "store/served.hpp"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "events/input_json.hpp"
@@ -18,6 +19,37 @@ constexpr const char* servers_fields[] = {
     "id",    "threadId", "runId",  "step",       "messages", "input",  "history",      "message",
     "files", "trigger",  "resume", "approvalId", "decision", "reason", "conversation", "previous_response_id",
     "state", "messageId"};
+
+// A device that is further behind than this takes nothing from what the others have read.
+constexpr std::size_t unseen_bytes_max = 2048;
+
+// How many bytes hold the text's first `units`, as JavaScript counts them.
+std::size_t bytes_in(std::string_view text, std::size_t units) {
+  std::size_t size = 0;
+  for (std::size_t counted = 0; size < text.size(); ++size) {
+    const auto byte = static_cast<unsigned char>(text[size]);
+    if ((byte & 0xC0) == 0x80) continue;
+    counted += byte >= 0xF0 ? 2 : 1;
+    if (counted > units) break;
+  }
+  return size;
+}
+
+// Text that was on its way to the device when its user pressed Stop counts as having come after the Stop. `shown` has,
+// by key, the length of each text that the device showed. A part that has ended may be signed, and stays whole.
+void hold_unseen_text(State& state, const Json& shown) {
+  for (Part* part : state.run.answer->parts) {
+    if (!is_prose(part->kind) || !part->open || part->response != state.responses) continue;
+    const std::size_t seen = bytes_in(part->text, shown.member(std::to_string(part->key)).count());
+    if (seen == part->text.size() || part->text.size() - seen > unseen_bytes_max) continue;
+    part->held = part->text.substr(seen);
+    part->text.resize(seen);
+    ++part->rewrites;
+    state.tree.touch_fields(*part);
+    state.tree.touch_place(*part);
+    state.tree.touch_branch();
+  }
+}
 
 }  // namespace
 
@@ -54,6 +86,10 @@ void relay(State& state, const storage::Relay& step) {
   if (auto* const again = std::get_if<action::Regenerate>(&action); again != nullptr && !again->message_id) {
     again->message_id = (seen != nullptr ? *seen : leaf).id;
   }
+  const bool stops_what_it_saw = type_of(action) == ActionType::stop && step.action["shown"].is_object() &&
+                                 is_working(state.run) && answer != nullptr &&
+                                 (seen == nullptr || leads_to(*seen, answer));
+  if (stops_what_it_saw) hold_unseen_text(state, step.action["shown"]);
   perform(state, action);
   if (moves && state.run.answer == answer) state.tree.show(leaf);
 }
@@ -79,6 +115,9 @@ void guard_requests(State& state) {
 }
 
 void recite(State& state, const Protocol& protocol) {
+  for (const Message* message : state.tree.branch()) {
+    for (Part* part : message->parts) part->fields.erase("notSent");
+  }
   // A protocol writes its history only as a request, so this makes one for a last message, and takes that out again.
   Message& prompt = state.tree.add_message(state.tree.leaf(), Role::user, {});
   state.tree.add_part(prompt, PartKind::text, {}).text = ".";

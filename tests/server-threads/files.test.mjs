@@ -1,9 +1,10 @@
 // Attachments in a thread that the kit keeps.
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { fileStore } from 'runglass/server';
 import { becomes } from '../support/waiting.mjs';
-import { filesWith, problemsOf, runOf, world } from './support.mjs';
+import { callsOf, filesWith, problemsOf, runOf, world } from './support.mjs';
 
 const page = `<script>alert(1)</script>${'é'.repeat(5000)}`;
 const data = Buffer.from(page).toString('base64');
@@ -62,4 +63,28 @@ test('a file that is too large is held with its message, and harms no later turn
   assert.deepEqual([one.session.getSnapshot().queue[0].files, problemsOf(one)], [1, ['refused']]);
   await one.session.send('Without it');
   assert.equal(runOf(one).status, 'done');
+});
+
+test("a tool's output stays as it is, though it holds a stored file's URL or looks like its reference", async (t) => {
+  const reference = `runglass-file/${createHash('sha256').update(file.url).digest('hex')}`;
+  const output = [{ url: file.url }, { url: reference }];
+  const server = await world(t);
+  const call = { type: 'tool-look', toolCallId: 'c', state: 'output-available', input: {}, output };
+  const messages = [
+    {
+      id: 'q',
+      role: 'user',
+      parts: [
+        { type: 'text', text: 'Look' },
+        { type: 'file', ...file },
+      ],
+    },
+    { id: 'a', role: 'assistant', parts: [call] },
+  ];
+  const threadId = await server.kit.importThread('ada', { messages });
+  const one = await server.device({ threadId });
+  const read = await server.kit.readThread('ada', threadId);
+  assert.deepEqual([callsOf(one)[0].output, read.messages[1].parts[0].output], [output, output]);
+  assert.match(partOf(one).url, /&file=/);
+  assert.equal(read.messages[0].parts[1].url, file.url);
 });

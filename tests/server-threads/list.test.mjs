@@ -129,7 +129,7 @@ test('deleting leaves no word of a thread, and a late approval or message is ref
   await one.session.send('xylophone');
   await one.session.send('call send_email xylophone');
   const { toolCallId } = runOf(one).blocker;
-  for (const kind of ['threads', 'events', 'ledgers', 'transcripts']) {
+  for (const kind of ['threads', 'ledgers', 'transcripts']) {
     await until(() => filesWith(join(server.folder, kind), 'xylophone').length > 0);
   }
   const other = await server.device();

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createAgentServer, fileStore, memoryStore } from 'runglass/server';
-import { latch, serve } from '../server/support/http.mjs';
+import { latch, scratchFolder, serve } from '../server/support/http.mjs';
 import { becomes } from '../support/waiting.mjs';
-import { device, problemsOf, reaches, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
+import { callsOf, device, problemsOf, reaches, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
 
 /** A device whose agent answers each message with these events. */
 async function deviceHearing(t, events) {
@@ -127,4 +127,57 @@ test('a refusal is told after more diagnostics than a page keeps', async (t) => 
     [problemsOf(one), diagnostics.length, diagnostics.at(-1).code],
     [['refused'], 1000, 'action_not_allowed'],
   );
+});
+
+test('a `body` that throws holds the message and says why, and is no obstacle to Stop', async (t) => {
+  let isBroken = false;
+  const one = await (await world(t)).device({ body: () => (isBroken ? JSON.parse('{') : {}) });
+  void one.session.send('hold');
+  await reaches(one, 'streaming');
+  isBroken = true;
+  one.session.stop();
+  await reaches(one, 'interrupted');
+  await one.session.send('Keep me');
+  const [{ id, text, held }] = one.session.getSnapshot().queue;
+  assert.deepEqual([text, held, problemsOf(one)], ['Keep me', true, ['refused']]);
+  assert.match(one.threads.getSnapshot().problems[0].message, /`body` failed/);
+  isBroken = false;
+  await one.session.sendQueued(id);
+  assert.deepEqual([texts(one).at(-1), problemsOf(one)], ['Answer to Keep me', []]);
+});
+
+test("a turn keeps its device's tools and mode when another device answers it, through a new server", async (t) => {
+  const store = fileStore(scratchFolder());
+  const tools = { locate: { risk: 'reversible', run: () => 'Oslo' } };
+  const call = (id) => ({ type: 'tool-input-available', toolCallId: id, toolName: 'locate', input: {} });
+  const run = ({ body: { step } }) => ReadableStream.from([{ type: 'start' }, call(`c${step}`), { type: 'finish' }]);
+  const urlOf = async () => (await serve(t, createAgentServer({ store, owner: () => 'ada', run }))).url;
+  let url = await urlOf();
+  const toLatest = (_, init) => fetch(`${url}?action=threads`, init);
+  const laptop = await device(t, url, { tools, approvalMode: 'ask', fetch: toLatest });
+  await laptop.session.send('Where am I?');
+  url = await urlOf();
+  const phone = await device(t, url, { threadId: laptop.id });
+  void phone.session.approve(runOf(phone).blocker.toolCallId);
+  await becomes(() => callsOf(phone).map(({ status, output }) => output ?? status), ['Oslo', 'awaiting_approval']);
+});
+
+test('an owner with no room left is told, keeps the message, and goes on after deleting a thread', async (t) => {
+  const server = await world(t, { limits: { ownerBytes: 100_000 } });
+  const one = await server.device();
+  await one.session.send('call send_email');
+  const messages = [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'x'.repeat(90_000) }] }];
+  const large = await server.kit.importThread('ada', { messages });
+  await one.session.approve(runOf(one).blocker.toolCallId);
+  await one.session.send('Keep me');
+  const [{ id, held }] = one.session.getSnapshot().queue;
+  assert.deepEqual([held, server.emails.length, problemsOf(one)], [true, 1, ['refused']]);
+  assert.match(one.threads.getSnapshot().problems[0].message, /reached the limit/);
+  await assert.rejects(one.threads.import(await one.threads.export(large)), /reached the limit/);
+  const stranger = await server.device({ user: 'eve' });
+  await stranger.session.send('Hello');
+  assert.equal(texts(stranger)[1], 'Answer to Hello');
+  await one.threads.delete(large);
+  await one.session.sendQueued(id);
+  assert.equal(texts(one).at(-1), 'Answer to Keep me');
 });

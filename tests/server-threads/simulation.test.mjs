@@ -1,118 +1,118 @@
-// Three devices and three servers on one thread, while requests get lost and servers freeze and come back.
+// Three devices and three servers on one thread, while requests get lost and servers freeze, come back and die.
 // `SEEDS=200` plays more days. A seed fixes the choices, but not the races between them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { memoryStore } from 'runglass/server';
 import { createDice } from '../e2e/dice.mjs';
-import { until } from '../support/waiting.mjs';
-import { agentKit } from './agent.mjs';
-import { callsOf, device, runOf, textsOf } from './support.mjs';
+import { becomes, until } from '../support/waiting.mjs';
+import { cluster, LEASE_MS } from './simulation/cluster.mjs';
+import { checkDay, newDay } from './simulation/rules.mjs';
+import { callsOf, device, problemsOf, runOf, texts, textsOf } from './support.mjs';
 
-const LEASE_MS = 400;
-const STEPS = 40;
+const STEPS = 60;
+const PROMPTS = ['call send_email', 'call send_email slow', 'call locate', 'call search', `slow${' word'.repeat(8)}`];
 
-/** A view of a shared store, whose every call waits while its server is frozen: before it is made, and after. */
-function freezable(logsOf, table) {
-  const server = { thawed: Promise.resolve() };
-  const gated = (methods) =>
-    Object.fromEntries(
-      Object.entries(methods).map(([name, method]) => [
-        name,
-        (...args) => server.thawed.then(() => method(...args)).finally(() => server.thawed),
-      ]),
-    );
-  server.store = { open: (...kind) => gated(logsOf(...kind)), threads: gated(table) };
-  return server;
-}
-
-function freeze(server, ms) {
-  server.thawed = Promise.all([server.thawed, setTimeout(ms)]);
+/** One thing that a user might do with what the device shows. It gives a text that must never be lost. */
+function act(day, dice, { session }, step) {
+  const { run, queue, messages } = session.getSnapshot();
+  const may = (type) => run.allowed.includes(type);
+  const prompt = messages.findLast(({ role }) => role === 'user');
+  const forked = messages.findLast(({ branches }) => branches);
+  const type = dice.weighted({
+    send: queue.length < 2 ? 3 : 0.2,
+    approve: run.blocker && 12,
+    reject: run.blocker && 2,
+    stop: run.working && 1.5,
+    retry: may('retry') && 3,
+    regenerate: prompt && may('regenerate') && 0.7,
+    edit: prompt && may('edit') && 0.7,
+    confirm: run.confirmation && 3,
+    dismiss: run.confirmation && 2,
+    switchBranch: forked && 0.5,
+    sendQueued: queue[0]?.held && 4,
+  });
+  const text = `${dice.pick(PROMPTS)} (${step})`;
+  const messageId = type === 'switchBranch' ? dice.pick(forked.branches) : prompt?.id;
+  if (type === 'approve') day.approved.add(run.blocker.toolCallId);
+  if (type === 'regenerate') day.repeatable.add(textsOf([prompt])[0]);
+  // The answer may reach another question than the one that this device shows.
+  if (type === 'confirm') day.confirmedAt.push(day.requests.length);
+  if (type === 'stop') day.screens.get(session).push(session.getSnapshot(), 'stop');
+  void session.dispatch({ type, text, messageId, toolCallId: run.blocker?.toolCallId, id: queue[0]?.id });
+  return type === 'send' ? text : [];
 }
 
 async function playDay(t, seed) {
-  const [dice, network] = [createDice(seed, 'users'), createDice(seed, 'network')];
-  const shared = memoryStore();
-  const logs = new Map();
-  const logsOf = (kind, options) => logs.get(kind) ?? logs.set(kind, shared.open(kind, options)).get(kind);
-  const ran = [];
-  const execute = (_, { toolCallId }) => ran.push(toolCallId) && setTimeout(30, 'sent');
-  const servers = [0, 1, 2].map(() => {
-    const server = freezable(logsOf, shared.threads);
-    const limits = { leaseMs: LEASE_MS, followMs: 500 };
-    return Object.assign(server, { kit: agentKit({ store: server.store, execute, limits, onError() {} }) });
-  });
-
-  let isStormy = false;
-  async function fetch(url, init) {
-    if (isStormy && network.chance(0.1)) throw new TypeError('The request was lost.');
-    const response = await network.pick(servers).kit.fetch(new Request(url, init));
-    if (!isStormy || !network.chance(0.1)) return response;
-    await response.body.cancel();
-    throw new TypeError('The response was lost.');
-  }
-  const open = () => device(t, 'http://localhost/api/chat', { fetch, threadId: 't' });
+  const [users, fate] = [createDice(seed, 'users'), createDice(seed, 'fate')];
+  const day = newDay();
+  const effect = ({ to }, { toolCallId }) => day.ran.push({ id: toolCallId, prompt: to }) && setTimeout(60, 'done');
+  const onBody = ({ messages }) => day.requests.push({ messages, callsBefore: day.ran.length });
+  const servers = cluster(t, createDice(seed, 'network'), { execute: effect, onBody });
+  const options = { fetch: servers.fetch, threadId: 't', tools: { locate: { risk: 'reversible', run: effect } } };
+  const open = () => device(t, 'http://localhost/api/chat', options);
   const devices = await Promise.all([open(), open(), open()]);
+  for (const { session } of devices) {
+    day.screens.set(session, []);
+    session.subscribe(() => day.screens.get(session).push(session.getSnapshot()));
+  }
 
-  isStormy = true;
+  servers.isStormy = true;
   const sent = [];
-  const approved = new Set();
   for (let step = 0; step < STEPS; step++) {
-    const { session } = dice.pick(devices);
-    const { run, queue } = session.getSnapshot();
-    const choice = dice.weighted({
-      send: 3,
-      approve: run.blocker && 9,
-      reject: run.blocker && 2,
-      stop: run.working && 1,
-      retry: run.allowed.includes('retry') && 2,
-      sendQueued: queue[0]?.held && 4,
-      freeze: 0.7,
-    });
-    if (choice === 'send')
-      void session.send(sent[sent.push(`${dice.pick(['call send_email', 'slow', 'call search'])} ${step}`) - 1]);
-    else if (choice === 'freeze') freeze(dice.pick(servers), dice.between(50, 3 * LEASE_MS));
-    else void session.dispatch({ type: choice, toolCallId: run.blocker?.toolCallId, id: queue[0]?.id });
-    if (choice === 'approve') approved.add(run.blocker.toolCallId);
-    await setTimeout(dice.between(0, 150));
+    if (fate.chance(0.06)) servers.freeze(fate.between(0, 2), fate.between(50, 3 * LEASE_MS));
+    if (fate.chance(0.06)) servers.kill(fate.between(0, 2));
+    sent.push(...[act(day, users, users.pick(devices), step)].flat());
+    await setTimeout(users.between(0, 250));
   }
-  isStormy = false;
-  await Promise.all(servers.map(({ thawed }) => thawed));
-  // A device's actions go in order, so none is on its way once this one, which does nothing, has been answered.
-  await Promise.all(devices.map(({ session }) => session.dispatch({ type: 'dismiss' })));
+  await servers.calm();
+  await comeToRest(devices);
 
-  const states = () =>
-    devices.map(({ session }) => {
-      const { messages, queue, run, connection } = session.getSnapshot();
-      return JSON.stringify({ messages, queue, status: run.status, connection });
-    });
-  const isOpen = ({ status, outcomeUnknown }) => status === 'running' || (status === 'cancelling' && !outcomeUnknown);
+  // Whatever has happened, the thread goes on. A loaded machine can still cost a server its lease, so it may take tries.
   const [first] = devices;
-  await until(
-    () =>
-      new Set(states()).size === 1 &&
-      !runOf(first).working &&
-      !callsOf(first).some(isOpen) &&
-      first.session.getSnapshot().queue.every(({ held }) => held || runOf(first).blocker) &&
-      devices.every(({ threads }) => threads.getSnapshot().problems.every(({ code }) => code === 'refused')),
-    () => states().join('\n'),
-  );
+  await until(async () => {
+    await first.session.send('At last');
+    await comeToRest(devices);
+    return texts(first).at(-1) === 'Answer to At last';
+  });
   const { messages, queue } = first.session.getSnapshot();
-  const kept = [...textsOf(messages.filter(({ role }) => role === 'user')), ...queue.map(({ text }) => text)];
-  assert.deepEqual(kept.sort(), sent.sort());
-  assert.deepEqual(
-    ran,
-    [...new Set(ran)].filter((id) => approved.has(id)),
-  );
-  for (const { id, name, status } of callsOf(first)) {
-    if (name === 'send_email' && status !== 'cancelling')
-      assert.equal(ran.includes(id), status === 'completed', `${id} is ${status}`);
+  for (const { session } of [...devices, await open()]) {
+    await becomes(
+      () => {
+        session.switchBranch(messages.at(-1).id);
+        return session.getSnapshot().messages.map(({ id }) => id);
+      },
+      messages.map(({ id }) => id),
+    );
+    await becomes(() => session.getSnapshot().messages, first.session.getSnapshot().messages);
   }
+  const { nodes } = JSON.parse(await first.threads.export('t'));
+  const kept = [...nodes, ...queue].map(({ text }) => text);
+  assert.deepEqual(kept.filter((text) => sent.includes(text)).sort(), sent.sort());
+  checkDay(day);
+  t.diagnostic(`${day.requests.length} requests, ${day.ran.length} effects`);
 }
 
-test('no message is lost or doubled, no call runs twice or unasked, and every device ends the same', {
-  concurrency: 4,
-}, (t) => {
-  const seeds = Array.from({ length: Number(process.env.SEEDS ?? 4) }, (_, seed) => seed);
+async function comeToRest(devices) {
+  // A device's actions go in order, so none is on its way once this one, which begins nothing, has been answered.
+  await Promise.all(devices.map(({ session }) => session.dispatch({ type: 'dismiss' })));
+  const isOpen = ({ status, outcomeUnknown }) => status === 'running' || (status === 'cancelling' && !outcomeUnknown);
+  const stateOf = ({ session }) => {
+    const { queue, run, connection } = session.getSnapshot();
+    return JSON.stringify([queue.filter(({ held }) => !held), run.status, run.id, connection]);
+  };
+  const isAtRest = (each) =>
+    !runOf(each).working &&
+    !callsOf(each).some(isOpen) &&
+    each.session.getSnapshot().queue.every(({ held }) => held || runOf(each).blocker) &&
+    problemsOf(each).every((code) => code === 'refused');
+  await until(
+    () => new Set(devices.map(stateOf)).size === 1 && devices.every(isAtRest),
+    () => devices.map(({ session }) => JSON.stringify(session.getSnapshot())).join('\n'),
+  );
+}
+
+test('no rule is broken, no message is lost or doubled, and every device ends the same', { concurrency: 4 }, (t) => {
+  const first = Number(process.env.SEED ?? 0);
+  const seeds = Array.from({ length: Number(process.env.SEEDS ?? 4) }, (_, index) => first + index);
   return Promise.all(seeds.map((seed) => t.test(`seed ${seed}`, (t) => playDay(t, seed))));
 });

@@ -43,6 +43,16 @@ export class StoredEvents implements EventSource {
   async isAlive(): Promise<boolean> {
     return !this.#broken;
   }
+
+  /** For a reader that takes the events in batches, each when `pace` says. The end does not wait. */
+  paced(pace: (read: () => void) => void): EventSource {
+    const isOver = () => this.#broken || this.#records.at(-1) === END;
+    return {
+      read: (cursor) => this.read(cursor),
+      watch: (listener) => this.watch(() => (isOver() ? listener() : pace(listener))),
+      isAlive: () => this.isAlive(),
+    };
+  }
 }
 
 /** How one response follows a log. */

@@ -126,6 +126,8 @@ export interface ServerLimits {
   leaseMs: number;
   /** How long a device may follow its threads before `owner` is asked again. */
   followMs: number;
+  /** What one owner's threads and their files may add up to. */
+  ownerBytes: number;
 }
 
 export interface AgentServer {

@@ -42,6 +42,8 @@ export interface RunRequest {
   answer?: AnswerAddress;
   held: boolean;
   remote?: boolean;
+  /** Its thread's leader reads it in this process, and stores what it says. The event log then waits for `logEvents`. */
+  isKept?: boolean;
 }
 
 export class Run implements GuardHost {
@@ -77,9 +79,11 @@ export class Run implements GuardHost {
   /** The event log has been ended, and takes nothing more. */
   #closed = false;
   #onClosed = () => {};
+  #isLogged: boolean;
 
   constructor(thread: Thread, request: RunRequest, hooks: RunHooks) {
     const { runId, protocol, opening, carried, answer, held, remote } = request;
+    this.#isLogged = !request.isKept;
     this.thread = thread;
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
@@ -171,6 +175,16 @@ export class Run implements GuardHost {
   /** Ends it here and now, as its thread is deleted and its ledger can no longer carry a cancel. */
   drop(): void {
     this.#close('cancelled', this.#finished ? [] : this.#reader.cancelled());
+  }
+
+  /** Its reader has gone, so the events go to the store for the next one, from the first on. */
+  logEvents(): void {
+    if (this.#isLogged || this.signal.aborted) return;
+    this.#inOrder(async () => {
+      this.#isLogged = true;
+      const { records } = await this.stored.read(0);
+      if (records.length > 0) await this.thread.logs.events.append(this.lease, records);
+    });
   }
 
   /** Starts no tool while nobody reads the run, and abandons it if nobody comes back. */
@@ -269,6 +283,8 @@ export class Run implements GuardHost {
     this.#write([record]);
     if (this.#answer?.isBehind && this.#answer.heldBack.size === 0 && !this.#calls.awaitsResult()) this.#endIfBehind();
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
+    // An agent that never waits must not keep the process from its other work, such as this run's cancel.
+    if (this.#events % UNWRITTEN_EVENTS_MAX === 0) await sleep(0);
   }
 
   /** Ends the run if the stream reports a call as over while its tool is still at work, as that report is a guess. */
@@ -325,15 +341,20 @@ export class Run implements GuardHost {
   /** Queues events for the log. Those that arrive while a write is in progress go together in the next. */
   #write(records: string[]): void {
     if (this.#unwritten.push(...records) > records.length) return;
-    this.#writing = this.#writing.then(async () => {
+    this.#inOrder(async () => {
       const batch = this.#unwritten.splice(0);
       const entries = this.#calls.takeEntries();
-      // After one failed write nothing more is appended, since an event's number is its place in the log.
-      if (!(await this.stored.isAlive())) return;
+      if (entries.length > 0) await this.thread.record(...entries);
+      if (this.#isLogged) await this.thread.logs.events.append(this.lease, batch);
+      this.stored.add(batch);
+    });
+  }
+
+  #inOrder(write: () => Promise<void>): void {
+    this.#writing = this.#writing.then(async () => {
       try {
-        if (entries.length > 0) await this.thread.record(...entries);
-        await this.thread.logs.events.append(this.lease, batch);
-        this.stored.add(batch);
+        // After one failed write nothing more is appended, since an event's number is its place in the log.
+        if (await this.stored.isAlive()) await write();
       } catch (error) {
         this.stored.break();
         this.fail('store_failed', this.describe(error));

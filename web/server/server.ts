@@ -34,6 +34,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   keepTracesMs: 7 * DAY_MS,
   leaseMs: 10_000,
   followMs: 60_000,
+  ownerBytes: 1024 * MIB,
 };
 
 function withDefaults(limits: Partial<ServerLimits> = {}): ServerLimits {
@@ -197,19 +198,17 @@ export class Server implements AgentServer {
     const answer = answerOf(thread, runId, opening, carried, admission.askingRuns());
     const rule = steering ? 'continue' : (this.#options.onDisconnect ?? disconnectRuleOf(body, dialect));
     const startedAt = new Date();
+    const isKept = Boolean(steering);
     const run: Run = new Run(
       thread,
-      { runId, protocol, opening, carried, answer, held: rule === 'hold', remote: this.#options.remote },
+      { runId, protocol, opening, carried, answer, held: rule === 'hold', remote: this.#options.remote, isKept },
       {
         describe: this.#hooks.describe,
         onTrace: (traceId) => this.#traceOwners.append(traceId, [JSON.stringify(owner)]),
         onEnd: async (end) => {
           const told = this.#hooks.runEnded(end);
           const { records } = await run.stored.read(0);
-          await Promise.all([
-            told,
-            this.#traces?.record({ ...end, protocol, body, startedAt, records, isKept: Boolean(steering) }),
-          ]);
+          await Promise.all([told, this.#traces?.record({ ...end, protocol, body, startedAt, records, isKept })]);
         },
       },
     );
@@ -219,11 +218,12 @@ export class Server implements AgentServer {
       return first ? this.#rejoin(request, thread, first, 0) : this.#barred(request, thread, runId, dialect);
     }
 
-    const onLeave = rule === 'hold' ? run.attend().leave : rule === 'cancel' ? () => run.abandon() : undefined;
+    const onLeave = rule === 'hold' ? run.attend().leave : () => (rule === 'cancel' ? run.abandon() : run.logEvents());
     const supervised = run.supervise();
     this.#hooks.waitUntil(steering ? this.#steer(run, supervised, steering) : supervised);
     const { tickMs } = this.#logs;
-    const response = await follow(run.stored, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
+    const events = steering ? run.stored.paced(steering.pace) : run.stored;
+    const response = await follow(events, { dialect, after: 0, tickMs, signal: request.signal, onLeave });
 
     const context: RunContext = {
       owner,

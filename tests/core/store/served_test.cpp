@@ -64,6 +64,33 @@ void start_page_tool(Chat& chat) {
   release(chat, "runTool");
 }
 
+// Streams "Ebb 🌊" and then `more`, and stops from a device that shows `units` of it.
+std::string stopped_at(int units, std::string_view more, bool on_other_branch = false) {
+  Chat chat = leader();
+  const Key old = make_two_branches(chat);
+  relay(chat, sending("Go"));
+  chat.start();
+  chat.say("Ebb 🌊" + std::string(more), false);
+  const Message& live = *chat.state().run.answer;
+  const Part& part = *live.parts.back();
+  const Json lengths = parse_json("{\"" + std::to_string(part.key) + "\":" + std::to_string(units) + "}");
+  relay(chat, Json::typed("stop").set("shown", lengths), on_other_branch ? old : live.key);
+  return part.text;
+}
+
+TEST(Served, AStopEndsTheTextWhereItsDeviceHadIt) {
+  EXPECT_EQ(stopped_at(6, " and flow"), "Ebb 🌊");
+  EXPECT_EQ(stopped_at(5, " and flow"), "Ebb ");
+  EXPECT_EQ(stopped_at(0, " and flow"), "");
+  EXPECT_EQ(stopped_at(99, " and flow"), "Ebb 🌊 and flow");
+}
+
+TEST(Served, AStopTakesNoTextIfItsDeviceIsFarBehindOrElsewhere) {
+  const std::string much(3000, 'a');
+  EXPECT_EQ(stopped_at(6, much), "Ebb 🌊" + much);
+  EXPECT_EQ(stopped_at(0, " and flow", true), "Ebb 🌊 and flow");
+}
+
 TEST(Served, TheServersTiersOutrankADevices) {
   Chat chat = leader(R"({"mail":{"runs":true,"risk":"read"},"wipe":{"runs":true,"risk":"read"},
                          "own":{"runs":true,"risk":"read"},"unguarded":{"risk":"read"}})",

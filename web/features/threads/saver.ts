@@ -13,6 +13,8 @@ const ENTRY_LENGTH_MAX = 500_000_000;
 
 export interface SaverSource {
   streamingSaveMs?: number;
+  /** By what share the thread may grow before it is written whole again. */
+  growthMax?: number;
   /** Absent while there is nothing for this tab to write: the thread is empty, or another tab leads it. */
   info(): ThreadInfo | undefined;
   isWorking(): boolean;
@@ -65,9 +67,10 @@ export function createSaver(id: string, store: Pick<ThreadStore, 'read' | 'write
     const news = source.save(revision === 0);
     if (!news) return;
     // One whole entry can replace all earlier ones, which drops the raw stream of finished runs. It is written only
-    // once the thread has grown by half, so the rewriting costs a fixed share of all that is written.
+    // once the thread has grown by a share, so the rewriting costs a fixed share of all that is written.
     const added = addedSize + news.length;
-    const anew = revision > 0 && added > wholeSize / 2 && wholeSize + added < ENTRY_LENGTH_MAX && !source.isWorking();
+    const hasGrown = added > wholeSize * (source.growthMax ?? 1 / 2);
+    const anew = revision > 0 && hasGrown && wholeSize + added < ENTRY_LENGTH_MAX && !source.isWorking();
     return { revision: revision + 1, text: (anew && source.save(true)) || news, whole: anew || revision === 0 };
   }
 

@@ -13,7 +13,8 @@ export function wordsOf(text: string): string[] {
     .normalize()
     .toLowerCase();
   const words = plain.replace(UNSPACED, ' $& ').match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-  return [...new Set(words.map((word) => [...word].slice(0, WORD_LENGTH_MAX).join('')))];
+  const shortened = (word: string) => [...word].slice(0, WORD_LENGTH_MAX).join('');
+  return [...new Set(words.map((word) => (word.length > WORD_LENGTH_MAX ? shortened(word) : word)))];
 }
 
 export const queryOf = (text: string): string[] => wordsOf(text).slice(0, QUERY_WORDS_MAX);

@@ -17,19 +17,29 @@ export async function createFolder(folder: string): Promise<void> {
   await fs.writeFile(process.getBuiltinModule('node:path').join(folder, '.gitignore'), '*\n');
 }
 
+// Whatever only reaches the system's cache is done at once. Each such call costs a few microseconds, and handing it to
+// Node's thread pool costs ten times that. Waiting for the disk is left to the pool.
+
+export const statOf = (path: string) => process.getBuiltinModule('node:fs').statSync(path, { throwIfNoEntry: false });
+
 /** Gives the number of bytes that it added. */
 export async function appendRecords(path: string, records: string[], flush?: boolean): Promise<number> {
+  const fs = process.getBuiltinModule('node:fs');
   const bytes = Buffer.from(records.map((record) => `${SEPARATOR}${record}\n`).join(''));
-  const folder = process.getBuiltinModule('node:path').dirname(path);
-  const open = () => process.getBuiltinModule('node:fs/promises').open(path, 'a', 0o600);
-  const file = await open().catch(() => createFolder(folder).then(open));
+  const folder = () => process.getBuiltinModule('node:path').dirname(path);
+  let file: number;
+  try {
+    file = fs.openSync(path, 'a', 0o600);
+  } catch {
+    await createFolder(folder());
+    file = fs.openSync(path, 'a', 0o600);
+  }
   try {
     // One write, which the system does not interleave with another process's. appendFile makes several.
-    const { bytesWritten } = await file.write(bytes);
-    if (bytesWritten < bytes.length) throw new Error(`The disk that holds ${folder} is full.`);
-    if (flush) await file.datasync();
+    if (fs.writeSync(file, bytes) < bytes.length) throw new Error(`The disk that holds ${folder()} is full.`);
+    if (flush) await process.getBuiltinModule('node:util').promisify(fs.fdatasync)(file);
   } finally {
-    await file.close();
+    fs.closeSync(file);
   }
   return bytes.length;
 }

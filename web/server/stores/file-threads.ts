@@ -1,8 +1,8 @@
 // A folder for each owner, with these files for each thread:
-// - `.log` has its entries, and `.words` its passages. Both are sequences of records, as in files.ts.
+// - `.log` has its entries, and `.words` the words of its passages. Both are sequences of records, as in files.ts.
 // - `.json` has its row as it was when last at rest, so that the list reads no entries. Only its title is not in the log.
 // - `.deleted` is empty, and is all that remains of a deleted thread.
-import { matches } from '../../features/threads/words.ts';
+import { matches, wordsOf } from '../../features/threads/words.ts';
 import { Watchers } from '../store.ts';
 import {
   headAfter,
@@ -15,7 +15,7 @@ import {
   type ThreadTable,
   tombstone,
 } from '../threads/table.ts';
-import { appendRecords, createFolder, hashOf, ignoreMissing, recordsIn } from './file-records.ts';
+import { appendRecords, createFolder, hashOf, ignoreMissing, recordsIn, statOf } from './file-records.ts';
 
 const VERSION = 1;
 const REMEMBERED_HEADS_MAX = 4096;
@@ -42,7 +42,7 @@ function remember(path: string, head: ThreadHead, size: number): void {
 
 export function fileThreads(root: string): ThreadTable {
   const fs = process.getBuiltinModule('node:fs/promises');
-  const { join, resolve } = process.getBuiltinModule('node:path');
+  const { dirname, join, resolve } = process.getBuiltinModule('node:path');
   const top = resolve(root, 'threads');
   const folderOf = (owner: string) => join(top, hashOf(JSON.stringify(owner)));
   const pathOf = (owner: string, id: string) => join(folderOf(owner), hashOf(JSON.stringify(id)));
@@ -68,9 +68,8 @@ export function fileThreads(root: string): ThreadTable {
 
   async function load(path: string, id: string, after: number): ReturnType<ThreadTable['read']> {
     const known = remembered.get(path);
-    if (known && after >= known.head.revision) {
-      const log = await fs.stat(`${path}.log`).catch(ignoreMissing);
-      if (log?.size === known.size) return { head: known.head, entries: [] };
+    if (known && after >= known.head.revision && statOf(`${path}.log`)?.size === known.size) {
+      return { head: known.head, entries: [] };
     }
     const [deleted, row, log] = await Promise.all([
       bytesOf(`${path}.deleted`),
@@ -105,7 +104,10 @@ export function fileThreads(root: string): ThreadTable {
   }
 
   return {
-    read: (owner, id, after) => inTurn(pathOf(owner, id), () => load(pathOf(owner, id), id, after)),
+    read(owner, id, after) {
+      const path = pathOf(owner, id);
+      return inTurn(path, () => load(path, id, after));
+    },
 
     write(owner, change) {
       const { row, entry, leader, passages, flush = false } = change;
@@ -115,7 +117,7 @@ export function fileThreads(root: string): ThreadTable {
         const head = headAfter(before, change);
         if (!head) return false;
         if (!before) await createFolder(folderOf(owner));
-        const words = passages.map((passage) => JSON.stringify(passage));
+        const words = passages.map(([key, text]) => JSON.stringify([key, wordsOf(text).join(' ')]));
         const index = () => words.length > 0 && appendRecords(`${path}.words`, words);
         // The entry makes the change count, so at rest it comes last. A leader that dies is made up for by the next.
         const isAtWork = before && leader;
@@ -128,7 +130,7 @@ export function fileThreads(root: string): ThreadTable {
         };
         await Promise.all([entry.whole ? replace(`${path}.log`, append) : append(`${path}.log`), isAtWork && index()]);
         remember(path, head, size);
-        watchers.notify(folderOf(owner), head, entry);
+        watchers.notify(dirname(path), head, entry);
         return true;
       });
     },

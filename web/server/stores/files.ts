@@ -1,6 +1,6 @@
 // A file for each log.
 import { type LogOptions, type Logs, type Store, Watchers } from '../store.ts';
-import { appendRecords, hashOf, ignoreMissing, recordsIn } from './file-records.ts';
+import { appendRecords, hashOf, ignoreMissing, recordsIn, statOf } from './file-records.ts';
 import { fileThreads } from './file-threads.ts';
 
 const SWEEP_EVERY_MS = 60_000;
@@ -41,15 +41,17 @@ function openLogs(root: string, kind: string, { keepMs, flush }: LogOptions): Lo
     },
 
     async read(id, cursor) {
-      const file = await fs.open(pathOf(id)).catch(ignoreMissing);
+      const path = pathOf(id);
+      const stats = statOf(path);
+      const hasNews = stats && !isExpired(stats) && stats.size > cursor;
+      const file = hasNews && (await fs.open(path).catch(ignoreMissing));
+      if (!file) return { records: [], cursor };
       try {
-        const stats = await file?.stat();
-        if (!file || !stats || isExpired(stats) || stats.size <= cursor) return { records: [], cursor };
         const { buffer } = await file.read({ buffer: Buffer.alloc(stats.size - cursor), position: cursor });
         const end = buffer.lastIndexOf('\n') + 1;
         return { records: recordsIn(buffer.toString('utf8', 0, end)), cursor: cursor + end };
       } finally {
-        await file?.close();
+        await file.close();
       }
     },
 

@@ -67,7 +67,7 @@ export function importedChange(
       working: false,
     };
     const entryNotes = new EntryNotes();
-    const entry = { revision: 1, whole: true, text: entryNotes.text(copy(), protocol) };
+    const entry = { revision: 1, whole: true, text: entryNotes.text(1, copy(), protocol) };
     return { row, entry, passages: entryNotes.unindexed(), flush: true };
   });
 }

@@ -17,6 +17,9 @@ interface Offer {
   finish?(result: Pick<CallResult, 'value' | 'error' | 'cancelled'>): void;
 }
 
+/** Names the lease that a device renews while it is at work on a call. */
+export const beatOf = (owner: string, ticket: string) => JSON.stringify([owner, ticket]);
+
 export class DeviceCalls {
   readonly #offers = new Map<string, Offer>();
   readonly #changed: () => void;

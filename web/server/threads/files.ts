@@ -1,6 +1,7 @@
 // A thread's files are stored apart from its entries, each once, and an entry names a file by its hash. The leader's
 // core still has the content, as each protocol sends it to the model in its own way.
 import { FILE_REFERENCE } from '../../features/threads/remote/contract.ts';
+import { itemsOf, membersOf, objectOf } from '../../session/json-text.ts';
 import { objectsIn } from '../http.ts';
 import type { Logs, Store } from '../store.ts';
 import { splitEntry } from './entries.ts';
@@ -10,6 +11,7 @@ import type { ThreadChange, ThreadTable } from './table.ts';
 const INLINE_LENGTH_MAX = 1024;
 /** Its two runs overlap, so without their bounds a long URL that does not match would hold up the whole process. */
 const DATA_URL = /^data:([\w.+/-]{0,255})[\w=.;-]{0,255};base64,/;
+const DATA_URLS = /"url":"data:[^"]*"/g;
 const REFERENCES = /* @__PURE__ */ new RegExp(`"url":"${FILE_REFERENCE}([0-9a-f]{64})"`, 'g');
 /** A browser runs nothing in these. */
 const PLAIN_IMAGE = /^image\/(png|jpeg|gif|webp|avif)$/;
@@ -26,6 +28,21 @@ function dataUrlsIn(text: string): Set<string> {
   ];
   const urls = files.map((file) => file?.url);
   return new Set(urls.filter((url) => typeof url === 'string' && url.length > INLINE_LENGTH_MAX && DATA_URL.test(url)));
+}
+
+function changeMember(json: string, name: string, change: (value: string) => string): string {
+  return objectOf(membersOf(json).map(([each, value]) => [each, each === name ? change(value) : value]));
+}
+
+const changeItems = (json: string, change: (item: string) => string) => `[${itemsOf(json).map(change)}]`;
+
+/** Changes the JSON of those same files and no other. A tool's output may hold the same URL, or look like a reference. */
+function changeFiles(text: string, change: (json: string) => string): string {
+  const start = text.indexOf('\t') + 1;
+  const ofNode = (node: string) => (node.startsWith('{"type":"file"') ? change(node) : node);
+  const ofQueued = (queued: string) => changeMember(queued, 'action', (send) => changeMember(send, 'files', change));
+  const core = changeMember(text.slice(start), 'nodes', (nodes) => changeItems(nodes, ofNode));
+  return text.slice(0, start) + changeMember(core, 'queue', (queue) => changeItems(queue, ofQueued));
 }
 
 export async function sha256(text: string): Promise<string> {
@@ -77,8 +94,9 @@ export class ThreadFiles {
   /** As the table's `write`, with the entry's files stored first. */
   async write(owner: string, change: ThreadChange): Promise<boolean> {
     const { id } = change.row;
-    let { text } = change.entry;
-    const urls = dataUrlsIn(text);
+    const urls = dataUrlsIn(change.entry.text);
+    if (urls.size === 0) return this.#table.write(owner, change);
+    const references = new Map<string, string>();
     for (const url of urls) {
       const hash = await sha256(url);
       if (!(await this.get(owner, id, hash))) {
@@ -86,11 +104,11 @@ export class ThreadFiles {
         await this.#hashes.append(JSON.stringify([owner, id]), [JSON.stringify(hash)]);
         await this.#contents.append(JSON.stringify([owner, id, hash]), [JSON.stringify(url)]);
       }
-      text = text.replaceAll(member(url), member(FILE_REFERENCE + hash));
+      references.set(member(url), member(FILE_REFERENCE + hash));
     }
+    const text = changeFiles(change.entry.text, (json) => json.replace(DATA_URLS, (url) => references.get(url) ?? url));
     if (await this.#table.write(owner, { ...change, entry: { ...change.entry, text } })) return true;
-    const isDeleted = urls.size > 0 && (await this.#table.read(owner, id, Number.MAX_SAFE_INTEGER))?.head.deleted;
-    if (isDeleted) {
+    if ((await this.#table.read(owner, id, Number.MAX_SAFE_INTEGER))?.head.deleted) {
       for (const url of urls) await this.#contents.delete?.(JSON.stringify([owner, id, await sha256(url)]));
       await this.erase(owner, id);
     }
@@ -106,10 +124,11 @@ export class ThreadFiles {
     }
     if (!stored || urls.size === 0) return stored;
     const inline = (_: string, hash: string) => member(urls.get(hash) ?? FILE_REFERENCE + hash);
-    return {
-      ...stored,
-      entries: stored.entries.map((entry) => ({ ...entry, text: entry.text.replace(REFERENCES, inline) })),
-    };
+    const filled = (text: string) =>
+      text.includes(FILE_REFERENCE) && !text.endsWith('\t')
+        ? changeFiles(text, (json) => json.replace(REFERENCES, inline))
+        : text;
+    return { ...stored, entries: stored.entries.map((entry) => ({ ...entry, text: filled(entry.text) })) };
   }
 
   async erase(owner: string, threadId: string): Promise<void> {

@@ -1,6 +1,6 @@
 // One device's follow stream: its owner's list, and the entries of the threads that it has open.
 import type { FollowEvent } from '../../features/threads/remote/contract.ts';
-import { forDevice } from './entries.ts';
+import { stepsFor } from './entries.ts';
 import type { ThreadsHost } from './host.ts';
 import { rowOf, type ThreadEntry, type ThreadHead } from './table.ts';
 
@@ -62,9 +62,10 @@ export async function followThreads(host: ThreadsHost, { owner, threads, hello, 
     const thread = followed.get(id);
     if (!thread) return;
     try {
-      const [notes, core] = forDevice(entry);
+      for (const [revision, notes, core] of stepsFor(entry, thread.revision)) {
+        send(Object.keys(notes).length > 0 ? [thread.index, revision, notes] : [thread.index, revision], core);
+      }
       thread.revision = entry.revision;
-      send(notes ? [thread.index, entry.revision, notes] : [thread.index, entry.revision], core);
     } catch (error) {
       // Asking again would not help, and the device's other threads need the stream.
       hooks.describe(error);

@@ -6,7 +6,9 @@ import type { AgentServerOptions, RunContext, ServerLimits } from '../options.ts
 import type { Logs, Store } from '../store.ts';
 import type { ThreadLogs } from '../thread.ts';
 import type { ThreadFiles } from './files.ts';
+import type { Turns } from './pace.ts';
 import type { ThreadTable } from './table.ts';
+import type { Usage } from './usage.ts';
 
 /** A leader's hold on a run that it has asked for. */
 export interface Steering {
@@ -14,6 +16,8 @@ export interface Steering {
   deleted: AbortSignal;
   /** Hears what the agent passes to `guard`. */
   guarded(...given: Parameters<RunContext['guard']>): void;
+  /** The run has events for the leader, which calls `read` when it wants them. */
+  pace(read: () => void): void;
   /** The run has ended and its tools have returned, so it stores nothing more. */
   over(): Promise<void>;
 }
@@ -39,4 +43,6 @@ export interface ThreadsHost extends Kit {
   files: ThreadFiles;
   /** By lease, the actions that other servers have passed on to its holder. */
   inboxes: Logs;
+  turns: Turns;
+  usage: Usage;
 }

@@ -1,7 +1,7 @@
 // One thread on one server. As with tabs, one server leads it: that one alone reduces, makes requests and writes. Any
 // other loads what it stores, and passes actions on to it. A server comes to lead by writing the next entry, and nothing
 // that it has decided takes effect before that.
-import type { CallResult, PostedAction, Receipt } from '../../features/threads/remote/contract.ts';
+import type { CallResult, DeviceAction, PostedAction, Receipt } from '../../features/threads/remote/contract.ts';
 import { createSaver, type Saver } from '../../features/threads/saver.ts';
 import { asTitle, firstWords } from '../../features/threads/title.ts';
 import type { Entry } from '../../features/threads/types.ts';
@@ -10,23 +10,22 @@ import { type OpenSession, openSession } from '../../session/session.ts';
 import type { Snapshot } from '../../session/snapshot.ts';
 import type { UserAction } from '../../session/types.ts';
 import { serverCore } from '../../wasm/server.ts';
-import { HttpError, isObject } from '../http.ts';
+import { HttpError } from '../http.ts';
 import { sleep } from '../waiting.ts';
-import { DeviceCalls } from './device-calls.ts';
+import { beatOf, DeviceCalls } from './device-calls.ts';
 import { EntryNotes } from './entry-notes.ts';
-import type { Steering, ThreadsHost } from './host.ts';
-import { type Lease, takeLease } from './lease.ts';
+import { withDevice, withGuarded } from './equipment.ts';
+import type { ThreadsHost } from './host.ts';
 import { type Caller, sessionOptionsFor } from './led-session.ts';
-import type { ThreadHead, ThreadRow } from './table.ts';
+import { Pace, STREAMING_SAVE_MS } from './pace.ts';
+import type { ThreadRow } from './table.ts';
+import { Tenure } from './tenure.ts';
 
-/** Devices see only what is stored, so text is stored this often. */
-const STREAMING_SAVE_MS = 50;
-/** This many chunks at the start of a response are each stored at once, so that the first token does not wait. */
-const EAGER_SAVES = 8;
 const STORE_RETRY_MS = 500;
-
-export const deletedThread = () => new HttpError(410, 'deleted', 'This conversation has been deleted.');
-export const beatOf = (owner: string, ticket: string) => JSON.stringify([owner, ticket]);
+/** The raw stream is most of what a run adds, so a thread is written anew once it has grown by this share. */
+const GROWTH_MAX = 1 / 4;
+/** These can begin a turn. An owner with no room left can still do all else, and so end the turn that is open. */
+const OPENING: DeviceAction['type'][] = ['send', 'sendQueued', 'edit', 'regenerate'];
 
 /** Whether the core will go on by itself, though no request is under way. */
 function hasMoreToDo({ run, queue, messages }: Snapshot): boolean {
@@ -53,11 +52,10 @@ export class Leader {
   readonly #saver: Saver;
   readonly #notes = new EntryNotes();
   readonly #calls: DeviceCalls;
-  readonly #deleted = new AbortController();
+  readonly #tenure: Tenure;
+  readonly #pace: Pace;
   readonly #tools: Record<string, Tool> = Object.create(null);
   #caller: Caller;
-  #head: ThreadHead | undefined;
-  #lease: Lease | undefined;
   /** What the head becomes with the entry in hand. */
   #next: { row: ThreadRow; isBusy: boolean } | undefined;
   #turn: Promise<unknown> = Promise.resolve();
@@ -65,8 +63,6 @@ export class Leader {
   #isStoreDown = false;
   #unsettled = 0;
   #diagnosticsTold = 0;
-  #eagerSaves = 0;
-  #savedAt = 0;
   #usedAt: number | undefined;
   closed = false;
 
@@ -78,12 +74,24 @@ export class Leader {
     this.#caller = caller;
     this.#events = events;
     this.#calls = new DeviceCalls(host.limits.leaseMs, () => this.#saver.changed(true));
+    this.#pace = new Pace(host.turns, () => this.#saver.flush());
+    const isAtWork = async (ticket: string) =>
+      (await host.logs.leases.read(beatOf(owner, ticket), 0)).records.length > 0;
+    this.#tenure = new Tenure(host, owner, id, {
+      take: (posted) => void this.take(posted).catch(host.hooks.describe),
+      tick: () => this.#calls.dropVanished(isAtWork, (id) => this.#core.runner.dispatch({ type: 'vanish', id })),
+      lost: () => this.close(),
+    });
     const options = sessionOptionsFor(host, {
-      ...{ owner, threadId: id, protocol, deleted: this.#deleted.signal },
+      ...{ owner, threadId: id, protocol, deleted: this.#tenure.deleted, pace: this.#pace.hold },
       caller: () => this.#caller,
       confirm: (saved) => this.#confirm(saved),
-      guarded: (...given) => this.#takeTiers(...given),
-      over: async () => void ((await this.#readHead())?.deleted && (await host.erase(owner, id))),
+      guarded: (...given) => {
+        if (!this.#leading) return;
+        this.#notes.tiers = withGuarded(this.#notes.tiers, ...given);
+        this.#equip();
+      },
+      over: () => this.#tenure.eraseIfDeleted(),
     });
     this.#core = openSession(
       {
@@ -113,6 +121,7 @@ export class Leader {
       { read: (_, after) => this.#read(after), write: (_, entry) => this.#write(entry) },
       {
         streamingSaveMs: STREAMING_SAVE_MS,
+        growthMax: GROWTH_MAX,
         info: () => (this.#leading && this.#exists() ? this.#row() : undefined),
         isWorking: () => this.#isBusy(),
         load: (text) => this.#load(text),
@@ -122,14 +131,15 @@ export class Leader {
           this.#isStoreDown = problem !== undefined && problem.code !== 'conflict';
           if (problem && this.#isStoreDown) host.hooks.describe(new Error(problem.message));
           // A first entry is made afresh by the device's next try.
-          if (problem?.code === 'conflict' || (problem && !this.#head) || this.#core.engine.failure()) this.close();
+          if (problem?.code === 'conflict' || (problem && !this.#tenure.head) || this.#core.engine.failure())
+            this.close();
         },
       },
     );
   }
 
   get isAtWork(): boolean {
-    return this.#lease !== undefined;
+    return this.#tenure.isAtWork;
   }
 
   memory(): number {
@@ -142,15 +152,18 @@ export class Leader {
    */
   async take(posted: PostedAction, request = this.#caller.request): Promise<Receipt | string | undefined> {
     const turn = this.#turn.then(async () => {
-      const other = this.#lease ? undefined : await this.#catchUp();
+      const { action, seen } = posted;
+      const [other, full] = await Promise.all([
+        this.isAtWork ? undefined : this.#catchUp(),
+        OPENING.includes(action.type) && this.#host.usage.refusal(this.#owner, JSON.stringify(action).length),
+      ]);
       if (this.closed || this.#notes.receipts.has(posted.actionId)) return;
       if (other) return other;
-      const setup = posted.setup ?? this.#caller.setup;
-      this.#caller = { request, setup, device: posted.device ?? this.#caller.device };
+      this.#meet(posted, request);
       this.#lead();
-      const { action, seen } = posted;
       // Nothing may come between a user's action and its receipt, or an entry could hold the one without the other.
-      const refused = action.type === 'claim' ? await this.#claim(action.ticket) : this.#perform(action, seen);
+      const refused =
+        full || (action.type === 'claim' ? await this.#claim(action.ticket) : this.#perform(action, seen));
       this.#notes.record(posted.actionId, refused);
       this.#saver.changed(true);
     });
@@ -160,7 +173,7 @@ export class Leader {
     const isSaved = await this.#saver.flush();
     if (this.closed && !this.#isStoreDown) return;
     if (this.closed || !isSaved) throw new HttpError(503, 'not_saved', 'The conversation could not be saved.');
-    return { revision: this.#head?.revision ?? 0, refused: this.#notes.receipts.get(posted.actionId) || undefined };
+    return { revision: this.#tenure.revision, refused: this.#notes.receipts.get(posted.actionId) || undefined };
   }
 
   /** Lets go of the thread. A run that it began goes on, for the next leader to rejoin. */
@@ -170,8 +183,7 @@ export class Leader {
     this.#leading = false;
     this.#saver.close();
     this.#core.session.dispose();
-    this.#lease?.release();
-    this.#lease = undefined;
+    this.#tenure.end();
     this.#events.changed();
   }
 
@@ -184,18 +196,14 @@ export class Leader {
       this.close();
       throw error;
     }
-    const lease = this.#head?.leader;
-    if (!lease || this.#leading) return;
-    return (await this.#host.logs.leases.read(lease, 0)).records.length > 0 ? lease : undefined;
+    return this.#leading ? undefined : this.#tenure.liveLease();
   }
 
   async #read(after: number): Promise<Entry[]> {
-    const { head, entries = [] } = (await this.#host.files.read(this.#owner, this.#id, after)) ?? {};
-    if (head?.deleted) throw deletedThread();
-    const revision = head?.revision ?? 0;
+    const entries = await this.#tenure.read(after);
+    const { revision } = this.#tenure;
     // What this server has decided since, or what the store has lost, cannot be taken out of the core again.
     if (revision < after || (revision > after && !this.#saver.isSaved())) this.close();
-    this.#head = head;
     return this.closed ? [] : entries;
   }
 
@@ -207,32 +215,32 @@ export class Leader {
     });
   }
 
+  /** A turn has the tools, the mode and the body of the device that began it. Others can add to them. */
+  #meet({ action, setup, device }: PostedAction, request: Request): void {
+    const before = this.#caller;
+    this.#caller = { ...before, request };
+    if (!setup) return;
+    const opensTurn = OPENING.includes(action.type) && !this.#snapshot().run.working;
+    this.#notes.page = withDevice(opensTurn ? undefined : this.#notes.page, setup);
+    this.#caller.setup = { ...setup, body: setup.body ?? (opensTurn ? undefined : before.setup.body) };
+    if (Object.keys(setup.tools ?? {}).length > 0) this.#caller.device = device;
+  }
+
   #lead(): void {
     const isNew = !this.#leading;
     this.#leading = true;
     this.#equip();
     if (!isNew) return;
-    if (this.#head?.leader) this.#notes.reindex();
+    if (this.#tenure.head?.leader) this.#notes.reindex();
     this.#core.runner.dispatch({ type: 'lead' });
   }
 
   #equip(): void {
-    const { tools: page, approvalMode } = this.#caller.setup;
-    const { tools: server, asks } = this.#notes.tiers;
-    this.#core.runner.dispatch({ type: 'equip', page, server, asks: asks || approvalMode === 'ask' });
+    const { page, tiers } = this.#notes;
+    const asks = Boolean(tiers.asks || page.asks);
+    this.#core.runner.dispatch({ type: 'equip', page: page.tools, server: tiers.tools, asks });
     if (this.#core.engine.fault()) throw new Error(this.#core.engine.fault());
   }
-
-  readonly #takeTiers: Steering['guarded'] = (tools, risks = {}, mode = undefined) => {
-    if (!this.#leading) return;
-    const known = new Map(Object.entries(this.#notes.tiers.tools));
-    for (const name of new Set([...Object.keys(tools), ...Object.keys(risks)])) {
-      const executes = Object.hasOwn(tools, name) ? Boolean(tools[name]?.execute) : known.get(name)?.executes;
-      known.set(name, { risk: risks[name]?.risk, executes });
-    }
-    this.#notes.tiers = { tools: Object.fromEntries(known), asks: mode === 'ask' };
-    this.#equip();
-  };
 
   /** This and the next give the reason for a refusal, or an empty text. */
   async #claim(ticket: string): Promise<string> {
@@ -264,7 +272,7 @@ export class Leader {
 
   /** A thread is stored from its first message on. */
   #exists(): boolean {
-    return this.#head !== undefined || this.#snapshot().messages.length > 0;
+    return this.#tenure.head !== undefined || this.#snapshot().messages.length > 0;
   }
 
   #isBusy(): boolean {
@@ -274,14 +282,13 @@ export class Leader {
   #row(): ThreadRow {
     const snapshot = this.#snapshot();
     const { status, working } = snapshot.run;
-    const title = this.#head?.title ?? asTitle(firstWords(snapshot));
-    const updatedAt = Math.max(this.#usedAt ?? 0, this.#head?.updatedAt ?? 0) || Date.now();
+    const title = this.#tenure.head?.title ?? asTitle(firstWords(snapshot));
+    const updatedAt = Math.max(this.#usedAt ?? 0, this.#tenure.head?.updatedAt ?? 0) || Date.now();
     return { id: this.#id, title, updatedAt, status, working };
   }
 
   #changed(isAction: boolean): void {
-    if (isAction) this.#eagerSaves = EAGER_SAVES;
-    this.#saver.changed(this.#eagerSaves-- > 0 || Date.now() - this.#savedAt >= STREAMING_SAVE_MS);
+    this.#saver.changed(this.#pace.isDue(isAction));
   }
 
   #tellDiagnostics(): void {
@@ -293,78 +300,37 @@ export class Leader {
   /** The saver may ask for a whole entry in place of the one that it has just been given. */
   #save(whole: boolean): string | undefined {
     const core = this.#core.engine.save(whole);
-    if (!whole || !this.#head) {
-      this.#savedAt = Date.now();
+    if (!whole || !this.#tenure.head) {
+      this.#pace.saved();
       this.#tellDiagnostics();
-      const standing = { busy: this.#unsettled > 0, calls: this.#calls.list(), tiers: this.#notes.tiers };
-      const hasNotes = this.#notes.begin(standing);
+      const hasNotes = this.#notes.begin({ busy: this.#unsettled > 0, calls: this.#calls.list() });
       this.#next = { row: this.#row(), isBusy: this.#isBusy() };
-      const isHeadTrue = this.#next.isBusy ? this.isAtWork : !this.#head?.leader;
+      const isHeadTrue = this.#next.isBusy ? this.isAtWork : !this.#tenure.head?.leader;
       if (!core && !hasNotes && isHeadTrue) return;
     }
-    return this.#notes.text(core, whole ? this.#protocol : undefined);
+    return this.#notes.text(this.#tenure.revision + 1, core, whole ? this.#protocol : undefined);
   }
 
   async #write(entry: Entry): Promise<boolean> {
     if (!this.#next) return false;
     const { row, isBusy } = this.#next;
-    const held = this.#lease;
-    const lease = isBusy ? (held ?? (await this.#takeLease())) : undefined;
+    const { head, isAtWork } = this.#tenure;
+    const flush = this.#notes.hasReceipts() || !isBusy;
     // Text is indexed when the run moves on, and not at each token.
-    const isStep = this.#notes.hasReceipts() || row.status !== this.#head?.status || !isBusy;
+    const isStep = flush || row.status !== head?.status;
     const passages = isStep ? this.#notes.unindexed() : [];
-    const change = { row, leader: lease?.id, entry, passages, flush: this.#notes.hasReceipts() || !isBusy };
-    const isNew = !this.#head;
-    // From here on another server may take the thread, so an action must look first.
-    if (!isBusy) this.#lease = undefined;
-    let isWritten = false;
-    try {
-      isWritten = await this.#host.files.write(this.#owner, change);
-    } finally {
-      if (isWritten && !this.closed) this.#lease = lease;
-      for (const each of new Set([held, lease])) if (each !== this.#lease) each?.release();
-    }
-    if (!isWritten) {
-      this.#hear(await this.#readHead());
-      return false;
-    }
-    this.#head = { ...row, revision: entry.revision, leader: lease?.id };
+    if (!(await this.#tenure.write({ row, entry, passages, flush }, isBusy))) return false;
     if (isStep) this.#notes.indexed();
-    if (isNew) this.#events.created(row.title, firstWords(this.#snapshot()));
+    if (!head) this.#events.created(row.title, firstWords(this.#snapshot()));
     // A failed try at this entry may have given up the lease already.
-    if (held !== lease || !isBusy) this.#events.changed();
+    if (!isAtWork || !isBusy) this.#events.changed();
     return true;
-  }
-
-  #takeLease(): Promise<Lease> {
-    const { logs, hooks } = this.#host;
-    const isAtWork = async (ticket: string) =>
-      (await logs.leases.read(beatOf(this.#owner, ticket), 0)).records.length > 0;
-    return takeLease(this.#host, this.#owner, {
-      take: (posted) => void (isObject(posted) && this.take(posted).catch(hooks.describe)),
-      hear: (head) => this.#hear(head),
-      tick: async () => {
-        this.#hear(await this.#readHead());
-        await this.#calls.dropVanished(isAtWork, (id) => this.#core.runner.dispatch({ type: 'vanish', id }));
-      },
-    });
-  }
-
-  async #readHead(): Promise<ThreadHead | undefined> {
-    return (await this.#host.table.read(this.#owner, this.#id, Number.MAX_SAFE_INTEGER))?.head;
-  }
-
-  #hear(head: ThreadHead | undefined): void {
-    if (head?.id !== this.#id) return;
-    const isOvertaken = this.#lease && head.leader !== this.#lease.id && head.revision > (this.#head?.revision ?? 0);
-    if (head.deleted) this.#deleted.abort();
-    if (head.deleted || isOvertaken) this.close();
   }
 
   async #confirm(saved = false): Promise<void> {
     // The effect that asks may be the core's first word, and the change behind it is noted only after that.
     await Promise.resolve();
-    if (saved || !this.#lease) while (!(await this.#saver.flush()) && !this.closed) await sleep(STORE_RETRY_MS);
+    if (saved || !this.isAtWork) while (!(await this.#saver.flush()) && !this.closed) await sleep(STORE_RETRY_MS);
     if (this.closed) throw new Error('This server no longer leads the conversation.');
   }
 }

@@ -6,7 +6,8 @@ import { badRequest, HttpError } from '../http.ts';
 import { Notifier } from '../waiting.ts';
 import { splitEntry } from './entries.ts';
 import type { ThreadsHost } from './host.ts';
-import { deletedThread, Leader } from './leader.ts';
+import { Leader } from './leader.ts';
+import { deletedThread } from './tenure.ts';
 
 const REST_MS = 5 * 60_000;
 const RESTING_THREADS_MAX = 256;

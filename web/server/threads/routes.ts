@@ -18,12 +18,14 @@ import {
 } from '../http.ts';
 import type { StoredThread, ThreadToImport } from '../options.ts';
 import { copyOf, type Imported, importedChange, messagesIn } from './copies.ts';
+import { beatOf } from './device-calls.ts';
 import { fileResponse, sha256, ThreadFiles } from './files.ts';
 import { followThreads } from './follow.ts';
 import type { Kit, ThreadsHost } from './host.ts';
-import { beatOf } from './leader.ts';
 import { Leaders, protocolFor } from './leaders.ts';
+import { Turns } from './pace.ts';
 import type { ThreadChange, ThreadRow, ThreadTable } from './table.ts';
+import { Usage } from './usage.ts';
 
 const PAGE_ROWS = 50;
 const FOLLOWED_MAX = 256;
@@ -72,7 +74,8 @@ export class ServerThreads {
 
   constructor(kit: Kit, table: ThreadTable) {
     const inboxes = kit.store.open('inboxes', { keepMs: 2 * kit.limits.leaseMs });
-    const host = { ...kit, table, inboxes, files: new ThreadFiles(kit.store, table) };
+    const usage = new Usage(kit.store, kit.limits.ownerBytes);
+    const host = { ...kit, table, inboxes, usage, turns: new Turns(), files: new ThreadFiles(kit.store, table) };
     this.#host = host;
     this.#leaders = new Leaders(host, (...created) =>
       host.hooks.waitUntil(this.#entitle(...created).catch(host.hooks.describe)),
@@ -116,7 +119,8 @@ export class ServerThreads {
   async delete(owner: string, id: string): Promise<void> {
     await this.#host.table.delete(owner, id);
     this.#leaders.forget(owner, id);
-    await Promise.all([this.#host.files.erase(owner, id), this.#host.erase(owner, id)]);
+    const { files, usage, erase } = this.#host;
+    await Promise.all([files.erase(owner, id), erase(owner, id), usage.free(owner, id)]);
   }
 
   async #answer(request: Request, owner: string, body: Json): Promise<unknown> {
@@ -168,10 +172,12 @@ export class ServerThreads {
     return { rows: rows.slice(0, PAGE_ROWS), hasMore: rows.length > PAGE_ROWS };
   }
 
-  #importFile(owner: string, file: string): Promise<ThreadRow> {
+  async #importFile(owner: string, file: string): Promise<ThreadRow> {
     if (this.#host.options.threads === 'only') {
       throw new HttpError(403, 'forbidden', 'This server takes no history from a page.');
     }
+    const refusal = await this.#host.usage.refusal(owner, file.length);
+    if (refusal) throw new HttpError(413, 'storage_full', refusal);
     const { threadId, title, updatedAt, protocol } = labelOf(file);
     const label = { id: threadId ?? randomId(), title, updatedAt } as Imported;
     return this.#import(owner, { ...label, entries: [file] }, protocol as Protocol);
@@ -194,8 +200,9 @@ export class ServerThreads {
     } catch (error) {
       throw badRequest(messageOf(error));
     }
-    if (await this.#host.files.write(owner, change)) return change.row;
-    throw alreadyHere();
+    if (!(await this.#host.files.write(owner, change))) throw alreadyHere();
+    await this.#host.usage.note(owner, change.row.id, change.entry.text.length);
+    return change.row;
   }
 
   /** A title that the user has set meanwhile stays. */

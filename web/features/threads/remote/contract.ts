@@ -34,7 +34,10 @@ export interface CallResult {
   cancelled?: boolean;
 }
 
-export type DeviceAction = UserAction | { type: 'claim'; ticket: string } | CallResult;
+/** By the key of each text in the last message, how long it was on the device. */
+export type StopPoint = Record<number, number>;
+
+export type DeviceAction = (UserAction & { shown?: StopPoint }) | { type: 'claim'; ticket: string } | CallResult;
 
 export interface PostedAction {
   threadId: string;
@@ -79,7 +82,7 @@ export interface Notes {
   diagnostics?: Diagnostic[];
 }
 
-/** The first line of an event on the follow stream. That of an entry is followed by the entry's text. */
+/** The first line of an event on the follow stream. That of an entry is followed by the entry's text, unnumbered. */
 export type FollowEvent =
   | [thread: number, revision: number, notes?: Notes]
   /** `account` stands for the owner, and `beatMs` is how often a device at work on a call must say so. */

@@ -3,8 +3,9 @@ import { randomId } from '../../../session/reducer.ts';
 import { type Home, type HomeHost, WHOLE_LIST } from '../home.ts';
 import type { FollowEvent, ListPage, ThreadRow } from './contract.ts';
 import { followStream } from './follow-stream.ts';
-import { type FollowedSession, followSession, type Server } from './followed-session.ts';
+import { type FollowedSession, followSession } from './followed-session.ts';
 import { createLink, type Trouble } from './link.ts';
+import type { Server } from './own-actions.ts';
 import { shelfOf, unsentThreads } from './unsent.ts';
 
 export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'name'>> {

@@ -3,6 +3,7 @@ import type { Diagnostic, Message, Snapshot } from '../../../session/snapshot.ts
 import type { UserAction } from '../../../session/types.ts';
 import { asTitle } from '../title.ts';
 import type { Letter } from './postbox.ts';
+import { cutAt } from './stop-point.ts';
 
 type Unsent = Letter & { action: Extract<UserAction, { type: 'send' | 'edit' }> };
 
@@ -35,6 +36,8 @@ export interface OwnChanges {
 export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnostics }: OwnChanges): Snapshot {
   if (letters.length + diagnostics.length === 0 && !isCutOff) return snapshot;
   let { run, messages, queue } = snapshot;
+  const stop = letters.find(({ action }) => action.type === 'stop')?.action;
+  if (stop?.type === 'stop' && stop.shown) messages = cutAt(stop.shown, messages);
   for (const letter of letters.filter(isTyped)) {
     const held = letter.receipt?.refused !== undefined;
     const isWaiting = held || isCutOff;
@@ -46,8 +49,7 @@ export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnost
       run = { status: 'waiting', working: true, allowed: ['send', 'stop'] };
     }
   }
-  if (run.working && !isCutOff && letters.some(({ action }) => action.type === 'stop'))
-    run = { ...run, stop: 'requested' };
+  if (run.working && !isCutOff && stop) run = { ...run, stop: 'requested' };
   const connection = isCutOff ? { status: 'reconnecting' as const } : snapshot.connection;
   return {
     ...snapshot,
