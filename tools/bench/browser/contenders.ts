@@ -21,7 +21,7 @@ export function chooseContenders({ who, full }: Selection, able: Contender[], us
 export const bundles = join(root, 'build/bench');
 const peers = join(root, 'tools/bench/peers');
 
-async function installPeers(): Promise<void> {
+export async function installPeers(): Promise<void> {
   const installed = join(peers, 'node_modules/.package-lock.json');
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(peers, 'package-lock.json')).mtimeMs)
     return;
