@@ -97,21 +97,28 @@ Offset InlineScanner::scan_bare_url(Offset at) {
 
   const Span domain{host, domain_end(reader_, host)};
   if (!is_web_domain(domain.of(reader_.text)) || !ascii::is_alphanumeric(reader_.text[host])) return at + 1;
-  const bool meets_cjk = is_chat() && is_cjk(character_at(reader_.text, domain.end));
-  const Offset stop = meets_cjk ? domain.end : url_end(domain.end);
+  const bool has_port = is_chat() && reader_.at(domain.end) == ':';
+  const Offset host_end = has_port ? reader_.after_any(domain.end + 1, "0123456789") : domain.end;
+  const bool meets_prose =
+      is_chat() && (is_cjk(character_at(reader_.text, host_end)) || ascii::is_one_of(reader_.at(host_end), "(,;'"));
+  const Offset stop = meets_prose ? host_end : url_end(domain.end);
   const Span url{begin, without_trailing_punctuation(reader_.text, {host, stop})};
   return add_autolink(url, url, is_www ? Role::www : Role::url);
 }
 
 Offset InlineScanner::url_end(Offset from) {
+  int open_brackets = 0;
   for (Offset end = from;; ++end) {
     const char c = reader_.at(end);
     if (ascii::is_control_or_space(c) || c == '<' || (c == ']' && !brackets_.empty())) return end;
     if (!is_chat()) continue;
     if (c == '`' || c == '"' || (c == '*' && reader_.at(end + 1) == '*')) return end;
+    if (ascii::is_one_of(c, "([{")) ++open_brackets;
+    if (ascii::is_one_of(c, ")]}") && open_brackets-- == 0) return end;
     if (ascii::is_ascii(c) || utf8::is_continuation(c)) continue;
     const char32_t character = character_at(reader_.text, end);
-    if (is_whitespace(character) || (is_punctuation(character) && character != U'–')) return end;
+    if (is_whitespace(character) || is_control_mark(character) || (is_punctuation(character) && character != U'–'))
+      return end;
   }
 }
 

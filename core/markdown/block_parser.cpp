@@ -97,10 +97,20 @@ bool BlockParser::continues(const Container& container) {
   if (kind == Kind::table) return first != 0;
   // A list or the like has no marker of its own. It stays open for as long as what it holds does.
   if (kind != Kind::item) return true;
+  if (strayed_from_ != 0 && matched_ >= strayed_from_) return true;
   const bool is_empty = container.block + 1 == document_.blocks.size();
-  if (first == 0 ? is_empty : line_.indent < container.indent) return false;
+  if (first == 0 ? is_empty : line_.indent < container.indent && !forgives_indent(container, first)) return false;
   line_.skip_columns(container.indent);
   return true;
+}
+
+// Whether a line belongs to a list item although it starts to the left of the item's text.
+bool BlockParser::forgives_indent(const Container& item, char first) {
+  if (!document_.options.is_chat() || leaf().kind == Kind::code_block) return false;
+  if (first == '|' && (leaf().kind == Kind::paragraph || block_of(open_.back()).kind == Kind::table)) return true;
+  // Models indent by two spaces under "1." as they do under "-".
+  const bool is_numbered = document_.blocks[block_of(item).parent].kind == Kind::number_list;
+  return is_numbered && line_.indent >= 2 && item.indent - line_.indent <= 2 && !ascii::is_digit(first);
 }
 
 bool BlockParser::take_quote_marker() {
@@ -109,37 +119,6 @@ bool BlockParser::take_quote_marker() {
   if (line_.starved) return false;
   line_.skip_to(line_.first + 1);
   line_.skip_columns(1);
-  return true;
-}
-
-bool BlockParser::continue_code() {
-  if (leaf().kind != Kind::code_block || !all_matched()) return false;
-  const char first = line_.look_ahead();
-  if (fence_ == 0 && first != 0 && line_.indent < code_indent_) return false;
-  bool closes = false;
-  if (fence_ != 0 && first == fence_ && line_.indent < Line::tab_width) {
-    const Offset end = line_.after_run(line_.first);
-    closes = end - line_.first >= fence_size_ && line_.at(line_.after_blanks(end)) == 0;
-  }
-  if (line_.starved) return true;
-  if (closes) {
-    content_end_ = source_at(size_of(line_text_));
-    close_leaf();
-    phase_ = Phase::done;
-    return true;
-  }
-  line_.skip_columns(code_indent_);
-  if (line_.inside_tab) {
-    document_.text += std::string_view("    ", line_.to_tab_stop(line_.column));
-    ++line_.position;
-  }
-  if (fence_ == 0 && first == 0) {
-    // Blank lines join indented code only if more of it follows, which moves the block's end past them.
-    (document_.text += line_.text.substr(line_.position)) += '\n';
-    take_blank_line();
-  } else {
-    phase_ = Phase::text;
-  }
   return true;
 }
 
@@ -154,6 +133,7 @@ void BlockParser::take_blank_line() {
 
 void BlockParser::take_text() {
   if (row_ != 0) return take_cells(line_, line_source_);
+  if (leaf().kind == Kind::code_block) return take_code();
   const Offset end = size_of(line_text_);
   // The tags that close a summary or its details may share a line with text.
   for (Offset index = line_.position; open_details_ > 0 && in_paragraph() && index < end; ++index) {
@@ -219,6 +199,7 @@ void BlockParser::close_leaf() {
   if (leaf().kind == Kind::code_block && content_end_ > leaf().source.end) leaf().source.end = content_end_;
   document_.open_leaf = 0;
   document_.held = 0;
+  strayed_from_ = 0;
   formula_closer_ = 0;
   shield_ = Shield::none;
 }

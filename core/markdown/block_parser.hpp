@@ -42,8 +42,8 @@ class BlockParser {
   void end_line();
   bool match_containers();
   bool continues(const Container& container);
+  bool forgives_indent(const Container& item, char first);
   bool take_quote_marker();
-  bool continue_code();
   void take_blank_line();
   void take_text();
   void append(Offset end);
@@ -65,19 +65,28 @@ class BlockParser {
   void start_block();
   bool start_quote();
   bool start_heading();
-  bool start_fence();
   bool underline_heading();
   bool start_rule();
   bool start_item();
   bool start_footnote();
   bool start_alert();
   bool take_details_tag();
-  void start_indented_code();
+  bool start_overindented();
   void start_text();
+
+  // code_blocks.cpp
+  bool start_fence();
+  void start_indented_code();
+  bool continue_code();
+  bool keeps_stray_line();
+  bool closes_fence(Offset run_end);
+  void take_code();
+  void close_fence();
 
   // paragraphs.cpp: what a paragraph's lines may turn out to be.
   Offset take_definitions(bool is_complete);
   void track_formula();
+  void track_environment(Reader& line, Offset at);
   Offset undecided_bytes();
 
   // tables.cpp
@@ -109,11 +118,16 @@ class BlockParser {
 
   char fence_ = 0;  // The open code block's fence character, or 0 if it is indented code.
   Offset fence_size_ = 0;
+  Offset fence_column_ = 0;
   Offset code_indent_ = 0;
+  Offset inner_fences_ = 0;  // Those that are open within a block of Markdown.
+  // Once a fence's lines have strayed to the left of their list item, the first container whose indentation they lack.
+  std::size_t strayed_from_ = 0;
 
   Offset last_line_ = 0;  // Where the paragraph's last line starts in the document's text.
   bool may_define_ = false;
   char formula_closer_ = 0;
+  Offset open_environments_ = 0;
   Shield shield_ = Shield::none;
 
   std::string alignments_;  // An Alignment for each column.

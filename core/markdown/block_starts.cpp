@@ -4,7 +4,7 @@ namespace runglass::markdown {
 namespace {
 
 constexpr Offset heading_level_max = 6;
-constexpr Offset marker_size_min = 3;  // The fewest characters that make a fence or a rule.
+constexpr Offset marker_size_min = 3;  // The fewest characters that make a rule.
 constexpr Offset item_digits_max = 9;
 constexpr const char* alerts[] = {"note", "tip", "important", "warning", "caution"};
 
@@ -23,7 +23,10 @@ void BlockParser::start_block() {
   }
   const bool may_start = !ascii::is_letter(first);
   if (may_start && document_.options.is_chat() && take_details_tag()) return;
-  if (line_.indent >= Line::tab_width) return in_paragraph() ? start_text() : start_indented_code();
+  if (line_.indent >= Line::tab_width) {
+    if (may_start && document_.options.is_chat() && start_overindented()) return;
+    return in_paragraph() ? start_text() : start_indented_code();
+  }
   if (may_start && (start_heading() || start_fence())) return;
   if (may_start && (!all_matched() || shield_ == Shield::none)) {
     if (start_quote() || underline_heading() || start_rule() || start_item()) return;
@@ -51,37 +54,14 @@ bool BlockParser::start_heading() {
   return true;
 }
 
-bool BlockParser::start_fence() {
-  const char marker = line_.at(line_.first);
-  if (marker != '`' && marker != '~') return false;
-  const Offset end = line_.after_run(line_.first);
-  if (end - line_.first < marker_size_min) return false;
-  for (Offset index = end; line_.at(index) != 0; ++index) {
-    if (marker == '`' && line_.at(index) == '`') return false;
-  }
-  if (line_.starved) return false;
-
-  Span language{line_.after_blanks(end), line_.after_blanks(end)};
-  while (!ascii::is_control_or_space(line_.at(language.end))) ++language.end;
-  Node& block = open_leaf(Kind::code_block);
-  std::string name;
-  append_unescaped(name, language.of(line_text_));
-  document_.text += name;
-  block.title = {block.text.begin, size_of(document_.text)};
-  block.text = {block.title.end, block.title.end};
-  fence_ = marker;
-  fence_size_ = end - line_.first;
-  code_indent_ = line_.indent;
-  phase_ = Phase::done;
-  return true;
-}
-
 bool BlockParser::underline_heading() {
   const char marker = line_.at(line_.first);
   if ((marker != '=' && marker != '-') || !interrupts_paragraph()) return false;
   if (line_.at(line_.after_blanks(line_.after_run(line_.first))) != 0 || line_.starved) return false;
   take_definitions(true);
-  if (leaf().text.empty()) return false;
+  // Under several lines, dashes are a rule: no model means a whole paragraph as a heading.
+  const bool is_rule = marker == '-' && document_.options.is_chat() && last_line_ > leaf().text.begin;
+  if (leaf().text.empty() || is_rule) return false;
   leaf().kind = Kind::heading;
   leaf().number = marker == '=' ? 1 : 2;
   leaf().source.end = content_end_ = source_at(size_of(line_text_));
@@ -193,11 +173,16 @@ bool BlockParser::take_details_tag() {
   return true;
 }
 
-void BlockParser::start_indented_code() {
-  if (line_.starved) return;
-  open_leaf(Kind::code_block);
-  fence_ = 0;
-  code_indent_ = Line::tab_width;
+// Models indent a fence, a table or a list by eye, and seldom mean indented code.
+bool BlockParser::start_overindented() {
+  if (start_fence()) return true;
+  if (shield_ != Shield::none) return false;
+  const bool in_list = innermost() == Kind::item || is_list(innermost());
+  const bool continues_sum = in_paragraph() && line_.at(line_.first) == '+';
+  if ((in_list || document_.blocks.back().kind == Kind::heading) && !continues_sum && start_item()) return true;
+  if (line_.at(line_.first) != '|' || !(in_list || in_paragraph() || innermost() == Kind::table)) return false;
+  if (!start_table()) start_text();
+  return true;
 }
 
 void BlockParser::start_text() {

@@ -12,6 +12,12 @@ bool is_punctuation(char32_t c);
 // Chinese, Japanese or Korean, with their punctuation and the fullwidth forms.
 bool is_cjk(char32_t c);
 
+// The private-use characters with which OpenAI's models mark citations.
+inline constexpr char32_t control_opener = 0xE200;
+inline constexpr char32_t control_closer = 0xE201;
+inline constexpr char32_t control_separator = 0xE202;
+constexpr bool is_control_mark(char32_t c) { return c >= control_opener && c <= 0xE206; }
+
 // The code points that end and start at `index`, or a newline at either end of the text.
 char32_t character_before(std::string_view text, Offset index);
 char32_t character_at(std::string_view text, Offset index);

@@ -20,6 +20,7 @@ struct Delimiter {
   bool opens = false;
   bool closes = false;
   bool eager = false;  // It will probably be closed, so it takes effect before its closer arrives.
+  bool infix = false;  // It stands between two operands.
 };
 
 // Decides from the characters round a run whether it may open or close.

@@ -8,6 +8,7 @@ namespace runglass::markdown {
 
 Offset Document::add_block(Kind kind, Offset parent, Offset source_begin) {
   const Offset depth = blocks[parent].depth + 1;
+  sentence_ = {};
   Node& block = blocks.emplace_back();
   block.kind = kind;
   block.depth = depth;
@@ -29,7 +30,7 @@ void Document::append(std::string_view more, Offset source_begin) {
 
 void Document::note_direction(Offset block, std::string_view sample) {
   if (blocks[block].direction != Direction::unknown) return;
-  const Direction direction = direction_of(sample);
+  const Direction direction = options.is_chat() ? sentence_.read(sample) : direction_of(sample);
   if (direction == Direction::unknown) return;
   Offset outermost = block;
   for (; block != 0 && blocks[block].direction == Direction::unknown; block = blocks[block].parent) {

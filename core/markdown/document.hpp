@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/buffer.hpp"
+#include "markdown/direction.hpp"
 #include "markdown/link_syntax.hpp"
 #include "markdown/node.hpp"
 
@@ -48,6 +49,7 @@ struct Document {
   // Where each stretch that was copied in one piece starts, in the text and in the source.
   std::vector<Offset> text_starts_;
   std::vector<Offset> source_starts_;
+  SentenceDirection sentence_;  // That of the last block.
 };
 
 }  // namespace runglass::markdown

@@ -53,6 +53,8 @@ Offset InlineScanner::close_bracket(Offset at) {
   Target target;
   reader_.position = at + 1;
   if (read_inline_target(reader_, target)) {
+    const bool is_call = is_chat() && !bracket.is_image && ascii::is_alphanumeric(before(text.begin - 1));
+    if (is_call && !looks_like_url(target.url.of(reader_.text))) return at + 1;
     const auto base = static_cast<Offset>(reader_.text.data() - document_.text.data());
     for (Span* span : {&target.url, &target.title}) *span = {base + span->begin, base + span->end};
     return close_link(bracket, {at, reader_.position}, target);

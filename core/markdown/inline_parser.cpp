@@ -17,6 +17,16 @@ constexpr Offset opened_as_text = opened_nothing - 1;
 // An email address becomes a link only when its @ arrives, so a checkpoint stays this far from the end of the text.
 constexpr Offset unsettled_min = 72;
 
+// Such an image makes no request. SVG is left out, because it runs script when it is opened in a tab of its own.
+bool is_embedded_image(std::string_view url) {
+  Reader reader{url};
+  const Offset type = reader.after_word(0, "data:image/");
+  for (const char* name : {"png;", "jpeg;", "jpg;", "gif;", "webp;", "avif;", "bmp;"}) {
+    if (type != 0 && reader.after_word(type, name) != 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 const Inlines& InlineParser::parse(Offset block, Offset from) {
@@ -78,6 +88,9 @@ void InlineParser::apply(const Mark& mark) {
     case Role::open: return open(mark);
     case Role::close: return close(mark);
     case Role::escape: return add_text(unescaped(written), mark.at);
+    case Role::control:
+      if (!mark.inside.empty()) add_text(unescaped(mark.inside.of(source_)), mark.at);
+      return;
     case Role::newline: return add_text("\n", mark.at);
     case Role::line_break: return add_break(mark);
     case Role::code: return add_code(mark);
@@ -213,6 +226,10 @@ Span InlineParser::store(std::string_view text) {
 }
 
 bool InlineParser::admit_url(Node& node, std::string_view written) {
+  if (node.kind == Kind::image && document_.options.is_chat() && is_embedded_image(written)) {
+    node.url = store(written);
+    return true;
+  }
   const std::optional<SafeUrl> url = SafeUrl::admit(written);
   if (!url || (node.kind == Kind::image && !url->is_fetchable())) return false;
   node.url = store(url->text());

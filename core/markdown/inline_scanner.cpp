@@ -17,7 +17,7 @@ constexpr std::size_t crowd = 4;
 
 constexpr const char* paired_tags[] = {"sub>", "sup>", "kbd>", "u>", "mark>"};
 
-constexpr ascii::Set mark_starts("\\&\n`*_~<[]$:.@");
+constexpr ascii::Set mark_starts("\\&\n`*_~<[]$:.@\xEE");
 
 // Whether the asterisks are probably plain text, as in 640*480, x**2 and *.txt.
 bool is_likely_literal(char before, char after, Offset size) {
@@ -65,6 +65,7 @@ Offset InlineScanner::scan_at(Offset at) {
     }
     case ']': return close_bracket(at);
     case '$': return is_chat() ? scan_dollars(at) : at + 1;
+    case '\xEE': return is_chat() ? scan_control_mark(at) : at + 1;
     case '@': return has_gfm ? scan_bare_email(at) : at + 1;
     case ':':
     case '.': return has_gfm ? scan_bare_url(at) : at + 1;
@@ -78,6 +79,9 @@ Offset InlineScanner::scan_backslash(Offset at) {
   if (reader_.starved) return hold(at);
   if (is_chat() && (next == '(' || next == '[')) {
     if (const Offset end = scan_enclosed_math(at, next == '(' ? ')' : ']')) return end;
+  }
+  if (is_chat() && next == 'b') {
+    if (const Offset end = scan_bare_tex(at)) return end;
   }
   if (next == '\n') return add({at, reader_.after_blanks(at + 2)}, Role::line_break).at.end;
   return ascii::is_punctuation(next) ? add({at, at + 2}, Role::escape).at.end : at + 1;
@@ -147,7 +151,16 @@ Offset InlineScanner::scan_run(Offset at) {
   } else {
     run.size_modulo_3 = length % 3;
   }
-  classify_run(run, character_before(reader_.text, at), character_at(reader_.text, end), is_chat());
+  // A control mark does not show, so it sets a run apart as punctuation does.
+  const auto seen = [&](char32_t c) { return is_chat() && is_control_mark(c) ? U'.' : c; };
+  classify_run(run, seen(character_before(reader_.text, at)), seen(character_at(reader_.text, end)), is_chat());
+  if (is_chat() && marker == '_' && run.opens) {
+    if (const Offset name_end = special_name_end(at, end)) return name_end;
+  } else if (is_chat() && marker == '*' && length <= 2) {
+    forgive_padding(run, {at, end});
+    spare_operator(run, {at, end});
+  }
+  if (reader_.starved) return hold(at);
   if ((!run.opens && !run.closes) || length > nodes_max) return end;
 
   run.eager = !is_likely_literal(before(at), reader_.at(end), length);

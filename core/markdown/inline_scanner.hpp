@@ -61,6 +61,14 @@ class InlineScanner {
   Offset size() const { return size_of(reader_.text); }
   bool is_chat() const { return document_.options.is_chat(); }
 
+  // inline_runs.cpp
+  Offset special_name_end(Offset at, Offset inside);
+  void spare_operator(Delimiter& run, Span at);
+  void forgive_padding(Delimiter& run, Span at);
+
+  // control_marks.cpp
+  Offset scan_control_mark(Offset at);
+
   // inline_links.cpp
   Offset open_bracket(Offset at, bool is_image);
   Offset close_bracket(Offset at);
@@ -81,6 +89,8 @@ class InlineScanner {
   // inline_math.cpp
   Offset scan_dollars(Offset at);
   Offset scan_single_dollar(Offset at);
+  bool is_formula(Span inside);
+  Offset scan_bare_tex(Offset at);
   Offset scan_enclosed_math(Offset at, char closer);
   Offset add_math(Span at, Span inside, bool display);
 

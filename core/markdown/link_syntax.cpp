@@ -100,6 +100,18 @@ bool read_defined_target(Reader& reader, Target& target) {
   return read_line_end(reader);
 }
 
+bool looks_like_url(std::string_view target) {
+  Reader reader{target};
+  for (Offset index = 0; index < target.size(); ++index) {
+    const char c = target[index];
+    if (ascii::is_one_of(c, "/#") ||
+        (ascii::is_one_of(c, ".:?") && !ascii::is_one_of(reader.at(index + 1), ".?!") && index + 1 < target.size())) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool read_entity(Reader& reader, std::string& out) {
   if (!reader.take('&')) return false;
   if (reader.take('#')) return read_numeric_entity(reader, out);

@@ -31,4 +31,7 @@ void append_unescaped(std::string& out, std::string_view text);
 // The form in which labels are compared. It is empty for a blank label.
 std::string normalized_label(std::string_view label);
 
+// Whether it is more than a word, as the "Hello." of "[Agent]: Hello." and the "x" of "handlers[i](x)" are not.
+bool looks_like_url(std::string_view target);
+
 }  // namespace runglass::markdown

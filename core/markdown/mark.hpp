@@ -24,6 +24,7 @@ struct Mark {
     email,
     footnote,
     citation,
+    control,  // A provider's own markup, of which only `inside` shows.
   };
 
   Span at;

@@ -1,12 +1,14 @@
 #include <algorithm>
 
 #include "markdown/block_parser.hpp"
+#include "markdown/tex.hpp"
 
 namespace runglass::markdown {
 namespace {
 
 // A line that starts with a pipe is taken for prose once it has run this far without another.
 constexpr Offset heading_cell_max = 80;
+constexpr char environment_closer = '\n';  // No line holds this, so no other closer matches it.
 constexpr ascii::Set formula_marks("`$\\");
 
 }  // namespace
@@ -26,6 +28,7 @@ Offset BlockParser::take_definitions(bool is_complete) {
       // Several words in brackets are more likely to be a link's text, which should show as it comes.
       return has_label || rest.of(reader.text).find(' ') == std::string_view::npos ? rest.size() : 0;
     }
+    if (document_.options.is_chat() && !looks_like_url(definition.target.url.of(reader.text))) may_define_ = false;
     if (!may_define_) break;
     document_.define(label.of(reader.text), definition);
     rest.begin = reader.position;
@@ -45,6 +48,7 @@ void BlockParser::track_formula() {
     if (c == '`') in_code = !in_code;
     if (in_code || c == '`') continue;
     const Offset begin = index;
+    if (c == '\\') track_environment(line, begin);
     index = c == '$' ? line.after_run(begin) - 1 : begin + 1;
     const char symbol = line.at(index);
     if (index != begin + 1 || (c == '$') != (symbol == '$')) continue;
@@ -58,6 +62,24 @@ void BlockParser::track_formula() {
       if (starts_line || (ends_line && symbol == '[')) shield_ = ends_line ? Shield::blank_lines : Shield::lines;
     }
   }
+}
+
+// An environment that stands bare is a formula too. Others may nest in it.
+void BlockParser::track_environment(Reader& line, Offset at) {
+  if (formula_closer_ == environment_closer) {
+    if (line.after_word(at, "\\begin{") != 0) ++open_environments_;
+    if (line.after_word(at, "\\end{") == 0 || --open_environments_ > 0) return;
+    formula_closer_ = 0;
+    shield_ = Shield::none;
+    return;
+  }
+  const Offset name = formula_closer_ == 0 ? line.after_word(at, "\\begin") : 0;
+  const Offset end = name == 0 ? 0 : after_math_environment(line, name);
+  const bool ends_line = end != 0 && line.at(line.after_blanks(end)) == 0;
+  if (end == 0 || (at != last_line_ && !ends_line)) return;
+  formula_closer_ = environment_closer;
+  open_environments_ = 1;
+  shield_ = ends_line && at == last_line_ ? Shield::blank_lines : Shield::lines;
 }
 
 Offset BlockParser::undecided_bytes() {

@@ -81,6 +81,8 @@ void Patcher::update_growing_leaf(bool thorough) {
   leaf_backoff_.wait(document_.source_size, inlines.held);
 
   const Inlines::Checkpoint& next = inlines.checkpoint;
+  // Control marks make no nodes, so the checkpoint may move on with none before it.
+  checkpoint_.from = std::max(checkpoint_.from, next.from);
   if (next.nodes == 0) return;
   const bool continues_text = checkpoint_.last_size != 0 && inlines.nodes[0].kind == Kind::text;
   checkpoint_ = {next.from, checkpoint_.nodes + next.nodes - (continues_text ? 1 : 0),

@@ -32,21 +32,33 @@ Offset cell_text_end(Reader& row) {
   return end;
 }
 
+// Whether a command or a lone letter stands at `at`, perhaps after a bar, as in "P(A|B)" and "|x|".
+bool starts_with_symbol(Reader& row, Offset at) {
+  if (row.at(at) == '|') ++at;
+  return row.at(at) == '\\' || (ascii::is_letter(row.at(at)) && !ascii::is_letter(row.at(at + 1)));
+}
+
 // The end of the code or formula that the pipe at `pipe` lies in, or 0. No code or formula may be open at `from`.
 Offset enclosure_end(Reader& row, Offset from, Offset pipe) {
   Span opener;
+  bool is_padded = false;
   for (Offset index = from; index < size_of(row.text) && (index < pipe || !opener.empty());) {
     const char c = row.text[index];
-    const Span run{index, c == '`' || c == '$' ? row.after_run(index) : index + 1};
+    const bool is_bracket = c == '\\' && ascii::is_one_of(row.at(index + 1), opener.empty() ? "(" : "()");
+    const Span run{index, c == '`' || c == '$' ? row.after_run(index) : index + (is_bracket ? 2 : 1)};
     const char before = index == 0 ? ' ' : row.text[index - 1];
     index = run.end;
-    if (c != '`' && c != '$') continue;
+    if (c != '`' && c != '$' && !is_bracket) continue;
     const char after = row.at(run.end);
     if (opener.empty()) {
       const bool is_currency = c == '$' && (ascii::is_digit(after) || ascii::is_alphanumeric(before));
-      if (!ascii::is_blank(after) && !is_currency) opener = run;
-    } else if (run.of(row.text) == opener.of(row.text)) {
-      if (run.begin > pipe) return ascii::is_blank(before) || ascii::is_alphanumeric(after) ? 0 : run.end;
+      is_padded = ascii::is_blank(after);
+      const bool starts_formula = c == '$' && is_padded && starts_with_symbol(row, run.end + 1);
+      if (is_bracket || (!is_currency && (!is_padded || starts_formula))) opener = run;
+    } else if (is_bracket ? row.text[opener.begin] == c : run.of(row.text) == opener.of(row.text)) {
+      const bool fits = is_bracket ? row.text[run.end - 1] == ')'
+                                   : ascii::is_blank(before) == is_padded && !ascii::is_alphanumeric(after);
+      if (run.begin > pipe) return fits ? run.end : 0;
       opener = {};
     }
   }
@@ -66,13 +78,19 @@ std::size_t count_cells(Reader row) {
 }  // namespace
 
 bool BlockParser::start_table() {
-  if (!interrupts_paragraph() || line_.at(line_.after_any(line_.first, "|-: \t")) != 0 || line_.starved) return false;
+  const bool is_chat = document_.options.is_chat();
+  if (is_chat ? leaf().kind != Kind::paragraph : !interrupts_paragraph()) return false;
+  if (line_.at(line_.after_any(line_.first, "|-: \t")) != 0 || line_.starved) return false;
+  if (is_chat && line_.text.find('|', line_.first) == std::string_view::npos) return false;
   if (last_line_ < leaf().text.begin || last_line_ >= leaf().text.end || !can_nest()) return false;
   if (leaf().task && last_line_ == leaf().text.begin) return false;
-  const std::string alignments = read_alignments({line_text_, line_.first});
+  std::string alignments = read_alignments({line_text_, line_.first});
   if (alignments.empty()) return false;
   const std::string header(Span{last_line_, leaf().text.end - 1}.of(document_.text));
-  if (count_cells({header}) != alignments.size()) return false;
+  const std::size_t columns = count_cells({header});
+  // Models miscount the rule's cells.
+  if (is_chat && columns > 1 && alignments.size() > 1) alignments.resize(columns);
+  if (columns != alignments.size()) return false;
 
   const Offset source_begin = document_.source_offset(last_line_);
   if (last_line_ > leaf().text.begin) leaf().source.end = document_.source_offset(last_line_ - 1);
@@ -106,7 +124,11 @@ void BlockParser::take_cells(Reader& row, Offset source_begin) {
   while (true) {
     if (document_.open_leaf == 0) {
       row.position = row.after_blanks(row.position);
-      if (cell_count_ == alignments_.size()) row.position = size_of(row.text);
+      if (cell_count_ >= alignments_.size()) {
+        // GFM drops the cells that have no column. The chat dialect keeps those that hold something.
+        const bool keeps = document_.options.is_chat() && document_.blocks.size() < nodes_max;
+        row.position = keeps ? row.after_any(row.position, "| \t") : size_of(row.text);
+      }
       if (row.peek() == 0) return;
       open_cell(source_begin + row.position);
       enclosed_until_ = row.position;
@@ -134,7 +156,8 @@ void BlockParser::take_cells(Reader& row, Offset source_begin) {
 
 void BlockParser::open_cell(Offset source_begin) {
   document_.open_leaf = document_.add_block(in_table_head() ? Kind::head_cell : Kind::cell, row_, source_begin);
-  leaf().number = static_cast<unsigned char>(alignments_[cell_count_++]);
+  if (cell_count_ < alignments_.size()) leaf().number = static_cast<unsigned char>(alignments_[cell_count_]);
+  ++cell_count_;
 }
 
 void BlockParser::end_row() {

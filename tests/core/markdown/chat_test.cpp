@@ -9,6 +9,7 @@ namespace runglass::markdown {
 namespace {
 
 constexpr const char* chat_file = "tests/core/markdown/chat.json";
+constexpr const char* habits_file = "tests/core/markdown/habits.json";
 
 std::string html_of(std::string_view text, const Options& options = {}) {
   Stream stream(options);
@@ -55,6 +56,10 @@ TEST(HtmlPage, AnswersSelectorsAsABrowserWould) {
     EXPECT_EQ(page.count(selector), 1U) << selector;
   for (const char* selector : {"a li", "br li", "li + li + li", "li + li a", ".mat", "a[title]", R"(a[href="/a"])"})
     EXPECT_EQ(page.count(selector), 0U) << selector;
+  for (const char* selector : {"li > a", "a ~ br", "ul > li:nth-child(2) span", "[href=/a?b&c]"})
+    EXPECT_EQ(page.count(selector), 1U) << selector;
+  for (const char* selector : {"ul > a", "br ~ a", "li:nth-child(2) a", "[href=/a]"})
+    EXPECT_EQ(page.count(selector), 0U) << selector;
 }
 
 // `final` describes the finished HTML by its text and by selectors. `never_visible` must show in no frame.
@@ -77,6 +82,7 @@ TEST_P(ChatCase, ReadsAsAPersonWould) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, ChatCase, testing::ValuesIn(cases_in("tests/markdown/cases.json")), id_of_case);
+INSTANTIATE_TEST_SUITE_P(Real, ChatCase, testing::ValuesIn(cases_in("tests/core/markdown/real.json")), id_of_case);
 
 // A case's `html` is a part of the result, without line ends and the attributes that every link has.
 class FinishedText : public DataTest {};
@@ -93,6 +99,26 @@ TEST_P(FinishedText, GivesItsHtml) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, FinishedText, testing::ValuesIn(cases_in(chat_file, "finished")), id_of_case);
+INSTANTIATE_TEST_SUITE_P(Habits, FinishedText, testing::ValuesIn(cases_in(habits_file, "finished")), id_of_case);
+
+TEST(Chat, WhatOnlyLooksLikeMarkupKeepsEveryCharacter) {
+  const std::vector<DataCase> texts = cases_in(habits_file, "asWritten");
+  ASSERT_FALSE(texts.empty());
+  for (const auto& [text] : texts) {
+    EXPECT_EQ(words_in(html_of(text.string())), text.string());
+    EXPECT_EQ(frames_of(text.string()).back(), html_of(text.string()));
+  }
+}
+
+TEST(Chat, TheOtherDialectsForgiveNothing) {
+  for (const Dialect dialect : {Dialect::commonmark, Dialect::gfm}) {
+    EXPECT_EQ(html_of("2*5 + 1*3 __init__ \uE203", {.dialect = dialect}),
+              "<p>2<em>5 + 1</em>3 <strong>init</strong> \uE203</p>\n");
+    EXPECT_EQ(html_of("`a` \u05D0 ![b](data:image/png;base64,AA)", {.dialect = dialect}),
+              "<p><code>a</code> \u05D0 b</p>\n");
+    EXPECT_EQ(HtmlPage(html_of("- ```\n  a\n```\nb", {.dialect = dialect})).count("pre"), 2U);
+  }
+}
 
 void expect_only_growth(const std::vector<std::string>& frames) {
   std::string before;
@@ -108,6 +134,7 @@ class ShownText : public DataTest {};
 TEST_P(ShownText, IsNeverTakenBack) { expect_only_growth(frames_of(data().string("markdown"))); }
 
 INSTANTIATE_TEST_SUITE_P(All, ShownText, testing::ValuesIn(cases_in(chat_file, "neverTakenBack")), id_of_case);
+INSTANTIATE_TEST_SUITE_P(Habits, ShownText, testing::ValuesIn(cases_in(habits_file, "neverTakenBack")), id_of_case);
 
 TEST(Chat, ALongAsideOrUrlIsNeverTakenBack) {
   std::string text = "*";

@@ -36,7 +36,8 @@ class HtmlPage {
   // As the DOM's `textContent`.
   const std::string& text() const { return text_; }
 
-  // A selector is made of `tag`, `.class`, `tag[name]` and `tag[name="value"]`, with a space or ` + ` between them.
+  // A selector is made of `tag`, `.class`, `tag[name]`, `tag[name="value"]` and `tag:nth-child(n)`, with a space,
+  // ` > `, ` + ` or ` ~ ` between them.
   std::size_t count(const std::string& selector) const {
     std::vector<std::string> steps;
     std::istringstream words(selector);
@@ -75,21 +76,33 @@ class HtmlPage {
     return text;
   }
 
-  static bool is(const Element& element, const std::string& step) {
+  bool is(const Element& element, const std::string& step) const {
     const auto has = [&](const std::string& part) { return element.attributes.find(part) != std::string::npos; };
     if (step.front() == '.') return has(" class=\"" + step.substr(1) + '"') || has(" class=\"" + step.substr(1) + ' ');
-    const std::size_t bracket = step.find('[');
-    if (step.substr(0, bracket) != element.name) return false;
-    return bracket == std::string::npos || has(' ' + step.substr(bracket + 1, step.size() - bracket - 2));
+    const std::size_t end = step.find_first_of("[:");
+    if (end != 0 && step.substr(0, end) != element.name) return false;
+    if (end == std::string::npos) return true;
+    if (step[end] == ':') {
+      int place = 1;
+      for (int before = element.previous; before != none; before = elements_[before].previous) ++place;
+      return step.substr(end) == ":nth-child(" + std::to_string(place) + ')';
+    }
+    std::string attribute = step.substr(end + 1, step.size() - end - 2);
+    const std::size_t equals = attribute.find('=');
+    if (equals != std::string::npos && !attribute.ends_with('"')) attribute.insert(equals + 1, "\"") += '"';
+    return has(' ' + attribute);
   }
 
   bool matches(int index, std::vector<std::string> steps) const {
     if (index == none || !is(elements_[index], steps.back())) return false;
     steps.pop_back();
     if (steps.empty()) return true;
-    if (steps.back().front() == '+') return matches(elements_[index].previous, {steps.begin(), steps.end() - 1});
-    for (int above = elements_[index].parent; above != none; above = elements_[above].parent) {
-      if (matches(above, steps)) return true;
+    const char combinator = steps.back().size() == 1 ? steps.back().front() : ' ';
+    if (std::string_view(">+~").find(combinator) != std::string_view::npos) steps.pop_back();
+    const auto next = combinator == '+' || combinator == '~' ? &Element::previous : &Element::parent;
+    for (int other = elements_[index].*next; other != none; other = elements_[other].*next) {
+      if (matches(other, steps)) return true;
+      if (combinator == '+' || combinator == '>') break;
     }
     return false;
   }

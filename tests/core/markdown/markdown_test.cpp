@@ -52,6 +52,9 @@ TEST(Markdown, PatchesAtAnySplitGiveTheTreeOfTheWholeText) {
                                "😀",
                                "ש",
                                "![",
+                               "\uE200cite\uE202turn0\uE201",
+                               "\\boxed{",
+                               "}",
                                "\n<details>",
                                "</details>"};
   for (unsigned seed = 0; seed < 300; ++seed) {
@@ -90,7 +93,8 @@ TEST(Markdown, PatchesGrowNoFasterThanTheText) {
     stream.end();
     return bytes + stream.patches().size();
   };
-  for (const char* unit : {"**a** b ", "- a\n", "[a ", "*a ", "` ``a ", "$1 ", "a|b\n-|-\n"}) {
+  for (const char* unit : {"**a** b ", "- a\n", "[a ", "*a ", "` ``a ", "$1 ", "$ a ", "2*a ", "\\begin{align}",
+                           "\uE200a ", "a|b\n-|-\n"}) {
     EXPECT_LE(patch_bytes(unit, 2000), 12 * patch_bytes(unit, 200)) << unit;
   }
 }
