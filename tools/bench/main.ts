@@ -36,6 +36,7 @@ const suites: Record<string, Suite> = {
   markdown: script('markdown.ts'),
   server: script('server.ts'),
   threads: script('threads.ts'),
+  gateway: script('gateway.ts'),
   console: script('console.ts'),
   trust: script('trust.ts'),
 };

@@ -65,6 +65,7 @@ async function buildCommand(): Promise<void> {
     ...{ ...common, platform: 'node', packages: 'bundle', external: ['pg', 'redis'] },
     ...{ entryPoints: { cli: 'tools/cli/main.ts' }, outdir: 'dist', chunkNames: 'cli/[name]-[hash]', splitting: true },
   });
+  cpSync(join(root, 'node_modules/@agentclientprotocol/sdk/LICENSE'), join(dist, 'cli/LICENSE-acp-sdk'));
 }
 
 /** The pages that the command serves. They load the entries from beside them, and so hold no second core. */

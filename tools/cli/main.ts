@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `runglass` command.
 import manifest from '../../package.json' with { type: 'json' };
+import { acp } from './acp.ts';
 import { calibrate } from './calibrate.ts';
 import { type Command, CommandError, EXIT, usageError } from './command.ts';
 import { gateway } from './gateway.ts';
@@ -10,7 +11,7 @@ import { serve } from './serve.ts';
 import { tail } from './tail.ts';
 import { complain, print } from './terminal.ts';
 
-const commands = new Map<string, Command>(Object.entries({ gateway, serve, tail, replay, review, calibrate }));
+const commands = new Map<string, Command>(Object.entries({ gateway, acp, serve, tail, replay, review, calibrate }));
 
 const HELP = `Usage: runglass COMMAND [options]
 

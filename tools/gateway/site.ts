@@ -148,7 +148,7 @@ export async function openSite({ host, port, origins = [], access, page, kit: op
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
 
-/** Calls `end` at the first SIGTERM or Ctrl-C, and exits once it is done. A second one aborts its signal. */
+/** Calls `end` at the first signal to end, and exits once it is done. A second one aborts `hurry`. */
 export function exitAfter(end: (hurry: AbortSignal) => Promise<void>): void {
   const hurry = new AbortController();
   let isEnding = false;
@@ -157,5 +157,5 @@ export function exitAfter(end: (hurry: AbortSignal) => Promise<void>): void {
     else void end(hurry.signal).then(() => process.exit());
     isEnding = true;
   }
-  process.on('SIGTERM', heed).on('SIGINT', heed);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, heed);
 }

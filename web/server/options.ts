@@ -1,5 +1,5 @@
 // What an app tells the kit, and what its agent gets.
-import type { ApprovalMode, FeedbackEvent, Operation, Protocol, RunAddress } from '../session/options.ts';
+import type { ApprovalMode, FeedbackEvent, Input, Operation, Protocol, RunAddress } from '../session/options.ts';
 import type { GuardedTool, Risks } from './guard.ts';
 import type { Json } from './http.ts';
 import type { Store } from './store.ts';
@@ -101,6 +101,8 @@ export interface AgentServerOptions {
   /** Gets each event once. Without it, feedback stays in the store, for `readFeedback`. */
   onFeedback?(event: FeedbackEvent, owner: string): unknown;
   onRunEnd?(end: RunEnd): unknown;
+  /** Hears what a kept thread's reducer on this server is told, as a session's `onInput` does. */
+  onThreadInput?(heard: { owner: string; threadId: string; input: Input }): void;
   /**
    * Gets what the agent, a tool, a hook or the store throws or reports, and may return a string for the page. Logs by
    * default.

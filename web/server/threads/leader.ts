@@ -97,7 +97,10 @@ export class Leader {
       {
         ...options,
         tools: this.#tools,
-        onInput: (input) => this.#leading && this.#changed('action' in input),
+        onInput: (input) => {
+          host.options.onThreadInput?.({ owner, threadId: id, input });
+          if (this.#leading) this.#changed('action' in input);
+        },
         onData: (name, data) => {
           this.#notes.news.data.push([name, data]);
           this.#changed(false);
