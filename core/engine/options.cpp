@@ -47,6 +47,7 @@ Config read_config(const Json& options, const Protocol::Traits& protocol) {
   config.has_ledger = config.can_look_up && protocol.app_asks_approvals;
   config.server_keeps_thread = protocol.server_keeps_thread;
   config.live_approvals = protocol.live_approvals;
+  config.adds_to_answers = protocol.adds_to_answers;
   return config;
 }
 

@@ -2,6 +2,7 @@
 
 #include "thread/config.hpp"
 #include "thread/model_words.hpp"
+#include "wire/ai_sdk/tool_part.hpp"
 #include "wire/protocol.hpp"
 
 namespace runglass {
@@ -22,6 +23,11 @@ std::string vocabulary() {
       if (needs_approval(static_cast<Risk>(index), mode)) risks.push(Json::of_string(risk_names[index]));
     }
   }
+
+  Json& states = all.ensure("aiSdkStates", Json::Kind::object);
+  states.set("result", ai_sdk::wording_of(Outcome::Kind::result).state);
+  states.set("declined", ai_sdk::wording_of(Outcome::Kind::declined).state);
+  states.set("failure", ai_sdk::wording_of(Outcome::Kind::failure).state);
   return all.dump();
 }
 

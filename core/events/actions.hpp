@@ -30,11 +30,13 @@ enum class ActionType : std::uint8_t {
   remove_queued,
   give_feedback,
   undo,
+  continue_answer,
   unknown
 };
 inline constexpr const char* action_type_names[] = {
-    "send",    "stop",           "retry",   "regenerate", "edit",       "switchBranch", "approve",      "reject",
-    "respond", "resolveOutcome", "confirm", "dismiss",    "sendQueued", "removeQueued", "giveFeedback", "undo"};
+    "send",       "stop",         "retry",        "regenerate",     "edit",    "switchBranch",
+    "approve",    "reject",       "respond",      "resolveOutcome", "confirm", "dismiss",
+    "sendQueued", "removeQueued", "giveFeedback", "undo",           "continue"};
 
 // The actions that `run.allowed` can name. The others depend on what they are aimed at.
 inline constexpr ActionType listed_actions[] = {ActionType::send,    ActionType::stop,
@@ -56,6 +58,9 @@ struct Send {
   Json body;                // Extra fields for this turn's requests.
   bool interrupts = false;  // It stops a run that is at work, where it would otherwise be queued.
   std::uint32_t after = 0;  // The key of a message whose branch it goes on, if not the shown one's.
+  // The order of the message's parts, in place of `text` and then `files`. An item with `text` is a text, and may have
+  // `providerMetadata`. Any other stands for the next file.
+  Json parts{};
 };
 struct Stop {};
 struct Retry {};
@@ -68,6 +73,9 @@ struct Edit {
   std::string text;
   Json body;
   std::vector<std::uint32_t> removed_files;  // Places among the files that the user attached, from 0.
+  Json files{};        // If it is a list, it takes the place of those files.
+  Json parts{};        // As in `Send`.
+  Json metadata{};     // The original's stays if this is absent, and null removes it.
 };
 struct SwitchBranch {
   std::string message_id;
@@ -85,6 +93,8 @@ struct Respond {
   std::string call_id;
   Json output;
   std::optional<std::string> error;
+  // The app knows the call to be its own. So it may answer while the response is open, or after the call was cut off.
+  bool unasked = false;
 };
 struct ResolveOutcome {
   std::string call_id;
@@ -107,6 +117,8 @@ struct GiveFeedback {
 struct Undo {
   std::string call_id;
 };
+// Asks for an answer to the history as it stands. If that ends with an answer, the response adds to it.
+struct Continue {};
 // Something that the page sent and that is no action.
 struct Unusable {
   std::string type;
@@ -115,10 +127,11 @@ struct Unusable {
 
 }  // namespace action
 
-using Action = std::variant<action::Send, action::Stop, action::Retry, action::Regenerate, action::Edit,
-                            action::SwitchBranch, action::Approve, action::Reject, action::Respond,
-                            action::ResolveOutcome, action::Confirm, action::Dismiss, action::SendQueued,
-                            action::RemoveQueued, action::GiveFeedback, action::Undo, action::Unusable>;
+using Action =
+    std::variant<action::Send, action::Stop, action::Retry, action::Regenerate, action::Edit, action::SwitchBranch,
+                 action::Approve, action::Reject, action::Respond, action::ResolveOutcome, action::Confirm,
+                 action::Dismiss, action::SendQueued, action::RemoveQueued, action::GiveFeedback, action::Undo,
+                 action::Continue, action::Unusable>;
 static_assert(std::variant_size_v<Action> == std::size(action_type_names) + 1);
 
 inline ActionType type_of(const Action& action) { return static_cast<ActionType>(action.index()); }

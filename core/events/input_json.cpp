@@ -21,7 +21,7 @@ std::optional<ToolStatus> read_status(std::string_view name) {
 }
 
 Action read_edit(const Json& json) {
-  action::Edit edit{text_at(json, "messageId"), text_at(json, "text"), json["body"]};
+  action::Edit edit{text_at(json, "messageId"), text_at(json, "text"), json["body"], {}, json["files"], json["parts"], json["metadata"]};
   const Json& places = json["removeFiles"];
   bool is_valid = places.is_array() || !places.has_value();
   for (const Json& place : places) {
@@ -38,8 +38,12 @@ std::optional<Report> read_report(const Json& json) {
   if (type == "loading") return report::Loading{id, json["text"], json["progress"]};
   if (type == "end") return report::End{id, text_if_any(json, "error")};
   if (type == "reply") {
-    return report::Reply{id, json["value"], text_if_any(json, "error"), json["status"].count(),
-                         json["cancelled"].is_true()};
+    return report::Reply{id,
+                         json["value"],
+                         text_if_any(json, "error"),
+                         json["status"].count(),
+                         json["cancelled"].is_true(),
+                         json["viewData"]};
   }
   if (type == "released") return report::Released{id};
   if (type == "resume") return report::Resume{};
@@ -59,8 +63,14 @@ Action read_action(const Json& json) {
   const std::string message_id = text_at(json, "messageId");
   switch (named(action_type_names, type, ActionType::unknown)) {
     case ActionType::send:
-      return action::Send{text_at(json, "text"), json["files"], json["context"],
-                          json["metadata"],      json["body"],  json.is("whenWorking", "interrupt")};
+      return action::Send{text_at(json, "text"),
+                          json["files"],
+                          json["context"],
+                          json["metadata"],
+                          json["body"],
+                          json.is("whenWorking", "interrupt"),
+                          0,
+                          json["parts"]};
     case ActionType::stop: return action::Stop{};
     case ActionType::retry: return action::Retry{};
     case ActionType::regenerate: return action::Regenerate{string_if_any(json, "messageId"), json["body"]};
@@ -68,7 +78,8 @@ Action read_action(const Json& json) {
     case ActionType::switch_branch: return action::SwitchBranch{message_id};
     case ActionType::approve: return action::Approve{call_id, json["input"], text_if_any(json, "inputText")};
     case ActionType::reject: return action::Reject{call_id, text_at(json, "reason")};
-    case ActionType::respond: return action::Respond{call_id, json["output"], string_if_any(json, "error")};
+    case ActionType::respond:
+      return action::Respond{call_id, json["output"], string_if_any(json, "error"), json["unasked"].is_true()};
     case ActionType::resolve_outcome: return action::ResolveOutcome{call_id, read_status(json.string("status"))};
     case ActionType::confirm: return action::Confirm{};
     case ActionType::dismiss: return action::Dismiss{};
@@ -80,6 +91,7 @@ Action read_action(const Json& json) {
                                   text_at(feedback, "reason")};
     }
     case ActionType::undo: return action::Undo{call_id};
+    case ActionType::continue_answer: return action::Continue{};
     case ActionType::unknown: break;
   }
   return action::Unusable{type, "there is no such action"};
@@ -101,7 +113,7 @@ Input read_input(const Json& json) {
 Json write_action(const action::Send& send) {
   Json json = Json::typed("send");
   json.set("text", send.text).set("files", send.files).set("context", send.context);
-  return json.set("metadata", send.metadata).set("body", send.body);
+  return json.set("metadata", send.metadata).set("body", send.body).set("parts", send.parts);
 }
 
 Json write_action(const action::Retry& /*retry*/) { return Json::typed("retry"); }
@@ -115,6 +127,7 @@ Json write_action(const action::Regenerate& regenerate) {
 Json write_action(const action::Edit& edit) {
   Json json = Json::typed("edit");
   json.set("messageId", edit.message_id).set("text", edit.text).set("body", edit.body);
+  json.set("files", edit.files).set("parts", edit.parts).set("metadata", edit.metadata);
   for (const std::uint32_t place : edit.removed_files) {
     json.ensure("removeFiles", Json::Kind::array).push(Json::of_number(place));
   }

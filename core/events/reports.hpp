@@ -34,6 +34,7 @@ struct Reply {
   std::optional<std::string> error;
   std::uint32_t status = 0;  // Of an HTTP error.
   bool cancelled = false;    // A page tool says that it stopped before it had any effect.
+  Json view_data{};          // What a page tool keeps for its view. The model never gets it.
 };
 // The thread has been saved, and the effect that waited for that goes ahead.
 struct Released {

@@ -75,6 +75,8 @@ void relay(State& state, const storage::Relay& step) {
   // Such an action would move every device.
   if (type_of(action) == ActionType::switch_branch) action = action::Unusable{"switchBranch", "a device does that"};
   if (auto* const send = std::get_if<action::Send>(&action)) send->after = step.seen;
+  // A device could otherwise make up the result of a tool that the server runs.
+  if (auto* const respond = std::get_if<action::Respond>(&action)) respond->unasked = false;
 
   Message* const seen = state.tree.message_at(step.seen);
   Message& leaf = state.tree.leaf();

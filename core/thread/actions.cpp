@@ -70,6 +70,7 @@ const char* attempt(State& state, const action::SendQueued& action) { return tak
 const char* attempt(State& state, const action::RemoveQueued& action) { return take_queued(state, action.id, false); }
 const char* attempt(State& state, const action::GiveFeedback& action) { return give_feedback(state, action); }
 const char* attempt(State& state, const action::Undo& action) { return start_undo(state, action.call_id); }
+const char* attempt(State& state, const action::Continue& /*action*/) { return continue_answer(state); }
 const char* attempt(State& /*state*/, const action::Unusable& action) { return action.reason.c_str(); }
 
 void on_call_reply(State& state, Part& part, const report::Reply& reply) {
@@ -93,6 +94,7 @@ bool is_allowed(const State& state, ActionType type) {
       return (outcomes_known || only_lacks_credentials(state)) &&
              (run.status == RunStatus::interrupted || run.error["recoverable"].is_true());
     case ActionType::regenerate: return has_messages && !is_working(run) && outcomes_known;
+    case ActionType::continue_answer: return run.status == RunStatus::idle || run.status == RunStatus::done;
     case ActionType::edit: return has_messages && !is_working(run);
     case ActionType::switch_branch: return has_messages && (!is_active(run.status) || state.config.follows_server);
     case ActionType::approve: return awaits(state, ToolStatus::awaiting_approval);
@@ -115,9 +117,10 @@ void perform(State& state, const Action& action) {
   state.source = "user";
   state.memory.renew();
   expire_approvals(state);
-  const char* const refusal = is_allowed(state, type_of(action))
-                                  ? std::visit([&state](const auto& each) { return attempt(state, each); }, action)
-                                  : "it is not allowed now";
+  const auto* const answer = std::get_if<action::Respond>(&action);
+  const bool allowed = is_allowed(state, type_of(action)) || (answer != nullptr && answer->unasked);
+  const char* const refusal = allowed ? std::visit([&state](const auto& each) { return attempt(state, each); }, action)
+                                      : "it is not allowed now";
   if (refusal == nullptr) return;
   const auto* const unusable = std::get_if<action::Unusable>(&action);
   const std::string_view name = unusable != nullptr ? std::string_view(unusable->type) : name_of(type_of(action));

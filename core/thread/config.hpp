@@ -48,6 +48,7 @@ struct Config {
   bool has_ledger = false;
   bool server_keeps_thread = false;  // The model's history is the server's, and lacks nothing that the page missed.
   bool live_approvals = false;       // The run stays live while it waits, and each decision is posted by itself.
+  bool adds_to_answers = false;      // A request may end with a finished answer.
 };
 
 // Whether the model is told of the tool, so that the page answers its calls.

@@ -20,6 +20,14 @@ const char* check_waiting(const Part* part, std::optional<ToolStatus> wanted) {
   return waits ? nullptr : "that call does not wait for it";
 }
 
+// Whether the call is whole, has no result, and is not known to be at work elsewhere.
+bool lacks_result(const ToolCall& call) {
+  if (!has_whole_input(call) || call.on_page() || call.card_only() || call.approval.withheld) return false;
+  if (call.status == ToolStatus::running) return !call.on_server();
+  return call.status == ToolStatus::cancelling ||
+         (call.status == ToolStatus::cancelled && call.approval.asker == Approval::Asker::nobody);
+}
+
 void decide(State& state, Part& part, Decision decision) {
   Run& run = state.run;
   part.call->approval.decision = decision;
@@ -78,10 +86,17 @@ const char* reject(State& state, const action::Reject& action) {
 
 const char* respond(State& state, const action::Respond& action) {
   Part* const part = state.tree.find_shown_call(action.call_id);
-  if (const char* refusal = check_waiting(part, ToolStatus::awaiting_input)) return refusal;
+  const char* const refusal = check_waiting(part, ToolStatus::awaiting_input);
+  if (refusal != nullptr && !(action.unasked && part != nullptr && lacks_result(*part->call))) return refusal;
+  const bool was_cut_off = refusal != nullptr && part->call->status != ToolStatus::running;
   settle_call(state, *part, action.error ? ToolStatus::failed : ToolStatus::completed, action.output,
               action.error.value_or(""));
+  // Like a result that a look-up has found, this does not start the turn again.
+  if (was_cut_off) return nullptr;
+  const Instant more_expected_until = state.run.more_expected_until;
   decide(state, *part, action.error ? Decision::withdrawn : Decision::answered);
+  // An app answers at once, and the next request would cut off what follows the response's finish.
+  if (action.unasked && !state.run.responding()) state.run.more_expected_until = more_expected_until;
   return nullptr;
 }
 

@@ -68,6 +68,7 @@ void on_input_checked(State& state, Part& part, const report::Reply& reply) {
 void on_page_tool_reply(State& state, Part& part, const report::Reply& reply) {
   ToolCall& call = *part.call;
   const bool threw = reply.error.has_value();
+  part.fields.set("viewData", reply.view_data);
   if (call.status == ToolStatus::running) {
     state.run.owes_reply = true;
   } else if (reply.cancelled) {

@@ -11,15 +11,20 @@
 #include "thread/confirmation.hpp"
 #include "thread/ending.hpp"
 #include "thread/feedback.hpp"
+#include "thread/inquiry.hpp"
 #include "thread/refused_history.hpp"
 #include "thread/turn.hpp"
+#include "thread/unsettled.hpp"
 
 namespace runglass {
 namespace {
 
-const char* check_message(const State& state, std::string_view text, bool has_files) {
+const char* check_message(const State& state, std::string text, const Json& parts, bool has_files) {
+  if (parts.has_value() && !parts.is_array()) return "`parts` must be a list";
+  if (parts.is_array()) text.clear();
+  for (const Json& item : parts) text += item.string("text");
   if (text.size() > state.config.limits.text_bytes) return "the text is larger than limits.textBytes";
-  return has_files || text.find_first_not_of(" \t\r\n") != std::string_view::npos ? nullptr : "the message is empty";
+  return has_files || text.find_first_not_of(" \t\r\n") != std::string::npos ? nullptr : "the message is empty";
 }
 
 // Ends a turn that is still open, so that another can begin.
@@ -39,12 +44,30 @@ void leave_branch(State& state) {
   clear_the_way(state);
 }
 
-Message& add_user_message(State& state, Message& parent, std::string_view text) {
-  Message& message = state.tree.add_message(parent, Role::user, make_id(state));
-  if (text.empty()) return message;
+void add_text(State& state, Message& message, std::string_view text, Json fields) {
+  if (text.empty()) return;
   Part& part = state.tree.add_part(message, PartKind::text, message.id);
   part.text = text;
+  part.fields = std::move(fields);
   state.tree.touch_place(part);
+}
+
+// `Written` is a new message or an edit.
+template <typename Written>
+Message& add_user_message(State& state, Message& parent, const Written& written) {
+  Message& message = state.tree.add_message(parent, Role::user, make_id(state));
+  const Json& files = written.files;
+  std::size_t placed = 0;
+  const auto add_file = [&] { state.tree.add_part(message, PartKind::file, {}).fields = files.at(placed++); };
+  if (!written.parts.is_array()) add_text(state, message, written.text, {});
+  for (const Json& item : written.parts) {
+    if (item["text"].is_string()) {
+      add_text(state, message, item.string("text"), item.pick({"providerMetadata"}));
+    } else if (placed < files.size()) {
+      add_file();
+    }
+  }
+  while (placed < files.size()) add_file();
   return message;
 }
 
@@ -63,9 +86,8 @@ void submit(State& state, const action::Send& action) {
   clear_the_way(state);
   if (Message* const seen = state.tree.message_at(action.after)) state.tree.show(*seen);
   leave_out_refused(state);
-  Message& message = add_user_message(state, state.tree.leaf(), action.text);
+  Message& message = add_user_message(state, state.tree.leaf(), action);
   message.metadata = action.metadata;
-  for (const Json& file : action.files) state.tree.add_part(message, PartKind::file, {}).fields = file;
   for (const Json& item : action.context) add_context(state, message, item);
   open_turn(state, message, RequestKind::message, action.body);
 }
@@ -80,22 +102,23 @@ action::Send take(State& state, std::vector<QueuedMessage>::iterator queued) {
 }
 
 // The files and the page's context that an edit takes over. Nothing if it removes a file that the message lacks.
-std::optional<std::vector<const Part*>> parts_carried_over(const Message& original,
-                                                           std::span<const std::uint32_t> removed) {
+std::optional<std::vector<const Part*>> parts_carried_over(const Message& original, const action::Edit& edit) {
+  const std::vector<std::uint32_t>& removed = edit.removed_files;
   std::vector<const Part*> carried;
   std::uint32_t files = 0;
   for (const Part* part : original.parts) {
-    if (is_context(*part) || (is_file(part) && std::ranges::count(removed, files++) == 0)) carried.push_back(part);
+    if (is_context(*part) || (is_file(part) && std::ranges::count(removed, files++) == 0 && !edit.files.is_array())) carried.push_back(part);
   }
   const bool all_exist = std::ranges::all_of(removed, [files](std::uint32_t place) { return place < files; });
   return all_exist ? std::optional(carried) : std::nullopt;
 }
 
-Message& add_edited(State& state, const Message& original, std::string_view text,
+Message& add_edited(State& state, const Message& original, const action::Edit& edit,
                     std::span<const Part* const> carried) {
-  Message& edited = add_user_message(state, *original.parent, text);
+  Message& edited = add_user_message(state, *original.parent, edit);
   edited.server_id = original.wire_id();
-  edited.metadata = original.metadata;
+  if (!edit.metadata.present()) edited.metadata = original.metadata;
+  if (edit.metadata.has_value()) edited.metadata = edit.metadata;
   for (const Part* part : carried) {
     Part& kept = state.tree.add_part(edited, part->kind, {});
     kept.fields = part->fields;
@@ -110,7 +133,7 @@ Message& add_edited(State& state, const Message& original, std::string_view text
 }  // namespace
 
 const char* send(State& state, const action::Send& action) {
-  if (const char* refusal = check_message(state, action.text, action.files.size() > 0)) return refusal;
+  if (const char* refusal = check_message(state, action.text, action.parts, action.files.size() > 0)) return refusal;
   const bool others_first = state.run.status == RunStatus::done && next_queued(state) != state.queue.end();
   if (action.interrupts || (!is_working(state.run) && !others_first)) {
     submit(state, action);
@@ -139,12 +162,30 @@ const char* edit(State& state, const action::Edit& action, const Confirmation* c
   const Message* const prompt = state.tree.find_message(action.message_id);
   if (prompt == nullptr) return "no message has that id";
   if (prompt->role != Role::user) return "only the user's own messages can be edited";
-  const auto carried = parts_carried_over(*prompt, action.removed_files);
+  const auto carried = parts_carried_over(*prompt, action);
   if (!carried) return bad_removed_files;
-  if (const char* refusal = check_message(state, action.text, std::ranges::any_of(*carried, is_file))) return refusal;
+  const bool has_files = action.files.size() > 0 || std::ranges::any_of(*carried, is_file);
+  if (const char* refusal = check_message(state, action.text, action.parts, has_files)) return refusal;
   if (!may_go_back(state, *prompt, {action, action.message_id}, confirmed)) return nullptr;
   leave_branch(state);
-  open_turn(state, add_edited(state, *prompt, action.text, *carried), RequestKind::edit, action.body);
+  open_turn(state, add_edited(state, *prompt, action, *carried), RequestKind::edit, action.body);
+  return nullptr;
+}
+
+const char* continue_answer(State& state) {
+  if (!state.config.adds_to_answers) return "this protocol has no such request";
+  Message& last = state.tree.leaf();
+  if (last.parent != nullptr && last.role == Role::assistant) {
+    const auto is_cut_off = [](const Part* part) { return part->call && is_open(part->call->status); };
+    if (std::ranges::any_of(last.parts, is_cut_off)) return "the outcome of a call in the last answer is unknown";
+    state.run.answer = &last;
+    // A retry waits for every outcome, but those of earlier turns were passed when this turn began.
+    const bool passes_earlier = shows_open_outcome(state) && !is_in_doubt(state);
+    continue_turn(state, passes_earlier ? RequestKind::continuation : RequestKind::retry);
+  } else {
+    // The request names the prompt, as an edit's does, since a server may have stored it already.
+    open_turn(state, last, last.role == Role::user ? RequestKind::edit : RequestKind::message, {});
+  }
   return nullptr;
 }
 

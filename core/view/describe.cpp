@@ -10,8 +10,8 @@
 #include "thread/actions.hpp"
 #include "thread/approvals.hpp"
 #include "thread/feedback.hpp"
-#include "thread/model_words.hpp"
 #include "thread/page_tools.hpp"
+#include "wire/ai_sdk/tool_part.hpp"
 
 namespace runglass {
 namespace {
@@ -102,8 +102,7 @@ Json wire_fields(const Part& part) {
   wire.set_number("key", part.key).set("type", name_of(part.kind)).set("id", part.id).set("fields", part.opaque);
   if (part.call && part.call->approval.asker == Approval::Asker::server)
     wire.set("approval", Json(part.call->approval.opaque).set("id", part.call->approval.id));
-  const bool has_no_result = part.call && (part.call->status == ToolStatus::cancelled || part.call->outcome_unknown());
-  if (has_no_result) wire.set("words", outcome_of(*part.call).value);
+  if (part.call) wire.set("toolPart", ai_sdk::shown_tool_part(part));
   return wire;
 }
 

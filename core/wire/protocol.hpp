@@ -64,6 +64,7 @@ class Protocol {
     bool always_sends_run_ids = false;
     // The server holds the history, and a request carries only changes to it.
     bool server_keeps_thread = false;
+    bool adds_to_answers = false;  // A request may end with a finished answer, and the response then adds to it.
   };
   virtual Traits traits() const { return {}; }
   // `options` are the session's, some of which are for one protocol alone.

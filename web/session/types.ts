@@ -29,15 +29,22 @@ export interface Feedback {
 
 export type Outcome = 'completed' | 'failed' | 'cancelled';
 
+/** The order of a message's parts, in place of its `text` and then its files. `{}` stands for the next file. */
+export type PartOrder = readonly { text?: string; providerMetadata?: unknown }[];
+
+/** An edit's `files` and `metadata` take the place of the original's. */
+type EditContent = Pick<SendOptions, 'files' | 'metadata' | 'body'> & { parts?: PartOrder };
+
 export type UserAction =
-  | ({ type: 'send'; text: string } & SendOptions)
-  | { type: 'stop' | 'retry' | 'resume' | 'confirm' | 'dismiss' }
+  | ({ type: 'send'; text: string; parts?: PartOrder } & SendOptions)
+  | { type: 'stop' | 'retry' | 'continue' | 'resume' | 'confirm' | 'dismiss' }
   | { type: 'regenerate'; messageId?: string; body?: SendOptions['body'] }
   | { type: 'switchBranch'; messageId: string }
-  | { type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[]; body?: SendOptions['body'] }
+  | ({ type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[] } & EditContent)
   | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string }
   | { type: 'reject'; toolCallId: string; reason?: string }
-  | { type: 'respond'; toolCallId: string; output?: unknown; error?: string }
+  /** With `unasked`, it also answers a call whose response is still open, or that was cut off. */
+  | { type: 'respond'; toolCallId: string; output?: unknown; error?: string; unasked?: boolean }
   | { type: 'undo'; toolCallId: string }
   | { type: 'resolveOutcome'; toolCallId: string; status: Outcome }
   | { type: 'sendQueued' | 'removeQueued'; id: string }
@@ -48,7 +55,15 @@ export type Report =
   | { type: 'response'; id?: number; status: number; headers?: Record<string, string> }
   | { type: 'loading'; id?: number; text?: string; progress?: number }
   | { type: 'end'; id?: number; error?: string }
-  | { type: 'reply'; id: number; value?: unknown; error?: string; status?: number; cancelled?: boolean }
+  | {
+      type: 'reply';
+      id: number;
+      value?: unknown;
+      error?: string;
+      status?: number;
+      cancelled?: boolean;
+      viewData?: unknown;
+    }
   /** An effect marked `once` has been saved, and goes ahead now. */
   | { type: 'released'; id: number }
   | { type: 'tick' | 'online' };

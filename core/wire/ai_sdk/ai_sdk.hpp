@@ -7,7 +7,7 @@ namespace runglass {
 // The AI SDK's UI message stream, versions 5 to 7.
 class AiSdk final : public Protocol {
  public:
-  Traits traits() const override { return {.app_asks_approvals = true}; }
+  Traits traits() const override { return {.app_asks_approvals = true, .adds_to_answers = true}; }
   void begin_response(RequestKind /*kind*/) override {
     closed_ = false;
     counted_ = {};

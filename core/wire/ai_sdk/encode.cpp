@@ -1,55 +1,39 @@
 #include <utility>
 
-#include "base/text.hpp"
 #include "wire/ai_sdk/ai_sdk.hpp"
+#include "wire/ai_sdk/tool_part.hpp"
 #include "wire/outgoing.hpp"
 
 namespace runglass {
 namespace {
 
-Json approval_of(const ToolCall& call, bool approved) {
-  Json approval = call.approval.opaque;
-  approval.set("id", call.approval.id).set_bool("approved", approved);
-  return approval;
-}
-
 Json encode_call(const State& state, const Part& part) {
+  using ai_sdk::Answer;
   const ToolCall& call = *part.call;
   Outcome outcome = outcome_of(call);
   const bool asked = call.approval.asker == Approval::Asker::server;
-  Json encoded = part.opaque;
-  encoded.erase("dynamic");
-  if (part.opaque["dynamic"].is_true()) {
-    encoded.set("type", "dynamic-tool").set("toolName", call.name);
-  } else {
-    encoded.set("type", concat({"tool-", call.name}));
-  }
-  encoded.set("toolCallId", part.id).set("input", outgoing_input(call));
-
-  if (outcome.kind == Outcome::Kind::pending) {
-    if (!carries_answer(state, call)) return std::move(encoded.set("state", "input-available"));
-    return std::move(encoded.set("state", "approval-responded").set("approval", approval_of(call, true)));
-  }
   // With no look-up to confirm that it never ran, it goes as a denial, which the server kit holds against its ledger.
   const bool unverified = outcome.kind == Outcome::Kind::never_ran && !call.resolved_by_user() &&
                           state.config.names_runs && !state.config.has_ledger;
-  if ((outcome.kind == Outcome::Kind::declined || unverified) && asked) {
-    const bool news = state.run.due == RequestKind::continuation && is_unanswered_question(call);
-    encoded.set("state", news ? "approval-responded" : "output-denied");
-    Json approval = approval_of(call, false);
+  if (unverified && asked) outcome.kind = Outcome::Kind::declined;
+
+  Answer answer;
+  std::string reason;
+  if (outcome.kind == Outcome::Kind::pending) {
+    if (carries_answer(state, call)) answer = {Answer::Kind::approved, true};
+  } else if (outcome.kind == Outcome::Kind::declined && asked) {
     // What the server refused by itself, the user did not decline.
-    approval.set_if_any(
-        "reason", approval["isAutomatic"].is_true() ? std::string_view(call.approval.reason) : outcome.value.string());
-    return std::move(encoded.set("approval", std::move(approval)));
+    reason = call.approval.opaque["isAutomatic"].is_true() ? call.approval.reason : outcome.value.string();
+    answer = {Answer::Kind::denied, state.run.due == RequestKind::continuation && is_unanswered_question(call), reason};
+  } else if (outcome.is_tools_own() && asked && call.approval.decision == Approval::Decision::approved) {
+    answer = {Answer::Kind::approved};
   }
-  const bool ran = outcome.is_tools_own();
+  const bool is_in_our_words = outcome.kind != Outcome::Kind::pending && answer.kind != Answer::Kind::denied &&
+                               (!outcome.is_tools_own() || call.resolved_by_user());
+  Json encoded = ai_sdk::tool_part(part, std::move(outcome), answer);
   // A provider takes only its own results, so our words go as an ordinary call's.
-  if (!ran || call.resolved_by_user()) encoded.erase("providerExecuted");
-  if (ran && asked && call.approval.decision == Approval::Decision::approved)
-    encoded.set("approval", approval_of(call, true));
-  const bool succeeded = outcome.kind == Outcome::Kind::result;
-  encoded.set("state", succeeded ? "output-available" : "output-error");
-  return std::move(encoded.set(succeeded ? "output" : "errorText", std::move(outcome.value)));
+  if (is_in_our_words) encoded.erase("providerExecuted");
+  return std::move(encoded.set("input", outgoing_input(call)));
 }
 
 Json encode_part(const State& state, const Part& part) {
@@ -57,6 +41,7 @@ Json encode_part(const State& state, const Part& part) {
   Json encoded = part.opaque;
   if (is_prose(part.kind)) {
     encoded.set("type", name_of(part.kind)).set("text", marked_text(part));
+    encoded.merge(part.fields.pick({"providerMetadata"}), false);
     if (part.kind == PartKind::reasoning) encoded.set_if_any("id", part.id);
     if (part.message->role == Role::assistant) encoded.set("state", "done");
   } else if (part.kind == PartKind::step) {

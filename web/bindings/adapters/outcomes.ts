@@ -12,7 +12,7 @@ export function wasApproved({ status, approval }: ToolPart): boolean | undefined
 /** Whether the call ended with no result of its own, and without being declined. */
 export const wasCutOff = ({ status, outcomeUnknown }: ToolPart) => status === 'cancelled' || Boolean(outcomeUnknown);
 
-/** Words for such a call where the snapshot has no `wire.words`. A cancelled read may have begun, for all that shows. */
+/** Words for such a call. A cancelled read may have begun, for all that shows. */
 export function cutOffWords({ status, risk }: ToolPart): string {
   if (status !== 'cancelled') return SENTENCES.unknown;
   return risk === 'read' ? SENTENCES.abandoned : SENTENCES.neverRan;

@@ -6,7 +6,7 @@ import { createChat } from './chat.ts';
 import { sdk } from './peer.ts';
 import type { UseChatHelpers, UseChatOptions } from './types.ts';
 
-/** Takes the place of `useChat` from `@ai-sdk/react`. A new `id` starts a new chat. */
+/** Takes the place of `useChat` from `@ai-sdk/react`. A new `id` or `server` starts a new chat. */
 export function useChat<UI extends UIMessage = UIMessage>(options: UseChatOptions<UI> = {}): UseChatHelpers<UI> {
   if ('chat' in options) throw new TypeError('Runglass: useChat takes no `chat`. Share its result through a context.');
   // Throws if the app's SDK is too old.
@@ -14,18 +14,18 @@ export function useChat<UI extends UIMessage = UIMessage>(options: UseChatOption
   const latest = useLatest(options);
 
   function create() {
-    const { id } = options;
+    const { id, server } = options;
     // After `id` has changed, the earlier chat goes on with the options that it last had.
     let own = options;
     const chat = createChat(() => {
-      if (latest.current.id === id) own = latest.current;
+      if (latest.current.id === id && latest.current.server === server) own = latest.current;
       return own;
     });
-    return { id, chat };
+    return { id, server, chat };
   }
 
   let [held, hold] = useState(create);
-  if (held.id !== options.id) {
+  if (held.id !== options.id || held.server !== options.server) {
     held = create();
     hold(held);
   }

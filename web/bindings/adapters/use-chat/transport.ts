@@ -16,10 +16,13 @@ type Lazy<Value> = Value | (() => Value | PromiseLike<Value>);
 interface Access {
   headers?: Lazy<HeadersInit | undefined>;
   credentials?: Lazy<RequestCredentials | undefined>;
+  body?: Lazy<object | undefined>;
   fetch?: typeof fetch;
 }
 
 const resolved = async <Value>(lazy: Lazy<Value>): Promise<Value> => (lazy instanceof Function ? lazy() : lazy);
+
+export const bodyOf = (transport?: object) => resolved((transport as Access | undefined)?.body);
 
 /** What each transport last sent, which includes what the app's `prepareSendMessagesRequest` added. */
 const lastSent = new WeakMap<object, RequestInit>();
@@ -63,20 +66,21 @@ function asBytes(chunks: Chunks, listener?: (chunk: UIMessageChunk) => void): By
 
 /**
  * The default transport's own bytes go to the core: its parser would hide whether the stream was whole.
- * `listener` hears the chunks as the SDK reads them.
+ * `listener` hears the chunks as the SDK reads them. That may lag behind, and `heard` resolves once it has had all.
  */
 export async function respondWith<UI extends UIMessage>(
   transport: ChatTransport<UI>,
   open: (transport: ChatTransport<UI>) => Promise<Chunks | null>,
   listener?: (chunk: UIMessageChunk) => void,
-): Promise<Response> {
+): Promise<{ response: Response; heard?: Promise<void> }> {
   const parse = (transport as Parsing).processResponseStream;
   let body: Bytes | null;
+  let heard: Promise<void> | undefined;
   if (parse && parse === (sdk().DefaultChatTransport.prototype as unknown as Parsing).processResponseStream) {
     const processResponseStream = (bytes: Bytes) => {
       if (!listener) return bytes;
       const [ours, theirs] = bytes.tee();
-      void each(parse.call(transport, theirs), listener);
+      heard = each(parse.call(transport, theirs), listener);
       return ours;
     };
     const send: typeof fetch = (url, init) => {
@@ -90,5 +94,5 @@ export async function respondWith<UI extends UIMessage>(
     const chunks = await open(transport);
     body = chunks && asBytes(chunks, listener);
   }
-  return new Response(body, { status: body ? 200 : 204 });
+  return { response: new Response(body, { status: body ? 200 : 204 }), heard };
 }

@@ -6,6 +6,8 @@ import type { Confirm } from '../redo.ts';
 export interface UseChatOptions<UI extends UIMessage = UIMessage>
   extends Pick<ChatInit<UI>, 'id' | 'messages' | 'transport' | 'onToolCall' | 'onData' | 'onFinish' | 'onError'>,
     Pick<SessionOptions, 'cancel' | 'lookup' | 'tools'> {
+  /** The URL of a server kit that keeps the thread `id`. The transport then only lends its headers, `fetch` and `body`. */
+  server?: string;
   /** Looks for a live run on mount, and rejoins one whose connection drops. */
   resume?: boolean;
   /** By default, the browser's own dialog asks. */
