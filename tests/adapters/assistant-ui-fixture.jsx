@@ -14,6 +14,7 @@ import { createRoot } from 'react-dom/client';
 import { useRunglassRuntime } from 'runglass/assistant-ui';
 import { useSession } from 'runglass/react';
 import { createScriptedBackend } from 'runglass/testing';
+import { attachSession } from 'runglass/threads';
 
 const backend = createScriptedBackend({ pace: 0 });
 
@@ -62,8 +63,11 @@ function Composer({ label = 'Edited message' }) {
 
 const messages = { Message, EditComposer: Composer };
 
+const kept = location.hash === '#server' && attachSession({ server: '/api/chat', threadId: 'kept' });
+const useShown = kept ? () => kept : () => useSession(backend.sessionOptions(location.hash.slice(1)));
+
 function App() {
-  const session = useSession(backend.sessionOptions(location.hash.slice(1)));
+  const session = useShown();
   window.session = new WeakRef(session);
   return (
     <AssistantRuntimeProvider runtime={useRunglassRuntime(session)}>

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { memoryStore } from 'runglass/server';
 import { browserSuite, button, composer, say } from '../browser/harness.mjs';
+import { serve } from '../server/support/http.mjs';
+import { agentKit } from '../server-threads/agent.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/adapters/assistant-ui-fixture.jsx', { jsx: 'automatic', logLevel: 'error' });
@@ -87,6 +90,38 @@ test('an error shows, also before any answer', async (t) => {
   await page.getByRole('alert').getByText('The connection was lost').waitFor();
   await page.evaluate(() => session.deref().send('Hello', { body: { script: 'missing' } }));
   await article(page, 3).getByRole('alert').getByText('404').waitFor();
+});
+
+test('on a thread that the server keeps, it sends, approves after a reload, and has only real branches', async (t) => {
+  let sent = 0;
+  const kit = agentKit({ store: memoryStore(), owner: () => 'ada', execute: () => ++sent });
+  const { url } = await serve(t, (request) => {
+    const [type, body] = suite.files.get(new URL(request.url).pathname) ?? [];
+    return type ? new Response(body, { headers: { 'content-type': type } }) : kit.fetch(request);
+  });
+  const page = await suite.open(t, new URL('/fixture#server', url).href);
+  await say(page, 'Hi');
+  await article(page, 1).getByText('Answer to Hi').waitFor();
+  await runIs(page, 'done');
+  assert.equal(await page.getByRole('group').count(), 0);
+
+  await say(page, 'call send_email');
+  await button(page, 'Allow').waitFor();
+  await page.reload();
+  await button(page, 'Allow').click();
+  await article(page, 3).getByText('Answer to call send_email').waitFor();
+  await runIs(page, 'done');
+
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(article(page, 2), 'Edit').click();
+  await page.getByLabel('Edited message').fill('Bye');
+  await page.keyboard.press('Enter');
+  await article(page, 3).getByText('Answer to Bye').waitFor();
+  await runIs(page, 'done');
+  await article(page, 2).getByText('2/2').waitFor();
+  await button(article(page, 2), 'Previous').click();
+  await tool(page, 'send_email', 'complete').waitFor();
+  assert.equal(sent, 1);
 });
 
 test('after an unmount, the session is collected', async (t) => {

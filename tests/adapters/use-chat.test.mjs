@@ -5,66 +5,17 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { useChat as useTheirs } from '@ai-sdk/react';
 import {
-  DefaultChatTransport,
   lastAssistantMessageIsCompleteWithApprovalResponses,
   lastAssistantMessageIsCompleteWithToolCalls,
   validateUIMessages,
 } from 'ai';
-import { parseHTML } from 'linkedom';
-import { createElement as h, StrictMode, useEffect } from 'react';
+import { createElement as h } from 'react';
 import { renderToString } from 'react-dom/server';
 import { createScriptedBackend } from 'runglass/testing';
 import { useChat as useOurs } from 'runglass/use-chat';
 import { mockRoute } from '../server/support/mock-route.mjs';
 import { until } from '../support/waiting.mjs';
-
-const { window, document } = parseHTML('<html><body></body></html>', { location: new URL('http://localhost') });
-Object.assign(globalThis, { window, document, navigator: globalThis.navigator ?? window.navigator });
-const { createRoot } = await import('react-dom/client');
-
-function App({ useChat, options, app }) {
-  app.chat = useChat(options);
-  useEffect(() => {
-    app.options = options;
-  });
-  if (app.statuses.at(-1) !== app.chat.status) app.statuses.push(app.chat.status);
-  return app.chat.messages.map((message) => message.parts.map((part) => part.text).join('')).join('|');
-}
-
-async function mount(useChat, fetch, { transport, ...given } = {}) {
-  const app = { statuses: [], requests: [], data: [], finishes: [], errors: [] };
-  const record = (url, init) => {
-    app.requests.push({ url, headers: init.headers, body: init.body && JSON.parse(init.body) });
-    return fetch(new URL(url, 'http://localhost'), init);
-  };
-  const options = {
-    id: 'chat',
-    transport: new DefaultChatTransport({ fetch: record, ...transport }),
-    onData: (part) => app.data.push(structuredClone(part)),
-    onFinish: (finish) => app.finishes.push(structuredClone(finish)),
-    onError: (error) => app.errors.push(error.message),
-    ...given,
-  };
-  const root = createRoot(document.createElement('div'));
-  app.render = (more) => {
-    const props = { useChat, options: { ...options, ...more }, app };
-    root.render(h(StrictMode, null, h(App, props)));
-    return until(() => app.options === props.options);
-  };
-  app.unmount = () => root.unmount();
-  app.rested = (finishes) => until(() => app.finishes.length >= finishes && /ready|error/.test(app.chat.status));
-  app.part = (state) => app.chat.messages.at(-1)?.parts.find((part) => part.state === state);
-  await app.render();
-  return app;
-}
-
-/** Without the ids that each side makes up. */
-const comparable = (value) =>
-  JSON.parse(
-    JSON.stringify(value, (_, item) =>
-      item?.role && !item.id.startsWith('server') ? { ...item, id: undefined } : item,
-    ),
-  );
+import { App, answer, call, comparable, frame, inTurn, mount, openResponse, respond, text } from './hooks.mjs';
 
 async function sameInBoth(story) {
   const outcomes = [];
@@ -79,28 +30,6 @@ async function sameInBoth(story) {
   return outcomes[1];
 }
 
-const frame = (chunk) => new TextEncoder().encode(`data: ${chunk === '[DONE]' ? chunk : JSON.stringify(chunk)}\n\n`);
-const respond = (chunks) => new Response(ReadableStream.from([...chunks, '[DONE]'].map(frame)));
-const inTurn =
-  (...answers) =>
-  async () =>
-    respond(answers.shift());
-const text = (id, delta) =>
-  ['start', 'delta', 'end'].map((step) => ({ type: `text-${step}`, id, ...(step === 'delta' && { delta }) }));
-const answer = (number, ...chunks) => [
-  { type: 'start', messageId: `server-${number}` },
-  { type: 'start-step' },
-  ...chunks,
-  { type: 'finish-step' },
-  { type: 'finish', finishReason: 'stop' },
-];
-const call = (toolCallId, toolName, more) => ({
-  type: 'tool-input-available',
-  toolCallId,
-  toolName,
-  input: { city: 'Sampletown' },
-  ...more,
-});
 const stored = [
   { id: 'server-u', role: 'user', parts: [{ type: 'text', text: 'Hi' }] },
   {
@@ -109,21 +38,6 @@ const stored = [
     parts: [{ type: 'step-start' }, { type: 'text', text: 'Hello', state: 'done' }],
   },
 ];
-
-/** A response that stays open until the test, or an abort, ends it. */
-function openResponse() {
-  const wire = {};
-  wire.fetch = async (_, { signal }) => {
-    const start = (controller) => {
-      wire.send = (...chunks) => chunks.map((chunk) => controller.enqueue(frame(chunk)));
-      wire.close = () => controller.close();
-      signal.addEventListener('abort', () => controller.error(signal.reason));
-    };
-    wire.signal = signal;
-    return new Response(new ReadableStream({ start }));
-  };
-  return wire;
-}
 
 test('every kind of part, the callbacks and the next request are the same', async () => {
   const providerMetadata = { sample: { signature: 'abc' } };
@@ -436,5 +350,61 @@ test("what the core tells the model about a cut is no part of the app's messages
   await app.rested(2);
   const texts = app.chat.messages.at(-1).parts.flatMap((part) => (part.type === 'text' ? part.text : []));
   assert.deepEqual(texts, ['It starts', 'and ends']);
+  app.unmount();
+});
+
+test('a refused regeneration brings the old answer back, but does not finish with it', async () => {
+  const replies = [new Response('Busy', { status: 429 }), respond(answer(0, ...text('t', 'Again')))];
+  const app = await mount(useOurs, async () => replies.shift(), { messages: stored });
+  await app.chat.regenerate();
+  await app.rested(1);
+  assert.deepEqual([app.chat.messages[1].parts[1].text, app.finishes[0].message.parts], ['Hello', []]);
+  // The server may give the new answer the id of the old one.
+  await app.chat.regenerate();
+  await until(() => app.chat.messages[1]?.parts[1].text === 'Again');
+  assert.equal(app.chat.messages[1].id, 'server-0');
+  app.unmount();
+});
+
+test('a response that stays open after its finish is still streaming, until a stop ends it', async () => {
+  for (const useChat of [useTheirs, useOurs]) {
+    const wire = openResponse();
+    const app = await mount(useChat, wire.fetch);
+    const sent = app.chat.sendMessage({ text: 'Go' });
+    await until(() => wire.send);
+    wire.send(...answer(1, ...text('t', 'Whole')), { type: 'data-title', data: 'Rain' });
+    await until(() => app.chat.messages[1]?.parts.at(-1)?.data);
+    assert.deepEqual([app.chat.status, app.finishes], ['streaming', []]);
+    await app.chat.stop();
+    await sent;
+    await app.rested(1);
+    assert.deepEqual([wire.signal.aborted, app.errors, app.finishes.length], [true, [], 1]);
+    app.unmount();
+  }
+});
+
+test('an output that comes after a stop is kept, and starts nothing', async () => {
+  const wire = openResponse();
+  const app = await mount(useOurs, wire.fetch, { onConfirm: () => true });
+  void app.chat.sendMessage({ text: 'Go' });
+  await until(() => wire.send);
+  wire.send(...answer(1, call('c1', 'locate')).slice(0, 3));
+  await until(() => app.part('input-available'));
+  await app.chat.stop();
+  await app.chat.addToolOutput({ toolCallId: 'c1', output: 'Here' });
+  await until(() => app.part('output-available'));
+  assert.deepEqual([app.chat.status, app.requests.length], ['ready', 1]);
+  void app.chat.sendMessage();
+  const { body } = await until(() => app.requests[1]);
+  assert.equal(body.messages[1].parts[1].output, 'Here');
+  app.unmount();
+});
+
+test('an edit that names no files keeps those of the message', async () => {
+  const file = { type: 'file', mediaType: 'image/png', url: 'data:image/png;base64,AAAA' };
+  const messages = [{ id: 'u', role: 'user', parts: [file, { type: 'text', text: 'This' }] }];
+  const app = await mount(useOurs, inTurn(answer(1, ...text('t', 'A dot'))), { messages });
+  await app.chat.sendMessage({ text: 'That', messageId: 'u' });
+  assert.deepEqual(app.requests[0].body.messages[0].parts, [{ type: 'text', text: 'That' }, file]);
   app.unmount();
 });
