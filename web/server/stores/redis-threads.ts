@@ -1,11 +1,14 @@
 // For each thread a hash with its head, a list of its entries and a hash of its passages. For each owner a sorted set of
-// their threads, and a channel of the same name that carries each new head.
+// their threads, and a channel of the same name that carries each new head. A second sorted set numbers the owner's
+// latest changes, for a server that cannot subscribe.
 import { matches } from '../../features/threads/words.ts';
 import { rowOf, type ThreadHead, type ThreadRow, type ThreadTable, tombstone } from '../threads/table.ts';
+import type { Channels } from './redis-channels.ts';
 
 const SEARCHED_AT_ONCE = 100;
+const CHANGES_KEPT = 100;
 
-// Each script takes those four as its keys, and the thread's name in the set as ARGV[1]. Every field of a head is JSON.
+// Each script takes those five as its keys, and the thread's name in the set as ARGV[1]. Every field of a head is JSON.
 const HEAD = `
 local function head()
   local fields = redis.call('HGETALL', KEYS[1])
@@ -14,7 +17,10 @@ local function head()
   return '{' .. table.concat(members, ',') .. '}'
 end
 local function changed()
-  redis.call('PUBLISH', KEYS[4], head())
+  local latest = redis.call('ZREVRANGE', KEYS[5], 0, 0, 'WITHSCORES')[2]
+  redis.call('ZADD', KEYS[5], (latest or 0) + 1, ARGV[1])
+  redis.call('ZREMRANGEBYRANK', KEYS[5], 0, -${CHANGES_KEPT + 1})
+  redis.pcall('PUBLISH', KEYS[4], head())
   return 1
 end
 local revision = tonumber(redis.call('HGET', KEYS[1], 'revision') or 0)
@@ -45,6 +51,8 @@ redis.call('ZREM', KEYS[4], ARGV[1])
 redis.call('HSET', KEYS[1], 'id', ARGV[2], 'deleted', 'true')
 return changed()`;
 
+const CHANGES = `return redis.call('ZRANGEBYSCORE', KEYS[5], '(' .. ARGV[2], '+inf', 'WITHSCORES')`;
+
 function headIn(json: string): ThreadHead | undefined {
   const { leader, ...head } = JSON.parse(json);
   if (head.id === undefined) return;
@@ -52,9 +60,8 @@ function headIn(json: string): ThreadHead | undefined {
 }
 
 type Send = (command: string[]) => Promise<unknown>;
-type Subscribe = (channel: string, listener: (message: string) => void) => Promise<() => void>;
 
-export function redisThreads(send: Send, subscribe: Subscribe, prefix: string): ThreadTable {
+export function redisThreads(send: Send, channels: Channels, prefix: string): ThreadTable {
   const json = JSON.stringify;
   const nameOf = (text: string) => encodeURIComponent(json(text));
   const listOf = (owner: string) => `${prefix}:threads:${nameOf(owner)}`;
@@ -62,7 +69,7 @@ export function redisThreads(send: Send, subscribe: Subscribe, prefix: string): 
 
   function evaluate(script: string, owner: string, name: string, rest: string[]): Promise<unknown> {
     const keys = ['head', 'entries', 'passages'].map((part) => keyOf(owner, name, part));
-    return send(['EVAL', script, '4', ...keys, listOf(owner), name, ...rest]);
+    return send(['EVAL', script, '5', ...keys, listOf(owner), `${listOf(owner)}:changes`, name, ...rest]);
   }
 
   async function read(owner: string, name: string, after: number): ReturnType<ThreadTable['read']> {
@@ -107,6 +114,19 @@ export function redisThreads(send: Send, subscribe: Subscribe, prefix: string): 
       }
       return found.slice(0, limit);
     },
-    watch: (owner, listener) => subscribe(listOf(owner), (message) => listener(headIn(message) as ThreadHead)),
+    watch(owner, listener) {
+      let seen = '0';
+      return channels.watch(listOf(owner), {
+        hear: (message) => listener(headIn(message) as ThreadHead),
+        async poll(isFirst) {
+          const namesAndNumbers = (await evaluate(CHANGES, owner, '', [seen])) as string[];
+          for (const name of isFirst ? [] : namesAndNumbers.filter((_, index) => index % 2 === 0)) {
+            const thread = await read(owner, name, Number.MAX_SAFE_INTEGER);
+            if (thread) listener(thread.head);
+          }
+          seen = namesAndNumbers.at(-1) ?? seen;
+        },
+      });
+    },
   };
 }

@@ -1,19 +1,12 @@
 // A list for each log, and a channel of the same name that tells other servers of an append.
 import type { Store } from '../store.ts';
+import { type RedisSubscriber, redisChannels } from './redis-channels.ts';
 import { redisThreads } from './redis-threads.ts';
 
 /** What the store uses of a connected client from the `redis` package. */
 export interface RedisClient {
   sendCommand(command: string[]): Promise<unknown>;
   duplicate(): RedisSubscriber;
-}
-
-interface RedisSubscriber {
-  connect(): Promise<unknown>;
-  on(event: 'error', listener: () => void): unknown;
-  subscribe(channel: string, listener: (message: string) => void): Promise<unknown>;
-  unsubscribe(channel: string, listener: (message: string) => void): Promise<unknown>;
-  destroy(): void;
 }
 
 export interface RedisStore extends Store {
@@ -25,12 +18,18 @@ export interface RedisStoreOptions {
   prefix?: string;
   /** The server loses nothing that it has accepted: it has `appendfsync always`, and no replica can take its place. */
   durable?: boolean;
+  /** Hears, once, that the store works without its subscriptions. By default `console.warn`. */
+  onWarning?(warning: Error): void;
 }
 
+const NO_CHANNELS =
+  'Runglass: the Redis store cannot subscribe, so it polls. Allow it a second connection, and the channels under its prefix.';
+
+// A user with no right to the channel may still write.
 const APPEND = `
 for i = 3, #ARGV do redis.call('RPUSH', KEYS[1], ARGV[i]) end
 if ARGV[1] ~= 'Infinity' then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
-redis.call('PUBLISH', KEYS[1], '')`;
+redis.pcall('PUBLISH', KEYS[1], '')`;
 
 // The scripts take the log as KEYS[1], its `keepMs` as ARGV[1], and their own arguments from ARGV[3] on.
 // A restart changes the server's run id, and a failover its replication id. Together they name an epoch, within which
@@ -82,22 +81,12 @@ function unmarked(items: string[], startEpoch: string, currentEpoch: string) {
 /** A store that several servers share, on Redis or Valkey. */
 export function redisStore(
   client: RedisClient,
-  { prefix = 'runglass', durable = false }: RedisStoreOptions = {},
+  { prefix = 'runglass', durable = false, onWarning = console.warn }: RedisStoreOptions = {},
 ): RedisStore {
-  // The app's client reports an outage, and readers poll through it, so a subscription's faults need no handling.
-  const ignore = () => {};
-  const subscriber = client.duplicate();
-  subscriber.on('error', ignore);
-  const connected = subscriber.connect().catch(ignore);
-
-  async function subscribe(channel: string, listener: (message: string) => void): Promise<() => void> {
-    await connected;
-    await subscriber.subscribe(channel, listener);
-    return () => void subscriber.unsubscribe(channel, listener).catch(ignore);
-  }
+  const channels = redisChannels(client.duplicate(), (cause) => onWarning(new Error(NO_CHANNELS, { cause })));
 
   return {
-    threads: redisThreads((command) => client.sendCommand(command), subscribe, prefix),
+    threads: redisThreads((command) => client.sendCommand(command), channels, prefix),
     open(kind, { keepMs, reportsLosses }) {
       const keyOf = (id: string) => `${prefix}:${kind}:${encodeURIComponent(id)}`;
       const watchesEpochs = reportsLosses && !durable;
@@ -125,10 +114,10 @@ export function redisStore(
           const recent = ageSeconds >= 0 && ageSeconds * 1000 < keepMs;
           return { records, cursor: cursor + items.length, losses: { epoch, after, recent } };
         },
-        watch: (id, listener) => subscribe(keyOf(id), listener),
+        watch: (id, listener) => channels.watch(keyOf(id), { hear: listener, poll: listener }),
         delete: async (id) => void (await client.sendCommand(['DEL', keyOf(id)])),
       };
     },
-    close: () => subscriber.destroy(),
+    close: channels.close,
   };
 }
