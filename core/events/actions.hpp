@@ -73,9 +73,9 @@ struct Edit {
   std::string text;
   Json body;
   std::vector<std::uint32_t> removed_files;  // Places among the files that the user attached, from 0.
-  Json files{};        // If it is a list, it takes the place of those files.
-  Json parts{};        // As in `Send`.
-  Json metadata{};     // The original's stays if this is absent, and null removes it.
+  Json files{};                              // If it is a list, it takes the place of those files.
+  Json parts{};                              // As in `Send`.
+  Json metadata{};                           // The original's stays if this is absent, and null removes it.
 };
 struct SwitchBranch {
   std::string message_id;

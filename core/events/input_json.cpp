@@ -21,7 +21,13 @@ std::optional<ToolStatus> read_status(std::string_view name) {
 }
 
 Action read_edit(const Json& json) {
-  action::Edit edit{text_at(json, "messageId"), text_at(json, "text"), json["body"], {}, json["files"], json["parts"], json["metadata"]};
+  action::Edit edit{text_at(json, "messageId"),
+                    text_at(json, "text"),
+                    json["body"],
+                    {},
+                    json["files"],
+                    json["parts"],
+                    json["metadata"]};
   const Json& places = json["removeFiles"];
   bool is_valid = places.is_array() || !places.has_value();
   for (const Json& place : places) {

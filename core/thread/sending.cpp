@@ -107,7 +107,8 @@ std::optional<std::vector<const Part*>> parts_carried_over(const Message& origin
   std::vector<const Part*> carried;
   std::uint32_t files = 0;
   for (const Part* part : original.parts) {
-    if (is_context(*part) || (is_file(part) && std::ranges::count(removed, files++) == 0 && !edit.files.is_array())) carried.push_back(part);
+    if (is_context(*part) || (is_file(part) && std::ranges::count(removed, files++) == 0 && !edit.files.is_array()))
+      carried.push_back(part);
   }
   const bool all_exist = std::ranges::all_of(removed, [files](std::uint32_t place) { return place < files; });
   return all_exist ? std::optional(carried) : std::nullopt;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { build } from 'esbuild';
-import { sandboxPage } from 'runglass/mcp-apps';
+import { createAppHost, sandboxPage } from 'runglass/mcp-apps';
 import { diffLines } from '../../web/features/tools/diff.ts';
 import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
 import { becomes } from '../support/waiting.mjs';
@@ -237,4 +237,105 @@ test('a view hears of a stop, and reaches only what it declared', async (t) => {
   await view.evaluate((_, origin) => location.assign(`${origin}/undeclared`), suite.url);
   await refusal;
   assert.deepEqual(reached, ['/declared']);
+});
+
+/** A page with the tool `maps.pay`, whose policy is only in the second page of the server's list. */
+async function openPayments(t, { protocol, inPage }) {
+  const page = await suite.open(t);
+  await page.route('**/sandbox', (route) => route.fulfill({ contentType: 'text/html', body: sandboxPage }));
+  await page.evaluate(
+    async ([text, protocol, inPage]) => {
+      const uri = 'ui://sample/pay';
+      const listed = { uri, name: 'pay', _meta: { ui: { csp: { connectDomains: [`${location.origin}/listed`] } } } };
+      const client = await mcpClient({
+        'tools/list': () => ({
+          tools: [{ name: 'maps.pay', inputSchema: { type: 'object' }, _meta: { ui: { resourceUri: uri } } }],
+        }),
+        'resources/list': (params) => (params?.cursor ? { resources: [listed] } : { resources: [], nextCursor: '2' }),
+        'resources/read': () => ({ contents: [{ uri, text, mimeType: 'text/html;profile=mcp-app' }] }),
+        'tools/call': ({ name, arguments: { amount } }) => ({
+          content: [{ type: 'text', text: `${name} ${amount}` }],
+          structuredContent: { receipt: 'for the view' },
+          isError: amount > 100,
+        }),
+      });
+      const apps = await createAppHost(client, { sandboxUrl: '/sandbox' });
+      chat(openSession({ protocol, tools: inPage ? apps.tools : {} }), { tools: apps.views });
+    },
+    [appHtml, protocol, inPage],
+  );
+  await ask(page);
+  const view = page.frameLocator('iframe').frameLocator('iframe').locator('body');
+  const heard = async () => (await view.locator('p').allTextContents()).filter((line) => line !== 'connected');
+  return { page, view, heard };
+}
+
+const AG_UI_CALL = [
+  { type: 'RUN_STARTED', threadId: 't', runId: 'r' },
+  { type: 'TOOL_CALL_START', toolCallId: 'c', toolCallName: 'maps_pay' },
+  { type: 'TOOL_CALL_ARGS', toolCallId: 'c', delta: '{"amount":500}' },
+  { type: 'TOOL_CALL_END', toolCallId: 'c' },
+];
+const AG_UI_END = { type: 'RUN_FINISHED', threadId: 't', runId: 'r' };
+
+for (const amount of [5, 500]) {
+  test(`a view gets ${amount} as approved, and the structured content that the model does not`, async (t) => {
+    const { page, view, heard } = await openPayments(t, { protocol: 'ag-ui', inPage: true });
+    await play(page, ...AG_UI_CALL, AG_UI_END);
+    await view.getByText('partial {"amount":500}').first().waitFor();
+    await page.evaluate((amount) => void session.approve('c', { input: { amount } }), amount);
+    await view.getByText(`result maps.pay ${amount}`).waitFor();
+    assert.deepEqual((await heard()).slice(-2), [`input {"amount":${amount}}`, `result maps.pay ${amount} undefined`]);
+    const { structuredContent, isError } = await view.evaluate(() => window.result);
+    assert.deepEqual([structuredContent, isError], [{ receipt: 'for the view' }, amount > 100]);
+    await becomes(() => page.evaluate('requests.length'), 2);
+    assert.doesNotMatch(await page.evaluate('JSON.stringify(requests)'), /for the view/);
+    assert.equal(await page.evaluate('requests[0].tools[0].name'), 'maps_pay');
+
+    await page.route('**/listed', (route) => route.fulfill({ body: '' }));
+    await view.evaluate(async (_, origin) => void (await fetch(`${origin}/listed`, { mode: 'no-cors' })), suite.url);
+  });
+}
+
+test("a view that has had a backend's arguments starts again when the user edits them", async (t) => {
+  const { page, view, heard } = await openPayments(t, { protocol: 'ag-ui', inPage: false });
+  await play(page, ...AG_UI_CALL);
+  await view.getByText('input {"amount":500}').waitFor();
+  const responseSchema = { type: 'object', properties: { approved: {}, editedArgs: {} } };
+  const interrupts = [{ id: 'i', reason: 'tool_call', toolCallId: 'c', responseSchema }];
+  await play(page, { ...AG_UI_END, outcome: { type: 'interrupt', interrupts } });
+  await button(page.locator('.rg-approval'), 'Edit').waitFor();
+  assert.equal((await heard()).at(-1), 'input {"amount":500}');
+  await page.evaluate(() => void session.approve('c', { input: { amount: 5 } }));
+  await view.getByText('input {"amount":5}').waitFor();
+  assert.doesNotMatch((await heard()).join(), /500/);
+});
+
+test('every tool gets a name of its own that providers take, whatever the order of the list', async () => {
+  const names = ['maps.show', 'maps_show', 'maps/show', '3d', 'ünï', `${'x'.repeat(100)}a`, `${'x'.repeat(100)}b`];
+  async function offered(list) {
+    const { tools } = await createAppHost({
+      listTools: async () => ({ tools: list.map((name) => ({ name, description: name, inputSchema: {} })) }),
+    });
+    return Object.fromEntries(Object.entries(tools).map(([name, { description }]) => [description, name]));
+  }
+  const given = await offered(names);
+  assert.deepEqual([Object.keys(given), given.maps_show], [names, 'maps_show']);
+  for (const name of Object.values(given)) assert.match(name, /^[A-Za-z_][\w-]{0,63}$/);
+  assert.deepEqual(await offered(names.toReversed()), given);
+});
+
+test('the model gets images as images, and no other bytes', async () => {
+  const file = (mimeType) => ({ type: 'resource', resource: { uri: 'file:///a', mimeType, blob: 'AAAA' } });
+  const content = [file('image/png'), file('application/zip'), { type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }];
+  const { tools } = await createAppHost({
+    listTools: async () => ({ tools: [{ name: 'get', inputSchema: {} }] }),
+    callTool: async () => ({ content }),
+  });
+  const [image, ...others] = (await tools.get.run({}, {})).content;
+  assert.deepEqual(image, { type: 'image', data: 'AAAA', mimeType: 'image/png' });
+  assert.deepEqual(
+    others.map(({ type, text }) => [type, text.includes('AAAA')]),
+    Array(2).fill(['text', false]),
+  );
 });

@@ -55,7 +55,12 @@ export function createEffectRunner(
     perform(reducer.dispatch(action));
   }
 
-  function track(id: number, report: 'end' | 'reply', work: (signal: AbortSignal) => Promise<unknown>): void {
+  function track(
+    id: number,
+    report: 'end' | 'reply',
+    work: (signal: AbortSignal) => Promise<unknown>,
+    more?: object,
+  ): void {
     const controller = new AbortController();
     running.set(id, controller);
     work(controller.signal)
@@ -69,7 +74,7 @@ export function createEffectRunner(
       )
       .then((result) => {
         running.delete(id);
-        dispatch({ type: report, id, ...result } as Report);
+        dispatch({ type: report, id, ...result, ...more } as Report);
       });
   }
 
@@ -102,10 +107,13 @@ export function createEffectRunner(
   const toolNamed = (name: string) => options.tools?.[name] as Tool;
 
   function callTool(call: EffectOf<'runTool' | 'undoTool'>, work: typeof runTool): void {
-    track(call.id, 'reply', async (signal) => {
+    const kept = {};
+    const keepForView = (viewData: unknown) => void Object.assign(kept, { viewData });
+    const carryOut = async (signal: AbortSignal) => {
       if (beforeEffect) await awaitGoAhead(call, signal);
-      return work(toolNamed(call.name), call, { signal, toolCallId: call.toolCallId });
-    });
+      return work(toolNamed(call.name), call, { signal, toolCallId: call.toolCallId, keepForView });
+    };
+    track(call.id, 'reply', carryOut, kept);
   }
 
   const handlers: { [Type in Effect['type']]: (effect: EffectOf<Type>) => void } = {

@@ -70,6 +70,8 @@ type Validated<Value> =
 export interface ToolContext {
   signal: AbortSignal;
   toolCallId: string;
+  /** Keeps a JSON value with the call as its `viewData`, even if `run` then throws. The model never gets it. */
+  keepForView?(data: unknown): void;
 }
 
 /** Irreversible and undeclared tools always wait for approval. With `ask`, reversible ones do too. */

@@ -146,6 +146,8 @@ export interface ToolPart<Input = unknown, Output = unknown> extends Keyed {
   readonly inputText?: string;
   readonly output?: Output;
   readonly error?: string;
+  /** What a page tool gave to `keepForView`. */
+  readonly viewData?: unknown;
   readonly risk: Risk;
   readonly title?: string;
   /** The output is progress, not the result. */

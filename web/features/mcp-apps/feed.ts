@@ -1,45 +1,65 @@
-// Tells a view of its tool call, in the order that the protocol asks for.
-import type { CallToolResult } from '@modelcontextprotocol/client';
+// Tells a view of its tool call, in the order that the protocol asks for: partial arguments, then the whole ones, once,
+// then the result or the cancellation.
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { ToolPart } from '../../session/snapshot.ts';
-import { isRecord, valueText } from '../../views/dom/thread/value.ts';
+import { report } from '../../views/dom/base/slot.ts';
+import { isRecord } from '../../views/dom/thread/value.ts';
+import { resultForView } from './results.ts';
 
-export const textResult = (text: string, isError = false): CallToolResult => ({
-  content: [{ type: 'text', text }],
-  isError,
-});
+/** A backend's call looks as if it runs until its request for approval comes, which as a rule is at once. */
+const APPROVAL_WAIT_MS = 500;
 
-/** A backend may pass on an MCP result whole, or only its value. */
-function resultOf({ status, output, error = '' }: ToolPart): CallToolResult {
-  if (status === 'failed') return textResult(error, true);
-  if (!isRecord(output)) return textResult(valueText(output));
-  if (Array.isArray(output.content)) return output as CallToolResult;
-  return { ...textResult(valueText(output)), structuredContent: output };
+export interface Feed {
+  update(part: ToolPart): void;
+  close(): void;
 }
 
-/** `whole` gives the result as the server sent it, where the page made the call. */
-export function createFeed(bridge: AppBridge, whole: (toolCallId: string) => CallToolResult | undefined) {
-  let hasInput = false;
+const mayYetAsk = ({ status, risk, approval, preliminary }: ToolPart) =>
+  status === 'running' && risk !== 'read' && !approval && !preliminary;
+
+/** `restart` is called if the arguments change after the view has had them whole, which cannot be taken back. */
+export function createFeed(bridge: AppBridge, restart: () => void): Feed {
+  let latest: ToolPart;
+  let wholeInput: string | undefined;
   let ending: string | undefined;
-  return (part: ToolPart): Promise<unknown> => {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let hasWaited = false;
+
+  function endWait(): void {
+    hasWaited = true;
+    update(latest);
+  }
+
+  function tell(part: ToolPart): Promise<unknown> | undefined {
     const { status, outcomeUnknown } = part;
     const input = { arguments: isRecord(part.input) ? part.input : {} };
+    if (wholeInput !== undefined && wholeInput !== JSON.stringify(input)) return void restart();
+
+    const waits = mayYetAsk(part) && !hasWaited;
+    if (waits) timer ??= setTimeout(endWait, APPROVAL_WAIT_MS);
     // The user may yet edit the arguments of a call that waits for approval.
-    if (status === 'input_streaming' || status === 'awaiting_approval') return bridge.sendToolInputPartial(input);
+    if (waits || status === 'input_streaming' || status === 'awaiting_approval') {
+      return wholeInput === undefined && ending === undefined ? bridge.sendToolInputPartial(input) : undefined;
+    }
 
     const isCancelled = status === 'cancelled' || status === 'rejected' || outcomeUnknown;
     const sent: Promise<void>[] = [];
-    if (!hasInput && !isCancelled && status !== 'cancelling') {
-      hasInput = true;
+    if (wholeInput === undefined && !isCancelled && status !== 'cancelling') {
+      wholeInput = JSON.stringify(input);
       sent.push(bridge.sendToolInput(input));
     }
     if (ending !== status && (isCancelled || status === 'completed' || status === 'failed')) {
       ending = status;
       const reason = outcomeUnknown ? 'outcome unknown' : status;
-      sent.push(
-        isCancelled ? bridge.sendToolCancelled({ reason }) : bridge.sendToolResult(whole(part.id) ?? resultOf(part)),
-      );
+      sent.push(isCancelled ? bridge.sendToolCancelled({ reason }) : bridge.sendToolResult(resultForView(part)));
     }
     return Promise.all(sent);
-  };
+  }
+
+  function update(part: ToolPart): void {
+    latest = part;
+    tell(part)?.catch(report);
+  }
+
+  return { update, close: () => clearTimeout(timer) };
 }

@@ -5,8 +5,10 @@ import type { Tool } from '../../session/options.ts';
 import { checkedMode } from '../../session/policy.ts';
 import type { ToolPart } from '../../session/snapshot.ts';
 import type { Slot } from '../../views/dom/base/slot.ts';
+import { nameForModel } from './names.ts';
+import { contentForModel, restForView, textIn } from './results.ts';
 import type { AppHostOptions, McpClient, Server } from './server.ts';
-import { appView, textIn } from './view.ts';
+import { appView } from './view.ts';
 
 export interface AppHost {
   /** For the chat's `tools` option. */
@@ -15,18 +17,20 @@ export interface AppHost {
   tools: Record<string, Tool>;
 }
 
-function pageTool({ name, description, inputSchema }: McpTool, { client, options, results }: Server): Tool {
+function pageTool(tool: McpTool, { client, options }: Server): Tool {
+  const { name, description, inputSchema } = tool;
+  const hasView = Boolean(getToolUiResourceUri(tool));
   return {
     description,
     risk: options.risks?.[name]?.risk,
     // The server checks its own input.
     input: { '~standard': { validate: (value) => ({ value }), jsonSchema: { input: () => inputSchema } } },
-    async run(input, { signal, toolCallId }) {
+    async run(input, { signal, keepForView }) {
       const result = await client.callTool({ name, arguments: input as Record<string, unknown> }, { signal });
-      const { content, structuredContent, isError, _meta } = result;
-      if (_meta) results.set(toolCallId, result);
-      if (isError) throw new Error(textIn(content));
-      return { content, structuredContent };
+      const content = contentForModel(result, hasView);
+      if (hasView) keepForView?.(restForView(result, content));
+      if (result.isError) throw new Error(textIn(content));
+      return { content };
     },
   };
 }
@@ -34,14 +38,17 @@ function pageTool({ name, description, inputSchema }: McpTool, { client, options
 export async function createAppHost(client: McpClient, options: AppHostOptions = {}): Promise<AppHost> {
   checkedMode(options.approvalMode);
   const { tools } = await client.listTools();
-  const server: Server = { client, options, tools, results: new Map() };
+  const server: Server = { client, options, tools };
   const offered = tools.filter((tool) => !isToolVisibilityAppOnly(tool));
+  const names = offered.map(({ name }) => name);
   const views = offered.flatMap((tool) => {
     const uri = getToolUiResourceUri(tool);
-    return uri ? [[tool.name, appView(tool, uri, server)] as const] : [];
+    const view = uri && appView(tool, uri, server);
+    // A backend that makes the calls may use either name.
+    return view ? [tool.name, nameForModel(tool.name, names)].map((name) => [name, view] as const) : [];
   });
   return {
     views: Object.fromEntries(views),
-    tools: Object.fromEntries(offered.map((tool) => [tool.name, pageTool(tool, server)])),
+    tools: Object.fromEntries(offered.map((tool) => [nameForModel(tool.name, names), pageTool(tool, server)])),
   };
 }

@@ -1,12 +1,13 @@
 // The page's connection to one MCP server, which its tools and its views share.
-import type { CallToolResult, Client, Tool as McpTool } from '@modelcontextprotocol/client';
+import type { Client, Tool as McpTool } from '@modelcontextprotocol/client';
 import type { ApprovalMode, Tool } from '../../session/options.ts';
 import type { ConsentOptions } from './consent.ts';
 
-export type McpClient = Pick<Client, 'listTools' | 'readResource' | 'callTool'>;
+export type McpClient = Pick<Client, 'listTools' | 'readResource' | 'callTool'> &
+  Partial<Pick<Client, 'listResources'>>;
 
 export interface AppHostOptions extends ConsentOptions {
-  /** By tool name. What a server says of its own tools is not trusted, so one that is not listed always asks. */
+  /** By the server's name for the tool. What a server says of its own tools is not trusted, so one that is not listed always asks. */
   risks?: Record<string, Pick<Tool, 'risk'>>;
   approvalMode?: ApprovalMode;
   /** Where the app serves `sandboxPage`. Only a page with a Content Security Policy needs it. */
@@ -17,6 +18,4 @@ export interface Server {
   client: McpClient;
   options: AppHostOptions;
   tools: McpTool[];
-  /** By call id: results whose `_meta` is for the view, and not for the model. */
-  results: Map<string, CallToolResult>;
 }

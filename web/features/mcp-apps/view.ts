@@ -1,5 +1,5 @@
 // A tool's `ui://` view: its frame, and the host's side of the bridge to it.
-import type { ContentBlock, Tool as McpTool } from '@modelcontextprotocol/client';
+import type { Tool as McpTool } from '@modelcontextprotocol/client';
 import {
   AppBridge,
   isToolVisibilityModelOnly,
@@ -13,23 +13,32 @@ import type { ToolPart } from '../../session/snapshot.ts';
 import { el, withAttributes } from '../../views/dom/base/elements.ts';
 import { report, type Slot, type SlotContext } from '../../views/dom/base/slot.ts';
 import { askUser, type Request } from './consent.ts';
-import { createFeed, textResult } from './feed.ts';
+import { createFeed, type Feed } from './feed.ts';
+import { textIn, textResult } from './results.ts';
 import { policyFor, sandboxPage } from './sandbox.ts';
 import type { McpClient, Server } from './server.ts';
 
 const TEARDOWN_MS = 1000;
+const LIST_PAGES_MAX = 100;
 
 type Ask = (request: Omit<Request, 'prompt'>, signal: AbortSignal) => ReturnType<typeof askUser>;
 
-export const textIn = (content: ContentBlock[]): string =>
-  content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+/** What `resources/list` says of a view. A server need not list its views, or have a list at all. */
+async function listedMeta(client: McpClient, uri: string): Promise<unknown> {
+  for (let cursor: string | undefined, pages = 0; pages < LIST_PAGES_MAX; pages++) {
+    const page = await client.listResources?.(cursor === undefined ? undefined : { cursor }).catch(() => undefined);
+    const listed = page?.resources.find((resource) => resource.uri === uri);
+    cursor = page?.nextCursor;
+    if (listed || cursor === undefined) return listed?._meta?.ui;
+  }
+}
 
 async function readView(client: McpClient, uri: string) {
   const { contents } = await client.readResource({ uri });
   const view = contents.find(({ mimeType }) => mimeType === RESOURCE_MIME_TYPE);
   if (!view) throw new Error(`Runglass: ${uri} is not of the type ${RESOURCE_MIME_TYPE}.`);
   const decoded = (blob: string) => new TextDecoder().decode(Uint8Array.from(atob(blob), (byte) => byte.charCodeAt(0)));
-  const { csp } = (view._meta?.ui ?? {}) as McpUiResourceMeta;
+  const { csp } = (view._meta?.ui ?? (await listedMeta(client, uri)) ?? {}) as McpUiResourceMeta;
   return { html: 'text' in view ? view.text : decoded(view.blob), policy: policyFor(csp) };
 }
 
@@ -73,7 +82,7 @@ function themeOf(frame: HTMLElement): 'light' | 'dark' {
 }
 
 export function appView(tool: McpTool, uri: string, server: Server): Slot<ToolPart> {
-  const { client, options, results } = server;
+  const { client, options } = server;
   const title = tool.title ?? tool.name;
   return (host, { dispatch, showPlain }) => {
     const source = options.sandboxUrl ? { src: options.sandboxUrl } : { srcdoc: sandboxPage };
@@ -82,11 +91,23 @@ export function appView(tool: McpTool, uri: string, server: Server): Slot<ToolPa
     const ask: Ask = (request, signal) => askUser(host, { ...request, prompt }, options, signal);
     let part: ToolPart;
     let bridge: AppBridge | undefined;
-    let feed: ReturnType<typeof createFeed> | undefined;
+    let feed: Feed | undefined;
+
+    function stopFeeding(): void {
+      feed?.close();
+      feed = undefined;
+    }
+
+    /** Loading the frame again gives a new view, which hears of the call from the start. */
+    async function restart(): Promise<void> {
+      stopFeeding();
+      await bridge?.teardownResource({}, { timeout: TEARDOWN_MS }).catch(() => {});
+      for (const [name, value] of Object.entries(source)) frame.setAttribute(name, value);
+    }
 
     async function connect(): Promise<void> {
       void bridge?.close();
-      feed = undefined;
+      stopFeeding();
       const opened = createBridge(server, ask, dispatch, {
         theme: themeOf(frame),
         displayMode: 'inline',
@@ -96,8 +117,9 @@ export function appView(tool: McpTool, uri: string, server: Server): Slot<ToolPa
       opened.onsizechange = ({ height }) =>
         height !== undefined && withAttributes(frame, { height: Math.ceil(height) });
       opened.oninitialized = () => {
-        feed = createFeed(opened, (id) => results.get(id));
-        feed(part).catch(report);
+        stopFeeding();
+        feed = createFeed(opened, restart);
+        feed.update(part);
       };
       const target = frame.contentWindow as Window;
       await opened.connect(new PostMessageTransport(target, target));
@@ -107,6 +129,7 @@ export function appView(tool: McpTool, uri: string, server: Server): Slot<ToolPa
 
     /** Where the browser can move a frame without ending it, the view gets a moment to finish. */
     async function tearDown(): Promise<void> {
+      feed?.close();
       if (feed && frame.isConnected && 'moveBefore' in document.body) {
         frame.style.display = 'none';
         document.body.moveBefore(frame, null);
@@ -127,7 +150,7 @@ export function appView(tool: McpTool, uri: string, server: Server): Slot<ToolPa
     return {
       update(next) {
         part = next;
-        feed?.(part).catch(report);
+        feed?.update(part);
       },
       dispose: () => void tearDown(),
     };

@@ -14,7 +14,7 @@ interface Offer {
   /** Lets the core start the call, and says whether it did. Absent once a device has claimed it. */
   grant?(): Promise<boolean>;
   started?(): void;
-  finish?(result: Pick<CallResult, 'value' | 'error' | 'cancelled'>): void;
+  finish?(result: Pick<CallResult, 'value' | 'error' | 'cancelled' | 'viewData'>): void;
 }
 
 /** Names the lease that a device renews while it is at work on a call. */
@@ -74,14 +74,15 @@ export class DeviceCalls {
   }
 
   /** Stands in for the tool itself, and gives what the device reports. */
-  readonly carryOut = ({ signal }: ToolContext): Promise<unknown> => {
+  readonly carryOut = ({ signal, keepForView }: ToolContext): Promise<unknown> => {
     const offer = [...this.#offers.values()].find((each) => each.signal === signal);
     signal.throwIfAborted();
     if (!offer) throw new ToolCancelled();
     offer.call.taken = true;
     offer.started?.();
     return new Promise((resolve, reject) => {
-      offer.finish = ({ value, error, cancelled }) => {
+      offer.finish = ({ value, error, cancelled, viewData }) => {
+        keepForView?.(viewData);
         this.#remove(offer);
         if (error === undefined) resolve(value);
         else reject(new (cancelled ? ToolCancelled : Error)(String(error)));

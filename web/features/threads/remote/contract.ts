@@ -32,6 +32,7 @@ export interface CallResult {
   value?: unknown;
   error?: string;
   cancelled?: boolean;
+  viewData?: unknown;
 }
 
 /** By the key of each text in the last message, how long it was on the device. */

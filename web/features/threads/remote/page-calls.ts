@@ -28,13 +28,18 @@ export function createPageCalls(host: CallsHost): PageCalls {
   let atWork = 0;
 
   async function carryOut(call: DeviceCall, tool: Tool, signal: AbortSignal): Promise<object> {
+    let viewData: unknown;
+    const keepForView = (data: unknown) => {
+      viewData = data;
+    };
     try {
       if (signal.aborted) throw new ToolCancelled();
       const work = call.type === 'runTool' ? runTool : undoTool;
-      const value = await work(tool, call, { signal, toolCallId: call.toolCallId });
-      return writeAction({ type: 'reply', value }, 'runTool')[0] as object;
+      const value = await work(tool, call, { signal, toolCallId: call.toolCallId, keepForView });
+      return writeAction({ type: 'reply', value, viewData }, 'runTool')[0] as object;
     } catch (error) {
-      return { error: messageOf(error), cancelled: error instanceof ToolCancelled };
+      const cancelled = error instanceof ToolCancelled;
+      return writeAction({ type: 'reply', error: messageOf(error), cancelled, viewData }, 'runTool')[0] as object;
     }
   }
 
