@@ -41,8 +41,8 @@ async function callTool(open: Parameters<Check>[0], risk: Tool['risk']) {
   const run = (input: unknown) => inputs.push(input) && { sky: 'overcast' };
   const input = z.object({ city: z.enum(['Oslo', 'Paris']) });
   const conversation = open({ weather: { description: "Gives a city's weather.", risk, input, run } });
-  Object.assign(conversation, { forcesCall: true, tokens: 64 });
-  await conversation.session.send('What is the weather in Oslo? Call the weather tool.');
+  Object.assign(conversation, { forcesCall: true, tokens: 40 });
+  await conversation.session.send('Weather in Oslo?');
   const calls = () => conversation.answer()?.parts.filter((part) => part.type === 'tool') ?? [];
   assert.ok(calls().length > 0, `No call shows: ${JSON.stringify(conversation.session.getSnapshot().run)}`);
   return { conversation, calls, inputs };
@@ -62,7 +62,9 @@ export const CHECKS: Record<string, Check> = {
     const conversation = Object.assign(open(), { tokens: 16 });
     await conversation.session.send(STORY);
     await assertWhole(conversation);
-    assert.equal(conversation.answer()?.finishReason, 'length');
+    // Not every server says that it has cut an answer at the limit.
+    const isSaid = /reason": ?"(length|max_tokens|max_output_tokens)"/.test(conversation.exchanges[0]?.response ?? '');
+    assert.equal(conversation.answer()?.finishReason, isSaid ? 'length' : 'stop');
   },
 
   async 'Stop, then Continue'(open) {
