@@ -99,7 +99,10 @@ test('on a thread that the server keeps, it sends, approves after a reload, and 
     const [type, body] = suite.files.get(new URL(request.url).pathname) ?? [];
     return type ? new Response(body, { headers: { 'content-type': type } }) : kit.fetch(request);
   });
-  const page = await suite.open(t, new URL('/fixture#server', url).href);
+  // The server closes before the page does, which cuts off the stream that follows the thread.
+  const page = await suite.open(t, new URL('/fixture#server', url).href, {
+    expected: /Failed to load resource: net::/,
+  });
   await say(page, 'Hi');
   await article(page, 1).getByText('Answer to Hi').waitFor();
   await runIs(page, 'done');

@@ -82,7 +82,8 @@ export function toThreadMessage(message: Message, run?: Run): ThreadMessageLike 
   const content = parts.flatMap(contentOf);
   if (role === 'system')
     return { id, role, content: content.map((part) => ('text' in part ? part.text : '')).join('\n\n') };
-  if (role === 'user') return { id, role, content };
+  // A message that a server has yet to store has a key below 0. It will get another id, and must not stay as a branch.
+  if (role === 'user') return { id, role, content, metadata: { isOptimistic: message.key < 0 } };
   const type = feedback?.value === 'up' ? 'positive' : feedback?.value === 'down' ? 'negative' : undefined;
   return { id, role, content, status: statusOf(message, run), metadata: { submittedFeedback: type && { type } } };
 }
