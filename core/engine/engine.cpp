@@ -11,6 +11,7 @@
 #include "events/input_json.hpp"
 #include "store/served.hpp"
 #include "thread/actions.hpp"
+#include "thread/decisions.hpp"
 #include "thread/inquiry.hpp"
 #include "thread/invariants.hpp"
 #include "thread/memory.hpp"
@@ -149,6 +150,7 @@ void Engine::begin_input(Instant now, const char* source) {
 // Does all that follows from the input, and gives its effects. `awaited` means that a promise in the page waits for
 // `settled`, so a run at rest sends that even if the input changed nothing.
 std::string Engine::end_input(bool awaited) {
+  approve_allowed_calls(state_);
   proceed(state_);
   const bool was_live = state_.run.server_live();
   const std::uint32_t ids_before = state_.ids_made;

@@ -31,12 +31,13 @@ enum class ActionType : std::uint8_t {
   give_feedback,
   undo,
   continue_answer,
+  revoke,
   unknown
 };
 inline constexpr const char* action_type_names[] = {
-    "send",       "stop",         "retry",        "regenerate",     "edit",    "switchBranch",
-    "approve",    "reject",       "respond",      "resolveOutcome", "confirm", "dismiss",
-    "sendQueued", "removeQueued", "giveFeedback", "undo",           "continue"};
+    "send",       "stop",         "retry",        "regenerate",     "edit",     "switchBranch",
+    "approve",    "reject",       "respond",      "resolveOutcome", "confirm",  "dismiss",
+    "sendQueued", "removeQueued", "giveFeedback", "undo",           "continue", "revoke"};
 
 // The actions that `run.allowed` can name. The others depend on what they are aimed at.
 inline constexpr ActionType listed_actions[] = {ActionType::send,    ActionType::stop,
@@ -84,6 +85,7 @@ struct Approve {
   std::string call_id;
   Json input;  // Absent unless the user edited the arguments. JavaScript may have rounded its numbers.
   std::optional<std::string> input_text;  // The same as JSON text, with every digit.
+  bool for_conversation = false;          // Later calls of the tool are approved too.
 };
 struct Reject {
   std::string call_id;
@@ -119,6 +121,10 @@ struct Undo {
 };
 // Asks for an answer to the history as it stands. If that ends with an answer, the response adds to it.
 struct Continue {};
+// Takes back an approval that was given for the conversation.
+struct Revoke {
+  std::string name;
+};
 // Something that the page sent and that is no action.
 struct Unusable {
   std::string type;
@@ -131,7 +137,7 @@ using Action =
     std::variant<action::Send, action::Stop, action::Retry, action::Regenerate, action::Edit, action::SwitchBranch,
                  action::Approve, action::Reject, action::Respond, action::ResolveOutcome, action::Confirm,
                  action::Dismiss, action::SendQueued, action::RemoveQueued, action::GiveFeedback, action::Undo,
-                 action::Continue, action::Unusable>;
+                 action::Continue, action::Revoke, action::Unusable>;
 static_assert(std::variant_size_v<Action> == std::size(action_type_names) + 1);
 
 inline ActionType type_of(const Action& action) { return static_cast<ActionType>(action.index()); }

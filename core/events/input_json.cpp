@@ -82,7 +82,8 @@ Action read_action(const Json& json) {
     case ActionType::regenerate: return action::Regenerate{string_if_any(json, "messageId"), json["body"]};
     case ActionType::edit: return read_edit(json);
     case ActionType::switch_branch: return action::SwitchBranch{message_id};
-    case ActionType::approve: return action::Approve{call_id, json["input"], text_if_any(json, "inputText")};
+    case ActionType::approve:
+      return action::Approve{call_id, json["input"], text_if_any(json, "inputText"), json["forConversation"].is_true()};
     case ActionType::reject: return action::Reject{call_id, text_at(json, "reason")};
     case ActionType::respond:
       return action::Respond{call_id, json["output"], string_if_any(json, "error"), json["unasked"].is_true()};
@@ -98,6 +99,7 @@ Action read_action(const Json& json) {
     }
     case ActionType::undo: return action::Undo{call_id};
     case ActionType::continue_answer: return action::Continue{};
+    case ActionType::revoke: return action::Revoke{text_at(json, "name")};
     case ActionType::unknown: break;
   }
   return action::Unusable{type, "there is no such action"};

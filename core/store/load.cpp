@@ -128,7 +128,12 @@ const char* Archive::make_node(Tree& tree, const Json& record) {
 }
 
 const char* Archive::load_part(State& state, Part& part, const Json& record) {
-  if (record["removed"].is_true()) return nullptr;
+  if (record["removed"].is_true()) {
+    Fields fields(record);
+    list_times(fields, part);
+    state.tree.touch_content(part);
+    return fields.fault();
+  }
   if (record["type"].present()) {
     if (const char* fault = read_fields<Node>(record, part)) return fault;
     part.opaque.share_text_with(part.fields);

@@ -10,6 +10,7 @@ namespace {
 constexpr const char* asker_names[] = {"", "page", "server"};
 constexpr const char* decision_names[] = {"", "approved", "rejected", "answered", "withdrawn"};
 constexpr const char* delivery_names[] = {"", "posted", "received"};
+constexpr const char* allowance_names[] = {"", "used", "passedOver"};
 constexpr const char* request_names[] = {"", "message", "edit", "regenerate", "continuation", "retry"};
 constexpr const char* standing_names[] = {"", "owed", "unaccountable", "waived"};
 
@@ -36,6 +37,7 @@ void list_approval(Fields& field, Approval& approval) {
   field("asker", approval.asker, asker_names);
   field("decision", approval.decision, decision_names);
   field("delivery", approval.delivery, delivery_names);
+  field("allowance", approval.allowance, allowance_names);
   field("approvalId", approval.id);
   field("editable", approval.editable);
   field("edited", approval.edited);
@@ -97,6 +99,7 @@ void list_part(Fields& field, Part& part) {
   field("response", part.response);
   field("fields", part.fields);
   field("opaque", part.opaque);
+  list_times(field, part);
   field("open", part.open);
   field("cutOff", part.cut_off);
   field("unsettled", part.unsettled);
@@ -116,10 +119,18 @@ void list_message(Fields& field, Message& message) {
   field("usd", message.usage.usd);
   field("steps", message.steps);
   field("incomplete", message.incomplete);
+  field("createdAt", message.created_at);
+  field("stopConfirmed", message.stop_confirmed);
+  field("error", message.error, Json::Kind::object);
   field("feedback", message.feedback);
 }
 
 }  // namespace
+
+void list_times(Fields& field, Part& part) {
+  field("startedAt", part.started_at);
+  field("endedAt", part.ended_at);
+}
 
 void list_fields(Fields& field, Node& node) {
   if (node.is_message) return list_message(field, static_cast<Message&>(node));
@@ -147,6 +158,7 @@ void list_fields(Fields& field, State& state) {
   field("connection", state.connection, connection_status_names);
   field("response", state.responses);
   field("unseenCalls", run.unseen_calls, Json::Kind::array);
+  field("allowedTools", state.allowed_tools, Json::Kind::object);
   // It is stored as the page's clock has it.
   Instant retry_at = state.retry_at == 0 ? 0 : state.retry_at - state.clock_set_back;
   field("retryAt", retry_at);

@@ -26,9 +26,12 @@ Json describe(const State& state, Node& node) {
     link(field, "parent", static_cast<Message&>(node).parent);
     for (const Part* part : node.parts) record.ensure("parts", Json::Kind::array).push(Json::of_number(part->key));
   } else {
-    const auto& part = static_cast<Part&>(node);
+    auto& part = static_cast<Part&>(node);
     record.set("type", name_of(part.kind));
-    if (!is_placed(part)) return std::move(record.set_bool("removed", true));
+    if (!is_placed(part)) {
+      list_times(field, part);
+      return std::move(record.set_bool("removed", true));
+    }
     link(field, "subagent", part.subagent);
     record.set_if_true("inputIsText", part.call && part.call->input.is_text());
     record.set_if_true("question", std::ranges::find(state.questions, &part) != state.questions.end());

@@ -56,14 +56,14 @@ void hold_unseen_text(State& state, const Json& shown) {
 void equip(State& state, const storage::Equip& step) {
   Json tools = Json::object();
   for (const Json& tool : step.page) {
-    Json taken = tool.pick({"description", "parameters", "runs", "undoes"});
+    Json taken = tool.pick({"description", "parameters", "runs", "undoes", "allowable"});
     // A device can run its own tool whatever the tier, so its word is taken for those alone.
     if (tool["runs"].is_true()) taken.set("risk", tool["risk"]);
     tools.put(tool.key(), std::move(taken));
   }
   for (const Json& tool : step.server) {
     const Json& offered = tools.member(tool.key());
-    Json taken = tool["executes"].is_true() ? offered.pick({"undoes"}) : offered;
+    Json taken = tool["executes"].is_true() ? offered.pick({"undoes", "allowable"}) : offered;
     tools.put(tool.key(), std::move(taken.set("risk", tool["risk"])));
   }
   state.config.tools = std::move(tools);
@@ -81,7 +81,8 @@ void relay(State& state, const storage::Relay& step) {
   Message* const seen = state.tree.message_at(step.seen);
   Message& leaf = state.tree.leaf();
   const Message* const answer = state.run.answer;
-  const bool goes_back = type_of(action) == ActionType::regenerate || type_of(action) == ActionType::edit;
+  const bool goes_back = type_of(action) == ActionType::regenerate || type_of(action) == ActionType::edit ||
+                         type_of(action) == ActionType::retry;
   const bool moves = goes_back && seen != nullptr && !leads_to(*seen, &leaf);
   if (moves) state.tree.show(*seen);
   // A confirmation is answered later, when the last message may be another.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "thread/allowances.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/confirmation.hpp"
@@ -24,7 +25,9 @@ namespace {
 // was done, or null. `confirmed` is the question that the user has just answered with yes.
 
 const char* attempt(State& state, const action::Retry& /*retry*/, const Confirmation* confirmed = nullptr) {
-  if (may_retry(state, confirmed)) continue_turn(state, RequestKind::retry);
+  if (!may_retry(state, confirmed)) return nullptr;
+  if (Message* const left = left_answer(state)) return_to(state, *left);
+  continue_turn(state, RequestKind::retry);
   return nullptr;
 }
 
@@ -71,6 +74,7 @@ const char* attempt(State& state, const action::RemoveQueued& action) { return t
 const char* attempt(State& state, const action::GiveFeedback& action) { return give_feedback(state, action); }
 const char* attempt(State& state, const action::Undo& action) { return start_undo(state, action.call_id); }
 const char* attempt(State& state, const action::Continue& /*action*/) { return continue_answer(state); }
+const char* attempt(State& state, const action::Revoke& action) { return revoke(state, action.name); }
 const char* attempt(State& /*state*/, const action::Unusable& action) { return action.reason.c_str(); }
 
 void on_call_reply(State& state, Part& part, const report::Reply& reply) {
@@ -91,6 +95,11 @@ bool is_allowed(const State& state, ActionType type) {
   switch (type) {
     case ActionType::stop: return is_active(run.status);
     case ActionType::retry:
+      if (const Message* const left = left_answer(state)) {
+        // A server that keeps the thread would go on with its own latest branch.
+        return outcomes_known && !state.config.server_keeps_thread &&
+               (left->status == MessageStatus::interrupted || left->error["recoverable"].is_true());
+      }
       return (outcomes_known || only_lacks_credentials(state)) &&
              (run.status == RunStatus::interrupted || run.error["recoverable"].is_true());
     case ActionType::regenerate: return has_messages && !is_working(run) && outcomes_known;
@@ -108,6 +117,7 @@ bool is_allowed(const State& state, ActionType type) {
     case ActionType::remove_queued:
     case ActionType::give_feedback:
     case ActionType::undo:
+    case ActionType::revoke:
     case ActionType::unknown: break;
   }
   return true;

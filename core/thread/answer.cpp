@@ -14,6 +14,7 @@ Message& revised_answer(State& state) {
 Message& add_answer(State& state, Message& parent) {
   state.run.answer = &state.tree.add_message(parent, Role::assistant, make_id(state));
   state.run.answer->status = is_active(state.run.status) ? MessageStatus::streaming : MessageStatus::done;
+  state.run.answer->created_at = time_stamp(state);
   return *state.run.answer;
 }
 

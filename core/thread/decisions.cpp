@@ -4,6 +4,7 @@
 
 #include "base/json_numbers.hpp"
 #include "base/json_parse.hpp"
+#include "thread/allowances.hpp"
 #include "thread/approvals.hpp"
 #include "thread/calls.hpp"
 #include "thread/progress.hpp"
@@ -41,6 +42,11 @@ void decide(State& state, Part& part, Decision decision) {
   show_progress(state);
 }
 
+void grant(State& state, Part& part) {
+  part.call->ready = part.call->approval.asker == Approval::Asker::page;
+  decide(state, part, Decision::approved);
+}
+
 void turn_down(State& state, Part& part, std::string_view reason) {
   const bool is_question = part.call->status == ToolStatus::awaiting_input;
   part.call->approval.reason = reason;
@@ -61,6 +67,7 @@ const char* approve(State& state, const action::Approve& action) {
   const Json input = action.input_text ? parse_json(*action.input_text, state.config.limits.json_depth) : action.input;
   if (action.input_text && !input.present()) return "`inputText` is not valid JSON";
   ToolCall& call = *part->call;
+  if (action.for_conversation && !can_allow(state, call)) return "that tool cannot be allowed for the conversation";
   if (is_edit(input, call.input.value(), action.input_text.has_value())) {
     if (!call.approval.editable) {
       // The original must not run, so it is declined, and the model is asked for the change.
@@ -72,9 +79,19 @@ const char* approve(State& state, const action::Approve& action) {
     complete_input(state, *part, input);
     call.approval.edited = true;
   }
-  call.ready = call.approval.asker == Approval::Asker::page;
-  decide(state, *part, Decision::approved);
+  if (action.for_conversation) allow(state, call);
+  grant(state, *part);
   return nullptr;
+}
+
+void approve_allowed_calls(State& state) {
+  while (Part* const part = next_allowed_call(state)) {
+    // Only the user's own decision begins the count anew. A run that stays live has no continuations to count.
+    const std::uint32_t steps = state.run.automatic_steps + (state.config.live_approvals ? 1 : 0);
+    state.source = "allowance";
+    grant(state, *part);
+    state.run.automatic_steps = steps;
+  }
 }
 
 const char* reject(State& state, const action::Reject& action) {

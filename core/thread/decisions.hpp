@@ -11,4 +11,7 @@ const char* reject(State& state, const action::Reject& action);
 const char* respond(State& state, const action::Respond& action);
 const char* resolve_outcome(State& state, const action::ResolveOutcome& action);
 
+// Answers each waiting call that the user's standing approval covers.
+void approve_allowed_calls(State& state);
+
 }  // namespace runglass

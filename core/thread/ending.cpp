@@ -43,9 +43,16 @@ void stop_listening(State& state) {
   state.hang_up = true;
 }
 
+// A server that keeps the thread lists no calls when it stops, so the page may have missed one.
+void note_stop_on_answer(State& state) {
+  if (state.run.answer == nullptr) return;
+  state.run.answer->stop_confirmed = state.run.stop == StopStatus::confirmed && !state.config.server_keeps_thread;
+}
+
 void confirm_stop(State& state) {
   state.run.note_server_done();
   if (state.run.stop != StopStatus::none) state.run.stop = StopStatus::confirmed;
+  note_stop_on_answer(state);
 }
 
 Part* last_shown_part(const Message& message) {
@@ -119,6 +126,7 @@ void stop_run(State& state) {
   } else {
     run.stop = state.can_cancel ? StopStatus::requested : StopStatus::unconfirmed;
   }
+  note_stop_on_answer(state);
   // Aborting the fetch would close the channel on which the server says what happened.
   if (run.stop == StopStatus::requested && !nothing_heard) {
     run.listen_until = state.now + cancel_timeout;
@@ -142,6 +150,7 @@ void fail_run(State& state, const Failure& failure) {
     state.retry_at = failure.retry_at;
     run.error.set_number("retryAt", failure.retry_at - state.clock_set_back);
   }
+  if (run.answer != nullptr) run.answer->error = run.error;
   // A run that can be resumed is left alive, as a reload may yet find it.
   if (!run.cancel_sent && (!state.can_resume || !failure.recoverable)) cancel_if_live(state);
   end_run(state, MessageStatus::error);

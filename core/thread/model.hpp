@@ -37,10 +37,13 @@ struct Approval {
   // Withdrawn: closed with no answer, by a new message, a stop or its expiry.
   enum class Decision : std::uint8_t { none, approved, rejected, answered, withdrawn };
   enum class Delivery : std::uint8_t { unsent, posted, received };
+  // What the user's standing approval of the tool did for this call.
+  enum class Allowance : std::uint8_t { none, used, passed_over };
 
   Asker asker = Asker::nobody;
   Decision decision = Decision::none;
   Delivery delivery = Delivery::unsent;
+  Allowance allowance = Allowance::none;
   bool editable = false;
   bool edited = false;  // The call's input is the user's.
   bool expired = false;
@@ -144,6 +147,9 @@ struct Part : Node {
   Json fields;                 // What the snapshot shows besides text and call.
   Json opaque;
   PatchLog data_log;
+  // Of a call or of reasoning, on the page's clock. Zero where it is not known, as in history.
+  Instant started_at = 0;
+  Instant ended_at = 0;
 
   std::string text;
   std::string held;  // Text that came after Stop. It shows only if the run turns out to have finished.
@@ -176,6 +182,9 @@ struct Message : Node {
   std::uint32_t steps = 0;
   std::size_t text_size = 0;
   bool incomplete = false;
+  bool stop_confirmed = false;  // A Stop ended it, and nothing can have gone on unseen after that.
+  Instant created_at = 0;       // On the page's clock. Zero for history, which does not say.
+  Json error;                   // Why it broke off. The run forgets that once another branch is shown.
   Json feedback;
   EffectId feedback_effect = 0;
 

@@ -87,6 +87,7 @@ Part& add_part(State& state, PartKind kind, std::string_view id, const Place& pl
       state.tree.add_part(message, kind, id, subagent != nullptr && subagent->message == &message ? subagent : nullptr);
   part.origin = place.message_id;
   part.response = state.responses;
+  if (kind == PartKind::tool || kind == PartKind::reasoning) part.started_at = time_stamp(state);
   if (state.run.status == RunStatus::done) {
     advance(state, RunTrigger::reopened);
     set_status(state, answer(state), MessageStatus::streaming);

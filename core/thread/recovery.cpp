@@ -40,6 +40,7 @@ void stop_imported_run(State& state) {
   if (is_active(state.run.status)) stop_run(state);
   for (UnsettledRun& run : state.unsettled) run.cancel_wanted = false;
   state.confirmation.reset();
+  state.allowed_tools = {};  // A file may come from anyone, and cannot approve for this user.
   for (Part* part : open_calls(state)) {
     cut_call(state, *part);
     part->call->ready = false;

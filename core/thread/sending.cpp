@@ -56,6 +56,7 @@ void add_text(State& state, Message& message, std::string_view text, Json fields
 template <typename Written>
 Message& add_user_message(State& state, Message& parent, const Written& written) {
   Message& message = state.tree.add_message(parent, Role::user, make_id(state));
+  message.created_at = time_stamp(state);
   const Json& files = written.files;
   std::size_t placed = 0;
   const auto add_file = [&] { state.tree.add_part(message, PartKind::file, {}).fields = files.at(placed++); };

@@ -37,6 +37,7 @@ bool advance(State& state, Part& call, ToolTrigger trigger) {
   const ToolStatus from = call.call->status;
   const ToolStatus to = call.call->status = next_status(from, trigger);
   if (to != from) {
+    if (call.started_at != 0) call.ended_at = is_open(to) ? 0 : time_stamp(state);
     --state.calls_in[static_cast<std::size_t>(from)];
     ++state.calls_in[static_cast<std::size_t>(to)];
     state.transitions.push_back(

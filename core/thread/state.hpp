@@ -157,6 +157,7 @@ struct State {
   Revision queue_revised = 1;  // When an entry last changed or left.
   Revision queue_grown = 0;    // When one was last added, which a view can send by itself.
   std::optional<Confirmation> confirmation;
+  Json allowed_tools;  // True by the name of each tool that the user has allowed for this conversation.
   Json diagnostics = Json::array();
   PatchLog diagnostics_log;  // Patches to the latest diagnostics, which are all that a view shows.
 
@@ -185,6 +186,8 @@ struct State {
 
 // The time on the page's clock, which dates from and for the outside are compared with.
 inline Instant wall_clock(const State& state) { return state.now - state.clock_set_back; }
+// The time to note for what happens now. History that is being read happened at some other time.
+inline Instant time_stamp(const State& state) { return state.importing ? 0 : wall_clock(state); }
 void set_time(State& state, Instant page_clock);
 
 // Each logs the change, and says whether the status is now the trigger's.

@@ -100,6 +100,7 @@ void apply(State& state, const TextEnded& event) {
     return;
   }
   part->open = false;
+  if (part->started_at != 0) part->ended_at = time_stamp(state);
   // A server closes what is open when it stops or fails, which does not make the text whole.
   part->cut_off = part->cut_off || event.cut_off;
   part->unsettled = part->unsettled || event.unsettled;

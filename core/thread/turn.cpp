@@ -54,6 +54,8 @@ void continue_turn(State& state, RequestKind kind) {
     run.listen_until = never;
     run.error = {};
     answer(state).finish_reason.clear();
+    run.answer->error = {};
+    run.answer->stop_confirmed = false;
     run.automatic_steps = run.corrections = 0;
   }
   if (!run.responding()) ++state.responses;
@@ -106,6 +108,20 @@ void leave_run(State& state) {
   if (!state.run.cancel_sent) cancel_if_live(state);
   advance(state, RunTrigger::branch_switched);
   reset_run(state);
+}
+
+Message* left_answer(const State& state) {
+  const Run& run = state.run;
+  Message& leaf = state.tree.leaf();
+  // A regeneration that brought nothing shows the answer that it was to replace, and is still the run in hand.
+  const bool stands_in = run.answer != nullptr && !is_shown(*run.answer) && run.answer->parent == leaf.parent;
+  if (is_active(run.status) || &leaf == run.answer || stands_in || leaf.created_at == 0) return nullptr;
+  return leaf.status == MessageStatus::error || leaf.status == MessageStatus::interrupted ? &leaf : nullptr;
+}
+
+void return_to(State& state, Message& left) {
+  leave_run(state);
+  state.run.answer = &left;
 }
 
 void await_response(Run& run) {

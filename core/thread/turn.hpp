@@ -18,6 +18,10 @@ void rejoin_lost_run(State& state);
 
 // The run's answer is no longer on the shown branch.
 void leave_run(State& state);
+// The unfinished answer that the shown branch ends with, if the run in hand is another branch's. Else null.
+Message* left_answer(const State& state);
+// Makes that answer the run's again, ahead of a retry.
+void return_to(State& state, Message& left);
 
 // From here on the server is taken to be at work.
 void await_response(Run& run);

@@ -8,9 +8,12 @@
 #include "base/text.hpp"
 #include "base/url_policy.hpp"
 #include "thread/actions.hpp"
+#include "thread/allowances.hpp"
 #include "thread/approvals.hpp"
 #include "thread/feedback.hpp"
 #include "thread/page_tools.hpp"
+#include "thread/turn.hpp"
+#include "view/stop_outcome.hpp"
 #include "wire/ai_sdk/tool_part.hpp"
 
 namespace runglass {
@@ -38,13 +41,19 @@ bool found_nothing(const ToolCall& call) {
   return output.is_object() && std::ranges::any_of(output, is_empty_list) && std::ranges::all_of(output, says_nothing);
 }
 
-Json describe_approval(const Approval& approval) {
+Json describe_approval(const State& state, const ToolCall& call) {
+  const Approval& approval = call.approval;
   Json described = approval.details;
   described.set_bool("editable", approval.editable).set_if_any("reason", approval.reason);
   described.set("requestedInput", approval.requested_input).set_if_true("expired", approval.expired);
   if (approval.decision == Approval::Decision::approved) described.set("decision", "approved");
   if (approval.decision == Approval::Decision::rejected) described.set("decision", "rejected");
   if (approval.expires_at != never) described.set_number("expiresAt", approval.expires_at);
+  described.set_if_true("byAllowance", approval.allowance == Approval::Allowance::used);
+  if (!is_undecided(call)) return described;
+  described.set_if_true("asksAgain", approval.allowance == Approval::Allowance::passed_over);
+  described.set_if_true("allowable", can_allow(state, call) && !state.allowed_tools.member(call.name).is_true());
+  described.set("inputSchema", state.config.tools.member(call.name)["parameters"]);
   return described;
 }
 
@@ -56,6 +65,7 @@ const char* look_of(const ToolCall& call) {
   if (call.undo == Undo::done) return "undone";
   if (call.outcome_unknown()) return "unknown";
   if (found_nothing(call)) return "empty";
+  if (call.status == ToolStatus::rejected && call.approval.requested_input.present()) return "replaced";
   if (call.approval.expired && !decided) return "expired";
   if (call.status != ToolStatus::awaiting_approval || !decided) return "";
   // Until the server has taken a denial, another device may yet have approved the call.
@@ -68,7 +78,20 @@ const Part* starting_call(const State& state, const Part& subagent) {
   return call != nullptr && call->message == subagent.message && call->subagent == subagent.subagent ? call : nullptr;
 }
 
-void describe_call(const ToolCall& call, Json& described) {
+// Whether the call is routine, so that a view may fold it into one line with its neighbours.
+bool folds(const State& state, const ToolCall& call) {
+  const bool goes_well = call.status == ToolStatus::input_streaming || call.status == ToolStatus::running ||
+                         call.status == ToolStatus::completed;
+  const bool involves_user = call.approval.asker != Approval::Asker::nobody ||
+                             call.approval.decision != Approval::Decision::none || call.resolved_by_user() ||
+                             call.undo != Undo::none || can_undo(state, call);
+  return goes_well && call.risk != Risk::irreversible && !involves_user;
+}
+
+void describe_call(const State& state, const ToolCall& call, Json& described) {
+  const Json& declared = state.config.tools.member(call.name);
+  described.set_if_any("title", declared.string("title")).set("labels", declared["labels"]);
+  described.set_if_true("folds", folds(state, call));
   described.set("id", call.shown_id).set("name", call.name).set("status", name_of(call.status));
   described.set("risk", name_of(call.risk)).set("output", call.output).set_if_any("error", call.error);
   described.set_if_true("preliminary", call.preliminary).set_if_true("empty", found_nothing(call));
@@ -80,8 +103,23 @@ void describe_call(const ToolCall& call, Json& described) {
     described.set("inputText", call.input.value().dump());
   }
   if (call.approval.asker != Approval::Asker::nobody || !call.approval.reason.empty()) {
-    described.set("approval", describe_approval(call.approval));
+    described.set("approval", describe_approval(state, call));
   }
+}
+
+// The page's title for the call's tool, or else the stream's. Empty if it has neither.
+std::string_view title_of(const State& state, const Part* part) {
+  if (part == nullptr) return {};
+  const std::string_view declared = state.config.tools.member(part->call->name).string("title");
+  return declared.empty() ? part->fields.string("title") : declared;
+}
+
+Json with_titles(const State& state, Json calls) {
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    Json& call = calls.edit(index);
+    call.set_if_any("title", title_of(state, state.tree.find_shown_call(call.string("id"))));
+  }
+  return calls;
 }
 
 Json describe_blocker(const State& state) {
@@ -91,7 +129,7 @@ Json describe_blocker(const State& state) {
     const ToolCall& call = *part->call;
     if (!is_undecided(call)) continue;
     blocker.set("type", call.status == ToolStatus::awaiting_approval ? "approval" : "input");
-    blocker.set("toolCallId", call.shown_id).set("name", call.name);
+    blocker.set("toolCallId", call.shown_id).set("name", call.name).set_if_any("title", title_of(state, part));
     break;
   }
   return blocker;
@@ -130,10 +168,17 @@ Json describe_run(const State& state) {
   described.set("status", name_of(run.status)).set("allowed", std::move(allowed)).set_bool("working", is_working(run));
   described.set_if_any("id", run.id).set_if_any("stop", name_of(run.stop)).set("error", run.error);
   described.set("blocker", describe_blocker(state)).merge(run.details, false);
+  for (const Json& tool : state.allowed_tools) {
+    Json& shown = described.ensure("allowedTools", Json::Kind::array).add(Json::Kind::object).set("name", tool.key());
+    shown.set_if_any("title", state.config.tools.member(tool.key()).string("title"));
+  }
+  if (const Message* left = left_answer(state); left != nullptr && left->status == MessageStatus::error)
+    described.set("branchError", left->error);
+  if (run.answer != nullptr && !is_shown(*run.answer)) described.set("stopOutcome", describe_stop(state, *run.answer));
   if (const auto& question = state.confirmation) {
     Json& shown = described.ensure("confirmation", Json::Kind::object).set("action", name_of(question->type()));
     shown.set("messageId", question->message_id)
-        .set("tools", question->calls)
+        .set("tools", with_titles(state, question->calls))
         .set_if_true("unsettled", question->unsettled);
   }
   return described;
@@ -144,6 +189,8 @@ Json describe_message(const State& state, const Message& message) {
   described.set("id", message.id).set("role", name_of(message.role)).set("status", name_of(message.status));
   described.set_if_any("traceId", message.trace_id).set("metadata", message.metadata);
   described.set_if_any("finishReason", message.finish_reason).set_if_true("incomplete", message.incomplete);
+  if (message.created_at != 0) described.set_number("createdAt", message.created_at);
+  described.set("stopOutcome", describe_stop(state, message));
   if (takes_feedback(state, message)) described.ensure("feedback", Json::Kind::object).merge(message.feedback, false);
 
   if (state.config.wire_fields) described.set("wire", describe_wire(message, nullptr));
@@ -171,7 +218,7 @@ Json describe_part(const State& state, const Part& part) {
   if (state.config.wire_fields) described.set("wire", describe_wire(*part.message, &part));
   described.set("type", name_of(part.kind));
   if (part.call) {
-    describe_call(*part.call, described);
+    describe_call(state, *part.call, described);
     described.set_if_any("undo", undo_names[static_cast<std::size_t>(part.call->undo)]);
     described.set_if_true("undoable", can_undo(state, *part.call));
   } else if (is_prose(part.kind)) {

@@ -1,11 +1,13 @@
 #include "view/view.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/json_patch.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "view/describe.hpp"
+#include "view/stop_outcome.hpp"
 
 namespace runglass {
 namespace {
@@ -45,6 +47,8 @@ std::string View::pull(State& state, const Drain& drain) {
   };
   write_fields(state);
   each_changed([&](const Node& node) { write_node(state, node); });
+  write_step_times(tree);
+  if (state.run_revised > revision_) write_stop_outcomes(state);
   // Lists come last, so that every node in them is known.
   each_changed([&](const Node& node) {
     if (node.parts_revised > revision_) write_children(node.key, shown_parts(node));
@@ -137,9 +141,46 @@ void View::write_node(const State& state, const Node& node) {
   } else if (part != nullptr) {
     write_patch(node.key, "data", part->data_log.patch_after(revision_));
   }
-  if (part == nullptr) return;
+  if (part == nullptr) {
+    const auto& message = static_cast<const Message&>(node);
+    if (node.fields_revised > revision_ && message.status == MessageStatus::interrupted)
+      stop_outcomes_[node.key] = describe_stop(state, message);
+    return;
+  }
   if (is_prose(part->kind)) write_text(*part);
   if (part->call) write_input(*part);
+}
+
+// The outcome of a Stop follows from the message's calls and from the run, which change without the message.
+void View::write_stop_outcomes(const State& state) {
+  for (auto& [key, told] : stop_outcomes_) {
+    const Message* const message = state.tree.message_at(key);
+    if (message == nullptr) continue;
+    Json outcome = describe_stop(state, *message);
+    if (!outcome.present() || outcome == told) continue;
+    told = std::move(outcome);
+    begin("node", key);
+    describe_message(state, *message).write(out_);
+  }
+}
+
+// Times stand apart from the parts, so that the same bytes give the same parts whenever they arrive. Those of a part
+// that was taken out stay, so that every reader has the same table.
+void View::write_step_times(const Tree& tree) {
+  Json patch = Json::array();
+  for (const Node* node = tree.last_revised(); node != nullptr && node->revised > revision_;
+       node = node->revised_before) {
+    if (node->is_message || node->key == thread_key) continue;
+    const auto& part = static_cast<const Part&>(*node);
+    const Instant latest = std::max(part.started_at, part.ended_at);
+    if (part.started_at == 0 || std::exchange(seen(part.key).latest_time, latest) == latest) continue;
+    Json& operation = patch.add(Json::Kind::object);
+    operation.set("op", "add").set("path", concat({"/", std::to_string(part.key)}));
+    operation.ensure("value", Json::Kind::array).push(Json::of_number(part.started_at)).push(Json::of_number(latest));
+  }
+  if (patch.size() == 0) return;
+  if (!std::exchange(has_step_times_, true)) write_field("stepTimes", Json::object());
+  write_patch(thread_key, "stepTimes", patch.dump());
 }
 
 void View::write_text(const Part& part) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ class View {
     bool known = false;
     std::uint32_t rewrites = 0;
     std::size_t text_size = 0;
+    Instant latest_time = 0;
     GrowthCursor input;
     std::vector<std::uint32_t> children;
   };
@@ -36,6 +38,8 @@ class View {
   void write_queue(const State& state);
   void write_fields(const State& state);
   void write_node(const State& state, const Node& node);
+  void write_stop_outcomes(const State& state);
+  void write_step_times(const Tree& tree);
   void write_text(const Part& part);
   void write_input(const Part& part);
   void write_children(Key parent, std::vector<std::uint32_t> keys);
@@ -43,7 +47,10 @@ class View {
   Revision revision_ = 0;
   std::vector<Seen> seen_;  // Indexed by the node's key.
   Json run_;
+  // What the reader has been told of each answer that a Stop ended.
+  std::map<Key, Json> stop_outcomes_;
   std::size_t queued_ = 0;
+  bool has_step_times_ = false;
   ConnectionStatus connection_ = ConnectionStatus::idle;
   // These three serve one pull.
   Buffer out_;

@@ -111,7 +111,7 @@ test('the form shows what is hidden, and an edit keeps the other fields to the d
   await shows(card, 'Scroll to read all of: body');
   await screenshot(page, 'approval-form');
   await assertAccessible(page);
-  await button(card, 'Send').click();
+  await button(card, 'Send email').click();
   assert.deepEqual(await page.evaluate('actions'), [
     { type: 'approve', toolCallId: 'c', inputText: json.replace('ada', 'bob') },
   ]);
@@ -121,7 +121,7 @@ test('a number that the user types is posted digit for digit', async (t) => {
   const { page, card } = await ask(t, 'dom', { id: 1 });
   await button(card, 'Edit').click();
   await page.getByRole('textbox', { name: 'id' }).fill('9007199254740993');
-  await button(card, 'Send').click();
+  await button(card, 'Send email').click();
   await becomes(() => page.evaluate(() => posted[1]?.includes('9007199254740993')), true);
 });
 

@@ -47,7 +47,7 @@ const endings = {
     act: stopEmail,
     run: 'interrupted',
     cards: ['send_email completed'],
-    shows: 'Interrupted',
+    shows: 'Stopped. “Send email” had already gone through.',
     sent: 1,
   },
   'stop-unsent': {
@@ -55,7 +55,7 @@ const endings = {
     act: stopEmail,
     run: 'interrupted',
     cards: ['send_email cancelled'],
-    shows: 'Interrupted',
+    shows: 'Stopped before anything happened. “Send email” did not run.',
   },
   declined: {
     act: (page) => button(approval(page), 'Cancel').click(),
@@ -77,7 +77,7 @@ const endings = {
     shows: 'Give every bug an owner',
   },
   'full-flow': {
-    act: (page) => button(approval(page), 'Send').click(),
+    act: (page) => button(approval(page), 'Send email').click(),
     cards: ['search_notes completed', 'save_draft completed', 'send_email completed'],
     shows: 'Sent to team@example.com',
     sent: 1,
@@ -180,7 +180,9 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
   await page.keyboard.press('Enter');
   await tabTo(button(approval(page), 'Edit'), 'Shift+Tab');
 
-  const boxes = await Promise.all(['Send', 'Edit', 'Cancel'].map((name) => button(approval(page), name).boundingBox()));
+  const boxes = await Promise.all(
+    ['Send email', 'Edit', 'Cancel'].map((name) => button(approval(page), name).boundingBox()),
+  );
   assert.equal(new Set(boxes.map(({ width, height }) => `${Math.round(width)}x${height}`)).size, 1);
   assert.ok(boxes[0].y < (await composer(page).boundingBox()).y);
   await shows(approval(page), /team@example.com.*Launch update.*legal review of pricing/s);
@@ -192,7 +194,7 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
   await page.keyboard.press('ControlOrMeta+A');
   await page.keyboard.insertText('leads@example.com');
   await assertAccessible(page);
-  await tabTo(button(approval(page), 'Send'));
+  await tabTo(button(approval(page), 'Send email'));
   await page.keyboard.press('Enter');
   await runIs(page, 'done');
   await hasFocus(composer(page));

@@ -18,7 +18,7 @@ test('attributes alone run the email flow, themed by a variable and a part', asy
     element.setAttribute('protocol', 'ag-ui');
   });
   await say(page, 'Go');
-  await button(page.locator('.rg-approval'), 'Send').click();
+  await button(page.locator('.rg-approval'), 'Send email').click();
   await runIs(page, 'done');
   await hasFocus(composer(page));
   assert.ok('forwardedProps' in suite.backend.requests.at(-1).body);

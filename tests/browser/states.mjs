@@ -80,6 +80,13 @@ export const states = [
     'No results',
     'Try a broader search',
   ],
+  [
+    done(call({ status: 'rejected', look: 'replaced', approval: { requestedInput: {} } })),
+    'Replaced by your edit',
+    'you review its new request',
+  ],
+  [failed({ code: 'network_error', message: 'The request failed: Failed to fetch' }), 'Check your connection.'],
+  [failed({ code: 'step_limit', message: 'limits.automaticSteps' }), 'after many steps in a row'],
   [asking({ decision: 'approved' }, 'approved'), 'Approved', 'Not final until'],
   [asking({ decision: 'rejected' }, 'declining'), 'Declining', 'Not final until'],
   [done(text('The start'), { finishReason: 'content-filter' }), 'The provider withheld'],

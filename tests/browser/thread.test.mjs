@@ -29,7 +29,7 @@ const show = (page, snapshots) =>
       mountThread(
         main,
         { getSnapshot: () => snapshot, subscribe: () => {} },
-        { onAction: (action) => actions.push(action) },
+        { usage: true, onAction: (action) => actions.push(action) },
       );
     }
   }, snapshots);
@@ -56,17 +56,18 @@ test('every state says what it is, and offers its next step', async (t) => {
   for (const [index, [, ...words]] of states.entries()) {
     for (const word of words) assert.ok(texts[index].includes(word), `${word} in ${texts[index]}`);
   }
+  assert.doesNotMatch(texts.join(), /Failed to fetch|limits\./);
   const looks = await page.locator('.rg-tool').evaluateAll((tools) =>
     tools.map((tool) => {
       const glyph = tool.querySelector('.rg-glyph');
       return [tool.dataset.look, getComputedStyle(glyph).borderTop + getComputedStyle(glyph, '::before').content];
     }),
   );
-  assert.equal(new Set(new Map(looks).values()).size, 14, 'Each of the 14 looks of a call differs from the rest.');
+  assert.equal(new Set(new Map(looks).values()).size, 15, 'Each of the 15 looks of a call differs from the rest.');
   await screenshot(page, 'states');
   await assertAccessible(page);
 
-  assert.ok(await button(page.locator('.rg-approval', { hasText: 'has expired' }), 'Send').isDisabled());
+  assert.ok(await button(page.locator('.rg-approval', { hasText: 'has expired' }), 'Send email').isDisabled());
   for (const name of ['Retry', 'It happened', 'It did not happen', 'Try a broader search'])
     await button(page, name).click();
   await page.getByRole('textbox', { name: 'Your answer' }).fill('Monday');
@@ -92,11 +93,11 @@ test('an approval sends only valid edits, and leaves other arguments as they wer
   };
   await show(page, [{ ...answerWith(call), run: { status: 'awaiting_approval', allowed: [] } }]);
   await button(page, 'Edit').click();
-  await button(page, 'Send').click();
+  await button(page, 'Book').click();
   await page.getByLabel('seats').fill('three');
-  await button(page, 'Send').click();
+  await button(page, 'Book').click();
   await page.getByLabel('seats').fill('3');
-  await button(page, 'Send').dblclick();
+  await button(page, 'Book').dblclick();
   assert.deepEqual(await page.evaluate('actions'), [
     { type: 'approve', toolCallId: 'c' },
     { type: 'approve', toolCallId: 'c', input: { note: 'a\r\nb', seats: 3 } },
@@ -137,10 +138,10 @@ test('parts stay text, nest, and load nothing unasked', async (t) => {
 
   await shows(page.locator('.rg-tool + .rg-subagent'), /Checker.*Running.*Checking/s);
   assert.doesNotMatch(await page.locator('main').textContent(), /thought|Half|degrees/);
-  for (const name of ['Reasoning', 'constructor', 'weather', 'Shared state'])
+  for (const name of ['Reasoning', 'Constructor', 'weather', 'Shared state'])
     await page.locator('summary', { hasText: name }).click();
   await page.getByText('two').waitFor();
-  await shows(page.locator('main'), /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/s);
+  await shows(page.locator('main'), /Hidden thought.*<img src.*Output so far\s+Half.*example.com.*degrees\s+21/is);
   assert.equal(await page.getByRole('link', { name: markup }).getAttribute('rel'), 'noopener noreferrer');
   assert.match(
     await page.getByRole('link', { name: 'page.html' }).getAttribute('href'),
@@ -174,7 +175,7 @@ test('a slot that throws leaves the plain card, and a reducer offers no actions'
     reducer.end();
   });
   await page.locator('.rg-approval').waitFor();
-  await shows(page.locator('.rg-tool'), /send.*Needs approval/s);
+  await shows(page.locator('.rg-tool'), /Send.*Needs approval/s);
   assert.equal(await page.getByRole('button').count(), 0);
   assert.equal(await page.evaluate(() => view.dispose() ?? main.childElementCount), 0);
 });

@@ -70,7 +70,7 @@ test('a phone approves what a laptop asked, the list finds it, and a message out
     () => 'ada',
     { width: 390, height: 700 },
   );
-  await button(phone.locator('.rg-prompts'), 'Send').click();
+  await phone.locator('.rg-approve').click();
   await shows(thread(laptop), 'Answer to call send_email');
   assert.equal(emails().length, 1);
   await button(phone, 'Conversations').click();

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { memoryStore } from 'runglass/server';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
-import { button, fixtureFiles, runIs, say } from '../browser/harness.mjs';
+import { fixtureFiles, runIs, say } from '../browser/harness.mjs';
 import { serve } from '../server/support/http.mjs';
 import { becomes } from '../support/waiting.mjs';
 import { agentKit } from './agent.mjs';
@@ -33,7 +33,7 @@ test('a React page sends, reloads and approves, and the tool runs once', async (
   await say(page, 'call send_email');
   await runIs(page, 'awaiting_approval');
   await page.reload();
-  await button(page.locator('.rg-prompts'), 'Send').click();
+  await page.locator('.rg-approve').click();
   await becomes(lines, ['slow start', 'Answer to slow start', 'call send_email', 'Answer to call send_email']);
   assert.deepEqual([emails, errors], [1, []]);
 });

@@ -91,7 +91,7 @@ test('props show as they grow, an approval shows its diff, and Undo follows', as
   assert.deepEqual(await page.locator('del, ins').allTextContents(), ['Date: 5 March', 'Date: 12 March']);
   await screenshot(page, 'tools-diff');
   await assertAccessible(page);
-  await button(page.locator('.rg-approval'), 'Send').click();
+  await button(page.locator('.rg-approval'), 'Approve').click();
   await button(page, 'Undo').waitFor();
   assert.match(await page.evaluate('note'), /12 March/);
   await button(page, 'Undo').click();
@@ -187,7 +187,7 @@ test('an app on the official SDK gets its call, and its own calls pass the risk 
   assert.match(await callTool('hidden'), /No tool named hidden/);
   for (const [choice, said] of [
     ['Cancel', 'The user declined this call.'],
-    ['Send', 'erase done'],
+    ['Erase', 'erase done'],
   ]) {
     const answer = callTool('erase');
     await page.getByText('The app "show" asks for this.').waitFor();
@@ -202,7 +202,7 @@ test('an app on the official SDK gets its call, and its own calls pass the risk 
   // The client would round this number, so the card does not take it.
   await button(card, 'Edit').click();
   await card.getByLabel('count').fill('9007199254740993');
-  await button(card, 'Send').click();
+  await button(card, 'Erase').click();
   assert.match(await card.getByLabel('count').evaluate((field) => field.validationMessage), /more digits/);
   await button(card, 'Cancel').click();
   await answer;

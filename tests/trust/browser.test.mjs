@@ -215,9 +215,9 @@ test('a copy and an edited draft are reported, and a failed event goes again', a
   const body = page.getByRole('textbox', { name: 'body' });
   const words = (await body.inputValue()).split(/\s+/);
   await body.fill(words.slice(3).join(' '));
-  await button(page.locator('.rg-approval'), 'Send').click();
+  await button(page.locator('.rg-approval'), 'Send email').click();
   await until(() => events().length === 1);
-  await button(page.locator('.rg-approval'), 'Send').click();
+  await button(page.locator('.rg-approval'), 'Send email').click();
   await runIs(page, 'done');
   await page.locator('.rg-assistant .rg-copy').click();
   await until(() => events().length === 2);

@@ -23,7 +23,7 @@ export {
   type ShellOptions,
 } from '../views/dom/chat/shell.ts';
 export type { ChatStrings } from '../views/dom/chat/strings.ts';
-export type { AnswerView, Mounted, ThreadOptions, ThreadPlugin } from '../views/dom/thread/context.ts';
+export type { AnswerView, Mounted, PartContext, ThreadOptions, ThreadPlugin } from '../views/dom/thread/context.ts';
 export type { Piece, PieceContext, Pieces, StepGroup, StockName } from '../views/dom/thread/pieces.ts';
 export type { ThreadStrings } from '../views/dom/thread/strings.ts';
 export { mountThread } from '../views/dom/thread/thread.ts';

@@ -1,6 +1,6 @@
 // What a page tells a session or a reducer, and what its backend answers.
 import { PROTOCOLS } from '../wasm/generated/vocabulary.ts';
-import type { Message, Risk, RunError } from './snapshot.ts';
+import type { Message, Risk, RunError, ToolLabels } from './snapshot.ts';
 
 export { PROTOCOLS };
 
@@ -80,6 +80,11 @@ export type ApprovalMode = 'auto' | 'ask';
 export interface Tool<Input = unknown, Output = unknown> {
   /** A tool with a description, or with `run`, is offered to the model. */
   description?: string;
+  /** What the reader sees in place of its name. */
+  title?: string;
+  labels?: ToolLabels;
+  /** Its approval card offers "Allow for this conversation". */
+  allowForConversation?: boolean;
   /** Irreversible unless declared. */
   risk?: Risk;
   input?: Schema<Input>;

@@ -12,7 +12,7 @@ export type Growth = null | string | [last: Growth, key: string, added: unknown[
 /** One change to the snapshot. `key` names a message or a part. Key 0 is the conversation itself. */
 export type PatchOperation =
   | ['field', 0, name: keyof Snapshot, value: unknown]
-  | ['patch', key: number, name: 'state' | 'queue' | 'diagnostics' | 'data', patch: JsonPatchOperation[]]
+  | ['patch', key: number, name: 'state' | 'queue' | 'diagnostics' | 'stepTimes' | 'data', patch: JsonPatchOperation[]]
   | ['node', key: number, fields: Fields]
   | ['text' | 'append', key: number, text: string]
   | ['input', key: number, value: unknown]

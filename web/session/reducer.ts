@@ -12,13 +12,26 @@ export function randomId(): string {
   return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, digit);
 }
 
-function describeTool({ description, risk, input, run, undo }: Tool): object {
+/** The schema of a tool that is not offered only labels its approval, which can do without one that JSON cannot hold. */
+function jsonSchemaOf({ input }: Tool, isOffered: unknown): object | undefined {
+  try {
+    return input?.['~standard'].jsonSchema?.input({ target: 'draft-07' });
+  } catch (error) {
+    if (isOffered) throw error;
+    return undefined;
+  }
+}
+
+function describeTool(tool: Tool): object {
+  const { title, labels, description, risk, input, run, undo } = tool;
   const isOffered = run || description;
-  const parameters = isOffered && input?.['~standard'].jsonSchema?.input({ target: 'draft-07' });
   return {
+    title,
+    labels,
+    allowable: tool.allowForConversation,
     description,
     risk,
-    parameters,
+    parameters: jsonSchemaOf(tool, isOffered),
     runs: Boolean(run),
     validates: isOffered && input && true,
     undoes: undo && true,

@@ -35,10 +35,12 @@ export function userActions(
   route: StorageHooks['route'],
   options: SessionOptions,
 ): Omit<Session, keyof Store | 'getTimings'> {
-  const dispatch = (action: UserAction) =>
-    route(
-      action.type === 'send' ? { ...action, context: action.context ?? callPage(() => options.context?.()) } : action,
-    );
+  function dispatch(action: UserAction): Promise<void> {
+    if (action.type !== 'send') return route(action);
+    const { addedContext, ...send } = action;
+    const context = send.context ?? callPage(() => options.context?.());
+    return route({ ...send, context: addedContext?.length ? [...(context ?? []), ...addedContext] : context });
+  }
   return {
     dispatch,
     send: (text, sendOptions) => dispatch({ ...sendOptions, type: 'send', text }),
@@ -50,8 +52,11 @@ export function userActions(
     confirm: () => dispatch({ type: 'confirm' }),
     dismiss: () => void dispatch({ type: 'dismiss' }),
     switchBranch: (messageId) => void dispatch({ type: 'switchBranch', messageId }),
-    approve: (toolCallId, edit) =>
-      dispatch({ type: 'approve', toolCallId, input: edit?.input, inputText: edit?.inputText }),
+    approve: (toolCallId, given) => {
+      const { input, inputText, forConversation } = given ?? {};
+      return dispatch({ type: 'approve', toolCallId, input, inputText, forConversation });
+    },
+    revoke: (name) => void dispatch({ type: 'revoke', name }),
     reject: (toolCallId, reason) => dispatch({ type: 'reject', toolCallId, reason }),
     respond: (toolCallId, output) => dispatch({ type: 'respond', toolCallId, output }),
     undo: (toolCallId) => void dispatch({ type: 'undo', toolCallId }),

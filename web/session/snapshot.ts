@@ -25,7 +25,7 @@ export type ToolStatus =
   | 'rejected';
 
 /** What a call's card shows: its status, or a state that says more. `approved` and `declining` wait for the backend. */
-export type ToolLook = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'declining' | 'undone';
+export type ToolLook = ToolStatus | 'empty' | 'unknown' | 'expired' | 'approved' | 'declining' | 'undone' | 'replaced';
 
 export type ConnectionStatus = 'idle' | 'live' | 'stale' | 'gap' | 'reconnecting' | 'lost';
 
@@ -64,6 +64,25 @@ export interface Check {
   readonly outcome: 'pending' | 'passed' | 'failed';
 }
 
+/** What a Stop came to. The lists hold the `key` of each call that does more than read. */
+export interface StopOutcome {
+  /** `stopped` claims no more than that the answer has ended. */
+  readonly verdict: 'checking' | 'unknown' | 'went_through' | 'nothing_happened' | 'stopped';
+  readonly wentThrough?: readonly number[];
+  readonly neverRan?: readonly number[];
+  readonly inDoubt?: readonly number[];
+}
+
+/** What a call's card and its approval say. Each is made from the tool's title or name if it is left out. */
+export interface ToolLabels {
+  /** "Searching your notes" */
+  readonly running?: string;
+  /** "Searched your notes" */
+  readonly done?: string;
+  /** The button that approves it: "Refund the order" */
+  readonly action?: string;
+}
+
 export interface Run {
   readonly status: RunStatus;
   readonly allowed: readonly AllowedAction[];
@@ -72,13 +91,24 @@ export interface Run {
   readonly id?: string;
   readonly stop?: 'requested' | 'confirmed' | 'unconfirmed';
   readonly error?: RunError;
+  /** Why the shown branch broke off, while the run is another branch's. */
+  readonly branchError?: RunError;
+  /** For a Stop that came before the answer had any content. Otherwise the message has it. */
+  readonly stopOutcome?: StopOutcome;
+  /** The tools that the user has allowed for this conversation. */
+  readonly allowedTools?: readonly { readonly name: string; readonly title?: string }[];
   readonly phase?: string;
   /** The backend's latest line on what it is doing. */
   readonly activity?: string;
   /** A transport that is not ready, such as a model that still loads. `progress` runs from 0 to 1. */
   readonly loading?: { readonly text?: string; readonly progress?: number };
   /** The first call that waits for the user. */
-  readonly blocker?: { readonly type: 'approval' | 'input'; readonly toolCallId: string; readonly name: string };
+  readonly blocker?: {
+    readonly type: 'approval' | 'input';
+    readonly toolCallId: string;
+    readonly name: string;
+    readonly title?: string;
+  };
   readonly lastArtifact?: string;
   readonly checks?: readonly Check[];
   /** A request that could repeat these irreversible calls, or unknown work, and waits for `confirm()`. */
@@ -87,7 +117,7 @@ export interface Run {
     readonly messageId: string;
     /** A run broke off, and nobody could say what it did after the cut. */
     readonly unsettled?: boolean;
-    readonly tools: readonly { readonly id: string; readonly name: string }[];
+    readonly tools: readonly { readonly id: string; readonly name: string; readonly title?: string }[];
   };
 }
 
@@ -130,6 +160,14 @@ export interface Approval {
   readonly scope?: readonly string[];
   readonly expiresAt?: number;
   readonly expired?: boolean;
+  /** While it waits: the JSON Schema of the tool's `input`, if the page declared one. */
+  readonly inputSchema?: unknown;
+  /** It can be approved with `forConversation`. */
+  readonly allowable?: boolean;
+  /** It was approved because its tool is allowed for this conversation. */
+  readonly byAllowance?: boolean;
+  /** Its tool is allowed for this conversation, but this call needs the user's own word. */
+  readonly asksAgain?: boolean;
 }
 
 /** The type arguments are the page's word. Nothing checks them, unless `toolComponent` is given schemas. */
@@ -150,6 +188,9 @@ export interface ToolPart<Input = unknown, Output = unknown> extends Keyed {
   readonly viewData?: unknown;
   readonly risk: Risk;
   readonly title?: string;
+  readonly labels?: ToolLabels;
+  /** The call is routine, so a view may fold it into one line with its neighbours. */
+  readonly folds?: boolean;
   /** The output is progress, not the result. */
   readonly preliminary?: boolean;
   /** The call completed and found nothing. */
@@ -229,6 +270,10 @@ export interface Message<Metadata = unknown> extends Keyed {
   readonly role: 'user' | 'assistant' | 'system';
   readonly status: MessageStatus;
   readonly parts: readonly Part[];
+  /** In epoch milliseconds. History that came from a backend has none. */
+  readonly createdAt?: number;
+  /** For an answer that was interrupted. */
+  readonly stopOutcome?: StopOutcome;
   readonly traceId?: string;
   readonly metadata?: Metadata;
   readonly usage?: Usage;
@@ -257,5 +302,10 @@ export interface Snapshot<Metadata = unknown> {
   readonly messages: readonly Message<Metadata>[];
   readonly queue: readonly QueuedMessage[];
   readonly state: unknown;
+  /**
+   * By the `key` of a call or of reasoning: when it began, and when it ended or else the same again, in epoch
+   * milliseconds. History that came from a backend has none.
+   */
+  readonly stepTimes?: Readonly<Record<number, readonly [start: number, end: number]>>;
   readonly diagnostics: readonly Diagnostic[];
 }

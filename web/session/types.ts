@@ -12,6 +12,8 @@ export interface Attachment {
 export interface SendOptions<Metadata = unknown> {
   /** Takes the place of the session's `context` for this message. */
   context?: readonly ContextItem[];
+  /** Goes with the message besides that. */
+  addedContext?: readonly ContextItem[];
   files?: readonly Attachment[];
   /** While the agent works: wait for it (the default), or stop it first. */
   whenWorking?: 'queue' | 'interrupt';
@@ -41,7 +43,8 @@ export type UserAction =
   | { type: 'regenerate'; messageId?: string; body?: SendOptions['body'] }
   | { type: 'switchBranch'; messageId: string }
   | ({ type: 'edit'; messageId: string; text: string; removeFiles?: readonly number[] } & EditContent)
-  | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string }
+  | { type: 'approve'; toolCallId: string; input?: unknown; inputText?: string; forConversation?: boolean }
+  | { type: 'revoke'; name: string }
   | { type: 'reject'; toolCallId: string; reason?: string }
   /** With `unasked`, it also answers a call whose response is still open, or that was cut off. */
   | { type: 'respond'; toolCallId: string; output?: unknown; error?: string; unasked?: boolean }
@@ -177,7 +180,12 @@ export interface Session<Metadata = unknown> extends Store<Metadata> {
   /** Shows the branch that holds this message. */
   switchBranch(messageId: string): void;
   /** `inputText` gives the edited arguments as JSON text, which keeps every digit of a long number. */
-  approve(toolCallId: string, options?: { input?: unknown; inputText?: string }): Promise<void>;
+  approve(
+    toolCallId: string,
+    options?: { input?: unknown; inputText?: string; forConversation?: boolean },
+  ): Promise<void>;
+  /** Takes back an approval that was given with `forConversation`, by the tool's name. */
+  revoke(name: string): void;
   reject(toolCallId: string, reason?: string): Promise<void>;
   respond(toolCallId: string, output: unknown): Promise<void>;
   /** Takes back a call that is `undoable`. Its part shows how that goes, and the next request tells the model. */

@@ -5,7 +5,10 @@ import chat from '../../views/styles/chat.css' with { type: 'text' };
 import icons from '../../views/styles/icons.css' with { type: 'text' };
 import items from '../../views/styles/items.css' with { type: 'text' };
 import markdown from '../../views/styles/markdown.css' with { type: 'text' };
+import panels from '../../views/styles/panels.css' with { type: 'text' };
+import prompts from '../../views/styles/prompts.css' with { type: 'text' };
 import shell from '../../views/styles/shell.css' with { type: 'text' };
+import steps from '../../views/styles/steps.css' with { type: 'text' };
 import thread from '../../views/styles/thread.css' with { type: 'text' };
 import tools from '../../views/styles/tools.css' with { type: 'text' };
 import trust from '../../views/styles/trust.css' with { type: 'text' };
@@ -20,7 +23,23 @@ export function sharedSheet(): CSSStyleSheet {
     sheet = new CSSStyleSheet();
     // jsdom's sheets cannot be filled.
     sheet.replaceSync?.(
-      [host, base, icons, markdown, thread, cards, callArguments, chat, shell, trust, items, tools].join('\n'),
+      [
+        host,
+        base,
+        icons,
+        markdown,
+        thread,
+        cards,
+        steps,
+        prompts,
+        callArguments,
+        chat,
+        shell,
+        trust,
+        items,
+        tools,
+        panels,
+      ].join('\n'),
     );
   }
   return sheet;

@@ -2,11 +2,10 @@
 
 import type { Message, Part } from '../../session/snapshot.ts';
 import type { Store } from '../../session/types.ts';
-import { spelledText } from '../../views/dom/base/spelled.ts';
 import type { ThreadOptions } from '../../views/dom/thread/context.ts';
+import { lookOf, toolLabel, toolStatusText } from '../../views/dom/thread/labels.ts';
 import { marksOf } from '../../views/dom/thread/message.ts';
 import { type ThreadStrings, threadStrings } from '../../views/dom/thread/strings.ts';
-import { lookOf, toolStatusText } from '../../views/dom/thread/tool.ts';
 import { useSelector } from './hooks.ts';
 import { SessionMarkdown } from './markdown.tsx';
 
@@ -27,7 +26,7 @@ function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Pa
     <div className="rg-tool" data-tool={part.name} data-status={part.status} data-look={lookOf(part)}>
       <div className="rg-card-line">
         <span className="rg-glyph" />
-        <span className="rg-card-name">{spelledText(part.title ?? part.name)}</span>
+        <span className="rg-card-name">{toolLabel(part, strings)}</span>
         <span className="rg-card-hint" />
         <span className="rg-card-status">{toolStatusText(part, strings)}</span>
       </div>

@@ -1,4 +1,4 @@
-import { outOfView } from '../../views/dom/thread/arguments.ts';
+import { outOfView } from '../../views/dom/thread/strings.ts';
 import type { Acceptance, Latency, Recovery, Status } from './types.ts';
 
 const count = (amount: number, noun: string) => `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;

@@ -23,7 +23,7 @@ const session = createSession({
   onInput: run.onInput,
 });
 
-mountChat(find('main'), session, { suggestions, plugins: [trust()] });
+mountChat(find('main'), session, { suggestions, usage: true, plugins: [trust()] });
 mountTimeline(find('#panels'), run);
 mountLatency(find('#panels'), run);
 

@@ -5,6 +5,7 @@ import type { View } from '../../views/dom/base/list.ts';
 import type { Slot } from '../../views/dom/base/slot.ts';
 import { textEntry } from '../../views/dom/base/text-entry.ts';
 import { type PieceContext, pieceView } from '../../views/dom/thread/pieces.ts';
+import { threadStrings } from '../../views/dom/thread/strings.ts';
 import type { ThreadListStrings } from './strings.ts';
 import type { ListedThread, Threads } from './types.ts';
 
@@ -139,7 +140,7 @@ export function rowView(first: Row, context: RowContext): View<Row> {
   const { piece } = context;
   const view = pieceView<Row>(
     piece && ((host, given) => piece(host, { ...given, ...controls })),
-    { dispatch() {} },
+    { dispatch() {}, strings: threadStrings },
     {
       whole: () => stockView(controls, strings),
       actions: () => actionsView(controls, strings),

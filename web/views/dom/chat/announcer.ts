@@ -9,6 +9,7 @@ import { spokenText } from '../base/spoken-text.ts';
 import { type Mounted, mount } from '../thread/context.ts';
 import { callsIn, confirmationNotes } from '../thread/prompts.ts';
 import { errorDetails, errorTitle } from '../thread/run-status.ts';
+import { stopText } from '../thread/stop-outcome.ts';
 import type { ThreadView } from '../thread/thread.ts';
 import { type ChatContext, type ChatOptions, createChatContext } from './context.ts';
 
@@ -63,6 +64,14 @@ export function announcerView({ strings, options }: ChatContext, thread?: Thread
     if (status === 'error') say(`${errorTitle(snapshot, strings)}. ${errorDetails(error, strings).join(' ')}`);
   }
 
+  function sayStopOutcome(before: Snapshot, now: Snapshot): void {
+    const old = before.messages.at(-1);
+    const { key, stopOutcome, parts = [] } = now.messages.at(-1) ?? {};
+    const isNews = old?.key === key && old?.stopOutcome?.verdict !== stopOutcome?.verdict;
+    const isFinal = stopOutcome && !stopOutcome.inDoubt && (stopOutcome.wentThrough || stopOutcome.neverRan);
+    if (isNews && isFinal) say(stopText(stopOutcome, parts, strings));
+  }
+
   const unknownCalls = ({ messages }: Snapshot) =>
     callsIn(messages.at(-1)?.parts).filter((call) => call.outcomeUnknown);
 
@@ -75,16 +84,17 @@ export function announcerView({ strings, options }: ChatContext, thread?: Thread
     if (run.blocker && run.blocker.toolCallId !== before.run.blocker?.toolCallId) {
       say(
         (run.blocker.type === 'approval' ? strings.announceApproval : strings.announceInput)(
-          spelledText(run.blocker.name),
+          spelledText(run.blocker.title ?? run.blocker.name),
         ),
       );
     }
     if (run.working) return;
     if (run.status !== before.run.status || run.id !== before.run.id) sayEnd(now);
     if (run.confirmation && !before.run.confirmation) say(confirmationNotes(run.confirmation, strings).join(' '));
+    sayStopOutcome(before, now);
     const known = new Set(unknownCalls(before).map((call) => call.key));
     for (const call of unknownCalls(now))
-      if (!known.has(call.key)) say(strings.announceUnknown(spelledText(call.name)));
+      if (!known.has(call.key)) say(strings.announceUnknown(spelledText(call.title ?? call.name)));
   }
 
   return {

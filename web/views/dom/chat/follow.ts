@@ -1,5 +1,6 @@
 // Keeps the latest text in view until the reader scrolls away from it.
 import type { Store } from '../../../session/types.ts';
+import { focusedNear } from '../base/elements.ts';
 
 const NEAR_END_PIXELS = 32;
 
@@ -48,7 +49,12 @@ export function followText(
 
   function onResize(): void {
     if (!following) setFollowing(distanceToEnd() < 2);
-    else if (!isEmpty()) jump();
+    else if (!isEmpty()) {
+      jump();
+      // Neither a phone's keyboard nor a growing answer may push away the box in which the user is typing.
+      const focused = focusedNear(content);
+      if (focused?.localName === 'textarea' && content.contains(focused)) focused.scrollIntoView({ block: 'nearest' });
+    }
   }
 
   scroller.addEventListener('scroll', onScroll);

@@ -3,6 +3,7 @@ import { indented, itemsOf, membersOf } from '../../../session/json-text.ts';
 import type { ToolPart } from '../../../session/snapshot.ts';
 import { type Child, el, fill, group, withAttributes } from '../base/elements.ts';
 import { spelled, spelledText, startOf } from '../base/spelled.ts';
+import { fieldLabel, schemaAt } from './schema.ts';
 
 /** An argument with more values than this stays one block of JSON. */
 const ROWS_PER_ARGUMENT_MAX = 24;
@@ -59,11 +60,20 @@ export const asArgument = (element: HTMLElement, ...path: string[]) =>
 
 export const fieldName = (name: string): HTMLElement => el('bdi', '', name ? spelled(name) : '""');
 
-/** `whole` names a value that has no fields. */
-export function argumentList(json: string, whole: string): HTMLElement {
+function labelled(path: string[], schema: unknown): string[] {
+  let within = schema;
+  return path.map((step) => {
+    const label = fieldLabel(within, step);
+    within = schemaAt(within, step);
+    return label;
+  });
+}
+
+/** `whole` names a value that has no fields. With the input's JSON Schema, the fields have its labels. */
+export function argumentList(json: string, whole: string, schema?: unknown): HTMLElement {
   const list = el('dl', 'fields');
   for (const [path, value] of rowsOf([], json)) {
-    const names = path.length > 0 ? path : [whole];
+    const names = path.length > 0 ? labelled(path, schema) : [whole];
     const name = names.flatMap((step, index) => [index > 0 && el('span', 'path-step', ' › '), fieldName(step)]);
     list.append(asArgument(el('dt', '', ...name), ...names), asArgument(el('dd', '', drawnValue(value)), ...names));
   }
@@ -100,10 +110,4 @@ export function argumentBox(label: string, outOfView: (names: string[]) => strin
     },
     dispose: () => observer?.disconnect(),
   };
-}
-
-/** The default wording of the line that names the fields which are out of view. */
-export function outOfView(names: string[]): string {
-  const listed = names.length > 8 ? [...names.slice(0, 4), `${names.length - 7} more`, ...names.slice(-3)] : names;
-  return `Scroll to read all of: ${listed.join(', ')}`;
 }

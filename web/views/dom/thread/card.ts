@@ -1,4 +1,4 @@
-import { el, fill, whenChanged } from '../base/elements.ts';
+import { button, el, fill, whenChanged } from '../base/elements.ts';
 
 function textCell(name: string) {
   const element = el('span', name);
@@ -7,17 +7,15 @@ function textCell(name: string) {
 
 /** One line that expands. `drawBody` is called each time it opens, so a closed card need draw nothing. */
 export function card(names: string, drawBody?: () => void) {
-  const cells = ['card-name', 'card-hint', 'card-status'].map(textCell);
+  const [name, hint, status] = [textCell('card-name'), textCell('card-hint'), textCell('card-status')];
   const body = el('div', 'card-body');
-  const summary = el('summary', 'card-line', el('span', 'glyph'), ...cells.flatMap((cell) => [cell.element, ' ']));
+  const cells = [name, hint, status].flatMap((cell) => [cell.element, ' ']);
+  const summary = el('summary', 'card-line', el('span', 'glyph'), ...cells);
   const element = el('details', `card ${names}`, summary, body);
   element.ontoggle = () => element.open && drawBody?.();
-  return {
-    element,
-    summary,
-    body,
-    drawLine(...texts: [name: string, hint?: string, status?: string]) {
-      for (const [index, cell] of cells.entries()) cell.draw(texts[index]);
-    },
-  };
+  return { element, summary, body, drawName: name.draw, drawHint: hint.draw, drawStatus: status.draw };
 }
+
+/** A button that ignores the second click of a double click, which would land on whatever has taken its place. */
+export const choice = (label: string, choose: () => void, names = 'button') =>
+  button(names, label, (event) => event.detail < 2 && choose());

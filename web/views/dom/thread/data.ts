@@ -4,14 +4,14 @@ import { el, fill } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotView } from '../base/slot.ts';
 import { card } from './card.ts';
-import type { Context } from './context.ts';
+import { type Context, ownViews } from './context.ts';
 import { isRecord, valueSection } from './value.ts';
 
 function valueCard(title: string, { strings }: Context): View<unknown> {
   let value: unknown;
   const drawBody = () => fill(body, valueSection('', value, strings));
-  const { element, body, drawLine } = card('data', drawBody);
-  drawLine(title);
+  const { element, body, drawName } = card('data', drawBody);
+  drawName(title);
   return {
     element,
     update(next) {
@@ -22,11 +22,11 @@ function valueCard(title: string, { strings }: Context): View<unknown> {
 }
 
 export function dataView({ name }: DataPart, context: Context): View<DataPart> {
-  const slot = named(context.options.data, name);
+  const slot = named(ownViews(context.options).data, name);
   const plain = valueCard(name, context);
   if (!slot) return { element: plain.element, update: (part) => plain.update(part.data) };
   const showPlain = (shown: boolean) => (shown ? element.append(plain.element) : plain.element.remove());
-  const own = slotView(slot, { dispatch: context.dispatch, showPlain });
+  const own = slotView(slot, { dispatch: context.dispatch, strings: context.strings, showPlain });
   const element = el('div', '', own.element);
   return {
     element,
@@ -40,8 +40,8 @@ export function dataView({ name }: DataPart, context: Context): View<DataPart> {
 
 /** What the page added to the user's message: one line that expands to all that was sent. */
 export function contextView(label: string, content: View<Part>): View<Part> {
-  const { element, body, drawLine } = card('context');
-  drawLine(label);
+  const { element, body, drawName } = card('context');
+  drawName(label);
   body.append(content.element);
   return { ...content, element };
 }

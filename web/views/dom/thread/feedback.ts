@@ -33,6 +33,8 @@ export function feedbackView({ strings, dispatch }: Context, footer: HTMLElement
       if (hasFailed) entry.field.value = lastReason;
       reasonBox = entry.element;
       footer.append(reasonBox);
+      // After a good answer, a phone's keyboard would only be in the way.
+      if (value === 'down') entry.field.focus();
     });
     return element;
   }

@@ -1,52 +1,102 @@
 // The form in which a call's arguments are edited. A field that is left alone keeps its exact text.
 import { indented, isRoundedByParsing, membersOf, objectOf } from '../../../session/json-text.ts';
-import { el, withAttributes } from '../base/elements.ts';
-import { showsInTextBox, spelledJson } from '../base/spelled.ts';
+import { button, el, fill, withAttributes } from '../base/elements.ts';
+import { showsInTextBox, spelledJson, spelledText } from '../base/spelled.ts';
 import { asArgument, fieldName, isJson } from './arguments.ts';
+import { fieldLabel, fitsField, isRequired, schemaAt } from './schema.ts';
 import type { ThreadStrings } from './strings.ts';
 
+interface Settings {
+  strings: ThreadStrings;
+  schema: unknown;
+  /** Whether a number that JavaScript would round can reach the tool. */
+  keepsDigits: boolean;
+}
+
 /** Text is edited as text. Any other value is edited as JSON, and so is a text that has something to spell out. */
-function fieldEditor(name: string, json: string, strings: ThreadStrings, keepsDigits: boolean) {
+function fieldEditor(name: string, json: string, { strings, schema, keepsDigits }: Settings) {
   const isText = json[0] === '"' && showsInTextBox(JSON.parse(json));
+  const label = fieldLabel(schema, name);
+  const required = isRequired(schema, name);
   const field = withAttributes(el('textarea', isText ? 'field' : 'field json'), {
     rows: 1,
     dir: isText ? 'auto' : 'ltr',
+    'aria-required': required || undefined,
   });
   field.value = isText ? JSON.parse(json) : spelledJson(indented(json));
   // A text box rewrites line ends, so the value itself cannot say whether it was edited.
   const untouched = field.value;
-  const caption = el('span', 'field-name', fieldName(name), !isText && ' ', !isText && el('span', 'badge', 'JSON'));
-  return {
+  const badge = !isText && /^["[{]/.test(json) && el('span', 'badge', 'JSON');
+  const caption = el('span', 'field-name', fieldName(label), badge && ' ', badge);
+  const isEmptied = () => field.value !== untouched && field.value.trim() === '';
+
+  const editor = {
     name,
     field,
-    element: el('label', 'labelled', asArgument(caption, name), asArgument(field, name)),
-    read(): string {
-      field.setCustomValidity('');
+    element: el('label', 'labelled', asArgument(caption, label), asArgument(field, label)),
+    /** With no schema, only the user can say that the field may be empty. */
+    mayBeEmpty: required === false,
+    asksIfEmpty: () => isEmptied() && required === undefined && !editor.mayBeEmpty,
+    /** Undefined for a value that is left out. */
+    read(): string | undefined {
       if (field.value === untouched) return json;
       if (isText) return JSON.stringify(field.value);
-      if (!isJson(field.value)) field.setCustomValidity(strings.invalidJson);
-      else if (!keepsDigits && isRoundedByParsing(field.value)) field.setCustomValidity(strings.tooManyDigits);
-      return field.value;
+      return isEmptied() ? undefined : field.value.trim();
+    },
+    fault(): string {
+      if (field.value === untouched) return '';
+      const shown = spelledText(label);
+      if (isEmptied()) return editor.mayBeEmpty ? '' : (required ? strings.fieldRequired : strings.fieldEmpty)(shown);
+      const value = editor.read() as string;
+      if (!isJson(value)) return /^[-\d]/.test(json) ? strings.fieldInvalid(shown) : strings.invalidJson;
+      if (!keepsDigits && isRoundedByParsing(value)) return strings.tooManyDigits;
+      return fitsField(schemaAt(schema, name), JSON.parse(value)) ? '' : strings.fieldInvalid(shown);
     },
   };
+  return editor;
 }
 
-/** `keepsDigits` says whether a number that JavaScript would round can reach the tool. */
-export function inputEditor(json: string, strings: ThreadStrings, keepsDigits: boolean) {
+/** `typed` is what the boxes held when the editor was last seen. */
+export function inputEditor(json: string, settings: Settings, typed?: readonly string[]) {
+  const { strings } = settings;
   const members = membersOf(json);
   const editors = (members.length > 0 ? members : [[strings.input, json] as const]).map(([name, value]) =>
-    fieldEditor(name, value, strings, keepsDigits),
+    fieldEditor(name, value, settings),
   );
+  for (const [index, { field }] of editors.entries()) field.value = typed?.[index] ?? field.value;
+  const problem = withAttributes(el('div', 'problem'), { role: 'alert' });
+
+  function clearProblem(): void {
+    fill(problem);
+    for (const { field } of editors) withAttributes(field, { 'aria-invalid': undefined }).setCustomValidity('');
+  }
+
+  function showProblem(editor: (typeof editors)[number]): void {
+    const fault = editor.fault();
+    withAttributes(editor.field, { 'aria-invalid': true }).setCustomValidity(fault);
+    const leaveEmpty = button('button', strings.leaveEmpty, () => {
+      editor.mayBeEmpty = true;
+      clearProblem();
+      editor.field.focus();
+    });
+    fill(problem, el('p', '', fault), editor.asksIfEmpty() && leaveEmpty);
+    editor.field.focus();
+  }
+
+  for (const { field } of editors) field.oninput = clearProblem;
   return {
     elements: editors.map((editor) => editor.element),
+    problem,
     focus: () => editors[0]?.field.focus(),
-    /** The fields to add to the approval, or undefined while one of them is not valid. */
-    read(): { input?: unknown; inputText?: string } | undefined {
-      const values = editors.map((editor): [string, string] => [editor.name, editor.read()]);
-      if (!editors.every((editor) => editor.field.reportValidity())) return undefined;
-      const edited = members.length > 0 ? objectOf(values) : (values[0]?.[1] as string);
-      if (indented(edited) === indented(json)) return {};
-      return isRoundedByParsing(edited) ? { inputText: edited } : { input: JSON.parse(edited) };
+    typed: () => editors.map((editor) => editor.field.value),
+    /** The arguments as JSON, or undefined while one of them is not valid. */
+    read(): string | undefined {
+      clearProblem();
+      const faulty = editors.find((editor) => editor.fault());
+      if (faulty) return void showProblem(faulty);
+      if (members.length === 0) return editors[0]?.read() ?? '{}';
+      const values = editors.map((editor) => [editor.name, editor.read()]);
+      return objectOf(values.filter((member): member is [string, string] => member[1] !== undefined));
     },
   };
 }

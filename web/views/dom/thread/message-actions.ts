@@ -1,12 +1,14 @@
-// The row below a message that has ended: versions, copy, edit, regenerate, thumbs and usage.
+// The row below a message that has ended: versions, copy, edit, regenerate, thumbs, its time and usage.
 import type { Message, Usage } from '../../../session/snapshot.ts';
+import { copyText } from '../base/clipboard.ts';
 import { el, fill, focusedNear, iconButton, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
 import type { Context } from './context.ts';
 import { feedbackView } from './feedback.ts';
-import { messageEditor, messageText } from './message-editor.ts';
+import { isBeingEdited, messageEditor, messageText } from './message-editor.ts';
 import { pieceView } from './pieces.ts';
+import { timeElement } from './time.ts';
 
 const COPY_NOTICE_MS = 2000;
 
@@ -14,15 +16,11 @@ function copyButton({ strings, dispatch }: Context, current: () => Message): HTM
   const show = (icon: string | undefined, label: string) =>
     fill(withAttributes(element, { 'data-icon': icon, 'aria-label': label, title: label }), !icon && label);
   const element = iconButton('copy', strings.copy, async () => {
-    try {
-      const message = current();
-      await navigator.clipboard.writeText(messageText(message));
-      show('check', strings.copied);
-      if (message.feedback)
-        dispatch({ type: 'giveFeedback', messageId: message.id, feedback: { type: 'copy', value: true } });
-    } catch {
-      show(undefined, strings.copyFailed);
-    }
+    const message = current();
+    const copied = await copyText(messageText(message));
+    show(copied ? 'check' : undefined, copied ? strings.copied : strings.copyFailed);
+    if (copied && message.feedback)
+      dispatch({ type: 'giveFeedback', messageId: message.id, feedback: { type: 'copy', value: true } });
     setTimeout(show, COPY_NOTICE_MS, 'copy', strings.copy);
   });
   return element;
@@ -61,7 +59,13 @@ function rowView(first: Message, context: Context, footer: HTMLElement, edit: ()
   const usage = el('span', 'usage');
   const slots = slotViews(options.plugins?.map((plugin) => plugin.messageActions) ?? [], context);
   const copy = copyButton(context, () => message);
-  const row = el('div', 'actions', picker, copy, interactive && change, ...slots.elements, usage);
+  const time = message.createdAt !== undefined && timeElement(message.createdAt, strings.locale);
+  const buttons = [copy, interactive && change, ...slots.elements];
+  const row = el(
+    'div',
+    'actions',
+    ...(message.role === 'user' ? [...buttons, picker, time] : [picker, ...buttons, time, usage]),
+  );
   let feedback: View<Message> | undefined;
 
   const drawPicker = whenChanged((id: string, branches?: readonly string[]) =>
@@ -79,7 +83,7 @@ function rowView(first: Message, context: Context, footer: HTMLElement, edit: ()
       message = next;
       copy.hidden = !message.parts.some((part) => part.type === 'text');
       drawPicker(message.id, message.branches);
-      drawUsage(message.usage);
+      drawUsage(options.usage ? message.usage : undefined);
       if (message.feedback && interactive && !feedback) {
         feedback = feedbackView(context, footer);
         change.after(feedback.element);
@@ -100,30 +104,44 @@ export function actionsView(
 ): View<Message> {
   let message = first;
 
+  let editor: ReturnType<typeof messageEditor> | undefined;
+
+  function showEditor(shown: typeof editor): void {
+    editor?.element.remove();
+    editor = shown;
+    article.toggleAttribute('data-editing', Boolean(editor));
+    row.element.hidden = Boolean(editor);
+    if (editor) footer.append(editor.element);
+  }
+
+  function openEditor(opener?: Element | null): void {
+    showEditor(
+      messageEditor(message, context, () => {
+        showEditor(undefined);
+        if (opener instanceof HTMLElement) opener.focus();
+        else context.refocus();
+      }),
+    );
+  }
+
   function edit(): void {
-    if (article.hasAttribute('data-editing')) return;
-    const opener = focusedNear(footer) as HTMLElement | null;
-    const close = () => {
-      editor.element.remove();
-      article.toggleAttribute('data-editing', false);
-      row.element.hidden = false;
-      opener?.focus();
-    };
-    const editor = messageEditor(message, context, close);
-    article.toggleAttribute('data-editing', true);
-    row.element.hidden = true;
-    footer.append(editor.element);
-    editor.field.focus();
+    if (!editor) openEditor(footer.contains(focusedNear(footer)) ? focusedNear(footer) : undefined);
+    editor?.field.focus();
   }
 
   const row = pieceView(
     context.options.pieces?.actions,
-    { dispatch: context.dispatch, edit: first.role === 'user' ? edit : undefined },
+    { ...context, edit: first.role === 'user' ? edit : undefined },
     { whole: () => rowView(first, context, footer, edit) },
   );
   footer.append(row.element);
+  if (context.interactive && isBeingEdited(first, context)) openEditor();
   return {
-    ...row,
+    element: footer,
+    dispose() {
+      editor?.dispose();
+      row.dispose?.();
+    },
     update(next) {
       message = next;
       row.update(message);

@@ -1,17 +1,22 @@
 import type { Message } from '../../../session/snapshot.ts';
-import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
+import { el, fill, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
 import type { Context } from './context.ts';
 import { actionsView } from './message-actions.ts';
 import { partsView } from './parts.ts';
 import { emptyView, pieceView } from './pieces.ts';
+import { stopText } from './stop-outcome.ts';
 import type { ThreadStrings } from './strings.ts';
 
 /** Each way in which a message is less than whole. */
-export function marksOf({ status, incomplete, finishReason, parts }: Message, strings: ThreadStrings): string[] {
+export function marksOf(
+  { status, stopOutcome, parts, incomplete, finishReason }: Message,
+  strings: ThreadStrings,
+): string[] {
   return [
-    status === 'interrupted' && strings.interrupted,
+    status === 'interrupted' && stopText(stopOutcome, parts, strings),
+    stopOutcome?.verdict === 'nothing_happened' && !stopOutcome.neverRan && strings.stopNoAction,
     status === 'error' && strings.cutOff,
     incomplete && strings.incomplete,
     parts.some((part) => (part.type === 'text' || part.type === 'tool') && part.notSent) && strings.leftOut,
@@ -23,7 +28,14 @@ export function marksOf({ status, incomplete, finishReason, parts }: Message, st
 function avatarView(context: Context): View<Message> {
   const { strings, options } = context;
   const whole = () => {
-    const element = el('div', 'author', strings.assistant, ' ', el('span', 'badge', strings.aiMark));
+    const element = el(
+      'div',
+      'author',
+      withIcon('spark', el('span', 'avatar')),
+      strings.assistant,
+      ' ',
+      el('span', 'badge', strings.aiMark),
+    );
     return { element, update() {} };
   };
   return pieceView(options.pieces?.avatar, context, { whole });
@@ -38,13 +50,22 @@ function contentView(element: HTMLElement, isAnswer: boolean, context: Context):
   const footers = slotViews(options.plugins?.map((plugin) => plugin.messageFooter) ?? [], context);
   const children = [answer?.header, parts.element, answer?.element, marks, ...footers.elements];
   element.append(...children.filter((child) => child !== undefined));
-  const drawMarks = whenChanged((...texts: string[]) => fill(marks, ...texts.map((text) => el('span', 'mark', text))));
+  const drawMarks = whenChanged((verdict: string | undefined, ...texts: string[]) =>
+    fill(
+      marks,
+      ...texts.map((text, index) =>
+        withAttributes(el('p', 'mark', text), {
+          'data-stop': index === 0 || text === strings.stopNoAction ? verdict : undefined,
+        }),
+      ),
+    ),
+  );
   return {
     element,
     update(message) {
-      parts.update(message.parts);
+      parts.update(message.parts, message.status === 'streaming');
       answer?.update(message);
-      drawMarks(...marksOf(message, strings));
+      drawMarks(message.stopOutcome?.verdict, ...marksOf(message, strings));
       footers.update(message);
     },
     dispose() {

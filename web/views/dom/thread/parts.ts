@@ -8,24 +8,14 @@ import type { AnswerView, Context } from './context.ts';
 import { contextView, dataView } from './data.ts';
 import { pieceView } from './pieces.ts';
 import { fileView, sourceView } from './references.ts';
+import { type Row, rowMaker } from './rows.ts';
+import { cutView, stepsView } from './steps.ts';
 import { markdownView, plainTextView, reasoningView } from './text.ts';
 import { callView } from './tool.ts';
 import { valueSection } from './value.ts';
 
 /** An answer's later parts go in batches. Most answers have none, and keep their parts side by side. */
 const UNBATCHED_PARTS = 24;
-
-/** Puts each sub-agent right after the call that started it. */
-function arranged(parts: readonly Part[]): readonly Part[] {
-  if (!parts.some((part) => part.type === 'subagent')) return parts;
-  const indexes = new Map<number | undefined, number>(parts.map(({ key }, index) => [key, index]));
-  const place = (part: Part, index: number) =>
-    part.type === 'subagent' ? (indexes.get(part.after) ?? index) + 0.5 : index;
-  return parts
-    .map((part, index) => ({ part, at: place(part, index) }))
-    .sort((a, b) => a.at - b.at)
-    .map(({ part }) => part);
-}
 
 const subagentLooks = {
   running: ['running', 'toolRunning'],
@@ -54,51 +44,77 @@ function subagentView(context: Context): View<SubagentPart> {
     update(part) {
       const [look, phrase] = subagentLooks[part.status];
       withAttributes(head.element, { 'data-look': look, 'data-call': part.toolCallId });
-      head.drawLine(part.name, part.description, strings[phrase]);
-      parts.update(part.parts);
+      head.drawName(part.name);
+      head.drawHint(part.description);
+      head.drawStatus(strings[phrase]);
+      parts.update(part.parts, part.status === 'running');
       drawResult(part.output, part.error);
     },
     dispose: parts.dispose,
   };
 }
 
-/** What the user wrote is shown as written, and what the model wrote as Markdown. */
-export function partsView(context: Context, isAnswer: boolean, answer?: AnswerView): View<readonly Part[]> {
+function rowList<Item extends Row>(names: string, isBatched: boolean, create: (row: Item) => View<Item>) {
+  const element = el('div', names);
+  let later: HTMLElement | undefined;
+  const place: Placement = (index) => {
+    if (!isBatched || index < UNBATCHED_PARTS) return [element, index];
+    later ??= element.appendChild(el('div', 'later-parts'));
+    return inBatches(later)(index - UNBATCHED_PARTS);
+  };
+  const list = createList(place, create);
+  return {
+    element,
+    update(rows: readonly Item[]) {
+      list.update(rows);
+      if (later) dropEmptyBatches(later);
+    },
+    dispose: list.dispose,
+  };
+}
+
+export interface PartsView extends View<readonly Part[]> {
+  /** `isLive` says that more may come. */
+  update(parts: readonly Part[], isLive?: boolean): void;
+}
+
+export function partsView(context: Context, isAnswer: boolean, answer?: AnswerView): PartsView {
   const { pieces } = context.options;
-  const element = el('div', 'parts');
-  const usual = (part: Part, markdown?: MarkdownViewOptions): View<Part> => {
+
+  /** What the user wrote is shown as written, and what the model wrote as Markdown. */
+  function partView(part: Part, isFolded: boolean, markdown?: MarkdownViewOptions): View<Part> {
     switch (part.type) {
       case 'text':
         return isAnswer
           ? markdownView(context, markdown)
           : pieceView(pieces?.bubble, context, { whole: plainTextView });
       case 'reasoning':
-        return pieceView(pieces?.reasoning, context, { whole: () => reasoningView(context) });
+        return pieceView(pieces?.reasoning, context, { whole: () => reasoningView(context, isFolded) });
       case 'tool':
         return callView(part, context);
       case 'source':
         return sourceView();
       case 'file':
-        return fileView(context);
+        return fileView(context, !isAnswer);
       case 'data':
         return dataView(part, context);
       case 'subagent':
         return subagentView(context);
     }
-  };
-  let later: HTMLElement | undefined;
-  const place: Placement = (index) => {
-    if (!isAnswer || index < UNBATCHED_PARTS) return [element, index];
-    later ??= element.appendChild(el('div', 'later-parts'));
-    return inBatches(later)(index - UNBATCHED_PARTS);
-  };
-  const list = createList(place, (part: Part) => {
-    if (!isAnswer && 'context' in part) return contextView(part.context ?? '', usual(part));
-    return answer?.part(part, (markdown) => usual(part, markdown)) ?? usual(part);
+  }
+
+  function viewOf(part: Part, isFolded = false): View<Part> {
+    const usual = (markdown?: MarkdownViewOptions) => partView(part, isFolded, markdown);
+    if (!isAnswer && 'context' in part) return contextView(part.context ?? '', usual());
+    return answer?.part(part, usual) ?? usual();
+  }
+
+  const steps = () => rowList('step-list', true, (part: Part) => viewOf(part, true));
+  const list = rowList('parts', isAnswer, (row: Row): View<Row> => {
+    if (row.type === 'steps') return stepsView(context, steps);
+    return row.type === 'cut' ? cutView(context) : viewOf(row);
   });
-  const update = whenChanged((parts: readonly Part[]) => {
-    list.update(arranged(parts));
-    if (later) dropEmptyBatches(later);
-  });
-  return { element, update, dispose: list.dispose };
+  const rowsOf = isAnswer ? rowMaker(context.options) : (parts: readonly Part[]) => parts;
+  const update = whenChanged((parts: readonly Part[], isLive?: boolean) => list.update(rowsOf(parts, Boolean(isLive))));
+  return { ...list, update };
 }

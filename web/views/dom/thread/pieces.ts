@@ -3,6 +3,7 @@ import type { Message, Part, Snapshot, TextPart, ToolPart } from '../../../sessi
 import { el } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { type Slot, type SlotContext, slotView } from '../base/slot.ts';
+import type { ThreadStrings } from './strings.ts';
 
 /** Consecutive steps that are shown as one line. */
 export interface StepGroup {
@@ -25,6 +26,7 @@ export type StockName = 'whole' | 'content' | 'avatar' | 'actions' | ComposerPar
 type ComposerPart = 'input' | 'attach' | 'files' | 'tools' | 'send';
 
 export interface PieceContext extends SlotContext {
+  readonly strings: ThreadStrings;
   /** A stock element to place anywhere. It is made when first asked for, and kept up to date from then on. */
   stock(name?: StockName): HTMLElement;
   /** In the actions of a user's message: opens its editor. */
@@ -61,7 +63,7 @@ export const emptyView = (): View<unknown> => ({
 /** The page's piece if it has one, and else the stock piece, which also stands in while the page's one fails. */
 export function pieceView<Value>(
   piece: Piece<Value> | undefined,
-  { dispatch, edit }: Pick<PieceContext, 'dispatch' | 'edit'>,
+  { dispatch, strings, edit }: Pick<PieceContext, 'dispatch' | 'strings' | 'edit'>,
   stocks: Stocks<Value>,
 ): View<Value> {
   if (piece === undefined) return stocks.whole();
@@ -90,7 +92,7 @@ export function pieceView<Value>(
   }
 
   const stock = (name: StockName = 'whole') => make(name, stocks[name]);
-  const own = slotView(piece, { dispatch, edit, showPlain, stock });
+  const own = slotView(piece, { dispatch, strings, edit, showPlain, stock });
   const element = el('div', 'piece', own.element);
   return {
     element,

@@ -1,66 +1,87 @@
-// What waits for the user's decision: approvals, and the question before an answer is redone.
+// What waits for the user's decision: approvals, and the question before an answer is redone. With them stand the
+// tools that the user has allowed for the conversation.
 import type { Part, Run, Snapshot, ToolPart } from '../../../session/snapshot.ts';
-import { button, el, fill, group, whenChanged } from '../base/elements.ts';
+import { el, fill, group, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
-import { spelledText } from '../base/spelled.ts';
-import { approvalView } from './approval.ts';
+import { APPROVAL_EDITS, approvalView, argumentsView } from './approval.ts';
+import { choice } from './card.ts';
 import type { Context } from './context.ts';
+import { callsIn, toolTitle } from './labels.ts';
 import { pieceView } from './pieces.ts';
 import type { ThreadStrings } from './strings.ts';
 
-/** The calls among these parts, with those of sub-agents. */
-export function callsIn(parts: readonly Part[] = []): ToolPart[] {
-  return parts.flatMap((part) => (part.type === 'subagent' ? callsIn(part.parts) : part.type === 'tool' ? part : []));
-}
+export { callsIn };
 
 /** Why going on could do something twice. */
 export function confirmationNotes(
   { tools, unsettled }: NonNullable<Run['confirmation']>,
   strings: ThreadStrings,
 ): string[] {
-  const known = tools.length > 0 ? [strings.confirmationNote(tools.map((tool) => spelledText(tool.name)))] : [];
+  const known = tools.length > 0 ? [strings.confirmationNote([...new Set(tools.map(toolTitle))])] : [];
   return unsettled || tools.length === 0 ? [...known, strings.unsettledNote] : known;
 }
 
-export function promptsView(context: Context): View<Snapshot> {
+function confirmationView(context: Context): View<Run['confirmation']> {
   const { strings, interactive, dispatch } = context;
-  const cards = el('div', 'approvals');
-  const question = el('div', 'question');
-  const approvals = createList(cards, (part: ToolPart) =>
-    pieceView(context.options.pieces?.approval, context, { whole: () => approvalView(part, context) }),
-  );
-
-  const drawApprovals = whenChanged((parts?: readonly Part[]) =>
-    approvals.update(callsIn(parts).filter((call) => call.status === 'awaiting_approval' && !call.approval?.decision)),
-  );
-  const drawQuestion = whenChanged((confirmation: Run['confirmation']) => {
-    if (!confirmation || !interactive) return fill(question);
-    const dismiss = button('button', strings.cancel, () => dispatch({ type: 'dismiss' }));
+  const element = el('div', 'question');
+  const update = whenChanged((confirmation: Run['confirmation']) => {
+    if (!confirmation || !interactive) return fill(element);
+    const dismiss = choice(strings.cancel, () => {
+      dispatch({ type: 'dismiss' });
+      if (confirmation.action === 'edit') context.returnToEditor?.();
+    });
+    const confirm = choice(strings.confirm, () => dispatch({ type: 'confirm' }));
     fill(
-      question,
+      element,
       group(
         'prompt confirmation',
         strings.confirmation,
         el('div', 'prompt-title', strings.confirmation),
         ...confirmationNotes(confirmation, strings).map((note) => el('p', '', note)),
-        el(
-          'div',
-          'choices',
-          button('button', strings.confirm, () => dispatch({ type: 'confirm' })),
-          dismiss,
-        ),
+        el('div', 'choices', confirm, dismiss),
       ),
     );
     // The user has just asked for this, perhaps far up the thread.
     dismiss.focus();
   });
+  return { element, update };
+}
 
+function allowancesView({ strings, interactive, dispatch }: Context): View<Run['allowedTools']> {
+  const element = el('div', 'allowances');
+  function row(tool: { name: string; title?: string }): HTMLElement {
+    const title = toolTitle(tool);
+    const revoke = choice(strings.revoke, () => dispatch({ type: 'revoke', name: tool.name }), 'link-button');
+    withAttributes(revoke, { 'aria-label': `${strings.revoke}: ${title}` });
+    return withIcon('shield', el('p', 'allowance', el('span', '', strings.allowedTool(title)), interactive && revoke));
+  }
+  return { element, update: whenChanged((tools: Run['allowedTools']) => fill(element, ...(tools ?? []).map(row))) };
+}
+
+export function promptsView(context: Context): View<Snapshot> {
+  const cards = el('div', 'approvals');
+  const question = confirmationView(context);
+  const allowances = allowancesView(context);
+  // An approval cannot be hidden, or the run would wait for good.
+  const approvals = createList(cards, (part: ToolPart) =>
+    pieceView(context.options.pieces?.approval || undefined, context, {
+      whole: () => approvalView(part, context),
+      content: () => argumentsView(context),
+    }),
+  );
+
+  const drawApprovals = whenChanged((parts?: readonly Part[]) =>
+    approvals.update(callsIn(parts).filter((call) => call.status === 'awaiting_approval' && !call.approval?.decision)),
+  );
   return {
-    element: el('div', 'prompts', cards, question),
+    element: el('div', 'prompts', allowances.element, cards, question.element),
     update({ run, messages }) {
       const waits = run.blocker || run.status === 'awaiting_approval';
       drawApprovals(waits ? messages.findLast((message) => message.role === 'assistant')?.parts : undefined);
-      drawQuestion(run.confirmation);
+      // Until then a decision may yet be refused, and its card come back.
+      if (run.status === 'done') context.edits.clear(APPROVAL_EDITS);
+      question.update(run.confirmation);
+      allowances.update(run.allowedTools);
     },
     dispose: approvals.dispose,
   };

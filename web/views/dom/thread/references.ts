@@ -1,4 +1,4 @@
-// Sources and files. Nothing here loads a URL until the reader asks.
+// Sources and files. No URL from a model or a tool is loaded until the reader asks.
 import type { FilePart, SourcePart } from '../../../session/snapshot.ts';
 import { button, el, fill, link, withAttributes, withIcon } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
@@ -16,7 +16,7 @@ export function sourceView(): View<SourcePart> {
   };
 }
 
-export function fileView({ strings }: Context): View<FilePart> {
+export function fileView({ strings }: Context, isUsers: boolean): View<FilePart> {
   const element = withAttributes(el('div', 'file'), { tabindex: -1 });
   return {
     element,
@@ -24,8 +24,11 @@ export function fileView({ strings }: Context): View<FilePart> {
       const name = filename ?? strings.file;
       const label = withIcon('file', el('span', 'chip-label', name));
       const isImage = /^image\/[\w.+-]+$/.test(mediaType);
-      const image = (src: string) =>
-        withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });
+      const image = (src: string) => {
+        const picture = withAttributes(el('img', 'image'), { referrerpolicy: 'no-referrer', alt: name, src });
+        picture.onerror = () => picture.replaceWith(el('span', 'file-note', strings.imageBroken));
+        return picture;
+      };
       if (data !== undefined) {
         // Typed as plain bytes, so that the browser saves the file and never opens it as a page.
         const href = `data:application/octet-stream;base64,${data}`;
@@ -37,7 +40,7 @@ export function fileView({ strings }: Context): View<FilePart> {
           element.prepend(image(url));
           element.focus();
         });
-        fill(element, link('chip', url, label), isImage && show);
+        fill(element, isImage && isUsers && image(url), link('chip', url, label), isImage && !isUsers && show);
       } else fill(element, el('span', 'chip', label));
       if (notSent) element.append(el('span', 'mark', strings.fileNotSent));
     },

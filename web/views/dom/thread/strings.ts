@@ -1,9 +1,18 @@
 import type { Usage } from '../../../session/snapshot.ts';
-import { outOfView } from './arguments.ts';
+import { inThePast, inThePresent } from './verbs.ts';
 
 const count = (amount: number, noun: string) => `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 
+const quoted = (titles: string[]) => new Intl.ListFormat('en').format(titles.map((title) => `“${title}”`));
+
+export function outOfView(names: string[]): string {
+  const listed = names.length > 8 ? [...names.slice(0, 4), `${names.length - 7} more`, ...names.slice(-3)] : names;
+  return `Scroll to read all of: ${listed.join(', ')}`;
+}
+
 export const threadStrings = {
+  /** For times, as a BCP 47 tag. The browser's own by default. */
+  locale: undefined as string | undefined,
   you: 'You',
   assistant: 'Assistant',
   aiMark: 'AI',
@@ -14,6 +23,7 @@ export const threadStrings = {
   leftOut: 'No longer sent to the assistant',
   remove: (name: string) => `Remove ${name}`,
   showImage: 'Show image',
+  imageBroken: 'This image cannot be shown.',
   showAll: 'Show all',
   input: 'Input',
   output: 'Output',
@@ -33,6 +43,7 @@ export const threadStrings = {
   copyFailed: 'Could not copy',
   regenerate: 'Regenerate',
   editMessage: 'Edit message',
+  editWaits: 'Your edit is kept. Send it once the answer has finished, or stop the answer first.',
   previousBranch: 'Previous version',
   nextBranch: 'Next version',
 
@@ -50,6 +61,14 @@ export const threadStrings = {
   stopping: 'Stopping…',
   stopUnconfirmed: 'Stopped here. The server has not confirmed it.',
   interrupted: 'Interrupted',
+  stopped: 'Stopped.',
+  stopNothingHappened: 'Stopped before anything happened.',
+  stopNoAction: 'It was stopped before any action was taken.',
+  stopWentThrough: (tools: string[]) => `${quoted(tools)} had already gone through.`,
+  stopNeverRan: (tools: string[]) => `${quoted(tools)} did not run.`,
+  stopChecking: (tools: string[]) => `Checking what became of ${quoted(tools)}…`,
+  stopUnknown: (tools: string[]) => `It is not known whether ${quoted(tools)} took effect.`,
+  cutHere: 'Interrupted here, and continued below',
   cutOff: 'Not finished',
   incomplete: 'Part of this answer is missing.',
   truncated: 'The answer reached its length limit.',
@@ -66,9 +85,25 @@ export const threadStrings = {
   cutShort: 'The answer was cut short',
   emptyAnswer: 'The assistant gave no answer',
   unsettled: 'The last answer broke off',
+  errorNetwork: 'No answer came from the server. Check your connection.',
+  errorConnection: 'The connection was lost before the answer was complete.',
+  errorSteps: 'The assistant paused after many steps in a row.',
+  errorTooLarge: 'The answer is too large to show in full.',
+  errorUnreadable: 'The server’s answer could not be read.',
+  errorReload: 'This conversation cannot go on until you reload the page.',
+  errorPageClosed: 'The page was closed while one of its tools was running.',
+  errorUnseenCall: 'The last answer did something that had not shown here. Check it before going on.',
+  errorUnsettled: 'The server could not say what the assistant did after that.',
   errorDetail: (error: { code: string; message: string }) => error.message,
   retryAt: (time: Date) => `Try again at ${time.toLocaleTimeString()}.`,
 
+  steps: (amount: number) => count(amount, 'step'),
+  stepsEmpty: (amount: number) => `${amount} with no results`,
+  seconds: (amount: number) => (amount < 60 ? `${amount}s` : `${Math.floor(amount / 60)}m ${amount % 60}s`),
+  workedFor: (duration: string) => `Worked for ${duration}`,
+  /** From a tool's title: "Search notes" gives "Searching notes" and "Searched notes". Either may leave it as it is. */
+  toolAtWork: inThePresent,
+  toolDone: inThePast,
   toolPreparing: 'Preparing',
   toolNeedsApproval: 'Needs approval',
   toolNeedsInput: 'Waiting for you',
@@ -85,6 +120,9 @@ export const threadStrings = {
   toolApproved: 'Approved',
   toolDeclining: 'Declining',
   toolUndone: 'Undone',
+  toolReplacing: 'Sending your edit',
+  toolReplaced: 'Replaced by your edit',
+  replacedNote: 'This version did not run. The assistant was given your changes, and you review its new request first.',
   undo: 'Undo',
   undoing: 'Undoing…',
   undoFailed: 'This could not be undone.',
@@ -98,19 +136,52 @@ export const threadStrings = {
   resolvedByUser: 'As you reported.',
   yourAnswer: 'Your answer',
 
+  plan: 'Plan',
+  planProgress: (done: number, total: number) => `${done} of ${total} done`,
+  planPending: 'To do',
+  planActive: 'In progress',
+  planSkipped: 'Skipped',
+  document: 'Document',
+  documentOpen: 'Open',
+  documentClose: 'Close the document',
+  documentDownload: 'Download',
+  documentDone: 'Done',
+  documentWriting: 'Writing…',
+  documentUnsent: 'Your changes go with your next message.',
+  documentSent: 'With your changes',
+  /** Labels the edited text in the user's message, for the model too. */
+  documentEdited: (title: string, version: number) => `My edit of “${title}”, version ${version}`,
+
   approval: 'Approval needed',
-  approve: (_toolName: string) => 'Send',
+  /** `action` is the tool's own label for the button, or else its title. */
+  approve: (_toolName: string, action: string) => action,
+  approveUnnamed: 'Approve',
+  allowForConversation: 'Allow for this conversation',
+  allowedTool: (tool: string) => `“${tool}” is allowed for this conversation.`,
+  revoke: 'Take back',
+  byAllowance: 'Approved automatically, as you allowed.',
+  asksAgain: 'You allowed this tool, but this call could repeat earlier work or needs a second look.',
   irreversible: 'Cannot be undone',
   scope: (scope: readonly string[]) => `Covers ${scope.join(', ')}`,
   expired: 'This request has expired.',
-  editAsksAgain: 'The assistant gets your changes and is asked to redo the call.',
+  editAsksAgain: 'The assistant gets your changes and makes a new request, which you review before it runs.',
+  saveEdit: 'Save',
+  discardEdit: 'Discard',
+  editSaved: 'Edited by you.',
+  revertEdit: 'Use the original',
+  editDiscarded: 'Your changes were discarded.',
+  restoreEdit: 'Bring them back',
+  fieldRequired: (field: string) => `${field} is required, and cannot be empty.`,
+  fieldEmpty: (field: string) => `${field} is empty, and may be required.`,
+  fieldInvalid: (field: string) => `${field} cannot take this value.`,
+  leaveEmpty: 'Leave it empty',
   invalidJson: 'This is not valid JSON.',
   tooManyDigits: 'A number here has more digits than can be sent.',
   preview: 'the preview',
   outOfView,
   confirmation: 'This may happen twice',
   confirmationNote: (tools: string[]) =>
-    `${tools.join(', ')} ran or may have run, and cannot be undone. A new answer may do it again.`,
+    `${quoted(tools)} ran or may have run, and cannot be undone. A new answer may do it again.`,
   unsettledNote:
     'The last answer broke off, and nobody can say what the assistant did after that. Going on may repeat something.',
   confirm: 'Go ahead',

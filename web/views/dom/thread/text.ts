@@ -4,8 +4,12 @@ import { createMarkdownView } from '../../markdown/view.ts';
 import type { MarkdownView } from '../../markdown/view-options.ts';
 import { el, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
+import { startOf } from '../base/spelled.ts';
 import { card } from './card.ts';
 import type { Context } from './context.ts';
+import { wholeSeconds } from './labels.ts';
+
+const GIST_CHARACTERS = 120;
 
 export function plainTextView(): View<TextPart> {
   const element = withAttributes(el('p', 'bubble'), { dir: 'auto' });
@@ -35,8 +39,15 @@ export function markdownView({ options }: Context, markdownOptions = options.mar
   };
 }
 
-/** Open while it grows and closed once it is done, unless the reader has chosen. */
-export function reasoningView(context: Context): View<TextPart> {
+/** Its first words, which tell one step's reasoning from another's. */
+const gistOf = (text: string) =>
+  startOf(text, GIST_CHARACTERS)
+    .trim()
+    .replace(/\n.*/s, '')
+    .replace(/^#+ |\*\*|`/g, '');
+
+/** Open while it grows and closed once it is done, unless the reader has chosen. Among folded steps it begins closed. */
+export function reasoningView(context: Context, isFolded = false): View<TextPart> {
   const { strings } = context;
   let part: TextPart;
   let text: View<TextPart> | undefined;
@@ -48,7 +59,9 @@ export function reasoningView(context: Context): View<TextPart> {
     }
     text.update(part);
   };
-  const { element, summary, body, drawLine } = card('reasoning', drawBody);
+  const { element, summary, body, drawName, drawHint, drawStatus } = card('reasoning', drawBody);
+  element.toggleAttribute('data-quiet');
+  drawName(strings.reasoning);
   summary.onclick = () => {
     readerChose = true;
   };
@@ -56,8 +69,12 @@ export function reasoningView(context: Context): View<TextPart> {
     element,
     update(next) {
       part = next;
-      if (!readerChose) element.toggleAttribute('open', part.status !== 'done');
-      drawLine(strings.reasoning, '', part.status === 'interrupted' ? strings.interrupted : '');
+      if (!readerChose && !isFolded) element.toggleAttribute('open', part.status !== 'done');
+      const { status, key } = part;
+      const [start, end] = context.getSnapshot().stepTimes?.[key] ?? [0, 0];
+      const took = end - start >= 1000 && strings.seconds(wholeSeconds(end - start));
+      drawHint(isFolded && status === 'done' ? gistOf(part.text) : '');
+      drawStatus(status === 'interrupted' ? strings.interrupted : took || '');
       if (element.open) drawBody();
     },
     dispose: () => text?.dispose?.(),

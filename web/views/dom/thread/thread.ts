@@ -3,6 +3,7 @@ import type { Store } from '../../../session/types.ts';
 import { dropEmptyBatches, inSpans } from '../base/batches.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
 import { createList, type Placement, type View } from '../base/list.ts';
+import { slotViews } from '../base/slot.ts';
 import { type Context, createContext, type Mounted, mount, type ThreadOptions } from './context.ts';
 import { stateView } from './data.ts';
 import { messageView } from './message.ts';
@@ -25,6 +26,9 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
   const state = stateView(context);
   const status = pieceView(context.options.pieces?.status, context, { whole: () => runStatusView(context) });
   element.append(holder, state.element, status.element);
+  const asides = slotViews(context.options.plugins?.map((plugin) => plugin.aside) ?? [], context);
+  // The root has yet to get its other children, which come before these.
+  const placeAsides = whenChanged(() => context.root.append(...asides.elements));
 
   const drawState = whenChanged(state.update);
   const trim = whenChanged((_count: number) => dropEmptyBatches(holder));
@@ -42,10 +46,13 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
       drawState(snapshot.state);
       drawRun(snapshot.run);
       status.update(snapshot);
+      placeAsides();
+      asides.update(snapshot);
     },
     dispose() {
       messages.dispose();
       state.dispose?.();
+      asides.dispose();
       status.dispose?.();
     },
   };

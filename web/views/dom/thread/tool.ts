@@ -1,111 +1,22 @@
 // A tool call: one line that expands to its input and output, and a note when it needs the reader.
 import type { ToolLook, ToolPart } from '../../../session/snapshot.ts';
-import { button, type Child, el, fill, whenChanged, withAttributes } from '../base/elements.ts';
+import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotView } from '../base/slot.ts';
-import { spelledText, startOf } from '../base/spelled.ts';
-import { textEntry } from '../base/text-entry.ts';
+import { spelled, spelledText } from '../base/spelled.ts';
 import { card } from './card.ts';
-import type { Context } from './context.ts';
+import { type Context, ownViews } from './context.ts';
+import { hintFor, lookOf, toolLabel, toolStatusText, toolTitle } from './labels.ts';
 import { pieceView } from './pieces.ts';
-import type { Phrase, ThreadStrings } from './strings.ts';
-import { isRecord, shownInput, valueBlock, valueSection } from './value.ts';
+import { noteFor } from './tool-note.ts';
+import { shownInput, valueSection } from './value.ts';
 
-const HINT_CHARACTERS = 120;
-
-const phrases: Record<ToolLook, Phrase> = {
-  input_streaming: 'toolPreparing',
-  awaiting_approval: 'toolNeedsApproval',
-  awaiting_input: 'toolNeedsInput',
-  running: 'toolRunning',
-  cancelling: 'toolCancelling',
-  completed: 'toolCompleted',
-  failed: 'toolFailed',
-  cancelled: 'toolCancelled',
-  rejected: 'toolRejected',
-  empty: 'toolEmpty',
-  unknown: 'toolUnknown',
-  expired: 'toolExpired',
-  approved: 'toolApproved',
-  declining: 'toolDeclining',
-  undone: 'toolUndone',
-};
-
-const undoPhrases = { running: 'undoing', failed: 'undoFailed', unknown: 'undoUnknown' } as const;
-
-export const lookOf = ({ look, status }: ToolPart): ToolLook => look ?? status;
-
-export const toolStatusText = (part: ToolPart, strings: ThreadStrings): string => strings[phrases[lookOf(part)]];
-
-/**
- * The hint beside a call's name: its first text argument. While a long argument grows, the hint is its size, because
- * reading the text would copy all of it on every frame.
- */
-function hintFor({ input, status }: ToolPart, strings: ThreadStrings): string {
-  const fields = isRecord(input) ? Object.values(input) : [input];
-  if (status === 'input_streaming') {
-    const growing = fields.at(-1);
-    if (Array.isArray(growing)) return strings.items(growing.length);
-    if (typeof growing === 'string' && growing.length > HINT_CHARACTERS) return strings.characters(growing.length);
-  }
-  return startOf(fields.find((field) => typeof field === 'string') ?? '', HINT_CHARACTERS);
-}
-
-function noteFor(part: ToolPart, { strings, interactive, dispatch }: Context, hasOwnView: boolean): Child[] {
-  const toolCallId = part.id;
-  const say = (text?: string) => text && el('p', '', text);
-  const offer = (label: string, action: Parameters<typeof dispatch>[0]) =>
-    interactive && button('button', label, () => dispatch(action));
-  if (part.resolvedByUser) return [say(strings.resolvedByUser)];
-  if (part.status === 'awaiting_approval' && part.approval?.decision) return [say(strings.decisionHeld)];
-  if (part.undo !== 'done' && (part.undo || part.undoable)) {
-    return [
-      say(part.undo && [strings[undoPhrases[part.undo]], part.undoError].join(' ').trim()),
-      part.undoable && offer(strings.undo, { type: 'undo', toolCallId }),
-    ];
-  }
-  switch (lookOf(part)) {
-    case 'unknown':
-      return [
-        say(strings.unknownNote),
-        offer(strings.happened, { type: 'resolveOutcome', toolCallId, status: 'completed' }),
-        offer(strings.didNotHappen, { type: 'resolveOutcome', toolCallId, status: 'cancelled' }),
-      ];
-    case 'empty':
-      return [say(strings.emptyNote), offer(strings.emptyNextStep, { type: 'send', text: strings.emptyNextStep })];
-    case 'awaiting_input': {
-      if (hasOwnView) return [];
-      const submit = (output: string) => dispatch({ type: 'respond', toolCallId, output });
-      return [
-        valueBlock(shownInput(part.input, part.inputText)).element,
-        interactive && textEntry(strings.yourAnswer, strings.submit, { submit }).element,
-      ];
-    }
-    case 'rejected':
-      return [say(part.approval?.reason)];
-    case 'failed':
-      return [say(part.error)];
-    case 'input_streaming':
-    case 'awaiting_approval':
-    case 'running':
-    case 'cancelling':
-    case 'completed':
-    case 'cancelled':
-    case 'expired':
-    case 'approved':
-    case 'declining':
-    case 'undone':
-      return [];
-  }
-}
-
-export function toolView(context: Context): View<ToolPart> {
-  const { strings, options } = context;
+/** A call's input and output, drawn into `element`. */
+function valuesView(element: HTMLElement, { strings }: Context): View<ToolPart> {
   let part: ToolPart;
-  let own: View<ToolPart> | undefined;
   let inputSection: HTMLElement | undefined;
-  const input = el('div', 'result');
-  const output = el('div', 'result');
+  const [input, output, name] = [el('div', 'result'), el('div', 'result'), el('code', 'tool-name')];
+  element.append(input, output, name);
 
   const drawInput = whenChanged((value: unknown, inputText: string | undefined, isGrowing: boolean) => {
     // An input that is already clipped looks the same however much it grows.
@@ -121,49 +32,137 @@ export function toolView(context: Context): View<ToolPart> {
       value !== undefined && valueSection(preliminary ? strings.preliminaryOutput : strings.output, value, strings),
     ),
   );
+  return {
+    element,
+    update(next) {
+      if (!part) fill(name, spelled(next.name));
+      part = next;
+      drawInput(part.input, part.inputText, part.status === 'input_streaming');
+      drawOutput(part.output, part.preliminary);
+    },
+  };
+}
+
+/** The line that expands, drawn into `element`. */
+function lineView(element: HTMLElement, context: Context): View<ToolPart> {
+  const { strings } = context;
+  let part: ToolPart;
+  let values: View<ToolPart> | undefined;
   const drawBody = () => {
-    drawInput(part.input, part.inputText, part.status === 'input_streaming');
-    drawOutput(part.output, part.preliminary);
+    values ??= valuesView(head.body, context);
+    values.update(part);
   };
   const head = card('call', drawBody);
-  head.body.append(input, output);
-  const drawLine = whenChanged((name: string, hint: string, status: string) =>
-    head.drawLine(spelledText(name), spelledText(hint, false), status),
-  );
-  const note = el('div', 'note');
-  const element = el('div', 'tool', head.element, note);
+  element.append(head.element);
 
-  const drawNote = (hasOwnView: boolean) => fill(note, ...noteFor(part, context, hasOwnView));
-  let isPlain = true;
-  function showPlain(shown: boolean): void {
-    if (shown !== isPlain) drawNote(!shown);
-    isPlain = shown;
-  }
-
-  const drawStatus = whenChanged((name: string, status: string, look: ToolLook, ..._noteFacts: unknown[]) => {
-    const slot = named(options.tools, name);
-    if (slot && !own) {
-      own = slotView(slot, { dispatch: context.dispatch, showPlain });
-      element.append(own.element);
-    }
-    withAttributes(element, { 'data-tool': name, 'data-status': status, 'data-look': look });
-    drawNote(!isPlain);
+  const drawHint = whenChanged((hint: string) => head.drawHint(spelledText(hint, false)));
+  const drawStatus = whenChanged((status: string, look: ToolLook, folds?: boolean, _title?: string) => {
+    const label = toolLabel(part, strings);
+    head.drawName(label);
+    head.element.toggleAttribute('data-quiet', Boolean(folds));
+    head.drawStatus(toolStatusText(part, strings));
+    withAttributes(element, {
+      'data-tool': part.name,
+      'data-status': status,
+      'data-look': look,
+      'data-routine': folds ? '' : undefined,
+      // "Searched your notes" needs no "Done" beside it.
+      'data-said': look === status && label !== toolTitle(part) ? '' : undefined,
+    });
   });
-
   return {
     element,
     update(next) {
       part = next;
-      drawLine(part.title ?? part.name, hintFor(part, strings), toolStatusText(part, strings));
-      drawStatus(part.name, part.status, lookOf(part), part.error, part.resolvedByUser, part.undo);
+      drawStatus(part.status, lookOf(part), part.folds, part.title);
+      drawHint(hintFor(part, strings));
       if (head.element.open) drawBody();
+    },
+  };
+}
+
+/** The call's note and its tool's own component, drawn into `element`. */
+function extrasView(element: HTMLElement, context: Context, showsNote = (_part: ToolPart) => true): View<ToolPart> {
+  let part: ToolPart;
+  let own: View<ToolPart> | undefined;
+  let isPlain = true;
+  const note = element.appendChild(el('div', 'note'));
+  const drawNote = () => fill(note, ...(showsNote(part) ? noteFor(part, context, !isPlain) : []));
+
+  function showPlain(shown: boolean): void {
+    if (shown === isPlain) return;
+    isPlain = shown;
+    drawNote();
+  }
+
+  const drawChanges = whenChanged((name: string, ..._noteFacts: unknown[]) => {
+    const slot = named(context.options.tools, name);
+    if (slot && !own) {
+      own = slotView(slot, { dispatch: context.dispatch, showPlain });
+      element.append(own.element);
+    }
+    drawNote();
+  });
+  return {
+    element,
+    update(next) {
+      part = next;
+      drawChanges(part.name, part.status, lookOf(part), part.error, part.resolvedByUser, part.undo, showsNote(part));
       own?.update(part);
     },
     dispose: () => own?.dispose?.(),
   };
 }
 
+function together(first: View<ToolPart>, second: View<ToolPart>): View<ToolPart> {
+  return {
+    element: second.element,
+    update(part) {
+      first.update(part);
+      second.update(part);
+    },
+    dispose() {
+      first.dispose?.();
+      second.dispose?.();
+    },
+  };
+}
+
+export function toolView(context: Context): View<ToolPart> {
+  const element = el('div', 'tool');
+  return together(lineView(element, context), extrasView(element, context));
+}
+
+/** The stock card or the page's. Below the page's stay the tool's own component and what the reader must answer. */
 export function callView({ name }: ToolPart, context: Context): View<ToolPart> {
-  const { toolCards, pieces } = context.options;
-  return pieceView(named(toolCards, name) ?? pieces?.tool, context, { whole: () => toolView(context) });
+  const byName = named(ownViews(context.options).toolCards, name);
+  const piece = byName ?? context.options.pieces?.tool;
+  // A hidden call gets here only when it needs the reader.
+  if (!piece) return toolView(context);
+
+  let latest: ToolPart;
+  let stocks = 0;
+  const own = pieceView(piece, context, {
+    whole() {
+      stocks++;
+      extras.update(latest);
+      return { ...lineView(el('div', 'tool'), context), dispose: () => void stocks-- };
+    },
+    content: () => valuesView(el('div', 'card-body'), context),
+  });
+  const element = el('div', 'own-tool', own.element);
+  const asks = (part: ToolPart) => part.status === 'awaiting_input' || Boolean(part.undoable || part.undo);
+  const extras = extrasView(
+    element,
+    context,
+    (part) => stocks > 0 || lookOf(part) === 'unknown' || (!byName && asks(part)),
+  );
+  const view = together(own, extras);
+  return {
+    ...view,
+    update(part) {
+      latest = part;
+      view.update(part);
+    },
+  };
 }

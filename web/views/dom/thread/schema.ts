@@ -1,0 +1,48 @@
+// What a tool's JSON Schema says about a field of its input.
+import { named } from '../base/slot.ts';
+import { capitalised, inWords, isRecord } from './labels.ts';
+
+/** A longer description is an instruction to the model, and no label. */
+const LABEL_CHARACTERS = 40;
+
+type Fields = Record<string, unknown>;
+
+const fieldsOf = (schema: unknown): Fields => (isRecord(schema) ? schema : {});
+const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined);
+
+/** `step` is a member's name, or an item's place such as `[0]`. */
+export function schemaAt(schema: unknown, step: string): Fields | undefined {
+  const { properties, items } = fieldsOf(schema);
+  const found = named(fieldsOf(properties), step) ?? (/^\[\d+]$/.test(step) ? items : undefined);
+  return isRecord(found) ? found : undefined;
+}
+
+function ownLabel(schema: unknown, name: string): string {
+  const field = named(fieldsOf(fieldsOf(schema).properties), name);
+  if (!isRecord(field)) return name;
+  const description = textOf(field.description)?.replace(/\.$/, '');
+  const isShort = description && description.length <= LABEL_CHARACTERS;
+  return textOf(field.title) || (isShort ? description : capitalised(inWords(name)));
+}
+
+/** A field that the schema does not know keeps its name, and so does one whose label another field shares. */
+export function fieldLabel(schema: unknown, name: string): string {
+  const label = ownLabel(schema, name);
+  const others = Object.keys(fieldsOf(fieldsOf(schema).properties)).filter((other) => other !== name);
+  return others.some((other) => ownLabel(schema, other) === label) ? name : label;
+}
+
+/** Undefined where there is no schema to say. */
+export function isRequired(schema: unknown, name: string): boolean | undefined {
+  const { properties, required } = fieldsOf(schema);
+  return properties ? Array.isArray(required) && required.includes(name) : undefined;
+}
+
+/** Whether an edited value is of the field's type, and one of its choices. The tool's own schema checks the rest. */
+export function fitsField(field: Fields | undefined, value: unknown): boolean {
+  const { type, enum: choices } = field ?? {};
+  const isChoice = typeof value === 'object' || !Array.isArray(choices) || choices.includes(value);
+  const kind = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+  const fits = (wanted: unknown) => wanted === kind || (wanted === 'integer' && Number.isInteger(value));
+  return isChoice && (type === undefined || [type].flat().some(fits));
+}
