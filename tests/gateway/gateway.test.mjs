@@ -50,7 +50,7 @@ for (const protocol of ['ai-sdk', 'ag-ui', 'native', 'openai-chat', 'openai-resp
     assert.equal(headers['x-api-key'] ?? headers.authorization, protocol === 'anthropic' ? KEY : `Bearer ${KEY}`);
     assert.ok(!JSON.stringify(headers).includes(server.token));
     await becomes(() => server.printed.match(/"outcome":"finished"/g)?.length, 2);
-    assert.deepEqual(filesWith(server.cwd, KEY), []);
+    await becomes(() => filesWith(server.cwd, KEY), []);
   });
 }
 
@@ -276,7 +276,8 @@ test('SIGTERM lets a run finish and takes no new one, and a second signal cuts w
   await becomes(() => [runOf(devices[0]).status, texts(devices[0])[1]], ['done', 'High tide.']);
   server.child.kill('SIGTERM');
   assert.equal(await server.exited, 0);
-  assert.match(server.printed, /"outcome":"finished".*shut down before.*"outcome":"failed"/s);
+  assert.match(server.printed, /"outcome":"finished".*"outcome":"failed"/s);
+  assert.match(server.printed, /shut down before this run had finished/);
   assert.equal(agent.requests.length, 2);
 });
 

@@ -5,7 +5,6 @@ import type { ToolPart } from '../../session/snapshot.ts';
 import { button, el, fill, group, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import type { Slot } from '../../views/dom/base/slot.ts';
 import { spelled } from '../../views/dom/base/spelled.ts';
-import { argumentList, inputJson } from '../../views/dom/thread/arguments.ts';
 import { type CallOutput, KINDS, type Option } from './contract.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one
@@ -33,7 +32,7 @@ const callView: Slot<ToolPart> = (host) => {
 };
 
 /** It takes the place of the stock card, since only the agent's own options can be passed on. */
-const questionView: Piece<ToolPart> = (host, { dispatch }) => ({
+const questionView: Piece<ToolPart> = (host, { dispatch, stock }) => ({
   update(part) {
     const { question = { id: '', options: [] }, ...output } = outputOf(part);
     const choice = ({ optionId, name, kind }: Option) =>
@@ -54,13 +53,7 @@ const questionView: Piece<ToolPart> = (host, { dispatch }) => ({
       el('code', 'prompt-tool', spelled(part.title ?? part.name)),
     );
     const remark = part.approval?.prompt && el('p', '', spelled(part.approval.prompt));
-    const content = [
-      title,
-      remark,
-      argumentList(inputJson(part), 'Arguments'),
-      ...details(output),
-      el('div', 'choices acp-options', ...buttons),
-    ];
+    const content = [title, remark, stock('content'), ...details(output), el('div', 'choices acp-options', ...buttons)];
     fill(host, group('prompt approval', 'Permission needed', ...content));
   },
 });
