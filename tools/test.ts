@@ -5,7 +5,7 @@ import { buildProtocolFiles, buildTargets, buildWasm, runCtest } from './build/c
 import { buildPackage } from './build/package.ts';
 import { withCoverage } from './checks/coverage.ts';
 import { main, root, run, TaskError } from './setup/shell.ts';
-import { chromiumPath } from './setup/system.ts';
+import { chromiumPath, firefoxPath, webKitDriverPath, xvfbPath } from './setup/system.ts';
 
 const wanted = process.argv.slice(2);
 const isWanted = (suite: string) => wanted.length === 0 || wanted.includes(suite);
@@ -30,6 +30,8 @@ await main(async () => {
   await buildPackage();
   if (isWanted('package')) await buildProtocolFiles();
   await chromiumPath();
+  // One after the other, since apt takes a lock and the test files run side by side.
+  if (isWanted('package')) for (const install of [firefoxPath, webKitDriverPath, xvfbPath]) await install();
   await run(process.execPath, ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=2', ...files], {
     report: true,
   });

@@ -7,6 +7,8 @@ import { basename, join, relative } from 'node:path';
 import { after, before, test } from 'node:test';
 import { build, transform } from 'esbuild';
 import MarkdownIt from 'markdown-it';
+import { compile as compileSvelte } from 'svelte/compiler';
+import { compileScript, parse as parseVue } from 'vue/compiler-sfc';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
@@ -69,6 +71,32 @@ async function runScript(t, { language, flags, code }, folder) {
   return inBrowser(t, folder, '', (page) => page.evaluate("import('./stdin.js').then(() => {})"));
 }
 
+/** By fence: what compiles a component to a module, and what mounts that. */
+const frameworks = {
+  vue: {
+    compile: (code) => compileScript(parseVue(code).descriptor, { id: 'example', inlineTemplate: true }).content,
+    mount: "import { createApp } from 'vue'; createApp(Example).mount('#root');",
+  },
+  svelte: {
+    compile: (code) => compileSvelte(code, {}).js.code,
+    mount: "import { mount } from 'svelte'; mount(Example, { target: document.querySelector('#root') });",
+  },
+};
+
+/** A recipe must carry a conversation, and show the run's status in its own markup. */
+async function runComponent(t, { language, code }, folder) {
+  const { compile, mount } = frameworks[language];
+  writeFileSync(join(folder, 'component.js'), compile(code));
+  const stdin = { contents: `import Example from './component.js'; ${mount}`, resolveDir: folder };
+  await build({ stdin, bundle: true, format: 'esm', outdir: folder, logLevel: 'silent' });
+  return inBrowser(t, folder, '<script type="module" src="stdin.js"></script>', async (page) => {
+    await page.getByRole('textbox', { name: 'Message' }).fill('What is left to do before the launch?');
+    await page.keyboard.press('Enter');
+    await page.getByText('Status: done').waitFor();
+    assert.equal(await page.locator('.rg-assistant').count(), 1);
+  });
+}
+
 const runHtml = (t, { code }, folder) =>
   inBrowser(t, folder, code, (page) => page.waitForFunction(`!document.querySelector(':not(:defined)')`));
 
@@ -96,6 +124,8 @@ const runners = {
   ts: runScript,
   tsx: runScript,
   html: runHtml,
+  vue: runComponent,
+  svelte: runComponent,
   sh: runCommands,
   mermaid: checkArrows,
   json: (_t, { code }) => void JSON.parse(code),

@@ -35,6 +35,12 @@ export const chromiumPath = (): Promise<string> =>
 export const firefoxPath = (): Promise<string> =>
   requirePackage('firefox-esr', 'FIREFOX', () => anyProgram('firefox-esr', 'firefox'));
 
+export const webKitDriverPath = (): Promise<string> =>
+  requirePackage('webkit2gtk-driver', 'WEBKIT_DRIVER', () => anyProgram('WebKitWebDriver'));
+
+/** WebKitGTK has no headless mode, so it needs a display. */
+export const xvfbPath = (): Promise<string> => requirePackage('xvfb', 'XVFB', () => anyProgram('Xvfb'));
+
 /** The folder of Postgres's programs. It is not conda-forge's, as root must run them as a user who can read them. */
 export const postgresFolder = (): Promise<string> =>
   requirePackage('postgresql', 'POSTGRES_BIN', () => {

@@ -15,6 +15,7 @@ import {
   toolComponent,
   useThreads,
 } from 'runglass/react';
+import { en } from 'runglass/strings';
 import { createThreads } from 'runglass/threads';
 import { z } from 'zod';
 
@@ -132,7 +133,7 @@ const plugins = [
 ];
 
 function Support() {
-  const { session, threads: all, currentId } = useThreads(threads);
+  const { session, threads: all, currentId, problems } = useThreads(threads);
   const [isListOpen, setListOpen] = useState(false);
   return (
     <div className="grid h-dvh grid-cols-1 grid-rows-[auto_minmax(0,1fr)] text-stone-900 md:grid-cols-[19rem_minmax(0,1fr)]">
@@ -155,10 +156,14 @@ function Support() {
         strings={{ threads: 'Requests', newThread: 'New request' }}
         className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
       />
-      <main className={`md:block ${isListOpen ? 'hidden' : ''}`}>
+      <main className={`flex-col md:flex ${isListOpen ? 'hidden' : 'flex'}`}>
+        <p role="alert" className="bg-amber-100 px-4 md:hidden">
+          {problems.map((problem) => en.storageProblem(problem)).join(' ')}
+        </p>
         {session && (
           <Chat
             session={session}
+            className="min-h-0 flex-1"
             components={components}
             toolCards={{ find_order: OrderCard }}
             plugins={plugins}

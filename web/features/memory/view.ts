@@ -8,7 +8,7 @@ import { textEntry } from '../../views/dom/base/text-entry.ts';
 import { type Mounted, mount } from '../../views/dom/thread/context.ts';
 import type { Memory, MemoryItem, MemorySnapshot } from './memory.ts';
 
-const memoryStrings = {
+export const memoryStrings = {
   title: 'What the assistant remembers',
   used: 'Remembered for this answer',
   why: 'Why:',

@@ -3,7 +3,7 @@ import { createList, type View } from '../../views/dom/base/list.ts';
 import { type Mounted, mount } from '../../views/dom/thread/context.ts';
 import type { Notifications, SentNotice } from './notifications.ts';
 
-const notificationStrings = {
+export const notificationStrings = {
   title: 'Notifications',
   open: 'Open',
   dismiss: 'Dismiss',

@@ -10,7 +10,7 @@ export interface Change {
   after: string;
 }
 
-const diffStrings = {
+export const diffStrings = {
   before: 'Now',
   after: 'After',
   unchanged: (lines: number) => `${lines.toLocaleString('en')} unchanged line${lines === 1 ? '' : 's'}`,

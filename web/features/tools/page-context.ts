@@ -19,7 +19,7 @@ export interface PageContext extends ChatPlugin {
   refresh(): void;
 }
 
-const contextStrings = {
+export const contextStrings = {
   context: 'Sent with your message',
   tokens: (amount: number) => `~${amount.toLocaleString('en')} tokens`,
   leftOut: 'Left out',

@@ -5,7 +5,7 @@ import type { Slot } from '../base/slot.ts';
 import { spokenText } from '../base/spoken-text.ts';
 import type { ChatPlugin, Composer } from '../chat/context.ts';
 
-const speechStrings = {
+export const speechStrings = {
   dictate: 'Dictate',
   readAloud: 'Read aloud',
   dictationFailed: (code: string) => (code === 'not-allowed' ? 'The microphone is blocked.' : 'Dictation failed.'),

@@ -4,6 +4,12 @@ import { createEncoder } from '../characters.ts';
 import { oncePerFrame } from '../frames.ts';
 import type { MarkdownFilter, MarkdownView } from '../view-options.ts';
 
+export const gateStrings = {
+  progress: (characters: number) => `Writing… ${characters} characters`,
+  checking: 'Checking…',
+  withheld: 'Text that did not pass a check is withheld.',
+};
+
 export interface SentenceGateOptions {
   /** Gets Markdown source. The text shows only if this gives `true`. */
   check(text: string): boolean | Promise<boolean>;
@@ -11,7 +17,7 @@ export interface SentenceGateOptions {
   mode?: 'sentence' | 'whole';
   /** Called when a check fails, with what it threw if it did. */
   onFail?(text: string, error?: unknown): void;
-  strings?: { progress?(characters: number): string; checking?: string; withheld?: string };
+  strings?: Partial<typeof gateStrings>;
 }
 
 // As in core/trust/sentence_gate.hpp.
@@ -110,15 +116,16 @@ class Pass {
     this.#verdict = undefined;
     const text = this.#gate.nextCheck();
     const state = STATES[this.#gate.state()];
-    const { mode, strings } = this.#options;
+    const { mode } = this.#options;
+    const strings = { ...gateStrings, ...this.#options.strings };
     if (state === 'passed' || state === 'failed') this.cancel();
     if (state === 'passed') this.#view.end();
     else if (state === 'failed') {
       this.#view.stop();
-      this.#show(strings?.withheld ?? 'Text that did not pass a check is withheld.');
-    } else if (mode === 'whole' && this.hasEnded) this.#show(strings?.checking ?? 'Checking…');
+      this.#show(strings.withheld);
+    } else if (mode === 'whole' && this.hasEnded) this.#show(strings.checking);
     else if (mode === 'whole')
-      this.#show(strings?.progress?.(this.#characters) ?? `Writing… ${this.#characters} characters`);
+      this.#show(strings.progress(this.#characters));
     if (text) void this.#check(text);
   }
 

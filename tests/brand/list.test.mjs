@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { shortLabels } from '../../web/features/threads/row-labels.ts';
+import {
+  assertAccessible,
+  browserSuite,
+  button,
+  composer,
+  runIs,
+  say,
+  screenshot,
+  shows,
+} from '../browser/harness.mjs';
+import { becomes } from '../support/waiting.mjs';
+
+const suite = browserSuite('tests/brand/fixture.jsx', { jsx: 'automatic' });
+
+test('titles that begin alike differ within the width of a row', () => {
+  const start = 'Please help me to write a polite reply about ';
+  const groups = [
+    [
+      'order 12 from the shop in town for the landlord',
+      'order 12 from the shop in town for the bank',
+      'order 13 from the shop in town for the bank',
+      '',
+    ].map((end) => start + end),
+    ['一', '二'].map((end) => '请帮我写一封礼貌的回信'.repeat(4) + end),
+    ['😀', '😁'].map((end) => '🙂'.repeat(30) + end),
+  ];
+  const labels = shortLabels([...groups.flat(), 'Short one', 'Short two']);
+  assert.deepEqual([...labels.keys()].sort(), groups.flat().sort());
+  assert.equal(new Set([...labels.values()].map((label) => label.slice(0, 32))).size, labels.size);
+  assert.ok([...labels.values()].every((label) => label.isWellFormed()));
+});
+
+test('of 3,000 threads only the near rows are drawn, and the open one is in view', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    const rows = Array.from({ length: 3000 }, (_, n) => ({
+      id: `t${n}`,
+      title: `Thread ${n}`,
+      updatedAt: 1e12 - n * 1e8,
+    }));
+    window.threads = createThreads({ store: { ...memoryStore(), list: async () => rows }, session: { url: '/chat' } });
+    mountThreads(main, threads);
+    return threads.ready;
+  });
+  const isInView = (name) =>
+    button(page, name).evaluate((row) => {
+      const { top, bottom } = row.getBoundingClientRect();
+      return top > 80 && bottom <= innerHeight;
+    });
+  assert.equal(await page.getByRole('listitem').count(), 50);
+  for (const place of [2500, 70, 0]) {
+    await page.evaluate((id) => void threads.open(id), `t${place}`);
+    await becomes(() => isInView(`Thread ${place}`), true);
+    await page.getByRole('heading', { name: `Thread ${place}` }).waitFor();
+  }
+  await button(page, 'Thread 99').scrollIntoViewIfNeeded();
+  await button(page, 'Thread 149').waitFor();
+});
+
+test('"Waiting for you" and the draft of a new conversation outlast a reload', async (t) => {
+  const page = await suite.open(t, '/threads/', { expected: /Failed to load resource/ });
+  await say(page, 'full-flow');
+  await runIs(page, 'awaiting_approval');
+  // A second tab knows only what is saved.
+  await runIs(await suite.open(t, '/threads/'), 'awaiting_approval');
+  await page.bringToFront();
+  await button(page, 'New conversation').click();
+  await composer(page).fill('Half a thought');
+  await page.reload();
+  await button(page, 'full-flow Waiting for you').click();
+  await runIs(page, 'awaiting_approval');
+  await page.locator('.rg-choices button').first().click();
+  await runIs(page, 'done');
+  await button(page, 'full-flow').waitFor();
+  await page.reload();
+  await button(page, 'New conversation').click();
+  await becomes(() => composer(page).inputValue(), 'Half a thought');
+});
+
+test('the support example: a refund, a reload, an edit and its versions, and the list', async (t) => {
+  const page = await suite.open(t, '/support/');
+  await button(page, 'Refund order 1042, it arrived broken').click();
+  await runIs(page, 'awaiting_approval');
+  await page.reload();
+  await shows(page.getByRole('navigation'), 'Waiting for you');
+  await page.getByText('Stoneware teapot').waitFor();
+  await screenshot(page, 'support');
+  await assertAccessible(page);
+  await page.locator('.rg-choices button').first().press('Enter');
+  await shows(page.locator('.rg-announcer'), 'I have refunded €48');
+
+  await say(page, 'How do returns work?');
+  await button(page, 'Copy table').waitFor();
+  await runIs(page, 'done');
+  await button(page, 'Edit message').last().press('Enter');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('track\n');
+  await page.getByRole('article').getByText('tomorrow').waitFor();
+  await runIs(page, 'done');
+  await button(page, 'Previous version').press('Enter');
+  await button(page, 'Copy table').waitFor();
+
+  await page.getByRole('button', { name: /^Rename/ }).press('Enter');
+  await page.keyboard.type('Teapot\n');
+  await shows(page.getByRole('banner'), 'Teapot');
+});
