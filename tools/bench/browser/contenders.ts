@@ -6,7 +6,7 @@ import { progress, root, run } from '../../setup/shell.ts';
 import { choose, type Selection } from '../suite.ts';
 
 export const views = ['dom', 'react', 'element'] as const;
-const ownAdapters = ['floor', 'streaming-markdown', ...views, 'nowasm'] as const;
+const ownAdapters = ['floor', 'streaming-markdown', ...views, 'nowasm', 'branded', 'list300', 'list3000'] as const;
 /** Their adapters and packages are in peers/. */
 export const heavyPeers = ['streamdown', 'react-markdown', 'marked', 'markstream', 'incremark'] as const;
 

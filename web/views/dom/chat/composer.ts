@@ -113,9 +113,17 @@ export function composerView(store: Store, context: ChatContext, root: HTMLEleme
   const anchor = el('div', 'composer-anchor', ...tools.flatMap((tool) => tool.popup ?? []), box.element);
   const element = el('div', 'compose', queue.element, suggestions.element, ...headers.elements, anchor);
 
+  // Not every browser can make a text box follow its text by a style.
+  const fit = whenChanged((text: string) => {
+    if (globalThis.CSS?.supports?.('field-sizing', 'content')) return;
+    field.style.height = '';
+    if (text && field.scrollHeight > 0) field.style.height = `${field.scrollHeight}px`;
+  });
+
   function drawDraft(): void {
     const state = draft.get();
     if (field.value !== state.text) field.value = state.text;
+    fit(state.text);
     tray.update(state);
     suggestions.setTyping(state.text !== '');
     drawButtons(stops, hasContent(state));

@@ -1,0 +1,3 @@
+import { besideList } from '../beside-list.ts';
+
+export default besideList(300);
