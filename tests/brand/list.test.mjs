@@ -72,7 +72,7 @@ test('"Waiting for you" and the draft of a new conversation outlast a reload', a
   await page.reload();
   await button(page, 'full-flow Waiting for you').click();
   await runIs(page, 'awaiting_approval');
-  await page.locator('.rg-choices button').first().click();
+  await page.locator('.rg-approve').click();
   await runIs(page, 'done');
   await button(page, 'full-flow').waitFor();
   await page.reload();
@@ -89,7 +89,7 @@ test('the support example: a refund, a reload, an edit and its versions, and the
   await page.getByText('Stoneware teapot').waitFor();
   await screenshot(page, 'support');
   await assertAccessible(page);
-  await page.locator('.rg-choices button').first().press('Enter');
+  await page.locator('.rg-approve').press('Enter');
   await shows(page.locator('.rg-announcer'), 'I have refunded €48');
 
   await say(page, 'How do returns work?');

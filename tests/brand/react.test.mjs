@@ -63,7 +63,7 @@ for (const [major, alias] of Object.entries(versions)) {
         wire.push(wire.say.start('second'), call, asking, wire.say.finish());
         wire.close();
       });
-      await own(page, 'Approval').locator('.rg-choices button').first().click();
+      await own(page, 'Approval').locator('.rg-approve').click();
       assert.match(JSON.stringify(await page.evaluate(() => wire.request(3))), /again.*"approved":true/);
       await button(own(page, 'Send'), 'Stop').click();
       await runIs(page, 'interrupted');

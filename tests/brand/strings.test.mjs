@@ -16,7 +16,10 @@ for (const [locale, pack] of Object.entries(packs)) {
     assert.deepEqual(names(pack).sort(), names(en).sort());
     const english = new Map(flat(en));
     // Single words such as "Plan" are the same in some languages.
-    assert.deepEqual(flat(pack).filter(([name, text]) => text === english.get(name) && / /.test(text)), []);
+    assert.deepEqual(
+      flat(pack).filter(([name, text]) => text === english.get(name) && / /.test(text)),
+      [],
+    );
     assert.match(pack.stopWentThrough(['Alpha', 'Beta']), /Alpha.+Beta/);
     assert.match(pack.storageProblem({ code: 'refused', message: 'Beta' }, 'Alpha'), /^Alpha.{20,}Beta$/);
     assert.match(pack.seconds(75), /\p{Nd}.+\p{Nd}{2}/u);

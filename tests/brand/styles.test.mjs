@@ -26,7 +26,10 @@ const measure = (page, sheets) =>
   page.evaluate(
     ([sheets, text, utilities]) => {
       document.styleSheets[0].disabled = true;
-      document.adoptedStyleSheets = [...sheets, 'body { margin: 0 } header { display: none } main { height: 100vh }'].map((css) => {
+      document.adoptedStyleSheets = [
+        ...sheets,
+        'body { margin: 0 } header { display: none } main { height: 100vh }',
+      ].map((css) => {
         const sheet = new CSSStyleSheet();
         sheet.replaceSync(css);
         return sheet;

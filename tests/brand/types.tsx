@@ -8,7 +8,10 @@ import { z } from 'zod';
 export const text = (part: Extract<Part, { type: 'text' }>): string => part.text;
 export const total = (part: ToolPart<{ id: string }, { euros: number }>) => part.output?.euros.toFixed(2);
 
-const session = createSession<{ mood: string }>({ url: '/', onFinish: ({ message }) => message?.metadata?.mood.trim() });
+const session = createSession<{ mood: string }>({
+  url: '/',
+  onFinish: ({ message }) => message?.metadata?.mood.trim(),
+});
 // @ts-expect-error A mood is a text.
 void session.send('Hello', { metadata: { mood: 1 } });
 
@@ -19,7 +22,12 @@ export function Page() {
   const mood: string | undefined = useSelector(session, ({ messages }) => messages[0]?.metadata?.mood);
   return (
     <>
-      <Chat session={session} strings={de} toolCards={{ order: Order }} components={{ Avatar: ({ message }) => message.metadata?.mood }} />
+      <Chat
+        session={session}
+        strings={de}
+        toolCards={{ order: Order }}
+        components={{ Avatar: ({ message }) => message.metadata?.mood }}
+      />
       <Composer session={session} ref={createRef<ComposerHandle>()} suggestions={mood ? [mood] : []} />
     </>
   );

@@ -26,7 +26,8 @@ async function freePort() {
 async function launchWebKit(t) {
   const groups = [];
   // Each leads a process group, so that the browser's own processes end with it.
-  const start = (program, args, options) => groups[groups.push(spawn(program, args, { detached: true, ...options })) - 1];
+  const start = (program, args, options) =>
+    groups[groups.push(spawn(program, args, { detached: true, ...options })) - 1];
   t.after(() => {
     for (const { pid, exitCode } of groups.reverse()) if (exitCode === null) process.kill(-pid);
   });
@@ -55,7 +56,10 @@ test('the demo in WebKit: search, draft, approve, sent; then a Stop', { timeout:
   const evaluate = (code) => command('execute/sync', { script: `return ${code}`, args: [] });
   const query = (selector) => `document.querySelector(${JSON.stringify(selector)})`;
   async function find(selector) {
-    await until(() => evaluate(`Boolean(${query(selector)})`), () => `Nothing matches ${selector}`);
+    await until(
+      () => evaluate(`Boolean(${query(selector)})`),
+      () => `Nothing matches ${selector}`,
+    );
     return `element/${Object.values(await command('element', { using: 'css selector', value: selector }))[0]}`;
   }
   const type = async (selector, text) => command(`${await find(selector)}/value`, { text });
@@ -72,7 +76,7 @@ test('the demo in WebKit: search, draft, approve, sent; then a Stop', { timeout:
   assert.equal(emails(), 0);
   mkdirSync(join(root, 'build/screenshots'), { recursive: true });
   writeFileSync(join(root, 'build/screenshots/webkit.png'), await command('screenshot'), 'base64');
-  await type('.rg-approval .rg-choices button', ENTER);
+  await type('.rg-approve', ENTER);
   await runIs('done');
   assert.match(await evaluate(`${query('.rg-thread')}.textContent`), /Sent to team@example.com/);
 

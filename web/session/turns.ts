@@ -41,7 +41,8 @@ export function watchTurns(getSnapshot: () => Snapshot, options: SessionOptions)
     const waits = !run.working && run.status.startsWith('awaiting');
 
     // A server may tell of a quick turn only once it is over.
-    if (!turn && asked && (messages.at(-1)?.key ?? 0) > asked.lastKey) begin(promptAfter(asked.lastKey) ?? latest, asked.at);
+    if (!turn && asked && (messages.at(-1)?.key ?? 0) > asked.lastKey)
+      begin(promptAfter(asked.lastKey) ?? latest, asked.at);
     if (!turn && run.working) begin(latest, asked?.at ?? now, answerTo(latest)?.parts);
     while (turn && timings) {
       const { startedAt, waitedMs } = timings;

@@ -14,7 +14,9 @@ export function formatsOf(locale: string, open: string, close: string) {
     placeholder: '',
     cost: (usd) => number(usd, { style: 'currency', currency: 'USD', maximumFractionDigits: usd < 1 ? 4 : 2 }),
     seconds: (amount) =>
-      amount < 60 ? unit(amount, 'second') : `${unit(Math.floor(amount / 60), 'minute')} ${unit(amount % 60, 'second')}`,
+      amount < 60
+        ? unit(amount, 'second')
+        : `${unit(Math.floor(amount / 60), 'minute')} ${unit(amount % 60, 'second')}`,
     threadDate: (date, withTime) => shortDate(locale, date, withTime),
     // These texts come from the page or its server, and only English verbs are inflected.
     errorDetail: ({ message }) => message,

@@ -39,7 +39,8 @@ function checkGoals(work: Workload, runs: Map<Contender, Streamed>): void {
     nearFloor(2);
   }
   goal(`${title}: beside 3,000 threads x 300`, cpu('list3000') / cpu('list300'), 'at most', 1.15);
-  for (const view of ['react', 'branded', 'element'] as const) goal(`${title}: ${view} x dom`, cpu(view) / own, 'at most', 1.15);
+  for (const view of ['react', 'branded', 'element'] as const)
+    goal(`${title}: ${view} x dom`, cpu(view) / own, 'at most', 1.15);
 }
 
 export async function render(selection: Selection): Promise<void> {

@@ -9,8 +9,8 @@ function textOf(node: Node): string {
   if (node.nodeType === 3) return (node as Text).data;
   if (node.nodeName === 'BR') return '\n';
   if (node.nodeName === 'IMG') return (node as HTMLImageElement).alt;
-  // The first is a blocked image's call to load it, and the second is a formula's source.
-  return (node as Element).matches('button > small, annotation') ? '' : [...node.childNodes].map(textOf).join('');
+  // The first is a blocked image's call to load it, and the second is a formula beside its TeX.
+  return (node as Element).matches('button > small, math') ? '' : [...node.childNodes].map(textOf).join('');
 }
 
 function cellOf(node: Node, separator: string): string {

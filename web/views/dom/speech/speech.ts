@@ -8,7 +8,8 @@ import type { ChatPlugin, Composer } from '../chat/context.ts';
 export const speechStrings = {
   dictate: 'Dictate',
   readAloud: 'Read aloud',
-  dictationFailed: (code: string) => (code === 'not-allowed' ? 'The microphone is blocked.' : 'Dictation failed.'),
+  dictationFailed: (code: string): string =>
+    code === 'not-allowed' ? 'The microphone is blocked.' : 'Dictation failed.',
 };
 
 export interface SpeechOptions {

@@ -124,8 +124,7 @@ class Pass {
       this.#view.stop();
       this.#show(strings.withheld);
     } else if (mode === 'whole' && this.hasEnded) this.#show(strings.checking);
-    else if (mode === 'whole')
-      this.#show(strings.progress(this.#characters));
+    else if (mode === 'whole') this.#show(strings.progress(this.#characters));
     if (text) void this.#check(text);
   }
 
