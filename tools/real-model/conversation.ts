@@ -2,7 +2,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
 import { createSession, type Message, type Session, type Tool } from 'runglass';
-import { MODEL_ALIAS } from './servers.ts';
+import { API_KEY, MODEL_ALIAS } from './servers.ts';
 
 /** Gives the text of a recorded response, from the SDK's own stream reader. */
 type Reader = (fetch: () => Promise<Response>) => Promise<string>;
@@ -66,7 +66,7 @@ export class Conversation {
     this.#dialect = DIALECTS[protocol];
     const { path, limit, forcesCall } = this.#dialect;
     this.session = createSession({
-      ...{ protocol, url: url + path, tools },
+      ...{ protocol, url: url + path, tools, headers: { authorization: `Bearer ${API_KEY}` } },
       fetch: (to, init) => this.#record(to, init),
       body: () => ({ model: MODEL_ALIAS, [limit]: this.tokens, ...(this.forcesCall && { tool_choice: forcesCall }) }),
     });

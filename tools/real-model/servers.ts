@@ -1,5 +1,6 @@
 // llama.cpp and LiteLLM on loopback.
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { openSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -10,6 +11,8 @@ import { root, TaskError } from '../setup/shell.ts';
 import type { Installed } from './install.ts';
 
 export const MODEL_ALIAS = 'small';
+/** LiteLLM does not start without a key. This one lasts for one run. */
+export const API_KEY = `sk-${randomBytes(32).toString('hex')}`;
 const START_MS_MAX = 300_000;
 
 export interface Server {
@@ -34,8 +37,13 @@ async function start(name: string, [program, ...args]: string[], healthPath: str
   const output = openSync(log, 'w');
   const child = spawn(program as string, [...args, '--host', '127.0.0.1', '--port', String(port)], {
     stdio: ['ignore', output, output],
-    // LiteLLM would otherwise fetch its price list and its list of Anthropic's headers.
-    env: { ...process.env, LITELLM_LOCAL_MODEL_COST_MAP: 'True', LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: 'True' },
+    env: {
+      ...process.env,
+      LITELLM_MASTER_KEY: API_KEY,
+      // LiteLLM would otherwise fetch its price list and its list of Anthropic's headers.
+      LITELLM_LOCAL_MODEL_COST_MAP: 'True',
+      LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: 'True',
+    },
   });
   process.on('exit', () => child.kill());
   for (const deadline = Date.now() + START_MS_MAX; child.exitCode === null && Date.now() < deadline; ) {
