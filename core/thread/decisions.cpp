@@ -104,7 +104,8 @@ const char* reject(State& state, const action::Reject& action) {
 const char* respond(State& state, const action::Respond& action) {
   Part* const part = state.tree.find_shown_call(action.call_id);
   const char* const refusal = check_waiting(part, ToolStatus::awaiting_input);
-  if (refusal != nullptr && !(action.unasked && part != nullptr && lacks_result(*part->call))) return refusal;
+  const bool takes_unasked = action.unasked && part != nullptr && lacks_result(*part->call);
+  if (refusal != nullptr && !takes_unasked) return refusal;
   const bool was_cut_off = refusal != nullptr && part->call->status != ToolStatus::running;
   settle_call(state, *part, action.error ? ToolStatus::failed : ToolStatus::completed, action.output,
               action.error.value_or(""));

@@ -63,8 +63,8 @@ test('a run outlives an unmount, and another page stops it and goes on', async (
   void one.chat.sendMessage({ text: 'hold on' });
   await until(() => one.part('streaming'));
   one.unmount();
-  const two = await page(t, url);
-  await until(() => two.chat.status === 'streaming');
+  const two = await page(t, url, { onConfirm: () => true });
+  await until(() => two.part('streaming'));
   await two.chat.stop();
   await two.rested(1);
   assert.deepEqual([two.finishes[0].isAbort, textsOf(two.chat.messages)], [true, ['hold on', 'Answer']]);

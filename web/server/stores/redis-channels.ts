@@ -43,7 +43,7 @@ export function redisChannels(subscriber: RedisSubscriber, warn: (cause: unknown
   const watches = new Set<Watch>();
   let timer: ReturnType<typeof setInterval> | undefined;
   let hasFailed = false;
-  let wasReady = false;
+  let hasSubscribed = false;
 
   function fail(cause: unknown): void {
     if (!hasFailed) warn(cause);
@@ -56,6 +56,7 @@ export function redisChannels(subscriber: RedisSubscriber, warn: (cause: unknown
     try {
       await subscriber.subscribe(watch.channel, watch.hear);
       watch.subscription = 'held';
+      hasSubscribed = true;
       if (!watches.has(watch)) unsubscribe(watch);
     } catch (error) {
       watch.subscription = 'none';
@@ -92,11 +93,10 @@ export function redisChannels(subscriber: RedisSubscriber, warn: (cause: unknown
 
   subscriber.on('error', (error) => {
     // The app's own client reports an outage, but not that a second connection is refused.
-    if (!wasReady) fail(error);
+    if (!hasSubscribed) fail(error);
     for (const watch of watches) watch.isBehind = true;
   });
   subscriber.on('ready', () => {
-    wasReady = true;
     for (const watch of watches) void subscribe(watch);
   });
   const connected = subscriber.connect().catch(ignore);

@@ -31,6 +31,8 @@ export function transportLine<UI extends UIMessage>(host: LineHost<UI>, history:
       // The turn's next request replaces this one, and an abort now would cost `onData` the last parts.
       if (hearing === own && session.getSnapshot().run.working) setTimeout(() => own.abort(), LAST_DATA_MS);
       else own.abort();
+      // A `fetch` that ignores its signal may never end the body.
+      if (hearing === own) hearing = undefined;
     });
     controller = own;
     cause = reading = hearing = undefined;
