@@ -132,6 +132,7 @@ test('deleting leaves no word of a thread, and a late approval or message is ref
   for (const kind of ['threads', 'ledgers', 'transcripts']) {
     await until(() => filesWith(join(server.folder, kind), 'xylophone').length > 0);
   }
+  assert.equal(filesWith(join(server.folder, 'transcripts'), '"delta":"Answer to xylophone"').length, 1);
   const other = await server.device();
   await one.threads.delete(one.id);
   await becomes(() => filesWith(server.folder, 'xylophone'), []);

@@ -13,7 +13,7 @@ import { goal, goals, printTable } from './suite.ts';
 import { now, stampsIn } from './threads/agent.ts';
 import { type Client, device, plainSession, useChat } from './threads/clients.ts';
 import { underLoad } from './threads/load.ts';
-import { cpuOfRun, firstToken, medians, shareOf, timed } from './threads/measures.ts';
+import { cpuOfRun, firstToken, medians, rest, shareOf, timed } from './threads/measures.ts';
 import { openingTimes } from './threads/opening.ts';
 import { type Server, type Settings, startServer } from './threads/servers.ts';
 
@@ -90,6 +90,7 @@ async function bytes(): Promise<void> {
   let worst = 0;
   for (let turn = 1; turn <= 60; turn++) {
     await ask({ tokens: 400 });
+    await rest();
     const parts = session.getSnapshot().messages.flatMap((message) => message.parts);
     const content = parts.reduce((sum, part) => sum + (part.type === 'text' ? Buffer.byteLength(part.text) : 0), 0);
     const files = readdirSync(alone.folder, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
@@ -162,10 +163,13 @@ async function besidePeer(): Promise<void> {
     goal(`${work}: times better than useChat`, theirs / own, 'at least', 2);
   }
   for (const [name, model] of [['events from the agent', false] as const, ['through streamText', true] as const]) {
+    // Until V8 has compiled both servers, that would be most of their CPU time.
+    const warm = (clients: Client[]) => () => timed(() => Promise.all(clients.map(({ ask }) => ask({ tokens: 300, model }))));
+    await medians(3, warm(devices), warm(chats));
     const [own, theirs] = [firstToken(devices[0] as Client, model), firstToken(chats[0] as Client, model)];
     compare(`First token at turn 500, ${name}`, await medians(15, own, theirs));
     const job = { tokens: 150, paced: true, model };
-    const times = await medians(1, cpuOfRun(server, devices, job), cpuOfRun(peer, chats, job));
+    const times = await medians(2, cpuOfRun(server, devices, job), cpuOfRun(peer, chats, job));
     compare(`Server CPU for a run of 150 paced tokens there, ${name}`, times);
   }
   printTable('Beside useChat with persistence and resumable streams, in ms', rows);

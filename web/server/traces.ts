@@ -46,6 +46,19 @@ function declinedBy(protocol: Protocol, body: Json): string[] {
   return decisions.flatMap(({ kind, isOld, approvalId }) => (kind === 'denied' && !isOld && approvalId) || []);
 }
 
+/** Joins neighbours that differ only in their `delta`, as an event for each token is ten times the size of its text. */
+function withJoinedDeltas(events: Json[]): Json[] {
+  const joined: Json[] = [];
+  let lastShape: string | undefined;
+  for (const event of events) {
+    const shape = typeof event.delta === 'string' ? JSON.stringify({ ...event, delta: '' }) : undefined;
+    if (shape !== undefined && shape === lastShape) (joined.at(-1) as Json).delta += event.delta;
+    else joined.push({ ...event });
+    lastShape = shape;
+  }
+  return joined;
+}
+
 const excerpt = (text: unknown) => (typeof text === 'string' ? text.slice(0, EXCERPT_SIZE) : undefined);
 
 export class Traces {
@@ -95,7 +108,7 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const run: StoredRun = { protocol, events, declined: declinedBy(protocol, body) };
+    const run: StoredRun = { protocol, events: isKept ? withJoinedDeltas(events) : events, declined: declinedBy(protocol, body) };
     if (opensTurn) run.request = isKept ? { messages: question && [question], message } : { message };
     if (opensTurn && !isKept) {
       const field = messages === undefined ? 'history' : 'messages';

@@ -5,7 +5,7 @@ import type { Client } from './clients.ts';
 import type { Server } from './servers.ts';
 
 /** Long enough for a server to finish what follows a response. */
-const REST_MS = 40;
+export const rest = () => setTimeout(50);
 
 export const shareOf = (figures: number[], share: number) =>
   percentile(
@@ -41,7 +41,7 @@ export const firstToken =
       if (text.includes(FIRST_TOKEN)) arrived = Math.min(arrived, now());
     };
     await ask({ tokens: 2, paced: true, model });
-    await setTimeout(REST_MS);
+    await rest();
     return arrived - start;
   };
 
@@ -49,6 +49,6 @@ export const firstToken =
 export const cpuOfRun = (server: Server, clients: Client[], job: Job) => async () => {
   const before = await server.read();
   await Promise.all(clients.map(({ ask }) => ask(job)));
-  await setTimeout(REST_MS);
+  await rest();
   return ((await server.read()).cpuMs - before.cpuMs) / clients.length;
 };

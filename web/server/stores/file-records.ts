@@ -12,15 +12,34 @@ export const hashOf = (id: string): string =>
 
 export async function createFolder(folder: string): Promise<void> {
   const fs = process.getBuiltinModule('node:fs/promises');
-  await fs.mkdir(folder, { recursive: true, mode: 0o700 });
   // Conversations must not end up in the app's repository.
-  await fs.writeFile(process.getBuiltinModule('node:path').join(folder, '.gitignore'), '*\n');
+  const ignore = process.getBuiltinModule('node:path').join(folder, '.gitignore');
+  if (statOf(ignore)) return;
+  await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+  await fs.writeFile(ignore, '*\n');
 }
 
 // Whatever only reaches the system's cache is done at once. Each such call costs a few microseconds, and handing it to
 // Node's thread pool costs ten times that. Waiting for the disk is left to the pool.
 
 export const statOf = (path: string) => process.getBuiltinModule('node:fs').statSync(path, { throwIfNoEntry: false });
+
+/** Nothing if the file has gone. */
+export function bytesAt(path: string, start: number, end: number): Buffer | undefined {
+  const fs = process.getBuiltinModule('node:fs');
+  let file: number;
+  try {
+    file = fs.openSync(path, 'r');
+  } catch (error) {
+    return ignoreMissing(error as NodeJS.ErrnoException);
+  }
+  try {
+    const bytes = Buffer.alloc(end - start);
+    return bytes.subarray(0, fs.readSync(file, bytes, { position: start }));
+  } finally {
+    fs.closeSync(file);
+  }
+}
 
 /** Gives the number of bytes that it added. */
 export async function appendRecords(path: string, records: string[], flush?: boolean): Promise<number> {

@@ -56,7 +56,7 @@ export function fileThreads(root: string): ThreadTable {
 
   /** A reader sees the old file or the new one, whenever the process dies. */
   async function replace(path: string, write: (draft: string) => Promise<unknown>): Promise<void> {
-    await fs.rm(`${path}.new`, { force: true });
+    if (statOf(`${path}.new`)) await fs.rm(`${path}.new`, { force: true });
     await write(`${path}.new`);
     await fs.rename(`${path}.new`, path);
   }

@@ -1,6 +1,6 @@
 // A file for each log.
 import { type LogOptions, type Logs, type Store, Watchers } from '../store.ts';
-import { appendRecords, hashOf, ignoreMissing, recordsIn, statOf } from './file-records.ts';
+import { appendRecords, bytesAt, hashOf, ignoreMissing, recordsIn, statOf } from './file-records.ts';
 import { fileThreads } from './file-threads.ts';
 
 const SWEEP_EVERY_MS = 60_000;
@@ -33,7 +33,10 @@ function openLogs(root: string, kind: string, { keepMs, flush }: LogOptions): Lo
   let nextSweep = 0;
   return {
     async append(id, records) {
-      await appendRecords(pathOf(id), records, flush);
+      const appending = appendRecords(pathOf(id), records, flush);
+      // The records can be read by now, so a run need not wait for the disk to hear of its cancel.
+      if (flush) watchers.notify(id);
+      await appending;
       watchers.notify(id);
       if (Date.now() < nextSweep || keepMs === Infinity) return;
       nextSweep = Date.now() + Math.min(keepMs, SWEEP_EVERY_MS);
@@ -44,18 +47,13 @@ function openLogs(root: string, kind: string, { keepMs, flush }: LogOptions): Lo
       const path = pathOf(id);
       const stats = statOf(path);
       const hasNews = stats && !isExpired(stats) && stats.size > cursor;
-      const file = hasNews && (await fs.open(path).catch(ignoreMissing));
-      if (!file) return { records: [], cursor };
-      try {
-        const { buffer } = await file.read({ buffer: Buffer.alloc(stats.size - cursor), position: cursor });
-        const end = buffer.lastIndexOf('\n') + 1;
-        return { records: recordsIn(buffer.toString('utf8', 0, end)), cursor: cursor + end };
-      } finally {
-        await file.close();
-      }
+      const bytes = hasNews && bytesAt(path, cursor, stats.size);
+      if (!bytes) return { records: [], cursor };
+      const end = bytes.lastIndexOf('\n') + 1;
+      return { records: recordsIn(bytes.toString('utf8', 0, end)), cursor: cursor + end };
     },
 
     watch: watchers.watch,
-    delete: (id) => fs.rm(pathOf(id), { force: true }),
+    delete: async (id) => void (statOf(pathOf(id)) && (await fs.unlink(pathOf(id)).catch(ignoreMissing))),
   };
 }

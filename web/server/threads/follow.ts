@@ -17,7 +17,7 @@ export interface Following {
 
 export async function followThreads(host: ThreadsHost, { owner, threads, hello, signal }: Following) {
   const { table, logs, limits, hooks } = host;
-  const followed = new Map(threads.map(([id, revision], index) => [id, { index, revision, isDue: false }]));
+  const followed = new Map(threads.map(([id, revision], index) => [id, { index, revision, atTick: -1, isDue: false }]));
   /** By thread, the row as it was last sent. */
   const rows = new Map<string, string>();
   const encoder = new TextEncoder();
@@ -132,7 +132,11 @@ export async function followThreads(host: ThreadsHost, { owner, threads, hello, 
   const life = setTimeout(inTurn, limits.followMs, bye);
   const ticks = setInterval(inTurn, logs.tickMs, async () => {
     write(':\n\n');
-    for (const id of followed.keys()) await catchUp(id, true);
+    for (const [id, thread] of followed) {
+      // A thread that has moved on since the last tick has a leader, and a watch that works.
+      if (thread.revision === thread.atTick || thread.atTick < 0) await catchUp(id, true);
+      thread.atTick = thread.revision;
+    }
   });
   signal.addEventListener('abort', () => end());
   if (signal.aborted) end();

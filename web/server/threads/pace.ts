@@ -5,6 +5,10 @@ import { sleep } from '../waiting.ts';
 
 /** While the server keeps up, text is stored this often. */
 export const STREAMING_SAVE_MS = 50;
+/** The next event usually brings the batch about, which spares the process a timer's wake. This is for when none comes. */
+const HELD_MS_MAX = 50;
+/** With no more than one batch in this time, a server is not busy enough for turns to be worth their cost. */
+const QUIET_MS = 2;
 /** This many chunks at the start of a response are each stored at once, so that the first token does not wait. */
 const EAGER_SAVES = 8;
 /** Fewer than the ten connections that a `pg` pool has by default. */
@@ -15,6 +19,14 @@ const TURN_MS_MAX = 250;
 export class Turns {
   readonly #waiting = new Set<() => Promise<unknown>>();
   #atWork = 0;
+  #askedAt = 0;
+
+  /** Whether a batch may go without a turn. */
+  isQuiet(): boolean {
+    const before = this.#askedAt;
+    this.#askedAt = Date.now();
+    return this.#atWork === 0 && this.#askedAt - before >= QUIET_MS;
+  }
 
   add(task: () => Promise<unknown>): void {
     this.#waiting.add(task);
@@ -44,6 +56,7 @@ export class Pace {
   readonly #held = new Set<() => void>();
   #eagerSaves = 0;
   #savedAt = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(turns: Turns, save: () => Promise<unknown>) {
     this.#turns = turns;
@@ -56,12 +69,9 @@ export class Pace {
       read();
       return;
     }
-    const isFirst = this.#held.size === 0;
     this.#held.add(read);
-    if (!isFirst) return;
-    const wait = Math.min(this.#savedAt - Date.now(), 0) + STREAMING_SAVE_MS;
-    if (wait > 0) setTimeout(() => this.#turns.add(this.#takeTurn), wait);
-    else this.#turns.add(this.#takeTurn);
+    if (Date.now() - this.#savedAt >= STREAMING_SAVE_MS) this.#askForTurn();
+    else this.#timer ??= setTimeout(this.#askForTurn, HELD_MS_MAX);
   };
 
   /** Whether the change that the core has just had is to be stored at once. */
@@ -74,10 +84,21 @@ export class Pace {
     this.#savedAt = Date.now();
   }
 
-  readonly #takeTurn = async (): Promise<void> => {
+  #release(): void {
     this.#savedAt = 0;
     for (const read of this.#held) read();
     this.#held.clear();
+  }
+
+  readonly #askForTurn = (): void => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#turns.isQuiet()) this.#release();
+    else this.#turns.add(this.#takeTurn);
+  };
+
+  readonly #takeTurn = async (): Promise<void> => {
+    this.#release();
     // The events reach the core meanwhile, and the process gets to its sockets.
     await sleep(0);
     await this.#save();

@@ -102,11 +102,14 @@ export class Tenure {
   }
 
   #takeLease(): Promise<Lease> {
+    let atTick = this.revision;
     return takeLease(this.#host, this.#owner, {
       take: (posted) => void (isObject(posted) && this.#tenant.take(posted)),
       hear: (head) => this.#hear(head),
       tick: async () => {
-        this.#hear(await this.#readHead());
+        // A leader that writes finds out by that whether it still leads.
+        if (atTick === this.revision) this.#hear(await this.#readHead());
+        atTick = this.revision;
         await this.#tenant.tick();
       },
     });

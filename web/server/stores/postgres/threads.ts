@@ -66,6 +66,14 @@ const UPDATE = writing(`
   UPDATE $_threads SET updated_at = $4, status = $5, working = $6, leader = $7, revision = $8, ${CHANGED}
   WHERE owner = $1 AND id = $2 AND revision = $8::integer - 1 AND NOT deleted`);
 
+/** For most of a run's entries, which replace nothing and index nothing. It is far quicker to plan. */
+const ADD = `
+  WITH head AS (
+    UPDATE $_threads SET updated_at = $3, status = $4, working = $5, leader = $6, revision = $7, ${CHANGED}
+    WHERE owner = $1 AND id = $2 AND revision = $7::integer - 1 AND NOT deleted RETURNING *
+  ), added AS (INSERT INTO $_entries SELECT thread, revision, false, $8 FROM head)
+  SELECT * FROM head`;
+
 const RENAME = `
   WITH head AS (
     UPDATE $_threads SET title = $4, ${CHANGED}
@@ -120,9 +128,13 @@ export function postgresThreads(query: Query, pollMs: number): ThreadTable {
     },
     async write(owner, { row, leader, entry, passages }) {
       const isNew = entry.revision === 1;
+      const fields = [row.updatedAt, row.status, row.working, leader ?? null, entry.revision];
+      if (!isNew && !entry.whole && passages.length === 0) {
+        return tell((await query<HeadRow>(ADD, [json(owner), json(row.id), ...fields, entry.text]))[0], entry);
+      }
       const values = [
         ...[json(owner), json(row.id), piecesOf(isNew ? [[TITLE_KEY, row.title], ...passages] : passages)],
-        ...[row.updatedAt, row.status, row.working, leader ?? null, entry.revision, entry.whole, entry.text],
+        ...[...fields, entry.whole, entry.text],
       ];
       const [head] = await (isNew
         ? query<HeadRow>(CREATE, [...values, json(row.title)])
