@@ -340,6 +340,20 @@ test('a long thread opens at its end, skips what is off screen, and can still be
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.closest('article').dataset.id), 'm3');
 });
 
+test('with `endFirst`, a long thread shows its end before its start is drawn, and then has all in order', async (t) => {
+  const page = await suite.open(t);
+  const drawn = await page.evaluate(() => {
+    chat({ endFirst: true }, { messages: earlier(300) });
+    return ['m3', 'm299'].map((id) => main.querySelector(`[data-id=${id}]`) !== null);
+  });
+  assert.deepEqual(drawn, [false, true]);
+  await becomes(
+    () => page.evaluate(() => Array.from(main.querySelectorAll('article'), (article) => article.dataset.id)),
+    Array.from({ length: 300 }, (_, index) => `m${index}`),
+  );
+  await until(async () => (await page.locator('[data-id=m299]').boundingBox()).y < 800);
+});
+
 test('a long thread keeps its order when an edit cuts it short, and when that branch comes back', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() => chat({}, { messages: earlier(200) }));

@@ -40,7 +40,7 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
   const stage = el('div', 'threads-stage', problems.element);
   const show = whenChanged((session?: Session) => {
     chat?.dispose();
-    chat = session && mountChat(stage, session, options);
+    chat = session && mountChat(stage, session, { endFirst: true, ...options });
   });
 
   return mount(parent, threads, {

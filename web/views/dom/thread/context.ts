@@ -64,6 +64,8 @@ export interface ThreadOptions {
   plugins?: readonly ThreadPlugin[];
   strings?: Partial<ThreadStrings> & { markdown?: MarkdownViewOptions['strings'] };
   markdown?: MarkdownViewOptions;
+  /** A long thread shows its last messages at once, and the earlier ones are drawn in the moments after. */
+  endFirst?: boolean;
   /** Gets the user's actions in place of the session. A reducer's view offers none without it. */
   onAction?(action: UserAction): void;
 }

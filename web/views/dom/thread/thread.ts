@@ -1,5 +1,6 @@
 import type { Message, Snapshot } from '../../../session/snapshot.ts';
 import type { Store } from '../../../session/types.ts';
+import { createBacklog } from '../base/backlog.ts';
 import { dropEmptyBatches, inSpans } from '../base/batches.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
 import { createList, type Placement, type View } from '../base/list.ts';
@@ -11,6 +12,10 @@ import { pieceView } from './pieces.ts';
 import { promptsView } from './prompts.ts';
 import { runStatusView } from './run-status.ts';
 
+/** With `endFirst`, a thread that opens with more messages than this has only its last ones drawn at once. */
+const DRAWN_WHOLE_MAX = 256;
+const DRAWN_FIRST = 64;
+
 export interface ThreadView extends View<Snapshot> {
   messageAt(index: number): HTMLElement;
 }
@@ -19,9 +24,11 @@ export interface ThreadView extends View<Snapshot> {
 export function threadView(element: HTMLElement, context: Context): ThreadView {
   const holder = el('div', 'messages');
   let place: Placement;
+  const backlog = createBacklog();
+  let toPutOff = 0;
   const messages = createList(
     (index) => place(index),
-    (message: Message) => messageView(message, context),
+    (message: Message) => (toPutOff-- > 0 ? backlog.add(messageView(message, context)) : messageView(message, context)),
   );
   const state = stateView(context);
   const status = pieceView(context.options.pieces?.status, context, { whole: () => runStatusView(context) });
@@ -40,7 +47,11 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
     element,
     messageAt: (index) => (messages.views[index] as View<Message>).element,
     update(snapshot) {
-      if (messages.views.length === 0) place = inSpans(holder, snapshot.messages.length);
+      if (messages.views.length === 0) {
+        const count = snapshot.messages.length;
+        place = inSpans(holder, count);
+        toPutOff = context.options.endFirst && count > DRAWN_WHOLE_MAX ? count - DRAWN_FIRST : 0;
+      }
       messages.update(snapshot.messages);
       trim(snapshot.messages.length);
       drawState(snapshot.state);
