@@ -164,7 +164,8 @@ async function besidePeer(): Promise<void> {
   }
   for (const [name, model] of [['events from the agent', false] as const, ['through streamText', true] as const]) {
     // Until V8 has compiled both servers, that would be most of their CPU time.
-    const warm = (clients: Client[]) => () => timed(() => Promise.all(clients.map(({ ask }) => ask({ tokens: 300, model }))));
+    const warm = (clients: Client[]) => () =>
+      timed(() => Promise.all(clients.map(({ ask }) => ask({ tokens: 300, model }))));
     await medians(3, warm(devices), warm(chats));
     const [own, theirs] = [firstToken(devices[0] as Client, model), firstToken(chats[0] as Client, model)];
     compare(`First token at turn 500, ${name}`, await medians(15, own, theirs));

@@ -108,7 +108,11 @@ export class Traces {
     if (!isTraced) return;
 
     const events = records.filter((record) => record !== END).map((record) => JSON.parse(record));
-    const run: StoredRun = { protocol, events: isKept ? withJoinedDeltas(events) : events, declined: declinedBy(protocol, body) };
+    const run: StoredRun = {
+      protocol,
+      events: isKept ? withJoinedDeltas(events) : events,
+      declined: declinedBy(protocol, body),
+    };
     if (opensTurn) run.request = isKept ? { messages: question && [question], message } : { message };
     if (opensTurn && !isKept) {
       const field = messages === undefined ? 'history' : 'messages';

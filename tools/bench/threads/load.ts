@@ -31,7 +31,14 @@ export async function underLoad(server: Server, runs: number) {
     for (const _follower of [1, 2]) {
       const stream = await post(user, { op: 'follow', threads: [{ id: 't' }] });
       stream.setEncoding('utf8').on('error', () => {});
-      stream.on('data', (text) => delays.push(...stampsIn(text).map((stamp) => now() - stamp)));
+      let latest = 0;
+      stream.on('data', (text) => {
+        // A whole entry brings the earlier tokens again.
+        for (const stamp of stampsIn(text).filter((each) => each > latest)) {
+          delays.push(now() - stamp);
+          latest = stamp;
+        }
+      });
     }
     await act(user, { type: 'send', text: JSON.stringify({ tokens: 1e6, paced: true, stampEvery: 25 } satisfies Job) });
   }
@@ -45,7 +52,7 @@ export async function underLoad(server: Server, runs: number) {
   delays = [];
   const pressedAt = new Map<string, number>();
   const stopping: Promise<unknown>[] = [];
-  const stopped = users.slice(0, Math.min(STOPS, runs / 10));
+  const stopped = users.slice(0, Math.min(STOPS, Math.ceil(runs / 10)));
   for (const user of stopped) {
     pressedAt.set(user, now());
     stopping.push(act(user, { type: 'stop' }));

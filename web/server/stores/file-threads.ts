@@ -46,7 +46,7 @@ export function fileThreads(root: string): ThreadTable {
   const top = resolve(root, 'threads');
   const folderOf = (owner: string) => join(top, hashOf(JSON.stringify(owner)));
   const pathOf = (owner: string, id: string) => join(folderOf(owner), hashOf(JSON.stringify(id)));
-  const bytesOf = (path: string) => fs.readFile(path).catch(ignoreMissing);
+  const bytesOf = async (path: string) => statOf(path) && fs.readFile(path).catch(ignoreMissing);
   const readRecords = async (path: string) => recordsIn((await bytesOf(path))?.toString() ?? '');
 
   async function readRow(path: string): Promise<ThreadRow | undefined> {

@@ -20,7 +20,7 @@ export interface PostgresStore extends Store {
 /** A store that several servers share. It opens no connection of its own. */
 export function postgresStore(
   pool: PostgresPool,
-  { prefix = 'runglass', pollMs = 40 }: PostgresStoreOptions = {},
+  { prefix = 'runglass', pollMs = 25 }: PostgresStoreOptions = {},
 ): PostgresStore {
   if (!(pollMs > 0 && pollMs <= 2000)) throw new TypeError('`pollMs` must be above 0, and at most 2000.');
   const { query, migrate } = openDatabase(pool, prefix);
