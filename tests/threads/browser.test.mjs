@@ -361,7 +361,7 @@ test('a database as 0.1.0 left it opens whole', async (t) => {
   );
   await reload(page);
   await page.getByText('Answer to call send_email first').waitFor();
-  await button(page, 'Approve').waitFor();
+  await runIs(page, 'awaiting_approval');
   const found = await page.evaluate(() => threads.search('tide'));
   assert.deepEqual([found[0].title, (await snapshot(page)).messages.length], ['When is high tide?', 6]);
 });
