@@ -21,7 +21,7 @@ export function createBacklog(): Backlog {
   }
 
   return {
-    add<Item>(view: View<Item>) {
+    add<Item>(view: View<Item>): View<Item> {
       let held: { item?: Item } | undefined = {};
       function draw(): void {
         const item = held?.item;
