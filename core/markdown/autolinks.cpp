@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "base/utf8.hpp"
 #include "markdown/characters.hpp"
 #include "markdown/inline_scanner.hpp"
@@ -108,6 +110,7 @@ Offset InlineScanner::scan_bare_url(Offset at) {
 
 Offset InlineScanner::url_end(Offset from) {
   int open_brackets = 0;
+  bool is_all_ascii = true;
   for (Offset end = from;; ++end) {
     const char c = reader_.at(end);
     if (ascii::is_control_or_space(c) || c == '<' || (c == ']' && !brackets_.empty())) return end;
@@ -117,6 +120,9 @@ Offset InlineScanner::url_end(Offset from) {
     if (ascii::is_one_of(c, ")]}") && open_brackets-- == 0) return end;
     if (ascii::is_ascii(c) || utf8::is_continuation(c)) continue;
     const char32_t character = character_at(reader_.text, end);
+    // Korean and Japanese put a particle right after a word.
+    const bool is_particle = is_hangul(character) || (character >= U'ぁ' && character <= U'ん');
+    if (std::exchange(is_all_ascii, false) && is_particle && ascii::is_alphanumeric(before(end))) return end;
     if (is_whitespace(character) || is_control_mark(character) || (is_punctuation(character) && character != U'–'))
       return end;
   }

@@ -108,6 +108,9 @@ bool BlockParser::continues(const Container& container) {
 bool BlockParser::forgives_indent(const Container& item, char first) {
   if (!document_.options.is_chat() || leaf().kind == Kind::code_block) return false;
   if (first == '|' && (leaf().kind == Kind::paragraph || block_of(open_.back()).kind == Kind::table)) return true;
+  // A line of a display formula may start with a sign, and so look like the next item.
+  const bool in_formula = shield_ == Shield::blank_lines && last_line_ > leaf().text.begin;
+  if (in_formula && ascii::is_one_of(first, "-+=")) return true;
   // Models indent by two spaces under "1." as they do under "-".
   const bool is_numbered = document_.blocks[block_of(item).parent].kind == Kind::number_list;
   return is_numbered && line_.indent >= 2 && item.indent - line_.indent <= 2 && !ascii::is_digit(first);

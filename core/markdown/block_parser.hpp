@@ -78,6 +78,7 @@ class BlockParser {
   bool start_fence();
   void start_indented_code();
   bool continue_code();
+  bool resumes_text();
   bool keeps_stray_line();
   bool closes_fence(Offset run_end);
   void take_code();

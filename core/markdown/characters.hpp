@@ -11,6 +11,7 @@ bool is_whitespace(char32_t c);
 bool is_punctuation(char32_t c);
 // Chinese, Japanese or Korean, with their punctuation and the fullwidth forms.
 bool is_cjk(char32_t c);
+constexpr bool is_hangul(char32_t c) { return c >= 0xAC00 && c <= 0xD7A3; }
 
 // The private-use characters with which OpenAI's models mark citations.
 inline constexpr char32_t control_opener = 0xE200;

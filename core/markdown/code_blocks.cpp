@@ -67,24 +67,29 @@ bool BlockParser::continue_code() {
   return true;
 }
 
+// Whether the line starts the next item of an open list, another fence, or a sentence or heading after a blank line.
+bool BlockParser::resumes_text() {
+  const char first = line_.at(line_.first);
+  const Offset run_end = first == fence_ || first == '#' || first == '*' ? line_.after_run(line_.first) : line_.first;
+  if (first == fence_ && run_end - line_.first >= fence_size_) return line_.at(line_.after_blanks(run_end)) != 0;
+  const Offset marker = line_.after_any(line_.first, "0123456789");
+  for (const Container& container : open_) {
+    if (container.marker != 0 && line_.at(marker) == container.marker && line_.at(marker + 1) == ' ') return true;
+  }
+  const bool starts_sentence =
+      !ascii::is_ascii(first) || (ascii::is_upper(first) && !ascii::is_upper(line_.at(line_.first + 1)));
+  return (starts_sentence || run_end - line_.first > 1) && leaf().text.of(document_.text).ends_with("\n\n");
+}
+
 // Whether a line to the left of the list item that holds an open fence is still its code. It is, unless the fence seems
-// to have been left open: its lines were in place so far, and this one starts an item, a fence or a paragraph.
+// to have been left open: its lines were in place so far, and this one goes on with the text.
 bool BlockParser::keeps_stray_line() {
   if (!document_.options.is_chat() || fence_ == 0) return false;
   for (std::size_t index = matched_; index < open_.size(); ++index) {
     if (block_of(open_[index]).kind == Kind::quote) return false;
   }
-  const char first = line_.look_ahead();
-  const std::string_view code = leaf().text.of(document_.text);
-  if (strayed_from_ == 0 && !code.empty()) {
-    const Offset number_end = line_.after_any(line_.first, "0123456789");
-    const bool is_item = ascii::is_one_of(line_.at(number_end), number_end > line_.first ? ".)" : "-+*") &&
-                         line_.at(number_end + 1) == ' ';
-    const bool is_fence = first == fence_ && line_.after_run(line_.first) - line_.first >= fence_size_;
-    if (is_fence ? line_.at(line_.after_blanks(line_.after_run(line_.first))) != 0 : is_item || code.ends_with("\n\n"))
-      return false;
-  }
-  if (line_.starved) return false;
+  line_.look_ahead();
+  if ((strayed_from_ == 0 && !leaf().text.empty() && resumes_text()) || line_.starved) return false;
   strayed_from_ = matched_;
   code_indent_ = line_.indent;
   matched_ = open_.size();

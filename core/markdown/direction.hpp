@@ -6,8 +6,8 @@
 
 namespace runglass::markdown {
 
-// Finds the first letter of a block's sentence, in text that arrives in pieces. Code, formulas and control marks are
-// Latin in any language, so they do not count.
+// Finds the first letter of a block's sentence, in text that arrives in pieces. Code, formulas, the targets of links
+// and control marks are Latin in any language, so they do not count.
 class SentenceDirection {
  public:
   Direction read(std::string_view piece);
@@ -15,6 +15,7 @@ class SentenceDirection {
  private:
   char32_t closer_ = 0;  // What ends the stretch that is being passed, or 0.
   char32_t last_ = 0;
+  bool is_escaped_ = false;  // The closer counts only after a backslash.
 };
 
 }  // namespace runglass::markdown

@@ -71,7 +71,9 @@ Offset InlineScanner::scan_dollars(Offset at) {
 Offset InlineScanner::scan_single_dollar(Offset at) {
   // After a letter or a digit the sign is a currency's, as in M$, unless TeX goes on from there, as in CO$_2$.
   const char first = reader_.at(at + 1);
-  const bool is_currency = ascii::is_digit(before(at)) || ascii::is_upper(before(at));
+  const bool ends_amount =
+      ascii::is_digit(before(at)) || (ascii::is_letter(before(at)) && ascii::is_digit(before(at - 1)));
+  const bool is_currency = ends_amount || (ascii::is_upper(before(at)) && !ascii::is_lower(first));
   if (is_currency && !ascii::is_one_of(first, "^_\\(")) return 0;
   Offset closer = at + 1;
   for (char c = 0; (c = reader_.at(closer)) != 0 && c != '$' && c != '`';) {

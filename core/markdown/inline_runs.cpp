@@ -38,14 +38,14 @@ Offset InlineScanner::special_name_end(Offset at, Offset inside) {
   Offset end = inside;
   for (; end - inside < context_max && ascii::is_letter(reader_.at(end)); ++end)
     scratch_ += ascii::lower(reader_.text[end]);
-  if (!reader_.starved) scratch_ += ' ';
+  scratch_ += ' ';
   const bool is_capitalized =
       end > inside + 1 && ascii::is_upper(reader_.text[inside]) && ascii::is_lower(reader_.text[inside + 1]);
-  if (is_capitalized || special_names.find(scratch_) == std::string_view::npos) {
-    reader_.starved = false;
-    return 0;
-  }
-  return reader_.after_word(end, "__");
+  if (is_capitalized) reader_.starved = false;
+  const Offset name_end = is_capitalized ? 0 : reader_.after_word(end, "__");
+  if (name_end == 0) return 0;
+  const bool is_known = special_names.find(scratch_) != std::string_view::npos;
+  return is_known || before(at) == '.' || reader_.at(name_end) == '(' ? name_end : 0;
 }
 
 // An asterisk between operands is an operator, and one beside a slash or a bracket is a wildcard.
@@ -59,12 +59,12 @@ void InlineScanner::spare_operator(Delimiter& run, Span at) {
     // CommonMark keeps such a run from splitting bold only for as long as it may also open.
     const bool may_split_bold = run.opens && is_open && last->count == 2;
     const bool is_wildcard = is_among(right, "),;]") || (is_among(left, "/.") && is_among(right, "/.*")) ||
-                             (left == right && is_among(left, "'\"")) ||
+                             (left == right && is_among(left, "'\"|")) ||
                              (right == '/' && ascii::is_control_or_space(reader_.at(at.end + 1)));
     if (is_wildcard || is_digit(left)) run.opens = false;
     if (is_cjk(left) && is_word(left) && is_word(right)) {
       if (is_digit(right)) run.opens = run.closes = false;
-      if (follows_equals(reader_.text, at.begin)) run.opens = false;
+      if (is_hangul(left) || follows_equals(reader_.text, at.begin)) run.opens = false;
     }
     if (may_split_bold && !run.opens) run.closes = false;
   }

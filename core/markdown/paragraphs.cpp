@@ -75,7 +75,8 @@ void BlockParser::track_environment(Reader& line, Offset at) {
   }
   const Offset name = formula_closer_ == 0 ? line.after_word(at, "\\begin") : 0;
   const Offset end = name == 0 ? 0 : after_math_environment(line, name);
-  const bool ends_line = end != 0 && line.at(line.after_blanks(end)) == 0;
+  // An array's columns follow its name.
+  const bool ends_line = end != 0 && (line.at(end) == '{' || line.at(line.after_blanks(end)) == 0);
   if (end == 0 || (at != last_line_ && !ends_line)) return;
   formula_closer_ = environment_closer;
   open_environments_ = 1;

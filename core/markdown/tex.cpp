@@ -35,9 +35,10 @@ bool has_prose(std::string_view text) {
     const std::string_view word = Span{index, end}.of(text);
     // "ax + by" has short words too, but only operators stand beside them.
     const bool adjoins = reader.at(end) == ' ' && ascii::is_alphanumeric(reader.at(end + 1));
-    const bool is_alone = word.size() == text.size();
-    if ((word.size() > 1 && adjoins) || (word.size() > 2 && reader.at(end) == 0 && (is_alone || index > 0)) ||
-        word == "or" || word == "to" || word == "and") {
+    const bool ends_clause =
+        index > 0 ? reader.at(end) == 0 || ascii::is_one_of(reader.at(end), ",.)") : end == text.size();
+    if ((word.size() > 1 && adjoins) || (word.size() > 2 && ends_clause) || word == "or" || word == "to" ||
+        word == "and") {
       return true;
     }
   }
