@@ -13,8 +13,13 @@ export function protocolNames(): string[] {
 export async function writeVocabulary(generated: string): Promise<void> {
   // Imported only now, because this same build has just written the module.
   const { inspector } = await import('../../web/wasm/inspect.ts');
-  const { protocols, sentences, needsApproval } = JSON.parse(inspector().vocabulary());
-  const constants = { PROTOCOLS: protocols, SENTENCES: sentences, NEEDS_APPROVAL: needsApproval };
+  const { protocols, sentences, needsApproval, aiSdkStates } = JSON.parse(inspector().vocabulary());
+  const constants = {
+    PROTOCOLS: protocols,
+    SENTENCES: sentences,
+    NEEDS_APPROVAL: needsApproval,
+    AI_SDK_STATES: aiSdkStates,
+  };
   const lines = Object.entries(constants).map(
     ([name, value]) => `export const ${name} = ${JSON.stringify(value, null, 2)} as const;\n`,
   );

@@ -1,5 +1,6 @@
 // The AI SDK's UI message stream. A request carries the whole history, and each decision is a state of a tool part.
 import type { Operation } from '../../session/options.ts';
+import { AI_SDK_STATES } from '../../wasm/generated/vocabulary.ts';
 import { type Json, objectsIn } from '../http.ts';
 import {
   type Decision,
@@ -127,11 +128,11 @@ function callsIn(messages: Json[]): ShownCall[] {
 }
 
 function withOutcome({ approval, ...part }: Json, operation: Evidence): Json {
-  if (operation.status === 'completed') return { ...part, state: 'output-available', output: operation.output };
+  if (operation.status === 'completed') return { ...part, state: AI_SDK_STATES.result, output: operation.output };
   if (operation.status === 'cancelled' && approval?.approved === false) {
-    return { ...part, state: 'output-denied', approval };
+    return { ...part, state: AI_SDK_STATES.declined, approval };
   }
-  return { input: {}, ...part, state: 'output-error', errorText: errorOf(operation) };
+  return { input: {}, ...part, state: AI_SDK_STATES.failure, errorText: errorOf(operation) };
 }
 
 function withOutcomes(body: Json, operations: Evidence[]): Json | undefined {
