@@ -12,6 +12,7 @@
 #include "thread/history.hpp"
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
+#include "thread/told.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
@@ -80,6 +81,7 @@ void Connection::post() {
     deadline_ = state_.now + status_timeout;
     return postpone_request(state_, deadline_);
   }
+  record_request(state_);
   Request request = protocol_.encode(state_);
   for (const Json& body : request.side_bodies) emit(state_, effect::Call{"POST", request.path, body});
   // The page's own tools, such as a provider's web search, are offered beside those that the core lists.

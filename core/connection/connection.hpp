@@ -98,6 +98,7 @@ class Connection {
   bool earlier_body_open_ = false;     // The body before it has yet to report its end.
   bool heard_ = false;                 // This body has brought something new.
   bool lost_ = false;                  // The response was given up, and may still be rejoined.
+  bool may_pass_ = false;              // The refusal is one that the same request may not meet again.
   std::uint32_t http_status_ = 0;
   std::string head_;  // The start of a body that may turn out to be an error.
   std::uint32_t attempts_ = 0;

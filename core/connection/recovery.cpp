@@ -12,6 +12,7 @@
 #include "thread/exchange.hpp"
 #include "thread/progress.hpp"
 #include "thread/requests.hpp"
+#include "thread/told.hpp"
 #include "thread/turn.hpp"
 
 namespace runglass {
@@ -53,7 +54,7 @@ void Connection::expect_first_event() {
 
 void Connection::on_http_error() {
   if (resumes_) {
-    if (!is_transient(http_status_)) attempts_ = state_.config.limits.reconnects;
+    if (!may_pass_) attempts_ = state_.config.limits.reconnects;
     return recover();
   }
   if (http_status_ == 409) {
@@ -68,7 +69,9 @@ void Connection::on_http_error() {
   const std::string message =
       describe_body(concat({"The server answered with status ", std::to_string(http_status_)}), head_);
   // A 401 lasts only until the user has signed in again.
-  const bool recoverable = is_transient(http_status_) || http_status_ == 401;
+  bool recoverable = may_pass_ || http_status_ == 401;
+  // Reasoning is bound to more than the history, such as the tools and the account. Without it the thread can go on.
+  if (http_status_ == 400 && is_about_signature(head_) && leave_out_signed(state_)) recoverable = true;
   fail_run(state_, {"http_error", message, recoverable, http_status_, retry_at_,
                     refused ? Failure::Server::all_seen : Failure::Server::unknown});
 }
@@ -90,10 +93,11 @@ void Connection::on_cut(bool broken) {
       return fail_run(state_, {"empty_response", "The server's answer was empty."});
     }
     if (!head_.starts_with("data:") && !head_.starts_with("id:") && !head_.starts_with("event:")) {
-      return fail_run(state_,
-                      {.code = "not_a_stream",
-                       .message = describe_body("The server's answer is not a stream of this protocol's events", head_),
-                       .server = Failure::Server::over});
+      const std::string message =
+          is_old_data_stream(head_)
+              ? "The server sends AI SDK 4's data stream. Runglass reads the UI message stream of AI SDK 5 and later."
+              : describe_body("The server's answer is not a stream of this protocol's events", head_);
+      return fail_run(state_, {.code = "not_a_stream", .message = message, .server = Failure::Server::over});
     }
   }
   if (OwnRequest request = protocol_.status_request(); request && !broken) {

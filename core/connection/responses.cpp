@@ -42,7 +42,8 @@ void Connection::on_response(const report::Response& response) {
   if (id == 0 && (phase_ == Phase::closed || phase_ == Phase::backing_off)) open_unrequested();
   if (!is_mine(id) || phase_ != Phase::requested || aborted_) return;
   http_status_ = status;
-  retry_at_ = retry_time(headers.string("retry-after"), wall_clock(state_)) + state_.clock_set_back;
+  may_pass_ = headers.is("x-should-retry", "true") || (is_transient(status) && !headers.is("x-should-retry", "false"));
+  retry_at_ = retry_time(headers, wall_clock(state_)) + state_.clock_set_back;
   if (!is_success(status) || (resumes_ && status == 204)) {
     advance(PhaseTrigger::refused);
     deadline_ = state_.now + error_body_timeout;

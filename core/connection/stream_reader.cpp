@@ -12,11 +12,20 @@
 #include "thread/progress.hpp"
 #include "thread/reduce.hpp"
 #include "thread/turn.hpp"
+#include "wire/incoming.hpp"
 
 namespace runglass {
 namespace {
 
 constexpr std::size_t excerpt_size = 80;
+// The bit of an entry in `seen_` that says that the frame added to a text or to arguments.
+constexpr std::uint64_t is_delta = 1;
+
+bool adds_text(const Event& event) {
+  if (const auto* text = std::get_if<TextDelta>(&event)) return !text->text.empty() && !text->replaces;
+  const auto* input = std::get_if<ToolInputDelta>(&event);
+  return input != nullptr && !input->text.empty() && !input->replaces;
+}
 
 }  // namespace
 
@@ -30,6 +39,7 @@ StreamReader::StreamReader(State& state, Protocol& protocol, bool found_after_re
 
 void StreamReader::reconnect() {
   framer_.begin_body();
+  last_seen_ = nullptr;
   rejoining_ = true;
   sent_cursor_ = !cursor().empty();
 }
@@ -75,23 +85,31 @@ void StreamReader::decode(const Frame& frame) {
       emit(Irregularity{Irregularity::Kind::note, "invalid_utf8",
                         "Bytes that are not UTF-8 were replaced with U+FFFD."});
       [[fallthrough]];
-    case JsonParse::ok: return protocol_.decode(frame.name, events_.document(), *this);
+    case JsonParse::ok:
+      if (frame.is_failure) return emit(RunFailed{{}, error_reason(events_.document())});
+      return protocol_.decode(frame.name, events_.document(), *this);
     case JsonParse::too_deep:
       return abandon_run(state_, {"json_too_deep", "An event is nested deeper than limits.jsonDepth.", false});
     case JsonParse::malformed: break;
   }
-  if (frame.name == "error") return emit(RunFailed{{}, utf8::repaired(frame.data)});
+  if (frame.name == "error" || frame.is_failure) return emit(RunFailed{{}, utf8::repaired(frame.data)});
   static constexpr const char* signs_of_life[] = {"ping", "keepalive", "keep-alive", "heartbeat"};
   if (frame.data.empty() || index_in(signs_of_life, frame.name) < std::size(signs_of_life)) return;
   malformed(utf8::repaired(utf8::prefix(frame.data, excerpt_size)));
 }
 
 bool StreamReader::is_duplicate(const Frame& frame) {
+  const std::uint64_t* const previous = std::exchange(last_seen_, nullptr);
   if (frame.id.empty() || !ids_identify_) return false;
-  const std::uint64_t data = hash_of(frame.data);
-  std::uint64_t& seen = seen_[hash_of(frame.id)];
-  if (seen == data) return true;
-  // If this id came before with other data, the server's ids are not unique, and only the filter can find repeats.
+  const std::uint64_t data = hash_of(frame.data) & ~is_delta;
+  std::uint64_t& seen = *(last_seen_ = &seen_[hash_of(frame.id)]);
+  if ((seen & ~is_delta) == data) {
+    // An id may be a time, which two deltas in a row can share, as they can their text.
+    const bool may_be_meant = previous == &seen && (seen & is_delta) != 0;
+    stutters_ = stutters_ || (!may_be_meant && !sent_cursor_);
+    if (stutters_ || !may_be_meant) return true;
+  }
+  // If this id came before with another event, the server's ids are not unique, and only the filter can find repeats.
   ids_identify_ = seen == 0;
   seen = data;
   return false;
@@ -111,6 +129,7 @@ void StreamReader::emit(const Event& event) {
   } else {
     foreign_ = true;
   }
+  if (last_seen_ != nullptr && adds_text(event)) *last_seen_ |= is_delta;
   only_text_ = only_text_ && only_adds_text(event);
   if (filter_.pass(state_, event)) ++news_;
   // The event may have begun another run on the same stream, which this reader then follows.
@@ -137,7 +156,11 @@ void StreamReader::merge_history(const Json& messages, bool prune) {
   const std::size_t news = news_;
   emit(MetadataMerged{Json::none()});
   if (news == news_) return;
-  merge_snapshot(state_, read_snapshot(state_, protocol_, messages), prune);
+  const State snapshot = read_snapshot(state_, protocol_, messages);
+  for (const Json& note : snapshot.diagnostics) {
+    if (note.is("code", "unknown_content")) diagnose(state_, note.string("code"), note.string("message"));
+  }
+  merge_snapshot(state_, snapshot, prune);
   show_progress(state_);
 }
 

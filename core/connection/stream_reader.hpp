@@ -49,6 +49,8 @@ class StreamReader final : public EventSink {
   ReplayFilter filter_;
   JsonSequence events_;
   std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // The hash of each event's data, by the hash of its id.
+  // The entry in `seen_` of the frame before, in this body.
+  std::uint64_t* last_seen_ = nullptr;
   std::uint32_t response_;
   std::size_t news_ = 0;
   bool found_after_reload_;
@@ -59,6 +61,8 @@ class StreamReader final : public EventSink {
   bool opened_without_id_ = false;
   // False once one id has come with two different events.
   bool ids_identify_ = true;
+  // The server has sent a frame twice in a row that cannot have been meant twice.
+  bool stutters_ = false;
   bool understood_any_ = false;
   // An event could not be read. If none is ever understood, the stream is of another protocol.
   bool foreign_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_parse.hpp"
 #include "base/text.hpp"
 
 namespace runglass {
@@ -31,6 +32,7 @@ Config read_config(const Json& options, const Protocol::Traits& protocol) {
   config.seed = options.string("seed");
   config.thread_id = options.string("threadId");
   config.tools = options["tools"];
+  config.file_types = options["fileTypes"].is_array() ? options["fileTypes"] : parse_json(protocol.file_types);
   config.limits = read_limits(options["limits"]);
   config.approval_mode = named(approval_mode_names, options.string("approvalMode"), ApprovalMode::automatic);
   config.strict = options["strict"].is_true();
@@ -46,6 +48,7 @@ Config read_config(const Json& options, const Protocol::Traits& protocol) {
   config.sends_run_ids = protocol.always_sends_run_ids || (config.names_runs && !protocol.server_keeps_thread);
   config.has_ledger = config.can_look_up && protocol.app_asks_approvals;
   config.server_keeps_thread = protocol.server_keeps_thread;
+  config.ends_are_final = protocol.ends_are_final;
   config.live_approvals = protocol.live_approvals;
   config.adds_to_answers = protocol.adds_to_answers;
   return config;

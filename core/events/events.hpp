@@ -75,6 +75,12 @@ struct UsageAdded {
 struct StepStarted {
   const Json& opaque = Json::none();
 };
+// In history, the model was asked at this point to go on with its answer.
+struct ContinueAsked {};
+// The server's thread does not keep these messages, which its stream has sent. They were steps on the way.
+struct MessagesDropped {
+  const Json& ids;
+};
 // The server is trying the current step again, and takes back what it had sent of it.
 struct StepReset {};
 struct PhaseChanged {
@@ -110,7 +116,8 @@ struct TextEnded {
   PartKind kind = PartKind::text;
   std::string_view id{};
   bool cut_off = false;
-  bool unsettled = false;  // In history, it carried the note that work after it may have happened.
+  bool unsettled = false;   // In history, it carried the note that work after it may have happened.
+  std::string_view news{};  // In history, the news of earlier calls that followed it.
 };
 struct CitationAdded {
   std::string_view text_id{};
@@ -127,6 +134,7 @@ struct ToolStarted {
   bool text_input = false;
   // The stream sent no start, only an event that implies one. The call is made unless this step already has it.
   bool implied = false;
+  bool renames = false;  // More of the name has come, for a call whose arguments are still to end.
 };
 struct ToolInputDelta {
   std::string_view id{};
@@ -149,7 +157,8 @@ struct ToolResult {
   std::string_view error{};
   // The protocol reports a denial as an ordinary result. So for a call that was declined, this is no sign that it ran.
   bool may_echo_denial = false;
-  bool unflagged = false;  // The format has no way to mark a result as an error.
+  bool unflagged = false;       // The format has no way to mark a result as an error.
+  std::string_view spelling{};  // The text that the output was parsed from.
 };
 struct ApprovalRequested {
   std::string_view id{};
@@ -226,6 +235,6 @@ using Event =
                  TraceIdentified, MetadataMerged, UsageAdded, StepStarted, StepReset, PhaseChanged, ActivityChanged,
                  ArtifactCreated, CheckFinished, TextStarted, TextEnded, CitationAdded, ToolStarted, ToolInputEnded,
                  ToolAbandoned, ToolResult, ApprovalRequested, ApprovalResolved, PartAdded, OpaqueAttached, DataPatched,
-                 TransientData, StateReplaced, StatePatched, GapChanged, Irregularity>;
+                 TransientData, StateReplaced, StatePatched, GapChanged, Irregularity, ContinueAsked, MessagesDropped>;
 
 }  // namespace runglass

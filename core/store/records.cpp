@@ -60,6 +60,7 @@ void list_call(Fields& field, ToolCall& call) {
   field("undo", call.undo, undo_names);
   field("output", call.output);
   field("error", call.error);
+  field("told", call.told);
   field("textInput", call.text_input);
   field("ready", call.ready);
   field("preliminary", call.preliminary);
@@ -103,6 +104,10 @@ void list_part(Fields& field, Part& part) {
   field("open", part.open);
   field("cutOff", part.cut_off);
   field("unsettled", part.unsettled);
+  field("leftOut", part.left_out);
+  field("continued", part.continued);
+  field("news", part.news);
+  field("newsFor", part.news_for);
   if (part.call) list_call(field, *part.call);
 }
 

@@ -121,24 +121,13 @@ void recite(State& state, const Protocol& protocol) {
   for (const Message* message : state.tree.branch()) {
     for (Part* part : message->parts) part->fields.erase("notSent");
   }
-  // A protocol writes its history only as a request, so this makes one for a last message, and takes that out again.
-  Message& prompt = state.tree.add_message(state.tree.leaf(), Role::user, {});
-  state.tree.add_part(prompt, PartKind::text, {}).text = ".";
-  add_answer(state, prompt);
+  // A protocol writes its history only as a request, so this makes one for an empty message, which is left out.
+  add_answer(state, state.tree.add_message(state.tree.leaf(), Role::user, {}));
   state.run.due = RequestKind::message;
   const Json body = protocol.encode(state).body;
-  Json messages = body["history"];
-  if (!messages.present()) {
-    messages = body[body["input"].present() ? "input" : "messages"];
-    const std::size_t last = messages.size() - 1;
-    // A protocol may have joined it to a message of the user's just before.
-    if (const std::size_t blocks = messages.at(last)["content"].size(); blocks > 1) {
-      messages.edit(last).ensure("content", Json::Kind::array).remove(blocks - 1);
-    } else {
-      messages.remove(last);
-    }
-  }
-  emit(state, effect::Data{"messages", std::move(messages)});
+  emit(state, effect::Data{"messages", body[body["history"].present() ? "history"
+                                            : body["input"].present() ? "input"
+                                                                      : "messages"]});
 }
 
 void keep_branch(State& state, Message& reading) {

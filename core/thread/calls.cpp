@@ -29,13 +29,17 @@ ToolTrigger trigger_for(ToolStatus outcome) {
 
 }  // namespace
 
-ToolCall& open_call(State& state, Part& part, std::string_view name) {
-  ToolCall& call = state.tree.add_call(part);
+void name_call(const State& state, ToolCall& call, std::string_view name) {
   const Json& declared = state.config.tools.member(name);
   call.name = name;
-  call.run_id = state.run.id;
   call.risk = named(risk_names, declared.string("risk"), Risk::irreversible);
-  if (declared["runs"].is_true()) call.runner = Runner::page;
+  call.runner = declared["runs"].is_true() ? Runner::page : Runner::open;
+}
+
+ToolCall& open_call(State& state, Part& part, std::string_view name) {
+  ToolCall& call = state.tree.add_call(part);
+  name_call(state, call, name);
+  call.run_id = state.run.id;
   ++state.calls_in[static_cast<std::size_t>(call.status)];
   state.open_calls.push_back(&part);
   state.transitions.push_back({state.events, &part, "", name_of(call.status), "announced", state.source});

@@ -10,6 +10,8 @@ namespace runglass {
 inline constexpr Duration answer_timeout = 3000;
 
 ToolCall& open_call(State& state, Part& part, std::string_view name);
+// The name decides the risk, and who runs it.
+void name_call(const State& state, ToolCall& call, std::string_view name);
 void complete_input(State& state, Part& part, const Json& input);
 // `status` is completed, failed, cancelled or rejected.
 void settle_call(State& state, Part& part, ToolStatus status, const Json& output, std::string_view error);

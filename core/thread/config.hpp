@@ -28,6 +28,8 @@ struct Config {
   // By name: `description`, `risk`, `parameters` (a JSON Schema), and whether the page `runs` it, `validates` its
   // input and `undoes` it.
   Json tools;
+  // The media types of the files that a request can carry besides text, or the start of one and `*`. Absent for any.
+  Json file_types;
   Limits limits;
   ApprovalMode approval_mode = ApprovalMode::automatic;
   bool strict = false;
@@ -49,6 +51,7 @@ struct Config {
   bool server_keeps_thread = false;  // The model's history is the server's, and lacks nothing that the page missed.
   bool live_approvals = false;       // The run stays live while it waits, and each decision is posted by itself.
   bool adds_to_answers = false;      // A request may end with a finished answer.
+  bool ends_are_final = false;  // A text that the stream has ended is whole, unless the server then says otherwise.
 };
 
 // Whether the model is told of the tool, so that the page answers its calls.

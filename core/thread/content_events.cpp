@@ -1,8 +1,12 @@
 // Events about a message, its steps, the parts that come whole, and the shared state.
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "thread/calls.hpp"
 #include "thread/memory.hpp"
 #include "thread/placement.hpp"
 #include "thread/reduce.hpp"
+#include "thread/told.hpp"
 
 namespace runglass {
 namespace {
@@ -60,6 +64,39 @@ void apply(State& state, const StepReset& /*event*/) {
     --first;
   }
   remove_parts(state, message, first, true);
+}
+
+void apply(State& state, const ContinueAsked& /*event*/) {
+  if (state.run.answer != nullptr) ask_to_continue(*state.run.answer);
+}
+
+// A dropped text stays in view until the thread has kept something else, as it may be the only answer there is.
+void apply(State& state, const MessagesDropped& event) {
+  if (is_frozen(state)) return;
+  Message& message = answer(state);
+  bool has_kept = false;
+  for (Part* part : message.parts) {
+    if (part->kind != PartKind::text && !part->call) continue;
+    const auto names_it = [part](const Json& id) { return id.string() == part->origin; };
+    const bool dropped = std::ranges::any_of(event.ids, names_it);
+    if (dropped && part->call) part->call->origin = Origin::card_only;
+    part->left_out = part->left_out || (dropped && !part->call);
+    has_kept = has_kept || (!dropped && !part->left_out && is_shown(*part));
+  }
+  bool removes = false;
+  for (Part* part : message.parts) {
+    // A call that nothing has answered or asked about was only a model's way to give structured output.
+    const bool unanswered =
+        part->call && part->call->card_only() && part->call->approval.id.empty() &&
+        (part->call->status == ToolStatus::input_streaming || part->call->status == ToolStatus::running);
+    if (unanswered) forget_call(state, *part);
+    if (!unanswered && !(has_kept && part->left_out && part->kind == PartKind::text)) continue;
+    part->message = nullptr;
+    removes = true;
+  }
+  if (!removes) return;
+  state.last_streamed = nullptr;
+  state.tree.sweep(message);
 }
 
 void apply(State& state, const PartAdded& event) {

@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::size_t error_size_max = 2000;
 
-void end_run(State& state, MessageStatus status) {
+void end_run(State& state, MessageStatus status, bool ends_stand = false) {
   Run& run = state.run;
   run.due = RequestKind::none;
   if (run.responding()) run.exchange = Exchange::unattended;
   run.owes_reply = false;
   run.details.erase("loading");
   run.details.erase("activity");
-  close_answer(state, status);
+  close_answer(state, status, ends_stand);
   if (status == MessageStatus::done) return;
   run.more_expected_until = never;
   answers_undelivered(state);
@@ -78,7 +78,7 @@ bool left_calls_undone(const State& state) {
 
 }  // namespace
 
-void close_answer(State& state, MessageStatus status) {
+void close_answer(State& state, MessageStatus status, bool ends_stand) {
   Message* const message = state.run.answer;
   if (message == nullptr) return;
   for (Part* part : message->parts) {
@@ -95,7 +95,7 @@ void close_answer(State& state, MessageStatus status) {
     }
   }
   if (Part* last = last_shown_part(*message);
-      last != nullptr && may_have_had_more(*last) && status != MessageStatus::done) {
+      last != nullptr && may_have_had_more(*last) && status != MessageStatus::done && !ends_stand) {
     last->cut_off = true;
     state.tree.touch_fields(*last);
   }
@@ -138,6 +138,9 @@ void stop_run(State& state) {
 
 void fail_run(State& state, const Failure& failure) {
   Run& run = state.run;
+  // A server that fails closes its texts first, whole or not. One that has finished, or is only out of reach, has not.
+  const bool ends_stand =
+      state.config.ends_are_final && (run.status == RunStatus::done || failure.code == "connection_lost");
   if (run.responding() && failure.server != Failure::Server::all_seen && !state.importing) leave_unsettled(state);
   if (failure.server != Failure::Server::unknown) run.exchange = Exchange::over;
   if (run.status == RunStatus::error || !advance(state, RunTrigger::failed)) {
@@ -153,7 +156,7 @@ void fail_run(State& state, const Failure& failure) {
   if (run.answer != nullptr) run.answer->error = run.error;
   // A run that can be resumed is left alive, as a reload may yet find it.
   if (!run.cancel_sent && (!state.can_resume || !failure.recoverable)) cancel_if_live(state);
-  end_run(state, MessageStatus::error);
+  end_run(state, MessageStatus::error, ends_stand);
 }
 
 void abandon_run(State& state, const Failure& failure) {

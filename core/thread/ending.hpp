@@ -25,6 +25,7 @@ bool on_cancel_reply(State& state, const report::Reply& reply);
 void expire_stop(State& state);
 
 // Closes whatever is open in the answer.
-void close_answer(State& state, MessageStatus status);
+// With `ends_stand`, a last text that the stream has ended is not marked as cut off.
+void close_answer(State& state, MessageStatus status, bool ends_stand = false);
 
 }  // namespace runglass

@@ -75,7 +75,7 @@ class Merger {
     if (!prune_ || unmatched.empty()) return;
     for (Part* part : unmatched) {
       if (is_left_out(*part)) continue;
-      if (part->kind == PartKind::text && !part->open && !part->unsettled) part->message = nullptr;
+      if (part->kind == PartKind::text && !part->open && !has_note(*part)) part->message = nullptr;
     }
     state_.last_streamed = nullptr;
     state_.tree.sweep(message);
@@ -170,6 +170,7 @@ class Merger {
 
   void update(Part& local, const Part& incoming) {
     local.origin = incoming.origin;
+    if (local.kind == PartKind::text) local.left_out = false;
     local.opaque.merge(incoming.opaque, false);
     if (is_prose(local.kind)) return replace_text(state_, local, incoming.text);
     if (!local.call && local.fields != incoming.fields) {
@@ -254,7 +255,9 @@ void end_import(State& state) {
   run.more_expected_until = never;
   // Only a question that is still the user's to answer keeps the last turn open.
   for (Part* part : open_calls(state)) {
-    const ToolCall& call = *part->call;
+    ToolCall& call = *part->call;
+    // The last answer may have been stored with words that no request has had yet.
+    if (part->message->children.empty()) call.told = {};
     if (call.status == ToolStatus::running && !call.on_page() && !call.on_server() &&
         is_offered(state.config.tools.member(call.name))) {
       advance(state, *part, ToolTrigger::input_asked);

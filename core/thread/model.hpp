@@ -107,6 +107,7 @@ struct ToolCall {
   PartialJson input;
   Json output;
   std::string error;
+  Json told;  // What the model was told in place of the tool's own result. See thread/told.hpp.
   Approval approval;
   Inquiry inquiry;
   EffectId effect = 0;  // The run, check, undo or look-up that has had no reply.
@@ -157,6 +158,10 @@ struct Part : Node {
   bool open = false;
   bool cut_off = false;
   bool unsettled = false;  // The model is told that work after this text may have happened.
+  bool left_out = false;   // It shows, but no request carries it.
+  bool continued = false;  // After it, the model was asked to go on.
+  std::string news;        // The model reads this after the text: a line for each call whose outcome has changed.
+  Key news_for = 0;        // In a prompt, the one answer whose requests carry this part.
 
   std::unique_ptr<ToolCall> call;
 };
@@ -209,9 +214,12 @@ inline bool has_whole_input(const ToolCall& call) {
   return call.input_complete() && (call.text_input || !call.input.is_text());
 }
 
+// Whether the model is to read a note after the part's text.
+inline bool has_note(const Part& part) { return part.unsettled || !part.news.empty(); }
+
 // Whether requests carry the call. Half a call that never ran is left out.
 inline bool is_sent(const ToolCall& call) {
-  return !call.card_only() && (has_whole_input(call) || call.status != ToolStatus::cancelled);
+  return !call.card_only() && (has_whole_input(call) || call.status != ToolStatus::cancelled || call.told.present());
 }
 
 bool is_shown(const Part& part);

@@ -7,6 +7,9 @@ namespace runglass {
 namespace {
 
 constexpr std::string_view paragraph_break = "\n\n";
+// Between these stands a line of JSON for each call, so nothing that a tool said can be taken for either.
+constexpr std::string_view news_opening = "[Since these calls were last reported:\n";
+constexpr std::string_view news_closing = "\n]";
 constexpr std::string_view checked_completed_words =
     "The result was lost. The user checked, and says that this call completed.";
 constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
@@ -19,14 +22,9 @@ std::string declined(const Approval& approval) {
   return approval.reason.empty() ? std::string(declined_words) : concat({declined_because_words, approval.reason});
 }
 
-std::string undone(const ToolCall& call) {
-  const char* ending = call.undo == Undo::done     ? "The user undid it, so it no longer holds."
-                       : call.undo == Undo::failed ? "The user tried to undo it, and that failed."
-                                                   : "The user began to undo it: outcome unknown.";
-  return concat({"This call completed. ", ending, " Its result was: ", call.output.text()});
+Outcome in_words(Outcome::Kind kind, std::string_view words, bool users_word = false) {
+  return {kind, Json::of_string(words), users_word};
 }
-
-Outcome in_words(Outcome::Kind kind, std::string_view words) { return {kind, Json::of_string(words)}; }
 
 bool take_suffix(std::string_view& text, std::string_view suffix) {
   if (!text.ends_with(suffix)) return false;
@@ -42,15 +40,14 @@ Outcome outcome_of(const ToolCall& call) {
   if (is_open(call.status) && call.approval.declined) return in_words(Kind::declined, declined(call.approval));
   switch (call.status) {
     case ToolStatus::completed:
-      if (call.undo != Undo::none) return in_words(Kind::result, undone(call));
-      if (call.resolved_by_user()) return in_words(Kind::result, checked_completed_words);
+      if (call.resolved_by_user()) return in_words(Kind::result, checked_completed_words, true);
       return {Kind::result, call.output.present() ? call.output : Json(Json::Kind::null)};
     case ToolStatus::failed:
-      if (call.resolved_by_user()) return in_words(Kind::failure, checked_failed_words);
+      if (call.resolved_by_user()) return in_words(Kind::failure, checked_failed_words, true);
       return in_words(Kind::failure, call.error.empty() ? "The call failed." : quoted_if_ambiguous(call.error));
     case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
     case ToolStatus::cancelled:
-      if (call.resolved_by_user()) return in_words(Kind::never_ran, checked_never_ran_words);
+      if (call.resolved_by_user()) return in_words(Kind::never_ran, checked_never_ran_words, true);
       return call.abandoned() ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
     case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
     case ToolStatus::input_streaming:
@@ -59,6 +56,13 @@ Outcome outcome_of(const ToolCall& call) {
     case ToolStatus::running: break;
   }
   return {Kind::pending, {}};
+}
+
+std::string_view undo_words(Undo undo) {
+  return undo == Undo::none     ? ""
+         : undo == Undo::done   ? "This call completed. The user undid it, so it no longer holds."
+         : undo == Undo::failed ? "This call completed. The user tried to undo it, and that failed."
+                                : "This call completed. The user began to undo it: outcome unknown.";
 }
 
 std::optional<ToolStatus> status_in_words(std::string_view text) {
@@ -72,6 +76,7 @@ std::optional<ToolStatus> status_in_words(std::string_view text) {
 
 bool is_echo(const ToolCall& call, const Json& output, std::string_view error) {
   const std::string_view text = error.empty() ? output.string() : error;
+  if (!text.empty() && text == call.told.string("words")) return true;
   if (!status_in_words(text)) return false;
   // The outcome may have been found since the server was told that it was unknown.
   const bool was_told = call.status == ToolStatus::cancelling || call.status == ToolStatus::cancelled ||
@@ -84,15 +89,31 @@ std::string quoted_if_ambiguous(std::string_view text) {
 }
 
 std::string marked_text(const Part& part) {
-  if (part.text.empty()) return std::string(part.unsettled ? unsettled_note : "");
-  return concat({utf8::whole_characters(part.text), part.cut_off ? interrupted_mark : "",
-                 part.unsettled ? paragraph_break : "", part.unsettled ? unsettled_note : ""});
+  std::string text =
+      concat({utf8::whole_characters(part.text), part.cut_off && !part.text.empty() ? interrupted_mark : ""});
+  if (part.unsettled) add_paragraph(text, unsettled_note);
+  if (!part.news.empty()) add_paragraph(text, concat({news_opening, part.news, news_closing}));
+  return text;
+}
+
+void add_paragraph(std::string& text, std::string_view paragraph) {
+  text.append(text.empty() ? "" : paragraph_break).append(paragraph);
 }
 
 TextMarks take_marks(std::string_view& text) {
   TextMarks marks;
-  marks.unsettled = take_suffix(text, unsettled_note);
-  if (marks.unsettled) take_suffix(text, paragraph_break);
+  // Notes that were parts of their own may have been joined in either order.
+  for (std::size_t size = 0; size != text.size();) {
+    size = text.size();
+    if (take_suffix(text, unsettled_note)) marks.unsettled = true;
+    if (const std::size_t start = text.ends_with(news_closing) ? text.rfind(news_opening) : std::string_view::npos;
+        start != std::string_view::npos && marks.news.empty()) {
+      marks.news = text.substr(start + news_opening.size());
+      take_suffix(marks.news, news_closing);
+      text = text.substr(0, start);
+    }
+    if (size != text.size()) take_suffix(text, paragraph_break);
+  }
   marks.cut_off = take_suffix(text, interrupted_mark);
   return marks;
 }

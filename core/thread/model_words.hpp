@@ -16,6 +16,8 @@ inline constexpr std::string_view unsettled_note =
     "outcome unknown. Do not repeat an action without checking or asking the user.]";
 // Follows an answer that was cut off, as many models refuse a history that ends with their own words.
 inline constexpr std::string_view continue_words = "Continue from where your answer was cut off.";
+// Stands for an answer that never came, where roles must alternate.
+inline constexpr std::string_view no_answer_words = "[interrupted: no answer was given]";
 inline constexpr std::string_view unknown_words =
     "This call was cut off: outcome unknown, it may have happened. Do not repeat it without asking the user.";
 inline constexpr std::string_view declined_words = "The user declined this call.";
@@ -31,10 +33,13 @@ struct Outcome {
   enum class Kind : std::uint8_t { result, failure, declined, never_ran, unknown, pending };
   Kind kind;   // Pending: the server has yet to run it, as this request asks.
   Json value;  // The result, or else words for the model.
+  bool users_word = false;
 
   bool is_tools_own() const { return kind == Kind::result || kind == Kind::failure; }
 };
 Outcome outcome_of(const ToolCall& call);
+// What the model is told of the user's undo. Empty if there was none.
+std::string_view undo_words(Undo undo);
 
 // The status that one of the sentences above stands for. Any other text has none, however it begins.
 std::optional<ToolStatus> status_in_words(std::string_view text);
@@ -47,9 +52,11 @@ std::string quoted_if_ambiguous(std::string_view text);
 struct TextMarks {
   bool cut_off = false;
   bool unsettled = false;
+  std::string_view news;
 };
 // The text with its marks, as the model reads it.
 std::string marked_text(const Part& part);
+void add_paragraph(std::string& text, std::string_view paragraph);
 // Takes the marks off the end of `text`.
 TextMarks take_marks(std::string_view& text);
 

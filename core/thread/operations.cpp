@@ -42,6 +42,8 @@ Part& add_card(State& state, const UnsettledRun& cancel, const Json& operation) 
   if (step > 0) answer.steps = std::max(answer.steps, step + 1);
   Part& part = state.tree.add_part(answer, PartKind::tool, operation.string("toolCallId"));
   part.step = step;
+  // The model has been sent this answer without the call, and so hears of it as news.
+  part.left_out = cancel.passed;
   ToolCall& call = open_call(state, part, operation["name"].is_string() ? operation.string("name") : "unknown_tool");
   call.run_id = cancel.id;
   call.take_from_page();

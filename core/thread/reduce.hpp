@@ -31,6 +31,8 @@ void apply(State& state, const MetadataMerged& event);
 void apply(State& state, const UsageAdded& event);
 void apply(State& state, const StepStarted& event);
 void apply(State& state, const StepReset& event);
+void apply(State& state, const ContinueAsked& event);
+void apply(State& state, const MessagesDropped& event);
 void apply(State& state, const PartAdded& event);
 void apply(State& state, const OpaqueAttached& event);
 void apply(State& state, const DataPatched& event);

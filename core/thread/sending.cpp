@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "thread/approvals.hpp"
+#include "thread/attachments.hpp"
 #include "thread/calls.hpp"
 #include "thread/confirmation.hpp"
 #include "thread/ending.hpp"
@@ -136,6 +137,7 @@ Message& add_edited(State& state, const Message& original, const action::Edit& e
 
 const char* send(State& state, const action::Send& action) {
   if (const char* refusal = check_message(state, action.text, action.parts, action.files.size() > 0)) return refusal;
+  if (refuses_files(state, action.files)) return nullptr;
   const bool others_first = state.run.status == RunStatus::done && next_queued(state) != state.queue.end();
   if (action.interrupts || (!is_working(state.run) && !others_first)) {
     submit(state, action);

@@ -4,6 +4,7 @@
 #include "thread/placement.hpp"
 #include "thread/reduce.hpp"
 #include "thread/text.hpp"
+#include "thread/told.hpp"
 
 namespace runglass {
 namespace {
@@ -104,6 +105,9 @@ void apply(State& state, const TextEnded& event) {
   // A server closes what is open when it stops or fails, which does not make the text whole.
   part->cut_off = part->cut_off || event.cut_off;
   part->unsettled = part->unsettled || event.unsettled;
+  part->news = event.news;
+  // Only in a prompt are they sure not to be a model's own words.
+  if (part->message->role == Role::user) read_news(state, event.news);
   state.tree.touch_fields(*part);
 }
 

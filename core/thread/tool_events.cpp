@@ -5,6 +5,7 @@
 #include "thread/model_words.hpp"
 #include "thread/placement.hpp"
 #include "thread/reduce.hpp"
+#include "thread/told.hpp"
 
 namespace runglass {
 namespace {
@@ -53,6 +54,7 @@ bool read_stored_outcome(State& state, Part& part, const ToolResult& event) {
   if (!status) return false;
   if (waits_for_user(part.call->status)) std::erase(state.questions, &part);
   if (status == ToolStatus::cancelling) {
+    keep_told(*part.call, {Outcome::Kind::unknown, Json::of_string(words)});
     advance(state, part, ToolTrigger::started);
     cut_call(state, part);
     return true;
@@ -69,6 +71,12 @@ void refuse_large_input(State& state) {
 }  // namespace
 
 void apply(State& state, const ToolStarted& event) {
+  if (event.renames) {
+    Part* const part = streaming_call(state, event.id);
+    if (part == nullptr || part->call->input_complete()) return;
+    name_call(state, *part->call, event.name);
+    return state.tree.touch_fields(*part);
+  }
   // A call may be the first sign of which answer a replay writes.
   if (state.run.is_unplaced() && state.run.started()) identify_answer(state, event.place.message_id);
   give_way_to_replay(state, event.id, event.name);
@@ -157,6 +165,8 @@ void apply(State& state, const ToolResult& event) {
     return diagnose(state, "out_of_order", concat({"A second, different result was skipped: ", event.id}));
   }
   if (waits_for_user(call.status)) std::erase(state.questions, part);
+  if (state.importing && !event.spelling.empty() && event.spelling != event.output.dump())
+    call.told.set("spelling", event.spelling);
   if (event.status == ToolStatus::rejected && call.approval.reason.empty()) call.approval.reason = event.error;
   settle_call(state, *part, event.status, event.output, event.status == ToolStatus::failed ? event.error : "");
 }

@@ -113,6 +113,7 @@ void View::write_queue(const State& state) {
 
 void View::write_fields(const State& state) {
   if (revision_ == 0) write_field("threadId", Json::of_string(state.config.thread_id));
+  if (revision_ == 0 && state.config.file_types.present()) write_field("fileTypes", state.config.file_types);
   if (state.run_revised > revision_) {
     if (Json run = describe_run(state); run != run_) write_field("run", run_ = std::move(run));
   }

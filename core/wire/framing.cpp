@@ -105,6 +105,11 @@ bool Framer::read_line(std::string_view line, Frame& frame) {
   value.remove_prefix(std::min(colon + 1, line.size()));
   if (!value.empty() && value.front() == ' ') value.remove_prefix(1);
   line.remove_suffix(line.size() - colon);
+  if (!has_data_ && !value.empty() && (line == "error" || line == R"({"error")")) {
+    data_ += value.substr(0, line.front() == '{' ? value.rfind('}') : value.size());
+    frame = {{}, data_, {}, true};
+    return true;
+  }
   read_field(line, value);
   return false;
 }

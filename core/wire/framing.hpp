@@ -15,6 +15,8 @@ struct Frame {
   std::string_view name;
   std::string_view data;
   std::string_view id;  // Only if this event set it.
+  // It is no event but an error that a server wrote into the stream: a line `error: …`, or `{"error": …}` alone.
+  bool is_failure = false;
 };
 
 // Splits a body into events: server-sent events by the WHATWG standard, or a JSON value on each line.

@@ -20,5 +20,12 @@ void emit_result(EventSink& sink, std::string_view id, const Json& content, Resu
 
 // The words of an error, however the server wrapped them.
 std::string_view error_message(const Json& error);
+// The same, followed by the provider's own words where a gateway such as OpenRouter has them apart.
+std::string error_reason(const Json& error);
+
+// The fields of a file part, for a block in any provider's format or in MCP's.
+Json describe_file(const Json& block);
+// The first of these members that is a string and not empty.
+std::string_view first_string(const Json& object, std::initializer_list<const char*> keys);
 
 }  // namespace runglass

@@ -9,17 +9,9 @@ bool is_content(const Part& part) {
   return part.kind == PartKind::text || part.kind == PartKind::tool || part.kind == PartKind::file;
 }
 
-bool has_later_prompt(const Message& message) {
-  const Message* later = message.shown_child;
-  while (later != nullptr && later->role != Role::user) later = later->shown_child;
-  return later != nullptr;
-}
-
 bool is_outgoing(const Part& part) {
-  if (is_left_out(part)) return false;
-  // A picture of the page is out of date by the next message, and costly.
-  if (part.kind == PartKind::file && is_context(part)) return !has_later_prompt(*part.message);
-  if (part.kind == PartKind::text) return !part.text.empty() || part.unsettled;
+  if (is_left_out(part) || part.left_out || !is_for_branch(part)) return false;
+  if (part.kind == PartKind::text) return !part.text.empty() || has_note(part);
   // Reasoning that was cut off has no signature, and providers refuse it.
   if (part.kind == PartKind::reasoning) return !part.cut_off && !part.open;
   return !part.call || is_sent(*part.call);
@@ -56,9 +48,13 @@ bool begins_step(const Part& previous, const Part& part) {
   return previous.step != part.step || previous.response != part.response;
 }
 
-Json outgoing_input(const ToolCall& call) { return has_whole_input(call) ? call.input.value() : Json::object(); }
+Json outgoing_input(const ToolCall& call) { return tells_input(call) ? call.input.value() : Json::object(); }
 
-std::string outgoing_arguments(const ToolCall& call) { return has_whole_input(call) ? call.input.source() : "{}"; }
+std::string outgoing_arguments(const ToolCall& call) { return tells_input(call) ? call.input.source() : "{}"; }
+
+std::string outgoing_text(const ToolCall& call, const Outcome& outcome) {
+  return (call.told["spelling"].present() ? call.told["spelling"] : outcome.value).text();
+}
 
 bool is_unanswered_question(const ToolCall& call) {
   const Approval& approval = call.approval;

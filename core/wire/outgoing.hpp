@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "thread/model_words.hpp"
 #include "thread/state.hpp"
+#include "thread/told.hpp"
 
 // What every encoder needs in order to write the history: a request must say all that is known to have happened, and
 // nothing that its protocol would refuse.
@@ -20,12 +20,14 @@ RequestKind request_kind(const State& state);
 std::vector<const Part*> outgoing_parts(const Message& message, bool keeps_data = false);
 // Whether `part` came from a later model call than `previous`, the outgoing part before it.
 bool begins_step(const Part& previous, const Part& part);
-// A text that is only the note on an unsettled run. It must not come between a call and its result.
-inline bool is_bare_note(const Part& part) { return part.unsettled && part.text.empty(); }
+// A text that is only a note. It must not come between a call and its result.
+inline bool is_bare_note(const Part& part) { return has_note(part) && part.text.empty(); }
 // An empty object for arguments that are not whole: they are never patched up and sent as real.
 Json outgoing_input(const ToolCall& call);
 // The same as text, spelled as the model spelled it.
 std::string outgoing_arguments(const ToolCall& call);
+// The outcome as text, spelled as the history that it came in spelled it.
+std::string outgoing_text(const ToolCall& call, const Outcome& outcome);
 
 // Whether the server asked for this approval, and has yet to hear that it was decided or withdrawn.
 bool is_unanswered_question(const ToolCall& call);

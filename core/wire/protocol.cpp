@@ -14,6 +14,14 @@ void EventSink::malformed(std::string_view type) {
   emit(Irregularity{Irregularity::Kind::lost_content, "malformed_event", message});
 }
 
+void EventSink::unknown_content(std::string_view kind) {
+  emit(Irregularity{Irregularity::Kind::note, "unknown_content", concat({"Unknown content was skipped: ", kind})});
+}
+
+void EventSink::invalid(std::string_view type, const char* field) {
+  emit(Irregularity{Irregularity::Kind::out_of_order, "malformed_event", concat({type, " has no valid ", field, "."})});
+}
+
 void EventSink::out_of_order(const char* what, std::string_view id) {
   emit(Irregularity{Irregularity::Kind::out_of_order, "out_of_order", concat({what, ": ", id})});
 }

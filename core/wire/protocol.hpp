@@ -27,6 +27,10 @@ class EventSink {
   void unknown(std::string_view type);
   // An event that lacks what it needs, and is skipped.
   void malformed(std::string_view type);
+  // Something in an event is of no known kind, and is skipped.
+  void unknown_content(std::string_view kind);
+  // An event breaks its protocol's schema, but can be read.
+  void invalid(std::string_view type, const char* field);
   // The meaning is plain although the order is wrong.
   void out_of_order(const char* what, std::string_view id);
 
@@ -65,6 +69,8 @@ class Protocol {
     // The server holds the history, and a request carries only changes to it.
     bool server_keeps_thread = false;
     bool adds_to_answers = false;  // A request may end with a finished answer, and the response then adds to it.
+    bool ends_are_final = false;
+    const char* file_types = "";  // As JSON. See `Config`.
   };
   virtual Traits traits() const { return {}; }
   // `options` are the session's, some of which are for one protocol alone.

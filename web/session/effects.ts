@@ -23,7 +23,14 @@ export type BeforeEffect = (
   signal: AbortSignal,
 ) => Promise<unknown>;
 
-const READ_HEADERS = ['content-type', 'content-location', 'retry-after', 'traceparent'];
+const READ_HEADERS = [
+  'content-type',
+  'content-location',
+  'retry-after',
+  'retry-after-ms',
+  'x-should-retry',
+  'traceparent',
+];
 
 export function createEffectRunner(
   reducer: Reducer,

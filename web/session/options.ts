@@ -131,6 +131,8 @@ export interface ReducerOptions {
   eventTypes?: readonly string[];
   /** OpenAI Chat: the model's first tokens are reasoning, closed by `</think>`. */
   startsInReasoning?: boolean;
+  /** The media types of the files that the model takes besides text, as `audio/ogg` or `video/*`. The protocol has a default. */
+  fileTypes?: readonly string[];
   /** Gives each part a `wire` field with what its protocol sent and the snapshot otherwise leaves out. */
   wireFields?: boolean;
   /** Hears all that the core is told. The same inputs give the same state, so they make a log that replays. */

@@ -55,6 +55,7 @@ function engineOptions(options: SessionOptions): Record<string, unknown> {
   } = options;
   return {
     ...{ protocol, threadId, messages, state, strict, limits, eventTypes, startsInReasoning },
+    fileTypes: options.fileTypes,
     wireFields: options.wireFields,
     implicitFeedback: options.implicitFeedback,
     approvalMode: checkedMode(options.approvalMode),

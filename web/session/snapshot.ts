@@ -308,4 +308,6 @@ export interface Snapshot<Metadata = unknown> {
    */
   readonly stepTimes?: Readonly<Record<number, readonly [start: number, end: number]>>;
   readonly diagnostics: readonly Diagnostic[];
+  /** The media types of the files that a message can carry besides UTF-8 text. Absent for any. */
+  readonly fileTypes?: readonly string[];
 }

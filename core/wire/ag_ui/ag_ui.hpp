@@ -9,7 +9,9 @@ namespace runglass {
 // AG-UI 1.0, and the THINKING events of older servers.
 class AgUi final : public Protocol {
  public:
-  Traits traits() const override { return {.app_asks_approvals = true, .always_sends_run_ids = true}; }
+  Traits traits() const override {
+    return {.app_asks_approvals = true, .always_sends_run_ids = true, .ends_are_final = true};
+  }
   void begin_response(RequestKind kind) override;
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;
@@ -40,6 +42,7 @@ class AgUi final : public Protocol {
 
 namespace ag_ui {
 std::string open_key(const char* kind, std::string_view id);
+bool is_text_role(std::string_view role);
 // `source` is an event or a stored message.
 Place place_of(std::string_view message_id, const Json& source);
 // A tool message, or the event that carries one.

@@ -31,7 +31,13 @@ void read_interrupt(const Json& interrupt, EventSink& sink) {
 
 void read_outcome(const Json& event, EventSink& sink) {
   const Json& outcome = event["outcome"];
-  if (outcome.is("type", "cancelled")) return sink.emit(RunCancelled{});
+  const std::string_view type = outcome.string("type");
+  if (type == "cancelled") return sink.emit(RunCancelled{});
+  // An outcome that cannot be read may have been a pause, so it is no success. Drafts of the protocol sent a bare word.
+  const bool readable = type == "interrupt" ? outcome["interrupts"].is_array() && outcome["interrupts"].size() > 0
+                                            : !outcome.has_value() || !type.empty() || outcome.string() == "success";
+  if (!readable) return sink.emit(RunFailed{"malformed_event", "RUN_FINISHED has no valid outcome."});
+  if (!type.empty() && type != "success" && type != "interrupt") sink.unknown_content(concat({"the outcome ", type}));
   for (const Json& interrupt : outcome["interrupts"]) read_interrupt(interrupt, sink);
   if (outcome.is("type", "interrupt")) return sink.emit(RunFinished{{}, Json::array()});
   const Json& pending = outcome["pendingToolCallIds"];
@@ -47,12 +53,39 @@ void read_input(const Json& input, EventSink& sink) {
   if (input["messages"].size() > 0) sink.merge_history(input["messages"], false);
 }
 
+// The patch without the operations that JSON Patch does not have.
+Json known_operations(const Json& patch, EventSink& sink) {
+  static constexpr const char* names[] = {"add", "remove", "replace", "move", "copy", "test"};
+  Json known = patch;
+  for (std::size_t index = known.size(); known.is_array() && index-- > 0;) {
+    const Json& name = patch.at(index)["op"];
+    if (!name.is_string() || index_in(names, name.string()) < std::size(names)) continue;
+    sink.unknown_content(concat({"the patch operation ", name.string()}));
+    known.remove(index);
+  }
+  return known;
+}
+
+// Strings that the schema requires, but that an event can be read without.
+void check_fields(std::string_view type, const Json& event, EventSink& sink) {
+  static constexpr const char* required[][2] = {{"SUBAGENT_", "subagentRunId"},
+                                                {"SUBAGENT_STARTED", "name"},
+                                                {"SUBAGENT_ERROR", "message"},
+                                                {"STEP_", "stepName"},
+                                                {"ACTIVITY_", "messageId"},
+                                                {"ACTIVITY_", "activityType"},
+                                                {"CUSTOM", "name"}};
+  for (const auto& [start, field] : required) {
+    if (type.starts_with(start) && !event[field].is_string()) sink.invalid(type, field);
+  }
+}
+
 bool decode_data(std::string_view type, const Json& event, EventSink& sink) {
   static constexpr const char* types[] = {
       "STATE_SNAPSHOT", "STATE_DELTA", "MESSAGES_SNAPSHOT",         "ACTIVITY_SNAPSHOT",
       "ACTIVITY_DELTA", "CUSTOM",      "REASONING_ENCRYPTED_VALUE", "RAW"};
   static constexpr const char* payloads[] = {"snapshot", "delta", "messages",       "content",
-                                             "patch",    "name",  "encryptedValue", "type"};
+                                             "patch",    "name",  "encryptedValue", "event"};
   const std::size_t index = index_in(types, type);
   if (index == std::size(types)) return false;
   const Json& payload = event[payloads[index]];
@@ -61,13 +94,13 @@ bool decode_data(std::string_view type, const Json& event, EventSink& sink) {
   } else if (type == "STATE_SNAPSHOT") {
     sink.emit(StateReplaced{payload});
   } else if (type == "STATE_DELTA") {
-    sink.emit(StatePatched{payload});
+    sink.emit(StatePatched{known_operations(payload, sink)});
   } else if (type == "MESSAGES_SNAPSHOT") {
     sink.merge_history(payload, true);
   } else if (type == "ACTIVITY_SNAPSHOT") {
     read_activity(event.string("messageId"), event, sink);
   } else if (type == "ACTIVITY_DELTA") {
-    sink.emit(DataPatched{event.string("messageId"), payload});
+    sink.emit(DataPatched{event.string("messageId"), known_operations(payload, sink)});
   } else if (type == "CUSTOM" && payload.string() == "source" && event["value"]["url"].is_string()) {
     // AG-UI has no event for a source, so this one stands in.
     Json fields = event["value"].pick({"url", "title", "passage"});
@@ -80,9 +113,11 @@ bool decode_data(std::string_view type, const Json& event, EventSink& sink) {
                         fields.set("name", payload.string()).set("data", event["value"]),
                         Json::none(),
                         place_of({}, event)});
+  } else if (type == "RAW") {
+    sink.emit(TransientData{"raw", event.pick({"event", "source"})});
   } else if (event.is("subtype", "tool-call")) {
     sink.emit(OpaqueAttached{PartKind::tool, event.string("entityId"), event.pick({"encryptedValue"})});
-  } else if (type != "RAW") {
+  } else {
     sink.emit(PartAdded{PartKind::opaque, event.string("entityId"), Json::none(), event.pick({"encryptedValue"})});
   }
   return true;
@@ -114,8 +149,9 @@ void AgUi::decode(std::string_view /*name*/, const Json& data, EventSink& sink) 
     if (stage_ == Stage::before_run) stage_ = Stage::in_run;
   }
   if (about_run && decode_run(type, data, sink)) return;
-  if (!decode_stream(type, data, sink) && !decode_span(type, data, sink) && !decode_data(type, data, sink)) {
-    return sink.unknown(type);
+  if (!decode_stream(type, data, sink)) {
+    if (!decode_span(type, data, sink) && !decode_data(type, data, sink)) return sink.unknown(type);
+    check_fields(type, data, sink);
   }
   if (const Json& metadata = data["metadata"]; metadata["traceId"].is_string())
     sink.emit(TraceIdentified{metadata.string("traceId")});
@@ -128,6 +164,11 @@ bool AgUi::decode_run(std::string_view type, const Json& event, EventSink& sink)
     begin_response(RequestKind::none);
     thoughts_ = 0;
     sink.emit(RunStarted{event.string("runId")});
+    const std::string_view version = event.string("protocolVersion");
+    if (!version.empty() && version != "1.0" && !version.starts_with("0.")) {
+      sink.emit(Irregularity{Irregularity::Kind::note, "newer_protocol",
+                             concat({"The server speaks AG-UI ", version, ", which is read as 1.0."})});
+    }
     read_input(event["input"], sink);
   }
   stage_ = starts ? Stage::in_run : Stage::after_run;

@@ -4,14 +4,14 @@
 #include "base/text.hpp"
 #include "wire/ag_ui/ag_ui.hpp"
 #include "wire/outgoing.hpp"
+#include "wire/result_files.hpp"
 
 namespace runglass {
 namespace {
 
-Json encode_file(const Part& part) {
-  if (part.opaque.size() > 0) return part.opaque;
-  const std::string_view media_type = part.fields.string("mediaType");
-  const std::string_view url = part.fields.string("url");
+Json encode_file(const Json& fields) {
+  const std::string_view media_type = fields.string("mediaType");
+  const std::string_view url = fields.string("url");
   const std::string_view family = media_type.substr(0, media_type.find('/'));
   const std::string_view content = inline_content(url);
   Json source = Json::typed(content.empty() ? "url" : "data");
@@ -19,7 +19,7 @@ Json encode_file(const Part& part) {
   Json encoded;
   encoded.set("type", family == "image" || family == "audio" || family == "video" ? family : "document");
   encoded.set("source", std::move(source));
-  if (part.fields["filename"].present()) encoded.set("metadata", part.fields.pick({"filename"}));
+  if (fields["filename"].present()) encoded.set("metadata", fields.pick({"filename"}));
   return encoded;
 }
 
@@ -35,7 +35,7 @@ class MessageWriter {
     for (const Part* part : parts) {
       if (part->call) {
         write_call(*part);
-      } else if (is_bare_note(*part) && results_.size() > 0) {
+      } else if (is_bare_note(*part) && current_["toolCalls"].present()) {
         const std::string_view said = current_.string("content");
         current_.set("content", concat({said, said.empty() ? "" : "\n\n", marked_text(*part)}));
       } else if (is_prose(part->kind)) {
@@ -64,9 +64,15 @@ class MessageWriter {
         .set("role", name_of(message.role));
     encoded.set("metadata", message.metadata);
     for (const Part* part : parts) {
-      if (part->kind == PartKind::file) content.push(encode_file(*part));
+      if (part->kind == PartKind::file)
+        content.push(part->opaque.size() > 0 ? part->opaque : encode_file(part->fields));
       if (part->kind != PartKind::text) continue;
-      content.push(std::move(Json::typed("text").set("text", marked_text(*part))));
+      // A note joins the text before it, as some servers take only a string.
+      std::string text;
+      if (is_bare_note(*part) && content.back().is("type", "text"))
+        text = content.remove(content.size() - 1).string("text");
+      add_paragraph(text, marked_text(*part));
+      content.push(std::move(Json::typed("text").set("text", text)));
       encoded.merge(part->opaque, false);
     }
     encoded.set("content", content.size() == 1 && content.back().is("type", "text") ? content.back()["text"] : content);
@@ -101,13 +107,17 @@ class MessageWriter {
     current_.ensure("toolCalls", Json::Kind::array).push(std::move(encoded));
 
     // The server writes the result of a call whose interrupt this request resolves.
-    const Outcome outcome = outcome_of(call);
+    const Outcome outcome = told_outcome(call);
     if (outcome.kind == Outcome::Kind::pending || carries_answer(state_, call)) return;
-    const bool from_server = outcome.is_tools_own() && !call.resolved_by_user() && call.undo == Undo::none;
+    const bool from_server = outcome.is_tools_own() && !outcome.users_word;
     Json result = from_server ? part.opaque["result"] : Json();
     const std::string id(part.opaque["result"]["id"].is_string() ? part.opaque["result"].string("id")
                                                                  : concat({part.id, "-result"}));
     result.set("id", unique(id, part)).set("role", "tool").set("toolCallId", part.id);
+    for (const Json& piece : result["content"].present() ? Json() : split_files_from(outcome.value)) {
+      result.ensure("content", Json::Kind::array)
+          .push(piece.is_string() ? Json::typed("text").set("text", piece) : encode_file(piece));
+    }
     if (!result["content"].is_array())
       result.set("content", (result["content"].present() ? result["content"] : outcome.value).text());
     if (outcome.kind != Outcome::Kind::result) {

@@ -12,9 +12,20 @@ Json extras_of(const Json& source) {
   return extras;
 }
 
+bool is_known_part(const Json& part, EventSink& sink) {
+  static constexpr const char* types[] = {"text", "image", "audio", "video", "document", "binary"};
+  const bool known = index_in(types, part.string("type")) < std::size(types);
+  if (!known) sink.unknown_content(concat({"the part ", part.string("type")}));
+  return known;
+}
+
 }  // namespace
 
 namespace ag_ui {
+
+bool is_text_role(std::string_view role) {
+  return role == "developer" || index_in(role_names, role) < std::size(role_names);
+}
 
 Place place_of(std::string_view message_id, const Json& source) {
   const Role role =
@@ -27,8 +38,14 @@ void read_result(const Json& source, const Json& message_id, EventSink& sink) {
   const Json& flag = source["error"].has_value() ? source["error"] : source["metadata"]["error"];
   const bool failed = flag.has_value() && !flag.is_false();
   const std::string_view said = error_message(flag);
-  emit_result(sink, id, said.empty() ? source["content"] : Json::of_string(said), error_if(failed), true);
   Json result = source.pick({"content", "metadata", "encryptedValue", "subagentRunId"});
+  // A list of values with no type is no list of parts, but some server's own result.
+  for (std::size_t index = result["content"].size(); result["content"].is_array() && index-- > 0;) {
+    const Json& part = result["content"].at(index);
+    if (part["type"].is_string() && !is_known_part(part, sink))
+      result.ensure("content", Json::Kind::array).remove(index);
+  }
+  emit_result(sink, id, said.empty() ? result["content"] : Json::of_string(said), error_if(failed), true);
   Json opaque;
   sink.emit(OpaqueAttached{PartKind::tool, id,
                            opaque.set("result", std::move(result.set_if_any("id", message_id.string())))});
@@ -55,6 +72,10 @@ using namespace ag_ui;
 
 void read_content_part(const Json& part, const Place& place, EventSink& sink) {
   if (part.is("type", "text")) return emit_text(sink, PartKind::text, place.message_id, place, part.string("text"));
+  if (!is_known_part(part, sink)) return;
+  // This older form goes back as today's.
+  if (part.is("type", "binary") && (part["url"].present() || part["data"].present()))
+    return sink.emit(PartAdded{PartKind::file, {}, describe_file(part), Json::none(), place});
   const Json& source = part["source"];
   Json fields;
   fields.set("mediaType", source.string("mimeType")).set_if_any("filename", part["metadata"].string("filename"));
@@ -68,6 +89,8 @@ void read_message(const Json& message, EventSink& sink) {
   const std::string_view id = message.string("id");
   if (message.is("role", "tool")) return read_result(message, message["id"], sink);
   if (message.is("role", "activity")) return read_activity(id, message, sink);
+  if (const std::string_view role = message.string("role"); !role.empty() && role != "reasoning" && !is_text_role(role))
+    return sink.unknown_content(concat({"the role ", role}));
   const Place place = place_of(id, message);
   const PartKind kind = message.is("role", "reasoning") ? PartKind::reasoning : PartKind::text;
   if (place.role != Role::assistant) sink.emit(RunStarted{});

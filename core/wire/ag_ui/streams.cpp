@@ -69,7 +69,11 @@ void AgUi::start_stream(PartKind kind, std::string_view id, const Json& event, E
   if (kind == PartKind::tool) {
     sink.emit(ToolStarted{id, event.string("toolCallName"), place_of(event.string("parentMessageId"), event)});
   } else {
-    sink.emit(TextStarted{kind, id, place_of(id, event), true});
+    const Json& role = event["role"];
+    const bool is_text = kind == PartKind::text;
+    if (role.has_value() && !(is_text ? is_text_role(role.string()) : role.string() == "reasoning"))
+      sink.invalid(event.string("type"), "role");
+    sink.emit(TextStarted{kind, id, is_text ? place_of(id, event) : Place{id, event.string("subagentRunId")}, true});
   }
   attach_extras(kind, id, event, sink);
 }

@@ -10,10 +10,10 @@ namespace {
 Json encode_call(const State& state, const Part& part) {
   using ai_sdk::Answer;
   const ToolCall& call = *part.call;
-  Outcome outcome = outcome_of(call);
+  Outcome outcome = told_outcome(call);
   const bool asked = call.approval.asker == Approval::Asker::server;
   // With no look-up to confirm that it never ran, it goes as a denial, which the server kit holds against its ledger.
-  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !call.resolved_by_user() &&
+  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !outcome.users_word &&
                           state.config.names_runs && !state.config.has_ledger;
   if (unverified && asked) outcome.kind = Outcome::Kind::declined;
 
@@ -29,7 +29,7 @@ Json encode_call(const State& state, const Part& part) {
     answer = {Answer::Kind::approved};
   }
   const bool is_in_our_words = outcome.kind != Outcome::Kind::pending && answer.kind != Answer::Kind::denied &&
-                               (!outcome.is_tools_own() || call.resolved_by_user());
+                               (!outcome.is_tools_own() || outcome.users_word);
   Json encoded = ai_sdk::tool_part(part, std::move(outcome), answer);
   // A provider takes only its own results, so our words go as an ordinary call's.
   if (is_in_our_words) encoded.erase("providerExecuted");

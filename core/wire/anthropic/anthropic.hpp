@@ -10,6 +10,9 @@ namespace runglass {
 // Anthropic's Messages.
 class Anthropic final : public ModelProtocol {
  public:
+  Traits traits() const override {
+    return {.file_types = R"(["image/png","image/jpeg","image/gif","image/webp","application/pdf"])"};
+  }
   void decode(std::string_view name, const Json& data, EventSink& sink) override;
   void read_history(const Json& messages, EventSink& sink) const override;
   Request encode(const State& state) const override;
@@ -33,6 +36,7 @@ class Anthropic final : public ModelProtocol {
   Offset block_start_;
   Offset text_end_;
   std::string stop_reason_;
+  Json inputs_;  // The counts that add up to the input, each as last given.
   // The ids of the calls that the current model has left to the page. A `fallback` block takes them back.
   std::vector<std::string> client_calls_;
   bool has_blocks_ = false;

@@ -42,6 +42,7 @@ void Anthropic::decode(std::string_view name, const Json& data, EventSink& sink)
     const Json& message = data["message"];
     if (!start(message.string("id"), sink)) return;
     stop_reason_.clear();
+    inputs_ = {};
     client_calls_.clear();
     has_blocks_ = false;
     for (const Json& block : message["content"]) read_whole_block(block, sink);
@@ -64,7 +65,10 @@ void Anthropic::decode(std::string_view name, const Json& data, EventSink& sink)
 void Anthropic::read_progress(const Json& news, const Json& usage, EventSink& sink) {
   if (news["stop_reason"].is_string()) stop_reason_ = news.string("stop_reason");
   if (news["container"].is_object()) sink.emit(MetadataMerged{news.pick({"container"})});
-  count_usage(usage["input_tokens"], usage["output_tokens"], sink);
+  inputs_.merge(usage.pick({"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"}), false);
+  double input_tokens = 0;
+  for (const Json& count : inputs_) input_tokens += count.number();
+  count_usage(Json::of_number(input_tokens), usage["output_tokens"], sink);
   // A refusal may have no text, and must still show.
   if (!news.is("stop_reason", "refusal")) return;
   Json details = Json::typed("refusal");

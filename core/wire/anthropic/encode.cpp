@@ -63,12 +63,6 @@ class AnthropicWriter final : public HistoryWriter {
     if (content.size() > 0) write_prompt({}, "assistant", std::move(content));
   }
 
-  // Whether a call that the provider ran goes back in the provider's own form: it has its result, or is still at work.
-  bool stays_hosted(const Part* part) const {
-    return part != nullptr && part->call->on_server() &&
-           (hosted_result(*part) != nullptr || part->call->status == ToolStatus::running);
-  }
-
   Json write_call(const Part& part) {
     const ToolCall& call = *part.call;
     Json block = part.opaque;
@@ -83,8 +77,9 @@ class AnthropicWriter final : public HistoryWriter {
     block.set("type", "tool_use").set("id", unique_id(part)).set("name", call.name).erase("server_name");
     if (!block["input"].is_object()) block.set("input", Json::object());
     Json result = Json::typed("tool_result");
-    result.set("tool_use_id", block["id"]).set("content", result_text(call, true));
-    results_.push(result.set_if_true("is_error", call.status != ToolStatus::completed));
+    result.set("tool_use_id", block["id"]).set("content", result_content(call, true));
+    result.set("toolset_name", block.pick({"toolset_name"})["toolset_name"]);
+    results_.push(result.set_if_true("is_error", told_outcome(call).kind != Outcome::Kind::result));
     return block;
   }
 
@@ -100,6 +95,15 @@ class AnthropicWriter final : public HistoryWriter {
       for (const Json& block : *each) blocks.push(block);
     }
     last.set("content", std::move(blocks));
+  }
+
+  bool is_own_block(const Json& block) const override {
+    if (block.is("type", "text"))
+      return !is_blank(block.string("text")) &&
+             block.size() == block.pick({"type", "text", "citations", "cache_control"}).size();
+    return block["source"]["type"].is_string() ? block.is("type", "image") || block.is("type", "document")
+                                               : block.is("type", "tool_reference") ||
+                                                     (block.is("type", "search_result") && block["content"].is_array());
   }
 
   Json file_block(const Attachment& file) const override {

@@ -14,10 +14,12 @@ using namespace langgraph;
 constexpr const char* unread_modes[] = {"messages/metadata", "values", "updates", "tools",    "tasks",
                                         "checkpoints",       "debug",  "events",  "feedback", "lifecycle"};
 
-// The bits in `seen_` for a message: it has come before, its usage has been counted, and it has come whole.
+// The bits in `seen_` for a message: it has come before, its usage has been counted, and it has come whole; the
+// thread has held it.
 constexpr std::uint64_t is_listed = 1;
 constexpr std::uint64_t is_counted = 2;
 constexpr std::uint64_t is_final = 4;
+constexpr std::uint64_t is_kept = 8;
 
 }  // namespace
 
@@ -145,7 +147,9 @@ void LangGraph::read_call(std::string_view message_id, const Json& call, Form fo
     const Json& known = calls_.at(index);
     const bool fits =
         given_id.empty() ? !call["index"].has_value() || known["index"] == call["index"] : known.key() == given_id;
-    if (fits && known.string("message") == message_id) place = index;
+    // A node may pass a call on in a message of its own.
+    if (fits && (known.string("message") == message_id || (!given_id.empty() && known["open"].is_true())))
+      place = index;
   }
   if (place == calls_.size()) {
     // A call cannot be announced without an id and a name. The whole message will bring it later.
@@ -178,6 +182,7 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
     sends_values_ = true;
     at_rest_ = is_from_model(messages.back()) && calls_.size() == 0;
     sink.merge_history(messages, false);
+    if (!interrupts.present() && !page_calls_.present()) drop_unkept(sink);
   }
   // An event that has only `__interrupt__` says nothing of the graph's state.
   if (!interrupts.present() || values.size() > 1) {
@@ -190,12 +195,22 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
   read_interrupts(interrupts, sink);
 }
 
+// Every model call in a graph streams, also one that only picks a route. The state after the step says which are
+// answers.
+void LangGraph::drop_unkept(EventSink& sink) {
+  Json ids = Json::array();
+  for (const Json& id : passing_) {
+    if (((seen_[hash_of(id.string())] |= is_final) & is_kept) == 0) ids.push(id);
+  }
+  sink.emit(MessagesDropped{ids});
+}
+
 void LangGraph::note_stored(const Json& messages) {
   stored_ = {};
   calls_ = Json::object();
   for (const Json& message : messages) {
     stored_.push(Json::of_string(id_in_history(messages, message)));
-    if (message["id"].is_string()) seen_[hash_of(message.string("id"))] |= is_final;
+    if (message["id"].is_string()) seen_[hash_of(message.string("id"))] |= is_final | is_kept;
     calls_.erase(message.string("tool_call_id"));
     if (!message["tool_call_id"].is_string()) calls_ = Json::object();
     for (const Json& call : message["tool_calls"]) calls_.put(call.string("id"), call);

@@ -8,8 +8,7 @@
 // 1. Removals, of the messages on other branches.
 // 2. An "outcome unknown" result for each call that the thread has left open and the page never saw, as a model refuses
 //    a call with no result. If the request leaves that branch, those messages are removed instead.
-// 3. Replacements, of results whose call the user has undone.
-// 4. The messages that the thread lacks. Usually that is the user's new message, and the other lists are empty.
+// 3. The messages that the thread lacks. Usually that is the user's new message, and the other lists are empty.
 //
 // After a run that did not succeed, the thread may hold more than the stream brought. `thread_request` then has it read
 // first, so that the comparison is with what is really there.
@@ -31,12 +30,12 @@ constexpr std::size_t interrupt_id_size = 32;
 
 // The bits of `ThreadWriter::facts`, for one message.
 constexpr std::uint64_t is_stored = 1;
-constexpr std::uint64_t is_known = 2;   // The page has it, on some branch.
-constexpr std::uint64_t is_edited = 4;  // One of its calls ran on the page with the user's arguments.
-constexpr std::uint64_t is_undone = 8;  // A result that now also tells of the user's undo.
-constexpr std::uint64_t is_removed = 16;
+constexpr std::uint64_t is_known = 2;  // The page has it, on some branch.
+// One of its calls ran on the page with the user's arguments, or it is a prompt whose notes differ by branch.
+constexpr std::uint64_t is_edited = 4;
+constexpr std::uint64_t is_removed = 8;
 
-Json tool_message(std::string_view call_id, std::string_view name, std::string_view content, bool succeeded = false) {
+Json tool_message(std::string_view call_id, std::string_view name, const Json& content, bool succeeded = false) {
   Json message = Json::typed("tool");
   message.set("tool_call_id", call_id).set("name", name).set("content", content);
   message.set("status", succeeded ? "success" : "error");
@@ -57,6 +56,8 @@ class ThreadWriter final : public HistoryWriter {
 
  private:
   void write_prompt(std::string_view id, const char* role, Json content) override {
+    const Message* const prompt = state_.tree.find_message(id);
+    if (prompt != nullptr && std::ranges::any_of(prompt->parts, &Part::news_for)) facts_[hash_of(id)] |= is_edited;
     const char* type = std::string_view(role) == "user" ? "human" : role;
     messages_.push(Json::typed(type).set("id", id).set("content", std::move(content)));
   }
@@ -81,13 +82,10 @@ class ThreadWriter final : public HistoryWriter {
     const ToolCall& call = *part.call;
     Json result = part.opaque["result"];
     if (!result.present()) {
-      result = tool_message(part.id, call.name, result_text(call, true), call.status == ToolStatus::completed);
+      result = tool_message(part.id, call.name, result_content(call, true),
+                            told_outcome(call).kind == Outcome::Kind::result);
     }
     if (!result["id"].is_string()) result.set("id", concat({message_id, "-", part.id}));
-    if (call.undo != Undo::none) {
-      result.set("content", result_text(call, true));
-      facts(result["id"]) |= is_undone;
-    }
     results_.push(std::move(result));
     return Json::typed("tool_call").set("id", part.id).set("name", call.name).set("args", outgoing_input(call));
   }
@@ -101,12 +99,10 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
   ThreadWriter writer(state);
   for (const Json& id : stored_ids) writer.facts(id) |= is_stored;
   Json news;
-  Json replacements;
   bool step_is_stored = false;
   for (const Json& message : writer.write_branch()) {
     const std::uint64_t facts = writer.facts(message["id"]) |= is_known;
     const bool stored = (facts & is_stored) != 0;
-    if (stored && (facts & is_undone) != 0) replacements.push(message);
     if (const std::string_view call_id = message.string("tool_call_id"); call_id.empty()) {
       step_is_stored = stored;
       // If the thread has this message but lacks earlier ones, the graph dropped those itself, so they are not sent
@@ -143,9 +139,9 @@ Json thread_changes(const State& state, const Json& stored_ids, Json open_calls)
       if ((writer.facts(*id) & is_known) == 0) add_removal(changes, *id);
     }
   } else {
-    for (const Json& call : open_calls) changes.push(tool_message(call.key(), call.string("name"), unknown_words));
+    for (const Json& call : open_calls)
+      changes.push(tool_message(call.key(), call.string("name"), Json::of_string(unknown_words)));
   }
-  for (const Json& message : replacements) changes.push(message);
   for (const Json& message : news) changes.push(message);
   return changes;
 }

@@ -38,6 +38,7 @@ class LangGraph final : public Protocol {
   void note_finish_reason(const Json& message);
   void read_values(const Json& values, EventSink& sink);
   void read_last_state(const Json& thread, EventSink& sink);
+  void drop_unkept(EventSink& sink);
   void note_stored(const Json& messages);
   void end_messages(EventSink& sink);
   void end_run(std::string_view status, EventSink& sink);

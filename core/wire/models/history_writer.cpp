@@ -1,34 +1,13 @@
 #include "wire/models/history_writer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
-#include "base/utf8.hpp"
+#include "wire/result_files.hpp"
 
 namespace runglass {
 namespace {
-
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::uint32_t bits = 0;
-  std::uint32_t count = 0;
-  for (const char c : text) {
-    const std::size_t digit = digits.find(c);
-    if (digit == std::string_view::npos) continue;
-    bits = bits << 6U | static_cast<std::uint32_t>(digit);
-    if (count++ % 4 > 0) bytes += static_cast<char>(bits >> (8 - count * 2 % 8) % 8);
-  }
-  return bytes;
-}
-
-// Providers take few kinds of file besides images and PDF, but any text. Empty for a file that is not UTF-8.
-std::string text_in(const Attachment& file) {
-  if (file.is_image() || file.media_type == "application/pdf") return {};
-  std::string text = from_base64(file.content);
-  if (text.find('\0') != std::string::npos || utf8::repaired(text) != text) return {};
-  return text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
 
 // Whether a model's own format has no place for the part.
 bool is_silent(const Part& part) { return !is_models_output(part.kind) && part.kind != PartKind::opaque; }
@@ -49,8 +28,8 @@ void HistoryWriter::write(const Message& message) {
     // Reasoning that led to nothing is refused.
     while (!step.empty() && step.back()->kind == PartKind::reasoning) step = step.first(step.size() - 1);
     if (!step.empty()) write_step(step);
-    const bool retried = rest.empty() ? &message == state_.run.answer && state_.run.due == RequestKind::retry
-                                      : !step.empty() && step.back()->cut_off;
+    const bool retried =
+        std::ranges::any_of(step, &Part::continued) || (!rest.empty() && !step.empty() && step.back()->cut_off);
     if (results_.size() > 0) {
       write_results(std::exchange(results_, {}));
     } else if (retried) {
@@ -78,20 +57,27 @@ Json HistoryWriter::file_block(const Attachment& file) const {
   const char* type = file.is_image() ? "image_url" : file.media_type.starts_with("audio/") ? "input_audio" : "file";
   Json inner;
   if (file.is_image()) {
-    inner.set("url", file.url);
+    inner.set("url", file.address());
   } else if (file.content.empty()) {
     return {};
   } else if (file.media_type.starts_with("audio/")) {
-    inner.set("data", file.content).set("format", file.media_type.ends_with("wav") ? "wav" : "mp3");
+    const std::string_view format = std::string_view(file.media_type).substr(file.media_type.find_last_of("/-") + 1);
+    inner.set("data", file.content).set("format", format == "mpeg" ? "mp3" : format == "wave" ? "wav" : format);
   } else {
-    inner.set("filename", file.filename).set("file_data", file.url);
+    inner.set("filename", file.filename).set("file_data", file.address());
   }
   return std::move(Json::typed(type).set(type, std::move(inner)));
 }
 
 Json HistoryWriter::prompt_content(Step parts) const {
   Json content;
-  for (const Part* part : parts) content.push(prompt_block(*part));
+  for (const Part* part : parts) {
+    if (keeps_to_strings_ && is_bare_note(*part) && content.back()["text"].is_string()) {
+      content.edit(content.size() - 1).ensure("text", Json::Kind::string).append_text("\n\n" + marked_text(*part));
+    } else {
+      content.push(prompt_block(*part));
+    }
+  }
   const bool plain = content.size() == 1 && content.back().size() == 2 && content.back().is("type", text_type_);
   return plain ? content.back()["text"] : content;
 }
@@ -100,14 +86,19 @@ Json HistoryWriter::prompt_block(const Part& part) const {
   Json text = Json::typed(text_type_);
   text.merge(part.opaque, false);
   if (part.kind == PartKind::text) return std::move(text.set("text", marked_text(part)));
-  if (part.opaque.size() > 0) return part.opaque;
-  const std::string_view url = part.fields.string("url");
-  const std::string_view filename = part.fields.string("filename");
-  const Attachment file{url, part.fields.string("mediaType"), filename.empty() ? "file" : filename,
-                        inline_content(url)};
-  const std::string content = text_in(file);
-  if (Json block = content.empty() ? file_block(file) : Json(); block.present()) return block;
-  return std::move(text.set("text", concat({"Attached file ", file.filename, ":\n", content.empty() ? url : content})));
+  return part.opaque.size() > 0 ? part.opaque : block_for(part.fields, false);
+}
+
+Json HistoryWriter::block_for(const Json& file, bool as_text) const {
+  using Form = Attachment::Form;
+  const Attachment attached(state_.config, file);
+  if (Json block = attached.form == Form::file && !as_text ? file_block(attached) : Json(); block.present())
+    return block;
+  const std::string said = attached.form == Form::text ? attached.text
+                           : attached.url.starts_with("data:")
+                               ? concat({"[", attached.media_type, ", which cannot be sent here]"})
+                               : std::string(attached.url);
+  return std::move(Json::typed(text_type_).set("text", concat({"Attached file ", attached.filename, ":\n", said})));
 }
 
 std::string HistoryWriter::unique_id(const Part& call) {
@@ -124,17 +115,34 @@ const Part* HistoryWriter::hosted_result(const Part& call) const {
 std::string joined_text(HistoryWriter::Step step, PartKind kind) {
   std::string text;
   for (const Part* part : step) {
-    if (part->kind == kind) text.append(text.empty() ? "" : "\n\n").append(marked_text(*part));
+    if (part->kind == kind) add_paragraph(text, marked_text(*part));
   }
   return text;
 }
 
-std::string result_text(const ToolCall& call, bool flags_failure) {
-  const Outcome outcome = outcome_of(call);
-  if (outcome.kind == Outcome::Kind::pending) return std::string(unknown_words);
-  if (flags_failure) return outcome.value.text();
-  if (outcome.kind == Outcome::Kind::result) return quoted_if_ambiguous(outcome.value.text());
-  return concat({outcome.kind == Outcome::Kind::failure ? "Error: " : "", outcome.value.text()});
+bool HistoryWriter::stays_hosted(const Part* call) const {
+  return call != nullptr && call->call->on_server() &&
+         (hosted_result(*call) != nullptr || call->call->status == ToolStatus::running);
+}
+
+Json HistoryWriter::result_content(const ToolCall& call, bool flags_failure) const {
+  const Outcome outcome = told_outcome(call);
+  if (outcome.kind == Outcome::Kind::pending) return Json::of_string(unknown_words);
+  if (outcome.value.is_array() && outcome.value.size() > 0 && !call.told["spelling"].present() &&
+      std::ranges::all_of(outcome.value, [this](const Json& block) { return is_own_block(block); })) {
+    return outcome.value;
+  }
+  Json blocks;
+  std::string text;
+  for (const Json& piece : split_files_from(outcome.value)) {
+    blocks.push(piece.is_string() ? Json::typed(text_type_).set("text", piece) : block_for(piece, keeps_to_strings_));
+    add_paragraph(text, blocks.back().string("text"));
+  }
+  if (blocks.present()) return keeps_to_strings_ ? Json::of_string(text) : blocks;
+  text = outgoing_text(call, outcome);
+  if (flags_failure) return Json::of_string(text);
+  if (outcome.kind == Outcome::Kind::result) return Json::of_string(quoted_if_ambiguous(text));
+  return Json::of_string(concat({outcome.kind == Outcome::Kind::failure ? "Error: " : "", text}));
 }
 
 }  // namespace runglass

@@ -5,18 +5,10 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "thread/attachments.hpp"
 #include "wire/outgoing.hpp"
 
 namespace runglass {
-
-struct Attachment {
-  std::string_view url;
-  std::string_view media_type;
-  std::string_view filename;
-  std::string_view content;  // In base64. Empty for a file that is elsewhere.
-
-  bool is_image() const { return media_type.starts_with("image/"); }
-};
 
 // Writes the conversation as a model's list of messages: each prompt, and each step with the results of its calls. A
 // step is what one call of the model produced. The default methods write OpenAI's Chat Completions, and the other
@@ -40,19 +32,29 @@ class HistoryWriter {
   virtual void write_prompt(std::string_view id, const char* role, Json content);
   // Absent for a file that the format cannot carry.
   virtual Json file_block(const Attachment& file) const;
+  // Whether the format takes this, as it is, in the content of a result.
+  virtual bool is_own_block(const Json& /*block*/) const { return false; }
 
   // The call's id, with a suffix if the request has it already, as providers refuse an id that comes twice.
   std::string unique_id(const Part& call);
   // The provider's own record of the result of a call that it ran, or null.
   const Part* hosted_result(const Part& call) const;
+  // Whether a call that the provider ran goes back in the provider's own form: it has its result, or is still at work.
+  bool stays_hosted(const Part* call) const;
+  // The outcome as a model reads it: a text, or blocks if it has files. A format with no flag for failure gets that in
+  // words.
+  Json result_content(const ToolCall& call, bool flags_failure) const;
 
   const State& state_;
   Json messages_ = Json::array();
   Json results_;
+  // Servers differ in what they take: a result is only ever a string, and a note joins the text before it.
+  bool keeps_to_strings_ = false;
 
  private:
   Json prompt_content(Step parts) const;
   Json prompt_block(const Part& part) const;
+  Json block_for(const Json& file, bool as_text) const;
 
   const char* text_type_;
   std::unordered_map<std::uint64_t, std::uint64_t> ids_;
@@ -60,7 +62,5 @@ class HistoryWriter {
 
 // The step's text or its reasoning, with a blank line between parts.
 std::string joined_text(HistoryWriter::Step step, PartKind kind);
-// The outcome as a model reads it. A format with no flag for failure gets it in words.
-std::string result_text(const ToolCall& call, bool flags_failure);
 
 }  // namespace runglass

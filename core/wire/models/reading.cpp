@@ -13,25 +13,6 @@ namespace {
 constexpr const char* lasting_errors[] = {"invalid_request_error", "permission_error", "insufficient_quota",
                                           "context_length_exceeded"};
 
-Json describe_file(const Json& block) {
-  // Each format nests the file under a key of its own, or not at all.
-  const Json* file = &block;
-  for (const char* key : {"source", "file", "image_url"}) {
-    if (block[key].is_object()) file = &block[key];
-  }
-  std::string_view media_type = first_string(*file, {"media_type", "mime_type", "mimeType"});
-  const std::string_view content = file->is("type", "text") ? "" : first_string(*file, {"data", "base64"});
-  const std::string_view url = first_string(*file, {"url", "image_url", "file_url", "file_data"});
-  if (url.starts_with("data:")) media_type = url.substr(5, url.find_first_of(";,") - 5);
-  if (media_type.empty()) {
-    media_type = block.string("type").find("image") == std::string_view::npos ? "application/octet-stream" : "image/*";
-  }
-  Json fields = file->pick({"filename"});
-  fields.set("mediaType", media_type).set_if_any("url", url);
-  if (!content.empty()) fields.set("url", concat({"data:", media_type, ";base64,", content}));
-  return fields;
-}
-
 }  // namespace
 
 void Prose::begin(EventSink& sink, PartKind kind, std::string_view id, const Place& place) {
@@ -45,13 +26,14 @@ void Prose::begin(EventSink& sink, PartKind kind, std::string_view id, const Pla
 void Prose::add(EventSink& sink, PartKind kind, std::string_view text, std::string_view id) {
   if (text.empty()) return;
   if (!is_open(kind)) begin(sink, kind, id);
-  if (from_history) marks_ = take_marks(text);
+  if (from_history) news_ = (marks_ = take_marks(text)).news;
   sink.emit(TextDelta{kind, id_, text});
 }
 
 void Prose::end(EventSink& sink) {
   const TextMarks marks = std::exchange(marks_, {});
-  if (std::exchange(open_, false)) sink.emit(TextEnded{kind_, id_, marks.cut_off, marks.unsettled});
+  if (std::exchange(open_, false))
+    sink.emit(TextEnded{kind_, id_, marks.cut_off, marks.unsettled, std::exchange(news_, {})});
 }
 
 void AddressedTexts::write(EventSink& sink, const TextDelta& delta, std::string_view message_id) {
@@ -116,16 +98,9 @@ void ModelProtocol::finish(const RunFinished& ending, EventSink& sink) {
   sink.emit(ending);
 }
 
-std::string_view first_string(const Json& object, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) {
-    if (const std::string_view text = object.string(key); !text.empty()) return text;
-  }
-  return {};
-}
-
 void emit_error(const Json& error, EventSink& sink) {
   const std::string_view code = first_string(error, {"code", "type"});
-  sink.emit(RunFailed{code, error_message(error), index_in(lasting_errors, code) == std::size(lasting_errors)});
+  sink.emit(RunFailed{code, error_reason(error), index_in(lasting_errors, code) == std::size(lasting_errors)});
 }
 
 void emit_source(std::string_view url, std::string_view title, EventSink& sink) {
@@ -161,11 +136,16 @@ std::string id_in_history(const Json& messages, const Json& message) {
 }
 
 void read_prompt(std::string_view id, std::string_view role, const Json& content, EventSink& sink) {
-  if (content.string() == continue_words) return;
+  // Where roles must alternate, a later message may have joined it.
+  const Json& first = content.at(0);
+  const bool continues = (content.is_string() ? content.string() : first.string("text")) == continue_words;
+  if (continues) sink.emit(ContinueAsked{});
+  if (continues && content.size() < 2) return;
   const Place place{id, {}, role == "system" || role == "developer" ? Role::system : Role::user};
   sink.emit(RunStarted{});
   if (content.is_string()) emit_text(sink, PartKind::text, id, place, content.string());
   for (const Json& block : content) {
+    if (continues && &block == &first) continue;
     if (block["text"].is_string()) {
       emit_text(sink, PartKind::text, id, place, block.string("text"));
       sink.emit(OpaqueAttached{PartKind::text, id, block.pick({"cache_control"})});

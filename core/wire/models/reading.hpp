@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "thread/model_words.hpp"
+#include "wire/incoming.hpp"
 #include "wire/protocol.hpp"
 
 // What the model providers' formats, and those built on them, have in common on the way in.
@@ -30,6 +31,7 @@ class Prose {
   std::string id_;
   bool open_ = false;
   TextMarks marks_;
+  std::string news_;  // Outlives the text that `marks_` points into.
 };
 
 // Texts that the wire addresses by id, so that several may be open.
@@ -69,8 +71,6 @@ class ModelProtocol : public Protocol {
   Usage counted_;
 };
 
-// The first of these members that is a string and not empty.
-std::string_view first_string(const Json& object, std::initializer_list<const char*> keys);
 void emit_error(const Json& error, EventSink& sink);
 void emit_source(std::string_view url, std::string_view title, EventSink& sink);
 // `span` has the citation's `start` and `end`, where the annotation does not.

@@ -21,7 +21,8 @@ Json encode_message(const Message& message) {
     const ToolCall& call = *part->call;
     Json& entry = encoded.ensure("toolCalls", Json::Kind::array).add(Json::Kind::object);
     entry.set("id", part->id).set("name", call.name).set("input", outgoing_input(call));
-    entry.set(call.status == ToolStatus::completed ? "output" : "error", outcome_of(call).value);
+    const Outcome outcome = told_outcome(call);
+    entry.set(outcome.kind == Outcome::Kind::result ? "output" : "error", outcome.value);
   }
   return encoded;
 }
@@ -53,7 +54,9 @@ Request Native::encode(const State& state) const {
   for (const Message* message : state.tree.branch()) {
     if (Json encoded = encode_message(*message); encoded.present()) history.push(std::move(encoded));
   }
-  const Json prompt = history.back().is("role", "user") ? history.remove(history.size() - 1) : Json();
+  // A history that is only recited has an empty prompt.
+  const bool ends_with_prompt = history.back().is("role", "user") && !state.run.answer->parent->parts.empty();
+  const Json prompt = ends_with_prompt ? history.remove(history.size() - 1) : Json();
   request.body.set("threadId", state.config.thread_id);
   request.body.set("message", prompt.present() ? prompt.string("content") : continue_words);
   request.body.set("files", prompt["files"]).set("history", std::move(history));

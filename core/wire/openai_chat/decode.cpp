@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
@@ -7,6 +8,30 @@
 
 namespace runglass {
 namespace {
+
+// The members of a delta that are read, or that are no content.
+constexpr const char* known_fields[] = {"content",
+                                        "role",
+                                        "reasoning_content",
+                                        "reasoning",
+                                        "reasoning_text",
+                                        "reasoning_details",
+                                        "reasoning_opaque",
+                                        "thinking_blocks",
+                                        "extra_content",
+                                        "images",
+                                        "refusal",
+                                        "audio",
+                                        "annotations",
+                                        "tool_calls",
+                                        "function_call",
+                                        "name",
+                                        "channel",
+                                        "content_list",
+                                        "provider_specific_fields",
+                                        "padding"};
+
+bool is_empty(const Json& value) { return value.string().empty() && value.size() == 0; }
 
 // Several choices may be interleaved. The answer is the first.
 const Json& first_choice(const Json& choices) {
@@ -47,6 +72,8 @@ void OpenAiChat::decode(std::string_view name, const Json& data, EventSink& sink
   if (choice.present() && (!started_ || finished_ || may_replay_)) begin_completion(data, delta, sink);
   read_delta(delta, sink);
   if (has_sources) read_sources(data, sink);
+  has_usage_ = (usage != nullptr && (*usage)["completion_tokens"].count() > 0) ||
+               (has_usage_ && std::ranges::all_of(delta, is_empty));
   if (usage != nullptr) count_usage((*usage)["prompt_tokens"], (*usage)["completion_tokens"], sink);
 
   const std::string_view reason = choice.string("finish_reason");
@@ -72,80 +99,98 @@ void OpenAiChat::begin_completion(const Json& chunk, const Json& delta, EventSin
 
 void OpenAiChat::restart() {
   tags_.restart(starts_in_reasoning_);
-  slots_ = Json::object();
-  reasoning_details_ = {};
+  calls_ = {};
+  signed_ = unknown_ = {};
   sources_read_ = 0;
+  has_reasoning_ = has_empty_reasoning_ = has_usage_ = false;
 }
 
 void OpenAiChat::read_delta(const Json& delta, EventSink& sink) {
   const Json& content = delta["content"];
   if (delta.size() == 1 && content.is_string()) return tags_.add(content.string(), prose_, sink);
-  // The part takes the field's name as its id, to go back under that name.
-  const char* field = delta.string("reasoning_content").empty() ? "reasoning" : "reasoning_content";
-  if (const std::string_view reasoning = delta.string(field); !reasoning.empty()) {
-    tags_.expect_answer();
-    prose_.add(sink, PartKind::reasoning, reasoning, field);
-  }
+  read_reasoning(delta, sink);
   tags_.add(content.string(), prose_, sink);
   if (content.has_value() && !content.is_string() && !content.is_array()) return sink.malformed("content");
-  for (const Json& block : content) {
-    prose_.add(sink, PartKind::reasoning, text_of_blocks(block["thinking"]));
-    tags_.add(block.string("text"), prose_, sink);
-  }
+  for (const Json& block : content) read_block(block, sink);
+  for (const Json& block : delta["images"]) read_block(block, sink);
   prose_.add(sink, PartKind::text, delta.string("refusal"));
   prose_.add(sink, PartKind::text, delta["audio"].string("transcript"));
-  for (const Json& detail : delta["reasoning_details"]) collect_reasoning_detail(detail);
-  for (const Json& annotation : delta["annotations"]) emit_citation({}, annotation["url_citation"], sink);
+  for (const Json& annotation : delta["annotations"]) {
+    const Json& cited = annotation["url_citation"].present() ? annotation["url_citation"] : annotation;
+    cited["url"].is_string() ? emit_citation({}, cited, sink) : note_unknown(annotation.string("type"), sink);
+  }
   for (const Json& fragment : delta["tool_calls"]) read_call(fragment, sink);
   if (delta["function_call"].is_object()) read_call(Json().set("function", delta["function_call"]), sink);
+  for (const Json& member : delta) {
+    if (is_empty(member) || index_in(known_fields, member.key()) < std::size(known_fields)) continue;
+    note_unknown(member.key(), sink);
+  }
+}
+
+void OpenAiChat::read_reasoning(const Json& delta, EventSink& sink) {
+  has_empty_reasoning_ = has_empty_reasoning_ || delta["reasoning_content"].is_string();
+  // The part takes the field's name as its id, to go back under that name.
+  for (const char* field : {"reasoning_content", "reasoning", "reasoning_text"}) {
+    if (delta.string(field).empty()) continue;
+    has_reasoning_ = true;
+    tags_.expect_answer();
+    prose_.add(sink, PartKind::reasoning, delta.string(field), field);
+    break;
+  }
+  for (const Json& detail : delta["reasoning_details"]) {
+    if (has_reasoning_) break;
+    tags_.expect_answer();
+    prose_.add(sink, PartKind::reasoning, first_string(detail, {"text", "summary"}));
+  }
+  collect_signed(delta["reasoning_details"], "text");
+  collect_signed(delta["thinking_blocks"], "thinking");
+  for (const char* field : {"reasoning_opaque", "extra_content"}) {
+    if (!is_empty(delta[field])) signed_.set(field, delta[field]);
+  }
+}
+
+// The text of one entry comes in pieces, and its signature covers the whole.
+void OpenAiChat::collect_signed(const Json& list, const char* text_key) {
+  for (const Json& piece : list) {
+    Json& entries = signed_.ensure(std::string(list.key()).c_str(), Json::Kind::array);
+    const Json& last = entries.back();
+    const bool has_text = piece.is("type", "reasoning.text") || piece.is("type", "thinking");
+    const bool signed_off =
+        !last.string("signature").empty() && !piece.string(text_key).empty() && !piece["index"].present();
+    if (!has_text || last["type"] != piece["type"] || last["index"] != piece["index"] || signed_off) {
+      entries.push(piece);
+      continue;
+    }
+    Json& whole = entries.edit(entries.size() - 1).set_if_any("signature", piece.string("signature"));
+    // LiteLLM may send all of the text again with its signature.
+    if (piece.string("signature").empty() || piece[text_key] != whole[text_key])
+      whole.ensure(text_key, Json::Kind::string).append_text(piece.string(text_key));
+  }
+}
+
+void OpenAiChat::read_block(const Json& block, EventSink& sink) {
+  if (block["thinking"].has_value()) return prose_.add(sink, PartKind::reasoning, text_of_blocks(block["thinking"]));
+  if (block["text"].is_string() || block["refusal"].is_string() || block.is_string())
+    return tags_.add(block.is_string() ? block.string() : first_string(block, {"text", "refusal"}), prose_, sink);
+  const Json file = describe_file(block);
+  if (!file["url"].present()) return note_unknown(block.string("type"), sink);
+  tags_.flush(prose_, sink);
+  prose_.end(sink);
+  sink.emit(PartAdded{PartKind::file, {}, file});
+}
+
+void OpenAiChat::note_unknown(std::string_view kind, EventSink& sink) {
+  if (unknown_.member(kind).present()) return;
+  unknown_.put(kind, Json::of_bool(true));
+  sink.unknown_content(kind);
 }
 
 void OpenAiChat::read_call(const Json& fragment, EventSink& sink) {
-  const bool custom = fragment["custom"].is_object();
-  const Json& function = fragment[custom ? "custom" : "function"];
-  const std::string_view name = function.string("name");
-  const std::string_view given_id = fragment.string("id");
-  // An index may be missing or shared, and so may an id. A fragment belongs to the latest call that it fits.
-  const Json* call = nullptr;
-  bool id_taken = given_id.empty();
-  for (std::size_t place = slots_.size(); place-- > 0 && call == nullptr;) {
-    const Json& earlier = slots_.at(place);
-    const bool same_id = !given_id.empty() && earlier.string("id") == given_id;
-    const bool same_index = !fragment["index"].has_value() || earlier["index"] == fragment["index"];
-    const bool announces = !name.empty() && !same_id && (!given_id.empty() || !fragment["index"].has_value());
-    if (name.empty() ? same_id || (same_index && (given_id.empty() || fragment["index"].has_value()))
-                     : same_index && !announces && earlier.string("name") == name) {
-      call = &earlier;
-    }
-    id_taken = id_taken || same_id;
-  }
-  if (call == nullptr) {
-    if (name.empty()) return sink.malformed("a call has no name");
-    const std::string id = concat({given_id.empty() ? "call" : given_id, id_taken ? "_" : "",
-                                   id_taken ? std::to_string(slots_.size()) : std::string()});
-    call = &slots_.add(Json::Kind::object, id).set("id", given_id).set("index", fragment["index"]).set("name", name);
-    tags_.flush(prose_, sink);
-    prose_.end(sink);
-    sink.emit(ToolStarted{.id = id, .name = name, .text_input = custom});
-  }
-  const Json& arguments = function[custom ? "input" : "arguments"];
-  if (arguments.is_object()) sink.emit(ToolInputDelta{call->key(), arguments.dump()});
-  if (arguments.is_string()) sink.emit(ToolInputDelta{call->key(), arguments.string()});
-  if (fragment["extra_content"].has_value()) {
-    sink.emit(OpaqueAttached{PartKind::tool, call->key(), fragment.pick({"extra_content"})});
-  }
-}
-
-// The text of one detail comes in pieces, and its signature covers the whole.
-void OpenAiChat::collect_reasoning_detail(const Json& detail) {
-  const Json& last = reasoning_details_.back();
-  if (!detail.is("type", "reasoning.text") || !last.is("type", "reasoning.text") || last["index"] != detail["index"]) {
-    reasoning_details_.push(detail);
-    return;
-  }
-  Json& whole = reasoning_details_.edit(reasoning_details_.size() - 1);
-  whole.set_if_any("signature", detail.string("signature"));
-  whole.ensure("text", Json::Kind::string).append_text(detail.string("text"));
+  tags_.flush(prose_, sink);
+  prose_.end(sink);
+  calls_.read(fragment, sink);
+  if (std::exchange(has_empty_reasoning_, false) && !std::exchange(has_reasoning_, true))
+    emit_opaque({}, Json().set("reasoning_content", ""), sink);
 }
 
 // Every chunk repeats them.
@@ -160,15 +205,17 @@ void OpenAiChat::read_sources(const Json& chunk, EventSink& sink) {
 void OpenAiChat::end_message(bool calls_whole, EventSink& sink) {
   tags_.flush(prose_, sink);
   prose_.end(sink);
-  if (reasoning_details_.present()) {
-    emit_opaque({}, Json().set("reasoning_details", std::exchange(reasoning_details_, {})), sink);
-  }
-  for (const Json& call : std::exchange(slots_, Json::object())) {
-    if (calls_whole) sink.emit(ToolInputEnded{call.key()});
-  }
+  if (signed_.present())
+    sink.emit(PartAdded{PartKind::opaque, {}, Json().set_bool("signs", true), std::exchange(signed_, {})});
+  calls_.end(calls_whole, sink);
 }
 
 void OpenAiChat::close(EventSink& sink) {
+  // A proxy may close with `[DONE]` a stream that broke, but it has no usage to send for one.
+  if (started_ && !finished_ && has_usage_ && calls_.are_whole()) {
+    end_message(true, sink);
+    finish(finish_for("unknown"), sink);
+  }
   if (!finished_) return;
   started_ = false;
   sink.emit(StreamClosed{});
@@ -179,6 +226,7 @@ void OpenAiChat::read_history(const Json& messages, EventSink& sink) const {
   reader.prose_.from_history = true;
   for (const Json& message : messages) {
     if (message.is("role", "assistant")) {
+      if (message.string("content") == no_answer_words) continue;
       sink.emit(StepStarted{});
       reader.restart();
       reader.read_delta(message, sink);

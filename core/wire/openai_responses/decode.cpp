@@ -49,9 +49,10 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
   }
   if (is_repeat(data, type) || read_piece(type, data, sink)) return;
   if (type == "output_item.added") {
-    slot_for(address_of(data["output_index"]), data["item"], sink);
+    slot_for(data["output_index"], data["item"], true, sink);
   } else if (type == "output_item.done") {
-    end_item(address_of(data["output_index"]), data["item"], sink);
+    if (!data["item"].is_object()) return sink.malformed(type);
+    end_item(slot_for(data["output_index"], data["item"], false, sink), data["item"], sink);
   } else if (type == "completed" || type == "incomplete" || type == "failed" || type == "cancelled") {
     end(type, data["response"], sink);
   } else if (type == "error") {
@@ -85,12 +86,14 @@ bool OpenAiResponses::read_piece(std::string_view type, const Json& event, Event
       answer || family == "reasoning_summary_text" || family == "reasoning_text" || family == "reasoning";
   if (!prose && !family.ends_with("_call_arguments") && family != "custom_tool_call_input") return false;
 
-  std::string address = address_of(event["output_index"]);
-  const std::size_t place = slots_.find(address);
+  const char* item_family = answer ? "message" : prose ? "reasoning" : "call";
+  std::size_t place = find_slot(event["output_index"], item_family, event.string("item_id"));
+  if (place == slots_.size() && prose) place = add_slot(event["output_index"], item_family);
+  std::string address(slots_.at(place).key());
   const Json& delta = event["delta"];
   const std::string_view text = whole ? first_string(event, {"text", "refusal", "arguments", "input"}) : delta.string();
   if (!whole && !delta.is_string()) {
-    if (!event["annotation"].is_object() || place == slots_.size()) {
+    if (!event["annotation"].is_object() || !prose) {
       sink.malformed(type);
     } else {
       slots_.edit(place).ensure("cited", Json::Kind::array).add(Json::Kind::null);
@@ -107,21 +110,37 @@ bool OpenAiResponses::read_piece(std::string_view type, const Json& event, Event
   return true;
 }
 
+// The last event repeats the output, and some servers send part of it nowhere else. Its places need not be the indexes
+// that the stream used, nor its ids the stream's, so an item with an unknown id is the next unclaimed one of its
+// family.
+void OpenAiResponses::read_output(const Json& output, EventSink& sink) {
+  std::vector<std::size_t> places(output.size(), SIZE_MAX);
+  for (const bool by_id : {true, false}) {
+    for (std::size_t index = 0; index < output.size(); ++index) {
+      const Json& item = output.at(index);
+      for (std::size_t place = 0; place < slots_.size() && places[index] == SIZE_MAX; ++place) {
+        const Json& slot = slots_.at(place);
+        if (slot["claimed"].is_true() || !slot.is("family", family_of(item))) continue;
+        const bool has_call_ids = slot["call"].is_string() && item["call_id"].is_string();
+        if (by_id && (has_call_ids ? slot["call"] != item["call_id"] : slot["item"] != item["id"])) continue;
+        slots_.edit(places[index] = place).set_bool("claimed", true);
+      }
+    }
+  }
+  for (std::size_t index = 0; index < output.size(); ++index) {
+    const Json& item = output.at(index);
+    if (!item.is_object()) continue;
+    const Json name = Json::of_string(concat({"last", std::to_string(index)}));
+    end_item(places[index] == SIZE_MAX ? slot_for(name, item, true, sink) : places[index], item, sink);
+  }
+}
+
 void OpenAiResponses::end(std::string_view type, const Json& response, EventSink& sink) {
   const Json& usage = response["usage"];
   count_usage(usage["input_tokens"], usage["output_tokens"], sink);
   if (type == "failed") return emit_error(response["error"], sink);
   if (type == "cancelled" || response.is("status", "cancelled")) return sink.emit(RunCancelled{});
-  // The last event repeats the output, and some servers send part of it nowhere else.
-  std::size_t index = 0;
-  for (const Json& item : response["output"]) {
-    const bool known = std::ranges::any_of(slots_, [&](const Json& slot) { return slot["item"] == item["id"]; });
-    const std::string address = concat({std::to_string(index++), ":"});
-    const Json& slot = slots_.member(address);
-    if (known ? slot["item"] == item["id"] : !slot.present() || slot["type"] == item["type"]) {
-      end_item(address, item, sink);
-    }
-  }
+  read_output(response["output"], sink);
   texts_.end(sink);
   const std::string_view reason = response["incomplete_details"].string("reason");
   const bool incomplete = type == "incomplete" || response.is("status", "incomplete");

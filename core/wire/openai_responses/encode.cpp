@@ -24,23 +24,31 @@ class ItemWriter final : public HistoryWriter {
         continue;
       }
       Json item = part->call ? write_call(*part) : part->opaque;
-      if (part->kind == PartKind::text && (part->cut_off || part->unsettled || item["content"].size() == 0)) {
+      if (part->kind == PartKind::text && (part->cut_off || has_note(*part) || item["content"].size() == 0)) {
         item = Json().set("role", "assistant").set("content", marked_text(*part));
       }
       // Reasoning is taken only ahead of the very item that it led to.
       for (const Json& each : std::exchange(reasoning, {})) {
-        if (item["id"].present()) messages_.push(each);
+        if (item["id"].present()) add_item(each);
       }
-      messages_.push(std::move(item));
+      add_item(std::move(item));
     }
+  }
+
+  // The API refuses what only its own output has, and what its SDK adds to that.
+  void add_item(Json item) {
+    for (const char* key : {"created_by", "parsed_arguments"}) item.erase(key);
+    messages_.push(std::move(item));
   }
 
   Json write_call(const Part& part) {
     const ToolCall& call = *part.call;
-    const Outcome outcome = outcome_of(call);
+    const Outcome outcome = told_outcome(call);
     const bool has_result = hosted_result(part) != nullptr;
     const std::string_view type = part.opaque.string("type");
     Json item = part.opaque;
+    const std::string_view caller = item["caller"].string("caller_id");
+    if (!caller.empty() && !stays_hosted(state_.tree.find_part(PartKind::tool, caller))) item.erase("caller");
     if (type == "mcp_approval_request") {
       const bool approve = has_result || (outcome.kind == Outcome::Kind::pending && carries_answer(state_, call));
       // Sent with no result, an earlier approval would run the call again.
@@ -50,31 +58,42 @@ class ItemWriter final : public HistoryWriter {
         results_.push(approve ? response : response.set("reason", outcome.value));
         return item;
       }
-    } else if (has_result || (call.on_server() && item.size() > 0 && outcome.is_tools_own())) {
+    } else if (has_result || (type == "program" ? stays_hosted(&part)
+                                                : call.on_server() && item.size() > 0 && outcome.is_tools_own())) {
       return item;
     }
 
     Json output;
     const bool built_in = !call.on_server() && item.size() > 0 && !item["name"].present();
-    if (built_in && outcome.kind == Outcome::Kind::result && !call.resolved_by_user()) {
-      output.set("output", outcome.value);
+    if (built_in && outcome.kind == Outcome::Kind::result && !outcome.users_word) {
+      if (type == "tool_search_call") {
+        const Json& tools = outcome.value.is_array() ? outcome.value : outcome.value["tools"];
+        output.set("type", "tool_search_output").set("execution", "client").set("status", "completed");
+        output.set("tools", tools.is_array() ? tools : Json::array());
+      } else {
+        output.set("output", outcome.value);
+      }
       if (type == "apply_patch_call") output.set("status", "completed");
     } else {
       // Only a function's or a custom call takes words as its result, so any other goes as a function's.
       if (built_in || call.on_server()) item = {};
       item.set("type", call.text_input ? "custom_tool_call" : "function_call").set("name", call.name);
       item.set(call.text_input ? "input" : "arguments", outgoing_arguments(call));
-      output.set("output", result_text(call, false));
+      output.set("output", result_content(call, false));
     }
     item.set("call_id", unique_id(part));
-    results_.push(output.set("type", concat({item.string("type"), "_output"})).set("call_id", item["call_id"]));
+    if (!output["type"].present()) output.set("type", concat({item.string("type"), "_output"}));
+    output.merge(item.pick({"call_id", "caller"}), false);
+    results_.push(std::move(output));
     return item;
   }
 
+  bool is_own_block(const Json& block) const override { return block.string("type").starts_with("input_"); }
+
   Json file_block(const Attachment& file) const override {
-    if (file.is_image()) return Json::typed("input_image").set("image_url", file.url).set("detail", "auto");
+    if (file.is_image()) return Json::typed("input_image").set("image_url", file.address()).set("detail", "auto");
     if (file.content.empty()) return Json::typed("input_file").set("file_url", file.url);
-    return Json::typed("input_file").set("filename", file.filename).set("file_data", file.url);
+    return Json::typed("input_file").set("filename", file.filename).set("file_data", file.address());
   }
 };
 

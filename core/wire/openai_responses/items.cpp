@@ -9,8 +9,10 @@ namespace {
 constexpr std::string_view call_suffix = "_call";
 
 bool is_message(const Json& item) { return item.is("type", "message") || !item["type"].present(); }
+// Code that the provider runs. It may call the page's tools, and gets its result in an item of its own.
+bool is_program(const Json& item) { return item.is("type", "program"); }
 bool is_call(const Json& item) {
-  return item.string("type").ends_with(call_suffix) || item.is("type", "mcp_approval_request");
+  return item.string("type").ends_with(call_suffix) || item.is("type", "mcp_approval_request") || is_program(item);
 }
 
 std::string text_of(const Json& content) {
@@ -20,6 +22,7 @@ std::string text_of(const Json& content) {
 }
 
 const Json& output_of(const Json& item) {
+  if (item.is("type", "program_output")) return item["result"];
   for (const char* key : {"output", "outputs", "results", "tools"}) {
     if (item[key].has_value()) return item[key];
   }
@@ -63,50 +66,80 @@ void end_call(std::string_view id, const Json& item, bool hosted, EventSink& sin
   }
   if (item.is("type", "mcp_approval_request")) {
     sink.emit(ApprovalRequested{id, id});
-  } else if (hosted) {
+  } else if (hosted && !is_program(item)) {
     read_hosted_result(id, item, sink);
   }
 }
 
 }  // namespace
 
-Json& OpenAiResponses::slot_for(std::string_view index, const Json& item, EventSink& sink) {
-  if (const std::size_t place = slots_.find(index); place < slots_.size()) return slots_.edit(place);
-  Json& slot = slots_.add(Json::Kind::object, index).set("type", item["type"]).set("item", item["id"]);
+const char* OpenAiResponses::family_of(const Json& item) {
+  return is_message(item) ? "message" : item.is("type", "reasoning") ? "reasoning" : is_call(item) ? "call" : "other";
+}
+
+std::size_t OpenAiResponses::find_slot(const Json& index, const char* family, std::string_view item_id) const {
+  std::size_t latest = slots_.size();
+  for (std::size_t place = slots_.size(); place-- > 0;) {
+    const Json& slot = slots_.at(place);
+    if (slot["index"] != index || !slot.is("family", family)) continue;
+    if (slot.string("item") == item_id) return place;
+    if (latest == slots_.size()) latest = place;
+  }
+  return latest;
+}
+
+std::size_t OpenAiResponses::add_slot(const Json& index, const char* family) {
+  std::string key = index.text() + ':';
+  if (slots_.member(key).present()) key.insert(0, concat({std::to_string(slots_.size()), "."}));
+  slots_.add(Json::Kind::object, key).set("index", index).set("family", family);
+  return slots_.size() - 1;
+}
+
+std::size_t OpenAiResponses::slot_for(const Json& index, const Json& item, bool is_added, EventSink& sink) {
+  std::size_t place = find_slot(index, family_of(item), item.string("id"));
+  if (const Json& known = slots_.at(place); known.present()) {
+    const bool is_another = known["call"].is_string()
+                                ? is_added && known["call"] != item["call_id"]
+                                : is_added && known["done"].is_true() && known["item"] != item["id"];
+    if (!is_another) return place;
+  }
+  place = add_slot(index, family_of(item));
+  Json& slot = slots_.edit(place).set("item", item["id"]).set("call", item["call_id"]);
   if (is_message(item) || item.is("type", "reasoning")) {
-    texts_.write(sink, {is_message(item) ? PartKind::text : PartKind::reasoning, index});
+    texts_.write(sink, {is_message(item) ? PartKind::text : PartKind::reasoning, slot.key()});
   } else if (is_call(item)) {
     const std::string_view type = item.string("type");
     const std::string_view id = first_string(item, {"approval_request_id", "call_id", "id"});
     const std::string_view name =
-        item.string("name").empty() ? type.substr(0, type.size() - call_suffix.size()) : item.string("name");
+        item.string("name").empty() ? type.substr(0, type.rfind(call_suffix)) : item.string("name");
     const bool custom = type == "custom_tool_call";
-    const bool hosted =
-        item.string("call_id").empty() || item.is("execution", "server") || (custom && hosts_custom_tools_);
+    const bool hosted = is_program(item) || item.string("call_id").empty() || item.is("execution", "server") ||
+                        (custom && hosts_custom_tools_);
     slot.set("id", id).set_bool("hosted", hosted);
-    if (from_history_ && item["approval_request_id"].is_string()) return slot;
+    if (from_history_ && item["approval_request_id"].is_string()) return place;
     sink.emit(ToolStarted{.id = id,
                           .name = name,
                           .on_server = hosted,
                           .only_reads = hosted && (custom || only_reads(type)),
                           .text_input = custom && !hosted});
   }
-  return slot;
+  return place;
 }
 
-void OpenAiResponses::end_item(std::string_view index, const Json& item, EventSink& sink) {
-  if (!item.is_object()) return sink.malformed("output_item.done");
-  Json& slot = slot_for(index, item, sink);
+void OpenAiResponses::end_item(std::size_t place, const Json& item, EventSink& sink) {
+  Json& slot = slots_.edit(place);
   if (slot["done"].is_true()) return;
   slot.set_bool("done", true);
   if (is_call(item)) return end_call(slot.string("id"), item, slot["hosted"].is_true(), sink);
-  if (is_message(item) || item.is("type", "reasoning")) return end_text(index, item, slot["cited"].size(), sink);
+  if (is_message(item) || item.is("type", "reasoning")) return end_text(slot.key(), item, slot["cited"].size(), sink);
   if (item.is("type", "mcp_approval_response")) {
     return sink.emit(
         ApprovalResolved{item.string("approval_request_id"), item["approve"].is_true(), item.string("reason")});
   }
   const std::string_view call_id = item.string("call_id");
-  const ResultFlag flag = item.is("status", "failed") ? ResultFlag::error : ResultFlag::none;
+  const bool failed =
+      item.is("status", "failed") || (item.is("type", "program_output") && item.is("status", "incomplete"));
+  const ResultFlag flag = failed ? ResultFlag::error : ResultFlag::none;
   if (!call_id.empty()) emit_result(sink, call_id, output_of(item), flag);
   if (!item.is("type", "function_call_output") && !item.is("type", "custom_tool_call_output")) {
     emit_opaque(call_id, item, sink);
@@ -139,7 +172,9 @@ void OpenAiResponses::read_history(const Json& messages, EventSink& sink) const 
   bool answered = true;
   for (const Json& item : messages) {
     const std::string id = id_in_history(messages, item);
-    const bool from_page = item.string("type").ends_with("call_output") || item.is("type", "mcp_approval_response");
+    const bool from_page = item.string("type").ends_with("call_output") ||
+                           (item.is("type", "tool_search_output") && item.is("execution", "client")) ||
+                           item.is("type", "mcp_approval_response");
     if (is_message(item) && !item.is("role", "assistant")) {
       read_prompt(id, item.string("role"), item["content"], sink);
       answered = true;
@@ -150,8 +185,8 @@ void OpenAiResponses::read_history(const Json& messages, EventSink& sink) const 
     reader.slots_ = Json::object();
     if (is_message(item) && item["content"].is_string()) {
       emit_text(sink, PartKind::text, id, {}, item.string("content"));
-    } else {
-      reader.end_item(id, item, sink);
+    } else if (item.is_object()) {
+      reader.end_item(reader.slot_for(Json::of_string(id), item, true, sink), item, sink);
     }
   }
 }

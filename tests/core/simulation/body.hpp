@@ -27,9 +27,13 @@ class Body {
       // The first frame may be partly out, and so keeps its place.
       const bool overtakes = scene.is_native && frames_.size() > 1 && scene.faulty && scene.dice.one_in(3);
       frames_.insert(frames_.end() - (overtakes ? scene.dice.below(frames_.size()) : 0), frame);
+      last_number_ = number;
       if ((scene.sends_ids || scene.is_native) && scene.fault()) late_.push_back(frame);
     }
     if (late_.empty() || (scene.faulty && scene.dice.one_in(2))) return;
+    // A delta that comes twice in a row under one id is taken to be meant twice.
+    if (!scene.is_native && late_.front().number == last_number_) return;
+    last_number_ = late_.back().number;
     frames_.insert(frames_.end(), late_.begin(), late_.end());
     late_.clear();
   }
@@ -57,6 +61,7 @@ class Body {
   };
 
   std::size_t next_event_;
+  std::size_t last_number_ = 0;
   std::deque<Frame> frames_;
   std::deque<Frame> late_;  // Repeats that have yet to come.
 };

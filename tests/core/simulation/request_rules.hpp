@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "simulation/claims.hpp"
+#include "simulation/extension.hpp"
 #include "simulation/graph.hpp"
 #include "simulation/rules.hpp"
 #include "simulation/scene.hpp"
@@ -28,6 +29,7 @@ class RequestRules {
     const Claims claims(history);
     for (const Claim& claim : claims) check_claim(claim);
     if (scene_.is_graph) check_prompts(history["messages"]);
+    extension_.check(history);
     const std::string sent = history.dump();
     check_nothing_is_left_out(claims, sent);
     for (const auto& [id, call] : ledger_.calls) {
@@ -76,7 +78,8 @@ class RequestRules {
     for (const Message* message : state_.tree.branch()) {
       for (const Part* part : message->parts) {
         if (part->call) {
-          const bool left_out = !claims.names(part->id) && part->call->status != ToolStatus::cancelled;
+          const bool is_news = sent.find(R"({\"toolCallId\":\")" + part->id + '\\') != std::string::npos;
+          const bool left_out = !claims.names(part->id) && part->call->status != ToolStatus::cancelled && !is_news;
           expect(!left_out, "5. A call is left out of the request", part->id);
         } else if (message->role == Role::assistant && !part->text.empty()) {
           check_sent_text(*part, sent);
@@ -150,6 +153,7 @@ class RequestRules {
   const Scene& scene_;
   const Ledger& ledger_;
   Rules& rules_;
+  Extension extension_{state_, rules_, scene_.is_native};
 };
 
 }  // namespace runglass::simulation

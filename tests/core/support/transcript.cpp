@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/json_parse.hpp"
+#include "thread/model_words.hpp"
 
 namespace runglass::test {
 namespace {
@@ -105,6 +106,8 @@ void read_role_messages(Transcript& out, const Json& body) {
     EXPECT_TRUE(!message["id"].present() || ids.insert(message.string("id")).second) << "Two messages share an id.";
     const std::string_view role = either("role", "type").string();
     const Json& calls = either("toolCalls", "tool_calls");
+    // tests/core/cases/requests.cases covers what stands for a missing answer.
+    if (message.string("content") == no_answer_words) continue;
     if (role == "tool") {
       out.outcome("result", either("toolCallId", "tool_call_id").string(), message["content"]);
     } else if (calls.size() == 0 || !message.string("content").empty()) {

@@ -131,7 +131,8 @@ TEST_P(Unsettled, TheDebtOutlivesAMessageAFurtherErrorAndAReload) {
   chat.press("retry");
   EXPECT_EQ(chat.count("fetch"), 0U);
   chat.reply("cancel", email_was_sent);
-  EXPECT_EQ(chat.told("c1"), "sent");
+  EXPECT_EQ(chat.told("c1"), "nothing");
+  EXPECT_TRUE(chat.request_says(R"(\"status\":\"completed\",\"output\":\"sent\")"));
   EXPECT_TRUE(chat.request_says(note)) << "What the model was sent stays as it was.";
 }
 

@@ -131,6 +131,13 @@ class AgUiReader implements Reader {
   }
 }
 
+/** As the page has it: an outcome that cannot be read may have been a pause, and so is no success. */
+function isReadable(outcome: Json | 'success' | undefined): boolean {
+  if (outcome === 'success' || (outcome ?? undefined) === undefined) return true;
+  if (outcome?.type === 'interrupt') return Array.isArray(outcome.interrupts) && outcome.interrupts.length > 0;
+  return typeof outcome?.type === 'string' && outcome.type !== '';
+}
+
 /** The outcomes by which a page says that a call never ran. */
 const DENIALS = ['cancelled', 'declined', 'rejected'];
 
@@ -251,6 +258,7 @@ export const agUi: Dialect = {
   isFinal: ({ type }) => type === 'RUN_FINISHED' || type === 'RUN_ERROR',
   verdict({ type, message, outcome }) {
     if (type === 'RUN_ERROR') return { error: message };
+    if (type === 'RUN_FINISHED' && !isReadable(outcome)) return { error: 'RUN_FINISHED has no valid outcome.' };
     if (type === 'RUN_FINISHED') return outcome?.type === 'cancelled' ? 'cancelled' : 'finished';
     return type === 'RUN_STARTED' ? 'open' : undefined;
   },

@@ -22,7 +22,7 @@ export interface Leading extends Steering {
 
 export function sessionOptionsFor(kit: Kit, leading: Leading): SessionOptions {
   const { owner, threadId, protocol, caller, confirm } = leading;
-  const { state, strict, eventTypes, startsInReasoning, implicitFeedback } = caller().setup;
+  const { state, strict, eventTypes, startsInReasoning, fileTypes, implicitFeedback } = caller().setup;
 
   async function thread(): Promise<Thread> {
     await confirm();
@@ -39,7 +39,7 @@ export function sessionOptionsFor(kit: Kit, leading: Leading): SessionOptions {
   }
 
   return {
-    ...{ protocol, threadId, state, strict, eventTypes, startsInReasoning, implicitFeedback },
+    ...{ protocol, threadId, state, strict, eventTypes, startsInReasoning, fileTypes, implicitFeedback },
     // A refusal is told from the diagnostics that an action adds, so none may be dropped.
     limits: { diagnostics: 2 ** 30 },
     url: 'run',

@@ -19,7 +19,10 @@ export interface ListPage {
 
 /** What the server's session takes from a device's options. */
 export interface DeviceSetup
-  extends Pick<ReducerOptions, 'protocol' | 'approvalMode' | 'state' | 'strict' | 'eventTypes' | 'startsInReasoning'> {
+  extends Pick<
+    ReducerOptions,
+    'protocol' | 'approvalMode' | 'state' | 'strict' | 'eventTypes' | 'startsInReasoning' | 'fileTypes'
+  > {
   /** As the core takes them. */
   tools?: Record<string, unknown>;
   body?: Record<string, unknown>;

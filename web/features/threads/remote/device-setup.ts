@@ -10,9 +10,9 @@ const WITHOUT_BODY: DeviceAction['type'][] = ['stop', 'dismiss', 'removeQueued',
 /** Rejects if the page's `body` throws, or is not JSON. */
 export async function setupFor({ type }: DeviceAction, options: SessionOptions): Promise<DeviceSetup | undefined> {
   if (type === 'claim' || type === 'result') return;
-  const { protocol, approvalMode, state, strict, eventTypes, startsInReasoning, implicitFeedback } = options;
+  const { protocol, approvalMode, state, strict, eventTypes, startsInReasoning, fileTypes, implicitFeedback } = options;
   const setup = {
-    ...{ protocol, approvalMode, state, strict, eventTypes, startsInReasoning, implicitFeedback },
+    ...{ protocol, approvalMode, state, strict, eventTypes, startsInReasoning, fileTypes, implicitFeedback },
     tools: describeTools(options.tools ?? {}),
   };
   if (WITHOUT_BODY.includes(type) || !options.body) return setup;

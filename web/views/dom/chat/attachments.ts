@@ -1,4 +1,6 @@
 // Checks, reads and uploads the files that will go with the next message.
+import { sendable } from '../../../session/files.ts';
+import type { Store } from '../../../session/types.ts';
 import { messageOf } from '../../../session/errors.ts';
 import type { Attachment } from '../../../session/types.ts';
 import type { ComposerContext } from './context.ts';
@@ -26,7 +28,7 @@ const mediaTypeOf = (file?: File) => file?.type || 'application/octet-stream';
 
 export const isAttaching = ({ file, url }: DraftFile): boolean => !file || url === undefined;
 
-export function attachmentsOf(draft: Draft, { strings, options }: ComposerContext) {
+export function attachmentsOf(draft: Draft, { strings, options }: ComposerContext, store: Store) {
   const { accept = '*/*', maxBytes = 10 * 2 ** 20, maxFiles = 10, upload = dataUrl } = options.attachments || {};
   const keepsFiles = options.drafts !== false;
 
@@ -57,7 +59,10 @@ export function attachmentsOf(draft: Draft, { strings, options }: ComposerContex
     let url: string | undefined;
     const file = entry.file ?? (await keptFile(key));
     try {
-      if (file && !abort.signal.aborted) url = entry.url ?? (await upload(file, { signal: abort.signal }));
+      // An uploaded file of any type can go as a link.
+      const ready = file && upload === dataUrl ? await sendable(file, store.getSnapshot().fileTypes) : file;
+      if (file && !ready) problem = strings.fileNotAccepted(name);
+      if (ready && !abort.signal.aborted) url = entry.url ?? (await upload(ready, { signal: abort.signal }));
     } catch (error) {
       problem = strings.uploadFailed(name, messageOf(error));
     }

@@ -11,7 +11,7 @@ export const canStop = (run: Run): boolean => run.working && run.allowed.include
 
 export function composerActions(store: Store, context: ComposerContext) {
   const draft = draftOf(store, context.options.drafts);
-  const attachments = attachmentsOf(draft, context);
+  const attachments = attachmentsOf(draft, context, store);
 
   function submit(): void {
     const state = draft.get();
