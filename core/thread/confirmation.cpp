@@ -95,26 +95,31 @@ void ask_before_retry(State& state, bool unsettled) { state.confirmation = retry
 
 Json calls_on_other_branches(const State& state) {
   Json calls;
+  const auto add = [&calls](const Part& part) {
+    if (!is_backend_effect(&part)) return;
+    const Message* prompt = part.message;
+    while (prompt->role != Role::user && prompt->parent != nullptr) prompt = prompt->parent;
+    Json call = Json::object();
+    call.set("toolCallId", part.id).set("turn", prompt->wire_id()).set("runId", part.call->run_id);
+    call.set_number("step", part.step).set_bool("hasResult", part.call->status == ToolStatus::completed);
+    calls.push(call);
+  };
   // A branch begins only where a message has several children, and most threads have none.
   std::vector<const Message*> left;
   for (const Message* kept = state.run.answer; kept->parent != nullptr; kept = kept->parent) {
     for (const Message* sibling : kept->parent->children) {
       if (sibling != kept) left.push_back(sibling);
     }
+    // The history has these only as news, where a backend would not find them.
+    for (const Part* part : kept->parts) {
+      if (part->call && may_have_run(*part->call) && (part->left_out || part->call->told["half"].is_true())) add(*part);
+    }
   }
   while (!left.empty()) {
     const Message& message = *left.back();
     left.pop_back();
     for (const Message* child : message.children) left.push_back(child);
-    const Message* prompt = &message;
-    while (prompt->role != Role::user && prompt->parent != nullptr) prompt = prompt->parent;
-    for (const Part* part : message.parts) {
-      if (!is_backend_effect(part)) continue;
-      Json call = Json::object();
-      call.set("toolCallId", part->id).set("turn", prompt->wire_id()).set("runId", part->call->run_id);
-      call.set_number("step", part->step).set_bool("hasResult", part->call->status == ToolStatus::completed);
-      calls.push(call);
-    }
+    for (const Part* part : message.parts) add(*part);
   }
   return calls;
 }

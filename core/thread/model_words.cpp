@@ -107,7 +107,8 @@ TextMarks take_marks(std::string_view& text) {
     size = text.size();
     if (take_suffix(text, unsettled_note)) marks.unsettled = true;
     if (const std::size_t start = text.ends_with(news_closing) ? text.rfind(news_opening) : std::string_view::npos;
-        start != std::string_view::npos && marks.news.empty()) {
+        start != std::string_view::npos && marks.news.empty() &&
+        (start == 0 || text.substr(0, start).ends_with(paragraph_break))) {
       marks.news = text.substr(start + news_opening.size());
       take_suffix(marks.news, news_closing);
       text = text.substr(0, start);

@@ -84,7 +84,10 @@ Json offered_tools(const State& state) {
 void add_run_address(const State& state, Json& body) {
   if (!state.config.names_runs) return;
   body.set("threadId", state.config.thread_id).set("runId", state.run.id).set_number("step", state.run.answer->steps);
-  body.set("otherCalls", calls_on_other_branches(state));
+}
+
+void add_other_calls(const State& state, Json& body) {
+  if (state.config.names_runs) body.set("otherCalls", calls_on_other_branches(state));
 }
 
 }  // namespace runglass

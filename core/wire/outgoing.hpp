@@ -39,5 +39,7 @@ Json offered_tools(const State& state);
 
 // Names the run, and counts the turn's steps so far, so that a backend can tie a cancel, look-up or resume to it.
 void add_run_address(const State& state, Json& body);
+// Lists the calls that the page knows and the history lacks. Not for a provider, which would refuse the field.
+void add_other_calls(const State& state, Json& body);
 
 }  // namespace runglass

@@ -220,14 +220,27 @@ test('text that Stop cut off reaches the thread, marked as such', async (t) => {
   assert.equal(session.getSnapshot().messages.length, 4);
 });
 
-test('an undo changes the result that the thread holds', async (t) => {
+test('an undo is news with the next message, and the result stays', async (t) => {
   const session = connect(t, { tools: { search: { risk: 'reversible', undo() {} } } });
   await session.send('call search');
   await session.send('one');
   session.undo(cards(session)[0].id);
   await until(session, () => cards(session)[0].undo === 'done');
   await session.send('two');
-  assert.match(heard(session), /^call search \| One moment. \| This call completed. The user undid it.* \| two$/);
+  assert.match(heard(session), /^call search \| One moment. \| Two results. \|.* \| two\[Since these calls.*user undid it/s);
+});
+
+test('what a node streams and the thread does not keep is no part of the answer', async (t) => {
+  const session = connect(t, { body: { assistant_id: 'routed' } });
+  const answer = () => session.getSnapshot().messages.at(-1);
+  await session.send('one');
+  const first = answer();
+  assert.deepEqual(first.parts.map(({ text }) => text), ['Heard: one']);
+  await session.regenerate();
+  session.switchBranch(first.id);
+  await session.send('two');
+  assert.equal(heard(session), 'one | Heard: one | two');
+  assert.equal(answer().parts.length, 1);
 });
 
 test('regenerate, edit and a switch of branch change what the thread holds', async (t) => {

@@ -84,7 +84,7 @@ export const bugs: Bug[] = [
   ),
   bug(
     '4. An operation that the page never saw gets no card',
-    'thread/inquiry.cpp',
+    'thread/operations.cpp',
     'if (namesakes < cards.size())',
     'if (namesakes != cards.size())',
   ),
@@ -94,7 +94,7 @@ export const bugs: Bug[] = [
     'in_words(Kind::unknown, unknown_words)',
     'in_words(Kind::never_ran, never_ran_words)',
   ),
-  bug('5. Cut-off text is not marked', 'thread/model_words.cpp', 'part.cut_off ? interrupted_mark : ""', '""'),
+  bug('5. Cut-off text is not marked', 'thread/model_words.cpp', 'part.cut_off && !part.text.empty() ? interrupted_mark : ""', '""'),
   bug('5. Half a call that never ran is sent', 'wire/outgoing.cpp', 'is_sent(*part.call)', '!part.call->card_only()'),
   bug(
     '5. Half a call that may have run is left out',
@@ -190,8 +190,8 @@ export const bugs: Bug[] = [
   bug(
     '8. A repeated event counts twice',
     'connection/stream_reader.cpp',
-    'if (seen == data) return true;',
-    'if (seen == data) return false;',
+    'if (stutters_ || !may_be_meant) return true;',
+    'if (stutters_ || !may_be_meant) return false;',
   ),
   bug('8. A replay counts twice', 'connection/stream_reader.cpp', 'filter_.rewind();', '(void)0;'),
   bug(
@@ -296,6 +296,13 @@ export const bugs: Bug[] = [
     'call.shown_id, call.input.value()',
     'call.shown_id, Json::object()',
   ),
+  bug(
+    '15. An outcome that is found later replaces the one that was sent',
+    'thread/told.cpp',
+    'if (differs && !is_denial && !server_knows) return true;',
+    '(void)server_knows;',
+  ),
+  bug('15. The request to go on is dropped from later requests', 'wire/models/history_writer.cpp', 'std::ranges::any_of(step, &Part::continued)', '(&message == state_.run.answer && rest.empty() && state_.run.due == RequestKind::retry)'),
   bug('16. A 401 is a dead end', 'connection/recovery.cpp', ' || http_status_ == 401;', ';'),
   bug('16. A lost connection is final', 'connection/recovery.cpp', 'was complete."}', 'was complete.", false}'),
   bug(

@@ -67,10 +67,10 @@ class MessageWriter {
       if (part->kind == PartKind::file)
         content.push(part->opaque.size() > 0 ? part->opaque : encode_file(part->fields));
       if (part->kind != PartKind::text) continue;
-      // A note joins the text before it, as some servers take only a string.
+      // A note joins a lone text, as some servers take only a string.
       std::string text;
-      if (is_bare_note(*part) && content.back().is("type", "text"))
-        text = content.remove(content.size() - 1).string("text");
+      if (is_bare_note(*part) && content.size() == 1 && content.back().is("type", "text"))
+        text = content.remove(0).string("text");
       add_paragraph(text, marked_text(*part));
       content.push(std::move(Json::typed("text").set("text", text)));
       encoded.merge(part->opaque, false);
@@ -175,6 +175,7 @@ Request AgUi::encode(const State& state) const {
       body.ensure("resume", Json::Kind::array).push(resume_entry(state, *question->call));
   }
   add_run_address(state, body);
+  add_other_calls(state, body);
   return request;
 }
 

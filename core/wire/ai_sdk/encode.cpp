@@ -97,6 +97,7 @@ Request AiSdk::encode(const State& state) const {
   request.body.set("trigger", kind == RequestKind::regenerate ? "regenerate-message" : "submit-message");
   request.body.set_if_any("messageId", subject_of(state, kind));
   add_run_address(state, request.body);
+  add_other_calls(state, request.body);
   return request;
 }
 

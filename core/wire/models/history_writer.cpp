@@ -72,8 +72,8 @@ Json HistoryWriter::file_block(const Attachment& file) const {
 Json HistoryWriter::prompt_content(Step parts) const {
   Json content;
   for (const Part* part : parts) {
-    if (keeps_to_strings_ && is_bare_note(*part) && content.back()["text"].is_string()) {
-      content.edit(content.size() - 1).ensure("text", Json::Kind::string).append_text("\n\n" + marked_text(*part));
+    if (keeps_to_strings_ && is_bare_note(*part) && content.size() == 1 && content.back()["text"].is_string()) {
+      content.edit(0).ensure("text", Json::Kind::string).append_text("\n\n" + marked_text(*part));
     } else {
       content.push(prompt_block(*part));
     }

@@ -48,7 +48,7 @@ class HistoryWriter {
   const State& state_;
   Json messages_ = Json::array();
   Json results_;
-  // Servers differ in what they take: a result is only ever a string, and a note joins the text before it.
+  // Servers differ in what they take: a result is only ever a string, and a note joins a lone text.
   bool keeps_to_strings_ = false;
 
  private:

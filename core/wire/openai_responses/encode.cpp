@@ -25,7 +25,7 @@ class ItemWriter final : public HistoryWriter {
       }
       Json item = part->call ? write_call(*part) : part->opaque;
       if (part->kind == PartKind::text && (part->cut_off || has_note(*part) || item["content"].size() == 0)) {
-        item = Json().set("role", "assistant").set("content", marked_text(*part));
+        item = Json::typed("message").set("role", "assistant").set("content", marked_text(*part));
       }
       // Reasoning is taken only ahead of the very item that it led to.
       for (const Json& each : std::exchange(reasoning, {})) {

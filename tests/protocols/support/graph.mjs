@@ -1,7 +1,7 @@
 // A LangGraph agent with a scripted model, for the real dev server to run.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
-import { AIMessageChunk, ToolMessage } from '@langchain/core/messages';
+import { AIMessage, AIMessageChunk, ToolMessage } from '@langchain/core/messages';
 import { ChatGenerationChunk } from '@langchain/core/outputs';
 import { END, interrupt, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
 
@@ -69,6 +69,19 @@ const tools = {
 };
 
 const lastCall = ({ messages }) => messages.at(-1).tool_calls?.[0];
+
+/** One node asks the model for a route and keeps nothing of it. The next wraps its reply in a message of its own. */
+export const routed = new StateGraph(MessagesAnnotation)
+  .addNode('router', async ({ messages }) => {
+    await new ScriptedModel({}).invoke(messages.length > 1 ? 'call Route' : '{"route":"billing"}');
+    return {};
+  })
+  .addNode('agent', async ({ messages }) => ({
+    messages: [new AIMessage((await new ScriptedModel({}).invoke(messages)).content)],
+  }))
+  .addEdge(START, 'router')
+  .addEdge('router', 'agent')
+  .compile();
 
 export const graph = new StateGraph(MessagesAnnotation)
   .addNode('agent', async ({ messages }) => ({ messages: [await new ScriptedModel({}).invoke(messages)] }))

@@ -8,7 +8,7 @@ const { host } = await startServer({
   host: '127.0.0.1',
   nWorkers: 8,
   cwd: process.cwd(),
-  graphs: { agent: `${graph}:graph` },
+  graphs: { agent: `${graph}:graph`, routed: `${graph}:routed` },
 });
 process.send(`http://${host}`);
 process.on('disconnect', () => process.exit());
