@@ -13,8 +13,8 @@ Json encode_call(const State& state, const Part& part) {
   Outcome outcome = told_outcome(call);
   const bool asked = call.approval.asker == Approval::Asker::server;
   // With no look-up to confirm that it never ran, it goes as a denial, which the server kit holds against its ledger.
-  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !outcome.users_word &&
-                          state.config.names_runs && !state.config.has_ledger;
+  const bool unverified = outcome.kind == Outcome::Kind::never_ran && !outcome.users_word && state.config.names_runs &&
+                          !state.config.has_ledger;
   if (unverified && asked) outcome.kind = Outcome::Kind::declined;
 
   Answer answer;
