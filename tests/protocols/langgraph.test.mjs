@@ -227,7 +227,10 @@ test('an undo is news with the next message, and the result stays', async (t) =>
   session.undo(cards(session)[0].id);
   await until(session, () => cards(session)[0].undo === 'done');
   await session.send('two');
-  assert.match(heard(session), /^call search \| One moment. \| Two results. \|.* \| two\[Since these calls.*user undid it/s);
+  assert.match(
+    heard(session),
+    /^call search \| One moment. \| Two results. \|.* \| two\[Since these calls.*user undid it/s,
+  );
 });
 
 test('what a node streams and the thread does not keep is no part of the answer', async (t) => {
@@ -235,7 +238,10 @@ test('what a node streams and the thread does not keep is no part of the answer'
   const answer = () => session.getSnapshot().messages.at(-1);
   await session.send('one');
   const first = answer();
-  assert.deepEqual(first.parts.map(({ text }) => text), ['Heard: one']);
+  assert.deepEqual(
+    first.parts.map(({ text }) => text),
+    ['Heard: one'],
+  );
   await session.regenerate();
   session.switchBranch(first.id);
   await session.send('two');

@@ -6,7 +6,12 @@ const types = ['image/png', 'application/pdf', 'audio/*'];
 const file = (type, ...bytes) => new File([new Uint8Array(bytes)], 'a', { type });
 
 test('a text in another encoding becomes UTF-8', async () => {
-  for (const bytes of [[0x63, 0xe0], [0xff, 0xfe, 0x63, 0, 0xe0, 0], [0xfe, 0xff, 0, 0x63, 0, 0xe0], [0x63, 0xc3, 0xa0]])
+  for (const bytes of [
+    [0x63, 0xe0],
+    [0xff, 0xfe, 0x63, 0, 0xe0, 0],
+    [0xfe, 0xff, 0, 0x63, 0, 0xe0],
+    [0x63, 0xc3, 0xa0],
+  ])
     assert.equal(await (await sendable(file('application/vnd.ms-excel', ...bytes), types)).text(), 'cà');
 });
 
@@ -16,7 +21,11 @@ test('a file of a listed type, and a drawing, stay as they are', async () => {
 });
 
 test('any other file is refused, unless the protocol takes all', async () => {
-  for (const each of [file('application/zip', 0x50, 0x4b, 3, 4, 0), file('image/heic', 0x41), file('', 0xd0, 0xcf, 0x11)]) {
+  for (const each of [
+    file('application/zip', 0x50, 0x4b, 3, 4, 0),
+    file('image/heic', 0x41),
+    file('', 0xd0, 0xcf, 0x11),
+  ]) {
     assert.equal(await sendable(each, types), undefined);
     assert.equal(await sendable(each), each);
   }

@@ -94,7 +94,12 @@ export const bugs: Bug[] = [
     'in_words(Kind::unknown, unknown_words)',
     'in_words(Kind::never_ran, never_ran_words)',
   ),
-  bug('5. Cut-off text is not marked', 'thread/model_words.cpp', 'part.cut_off && !part.text.empty() ? interrupted_mark : ""', '""'),
+  bug(
+    '5. Cut-off text is not marked',
+    'thread/model_words.cpp',
+    'part.cut_off && !part.text.empty() ? interrupted_mark : ""',
+    '""',
+  ),
   bug('5. Half a call that never ran is sent', 'wire/outgoing.cpp', 'is_sent(*part.call)', '!part.call->card_only()'),
   bug(
     '5. Half a call that may have run is left out',
@@ -302,7 +307,12 @@ export const bugs: Bug[] = [
     'if (differs && !is_denial && !server_knows) return true;',
     '(void)server_knows;',
   ),
-  bug('15. The request to go on is dropped from later requests', 'wire/models/history_writer.cpp', 'std::ranges::any_of(step, &Part::continued)', '(&message == state_.run.answer && rest.empty() && state_.run.due == RequestKind::retry)'),
+  bug(
+    '15. The request to go on is dropped from later requests',
+    'wire/models/history_writer.cpp',
+    'std::ranges::any_of(step, &Part::continued)',
+    '(&message == state_.run.answer && rest.empty() && state_.run.due == RequestKind::retry)',
+  ),
   bug('16. A 401 is a dead end', 'connection/recovery.cpp', ' || http_status_ == 401;', ';'),
   bug('16. A lost connection is final', 'connection/recovery.cpp', 'was complete."}', 'was complete.", false}'),
   bug(

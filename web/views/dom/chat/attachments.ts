@@ -1,8 +1,8 @@
 // Checks, reads and uploads the files that will go with the next message.
-import { sendable } from '../../../session/files.ts';
-import type { Store } from '../../../session/types.ts';
+
 import { messageOf } from '../../../session/errors.ts';
-import type { Attachment } from '../../../session/types.ts';
+import { sendable } from '../../../session/files.ts';
+import type { Attachment, Store } from '../../../session/types.ts';
 import type { ComposerContext } from './context.ts';
 import type { Draft, DraftFile } from './draft.ts';
 import { dropFile, keepFile, keptFile, newFileKey } from './kept-files.ts';
