@@ -82,7 +82,7 @@ std::size_t OpenAiResponses::find_slot(const Json& index, const char* family, st
   for (std::size_t place = slots_.size(); place-- > 0;) {
     const Json& slot = slots_.at(place);
     if (slot["index"] != index || !slot.is("family", family)) continue;
-    if (slot.string("item") == item_id) return place;
+    if (!item_id.empty() && (slot.string("item") == item_id || slot.string("call") == item_id)) return place;
     if (latest == slots_.size()) latest = place;
   }
   return latest;
@@ -96,10 +96,10 @@ std::size_t OpenAiResponses::add_slot(const Json& index, const char* family) {
 }
 
 std::size_t OpenAiResponses::slot_for(const Json& index, const Json& item, bool is_added, EventSink& sink) {
-  std::size_t place = find_slot(index, family_of(item), item.string("id"));
+  std::size_t place = find_slot(index, family_of(item), first_string(item, {"call_id", "id"}));
   if (const Json& known = slots_.at(place); known.present()) {
     const bool is_another = known["call"].is_string()
-                                ? is_added && known["call"] != item["call_id"]
+                                ? (is_added || known["done"].is_true()) && known["call"] != item["call_id"]
                                 : is_added && known["done"].is_true() && known["item"] != item["id"];
     if (!is_another) return place;
   }
