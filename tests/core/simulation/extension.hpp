@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "simulation/claims.hpp"
 #include "simulation/rules.hpp"
+#include "simulation/scene.hpp"
 #include "thread/model_words.hpp"
 
 namespace runglass::simulation {
@@ -14,7 +15,8 @@ namespace runglass::simulation {
 // Rule 15: each request on a branch extends the last. It reads the history as a model would, in any protocol.
 class Extension {
  public:
-  Extension(const State& state, Rules& rules, bool is_native) : state_(state), rules_(rules), is_native_(is_native) {}
+  Extension(const State& state, const Scene& scene, Rules& rules)
+      : state_(state), rules_(rules), is_native_(scene.is_native), is_graph_(scene.is_graph) {}
 
   void check(const Json& history) {
     Sent now{.claims = Claims(history), .newest = newest_output(*state_.run.answer)};
@@ -71,6 +73,8 @@ class Extension {
 
   // A note may join the last step of a request that had no answer, as nothing has been bound to that.
   void compare(const Sent& earlier, const Sent& now, bool was_answered) {
+    // A graph writes its own thread, which such a request may never have reached.
+    if (is_graph_ && !was_answered) return;
     auto claim = now.claims.begin();
     for (const Claim& told : earlier.claims) {
       // A denial that the ledger contradicts has to be corrected, and what was signed after it is left out.
@@ -92,6 +96,7 @@ class Extension {
   const State& state_;
   Rules& rules_;
   bool is_native_;
+  bool is_graph_;
   std::map<Key, Sent> sent_;  // The latest request for each answer.
 };
 

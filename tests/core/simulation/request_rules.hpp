@@ -153,7 +153,7 @@ class RequestRules {
   const Scene& scene_;
   const Ledger& ledger_;
   Rules& rules_;
-  Extension extension_{state_, rules_, scene_.is_native};
+  Extension extension_{state_, scene_, rules_};
 };
 
 }  // namespace runglass::simulation
