@@ -4,7 +4,7 @@ export { parseScript, type Script, type ScriptCall, ScriptError, type ScriptStep
 export { type StoreCheck, storeContract } from '../dev/testing/store-contract.ts';
 export type {
   BackendOptions,
-  Effect,
+  CarriedOutCall,
   RecordedRequest,
   ScriptedBackend,
   ScriptedProtocol,

@@ -5,7 +5,7 @@ import type { Engine } from './engine.ts';
 import type { SessionOptions } from './options.ts';
 import { openReducer } from './reducer.ts';
 import { watchTurns } from './turns.ts';
-import type { Action, Effect, Reducer, Session, Store, UserAction } from './types.ts';
+import type { Action, Effect, Reducer, Session, SnapshotSource, UserAction } from './types.ts';
 import { unnamed } from './unnamed.ts';
 
 /** Tells the runner when the network is back, without keeping it from being collected. */
@@ -34,7 +34,7 @@ export interface OpenSession {
 export function userActions(
   route: StorageHooks['route'],
   options: SessionOptions,
-): Omit<Session, keyof Store | 'getTimings'> {
+): Omit<Session, keyof SnapshotSource | 'getTimings'> {
   function dispatch(action: UserAction): Promise<void> {
     if (action.type !== 'send') return route(action);
     const { addedContext, ...send } = action;

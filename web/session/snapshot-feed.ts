@@ -5,9 +5,9 @@ import { failedSnapshot } from './failed-snapshot.ts';
 import { nextFrame } from './frame.ts';
 import { followPatches } from './patches.ts';
 import type { Snapshot } from './snapshot.ts';
-import type { Store } from './types.ts';
+import type { SnapshotSource } from './types.ts';
 
-export interface SnapshotFeed extends Store {
+export interface SnapshotFeed extends SnapshotSource {
   /** Call after each input to the engine. */
   changed(): void;
   /** Calls back once the listeners have seen the latest snapshot, or soon if no frame comes, as in a hidden tab. */

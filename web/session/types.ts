@@ -145,8 +145,8 @@ export interface Transition {
   source: string;
 }
 
-/** A conversation that can be watched, in the sense of React's `useSyncExternalStore`. It stores nothing. */
-export interface Store<Metadata = unknown> {
+/** A conversation that can be watched, in the sense of React's `useSyncExternalStore`. */
+export interface SnapshotSource<Metadata = unknown> {
   /** The listener hears at most once an animation frame, inside that frame. */
   subscribe(listener: () => void): () => void;
   getSnapshot(): Snapshot<Metadata>;
@@ -154,7 +154,7 @@ export interface Store<Metadata = unknown> {
   dispose(): void;
 }
 
-export interface Reducer extends Store {
+export interface Reducer extends SnapshotSource {
   /** `request` is the id of the `fetch` or `resume` effect that the bytes answer. By default, the latest. */
   feed(bytes: Uint8Array, request?: number): Effect[];
   end(request?: number): Effect[];
@@ -162,7 +162,7 @@ export interface Reducer extends Store {
 }
 
 /** Each promise resolves once the run has ended or waits for the user. None rejects. */
-export interface Session<Metadata = unknown> extends Store<Metadata> {
+export interface Session<Metadata = unknown> extends SnapshotSource<Metadata> {
   /** Of the turn that is under way, or else of the last one that this page saw. */
   getTimings(): Timings | undefined;
   send(text: string, options?: SendOptions<Metadata>): Promise<void>;

@@ -8,7 +8,7 @@ import {
   useMemo,
   useState,
 } from 'react';
-import type { Session, Store, UserAction } from '../../session/types.ts';
+import type { Session, SnapshotSource, UserAction } from '../../session/types.ts';
 import { isSubmitKey } from '../../views/dom/base/text-entry.ts';
 import { withTurnFields } from '../../views/dom/base/turn-fields.ts';
 import { isAttaching } from '../../views/dom/chat/attachments.ts';
@@ -28,9 +28,9 @@ export type ComposerOptions = Pick<ChatOptions, 'attachments' | 'drafts' | 'when
 const EMPTY: DraftState = { text: '', files: [], problems: [] };
 
 /** The draft and what can be done with it. Within a chat's own components it needs neither argument. */
-export function useComposer(session?: Store, options?: ComposerOptions) {
+export function useComposer(session?: SnapshotSource, options?: ComposerOptions) {
   const around = useContext(ViewContext);
-  const store = session ?? (around?.source as Store | undefined);
+  const store = session ?? (around?.source as SnapshotSource | undefined);
   if (!store) throw new TypeError('Runglass: outside a chat, useComposer() needs a session.');
   const view = around?.source === store ? around : undefined;
   const { attachments, drafts, whenWorking, strings, onAction } = { ...view?.options(), ...options };
@@ -96,7 +96,7 @@ export function useComposer(session?: Store, options?: ComposerOptions) {
 }
 
 /** Keeps the latest text in view. Give `scrollerRef` to the element that scrolls, and `contentRef` to its one child. */
-export function useFollow(session: Store) {
+export function useFollow(session: SnapshotSource) {
   const [scroller, scrollerRef] = useState<HTMLElement | null>(null);
   const [content, contentRef] = useState<HTMLElement | null>(null);
   const [following, setFollowing] = useState(true);

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionOptions } from '../../session/options.ts';
 import { createSession } from '../../session/session.ts';
 import type { Message, Run, Snapshot } from '../../session/snapshot.ts';
-import type { Session, Store } from '../../session/types.ts';
+import type { Session, SnapshotSource } from '../../session/types.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { useLatest, withLatestFunctions } from './latest.ts';
 import { useSyncExternalStore } from './peer.ts';
@@ -55,7 +55,7 @@ export function useSession<Metadata = unknown>(options: SessionOptions<Metadata>
 
 /** Renders the component again only when the selected value changes. */
 export function useSelector<Value, Metadata = unknown>(
-  store: Store<Metadata>,
+  store: SnapshotSource<Metadata>,
   select: (snapshot: Snapshot<Metadata>) => Value,
   isEqual: (a: Value, b: Value) => boolean = Object.is,
 ): Value {
@@ -85,16 +85,16 @@ export function shallowEqual<Value extends object>(a: Value, b: Value): boolean 
   return keys.length === Object.keys(b).length && keys.every((key) => Object.is(a[key], b[key]));
 }
 
-export function useRun(store: Store): Run {
+export function useRun(store: SnapshotSource): Run {
   return useSelector(store, (snapshot) => snapshot.run);
 }
 
 /** The keys of the shown messages. Growing text does not change them. */
-export function useMessageKeys(store: Store): number[] {
+export function useMessageKeys(store: SnapshotSource): number[] {
   return useSelector(store, (snapshot) => snapshot.messages.map((message) => message.key), shallowEqual);
 }
 
-export function useMessage<Metadata>(store: Store<Metadata>, key: number): Message<Metadata> | undefined {
+export function useMessage<Metadata>(store: SnapshotSource<Metadata>, key: number): Message<Metadata> | undefined {
   return useSelector(store, (snapshot) => messagesByKey(snapshot.messages).get(key) as Message<Metadata> | undefined);
 }
 

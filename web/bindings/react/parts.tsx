@@ -1,11 +1,11 @@
 // Unstyled parts, for a chat whose markup is all the page's own.
 import { type ButtonHTMLAttributes, type ComponentType, memo } from 'react';
 import type { AllowedAction, Message } from '../../session/snapshot.ts';
-import type { Session, Store, UserAction } from '../../session/types.ts';
+import type { Session, SnapshotSource, UserAction } from '../../session/types.ts';
 import { useMessage, useMessageKeys, useSelector } from './hooks.ts';
 
 export interface MessagesProps<Metadata = unknown> {
-  session: Store<Metadata>;
+  session: SnapshotSource<Metadata>;
   /** Rendered for each message, and again only when that message changes. */
   component: ComponentType<{ message: Message<Metadata> }>;
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import type { Store } from '../../session/types.ts';
+import type { SnapshotSource } from '../../session/types.ts';
 import { type MountedShell, mountShell, type ShellOptions } from '../../views/dom/chat/shell.ts';
 import { useIsServerHtml } from './hooks.ts';
 import { type HostProps, useClassNames } from './host.tsx';
@@ -10,7 +10,7 @@ export interface ShellProps extends ShellOptions, HostProps {
   /** Opens or closes the panel whenever it changes. */
   open?: boolean;
   /** With it, the closed panel's button shows when the agent waits for the user. */
-  session?: Store;
+  session?: SnapshotSource;
   children?: ReactNode;
 }
 

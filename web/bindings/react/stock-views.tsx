@@ -1,6 +1,6 @@
 // The stock pieces one by one, for a page that composes its own chat.
 import type { Message, Part, Snapshot, ToolPart } from '../../session/snapshot.ts';
-import type { Store } from '../../session/types.ts';
+import type { SnapshotSource } from '../../session/types.ts';
 import { el, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import type { View } from '../../views/dom/base/list.ts';
 import { mountAnnouncer } from '../../views/dom/chat/announcer.ts';
@@ -15,7 +15,7 @@ import type { ChatProps, ThreadProps } from './views.tsx';
 
 /** The view shows `options.value`, or with none, the snapshot. */
 function mounting<Value>(create: (value: Value, context: Context) => View<Value>) {
-  return (parent: HTMLElement, store: Store, options: ViewOptions) => {
+  return (parent: HTMLElement, store: SnapshotSource, options: ViewOptions) => {
     const element = el('div', 'root thread');
     const view = create(options.value as Value, createContext(store, options, element));
     element.append(view.element);

@@ -1,7 +1,7 @@
 // A stored thread as a server renders it: readable and styled, with no behaviour. The DOM view replaces it.
 
 import type { Message, Part } from '../../session/snapshot.ts';
-import type { Store } from '../../session/types.ts';
+import type { SnapshotSource } from '../../session/types.ts';
 import type { ThreadOptions } from '../../views/dom/thread/context.ts';
 import { lookOf, toolLabel, toolStatusText } from '../../views/dom/thread/labels.ts';
 import { marksOf } from '../../views/dom/thread/message.ts';
@@ -10,7 +10,7 @@ import { useSelector } from './hooks.ts';
 import { SessionMarkdown } from './markdown.tsx';
 
 type Settings = { strings: ThreadStrings; markdown: ThreadOptions['markdown'] };
-type TranscriptProps = { session: Store } & Pick<ThreadOptions, 'strings' | 'markdown'>;
+type TranscriptProps = { session: SnapshotSource } & Pick<ThreadOptions, 'strings' | 'markdown'>;
 
 function StoredPart({ part, isAnswer, strings, markdown }: Settings & { part: Part; isAnswer: boolean }) {
   if (part.type === 'text' && part.context === undefined) {

@@ -1,7 +1,7 @@
 // The DOM views as components. They draw outside React, so growing text renders no component.
 import { type ComponentType, forwardRef, type ReactNode, type Ref } from 'react';
 import type { DataPart, ToolPart } from '../../session/snapshot.ts';
-import type { Store } from '../../session/types.ts';
+import type { SnapshotSource } from '../../session/types.ts';
 import { mountChat, mountComposer } from '../../views/dom/chat/chat.ts';
 import type { ChatOptions, Composer as ComposerHandle } from '../../views/dom/chat/context.ts';
 import type { ThreadOptions } from '../../views/dom/thread/context.ts';
@@ -13,7 +13,7 @@ import { Transcript } from './transcript.tsx';
 
 interface ViewProps<Metadata> extends HostProps {
   /** A session, or a reducer. */
-  session: Store<Metadata>;
+  session: SnapshotSource<Metadata>;
   /** Each takes the place of a stock piece or a Markdown element. */
   components?: Components<Metadata>;
   /** By tool name: takes the place of the call's card. False hides it while it needs nothing of the reader. */

@@ -1,7 +1,7 @@
 // Replays a log in a separate engine, so that an earlier state can be shown without touching the live session.
 import { followPatches } from '../../session/patches.ts';
 import type { Snapshot } from '../../session/snapshot.ts';
-import type { Store, UserAction } from '../../session/types.ts';
+import type { SnapshotSource, UserAction } from '../../session/types.ts';
 import { freeWith } from '../../wasm/core.ts';
 import { inspector, type Replay as ReplayHandle } from '../../wasm/inspect.ts';
 import { type Log, LogError } from './log.ts';
@@ -10,7 +10,7 @@ import type { Explanation, NextRequest } from './types.ts';
 const ALL_EVENTS = 2 ** 32 - 1;
 
 /** A store that takes no actions. Each call first takes in what the log has gained. */
-export interface Replay extends Store {
+export interface Replay extends SnapshotSource {
   events(): number;
   explain(which: string): Explanation | undefined;
   /** The replay no longer follows its log after this. */

@@ -1,12 +1,12 @@
 import type { Protocol, SessionOptions } from '../../session/options.ts';
 import type { RunStatus, Snapshot, ToolStatus } from '../../session/snapshot.ts';
-import type { Session, Store, Transition, UserAction } from '../../session/types.ts';
+import type { Session, SnapshotSource, Transition, UserAction } from '../../session/types.ts';
 import type { Script } from '../testing/script.ts';
 import type { ScriptedProtocol } from '../testing/types.ts';
 
 export interface DevtoolsOptions {
   /** Draws what the devtools now show: a session, or a past state, which takes no actions. */
-  show?(store: Store): void;
+  show?(store: SnapshotSource): void;
   /** The bundled scripts by default. */
   scripts?: readonly Script[];
   /** Further fields to hide in an exported log, such as `customer.email`. */

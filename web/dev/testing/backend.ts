@@ -15,7 +15,7 @@ import { connect } from './connection.ts';
 import { agUiTurn, aiSdkTurn } from './history.ts';
 import { DEFAULT_PACE_MS, Playback } from './playback.ts';
 import { parseScript, type ScriptCall } from './script.ts';
-import type { BackendOptions, Effect, RecordedRequest, ScriptedBackend, ScriptedProtocol } from './types.ts';
+import type { BackendOptions, CarriedOutCall, RecordedRequest, ScriptedBackend, ScriptedProtocol } from './types.ts';
 import { agUiVoice } from './voices/ag-ui.ts';
 import { aiSdkVoice } from './voices/ai-sdk.ts';
 import type { ProposedCall } from './voices/voice.ts';
@@ -50,7 +50,7 @@ function counted(name: string, value: number): number {
 
 class Backend implements ScriptedBackend {
   readonly scripts;
-  readonly effects: Effect[] = [];
+  readonly effects: CarriedOutCall[] = [];
   readonly requests: RecordedRequest[] = [];
   readonly feedback: FeedbackEvent[] = [];
   readonly log: string[] = [];
@@ -196,7 +196,7 @@ class Backend implements ScriptedBackend {
     return this.#playback.paced(agent.play(script), threadId, signal);
   }
 
-  async #runTool(call: ScriptCall, effect: Effect, signal: AbortSignal): Promise<unknown> {
+  async #runTool(call: ScriptCall, effect: CarriedOutCall, signal: AbortSignal): Promise<unknown> {
     const { stoppable = true, durationMs = TOOL_MS, error } = call;
     const takeEffect = () => error ?? remember(this.effects, effect);
     if (!stoppable) takeEffect();

@@ -28,7 +28,7 @@ export interface RecordedRequest {
 }
 
 /** A tool call that really took effect in the scripted backend. */
-export interface Effect {
+export interface CarriedOutCall {
   threadId: string;
   toolCallId: string;
   name: string;
@@ -65,7 +65,7 @@ export interface ScriptedBackend {
   /** What a look-up would say of each call, in one thread or in all. It bars nothing. */
   ledger(threadId?: string): Promise<Operation[]>;
   /** The calls that really took effect, as the tools saw it. */
-  readonly effects: readonly Effect[];
+  readonly effects: readonly CarriedOutCall[];
   readonly requests: readonly RecordedRequest[];
   readonly feedback: readonly FeedbackEvent[];
   /** Such as "cancelled at event 12". */

@@ -1,6 +1,6 @@
 // Tells a screen reader of the few moments that matter, once each. The thread itself is no live region.
 import type { Message, Snapshot } from '../../../session/snapshot.ts';
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { createMarkdownView } from '../../markdown/view.ts';
 import { el, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
@@ -109,6 +109,10 @@ export function announcerView({ strings, options }: ChatContext, thread?: Thread
 }
 
 /** The chat's announcements alone, for a page that draws the conversation itself. */
-export function mountAnnouncer(parent: ParentNode, store: Store, options: Pick<ChatOptions, 'strings'> = {}): Mounted {
+export function mountAnnouncer(
+  parent: ParentNode,
+  store: SnapshotSource,
+  options: Pick<ChatOptions, 'strings'> = {},
+): Mounted {
   return mount(parent, store, announcerView(createChatContext(store, options, el('div'))));
 }

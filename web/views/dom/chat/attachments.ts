@@ -2,7 +2,7 @@
 
 import { messageOf } from '../../../session/errors.ts';
 import { sendable } from '../../../session/files.ts';
-import type { Attachment, Store } from '../../../session/types.ts';
+import type { Attachment, SnapshotSource } from '../../../session/types.ts';
 import type { ComposerContext } from './context.ts';
 import type { Draft, DraftFile } from './draft.ts';
 import { dropFile, keepFile, keptFile, newFileKey } from './kept-files.ts';
@@ -28,7 +28,7 @@ const mediaTypeOf = (file?: File) => file?.type || 'application/octet-stream';
 
 export const isAttaching = ({ file, url }: DraftFile): boolean => !file || url === undefined;
 
-export function attachmentsOf(draft: Draft, { strings, options }: ComposerContext, store: Store) {
+export function attachmentsOf(draft: Draft, { strings, options }: ComposerContext, store: SnapshotSource) {
   const { accept = '*/*', maxBytes = 10 * 2 ** 20, maxFiles = 10, upload = dataUrl } = options.attachments || {};
   const keepsFiles = options.drafts !== false;
 

@@ -1,4 +1,4 @@
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { button, el, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import { isTouchScreen } from '../base/text-entry.ts';
 import { type Mounted, mount } from '../thread/context.ts';
@@ -19,7 +19,7 @@ export interface MountedChat extends Mounted {
 
 function withComposer(
   mounted: Mounted,
-  store: Store,
+  store: SnapshotSource,
   context: ChatContext,
   composer: ReturnType<typeof composerView>,
   welcome?: { refresh(): void },
@@ -40,7 +40,7 @@ function withComposer(
 }
 
 /** The whole chat. It fills its parent's height and scrolls inside it. */
-export function mountChat(parent: ParentNode, store: Store, options: ChatOptions = {}): MountedChat {
+export function mountChat(parent: ParentNode, store: SnapshotSource, options: ChatOptions = {}): MountedChat {
   const element = el('div', 'root chat');
   const context = createChatContext(store, options, element);
 
@@ -83,7 +83,7 @@ export function mountChat(parent: ParentNode, store: Store, options: ChatOptions
 }
 
 /** The composer alone, with its queue, suggestions and attachments, for a page that lays the chat out itself. */
-export function mountComposer(parent: ParentNode, store: Store, options: ChatOptions = {}): MountedChat {
+export function mountComposer(parent: ParentNode, store: SnapshotSource, options: ChatOptions = {}): MountedChat {
   const element = el('div', 'root');
   const context = createChatContext(store, options, element);
   const composer = composerView(store, context, element);

@@ -1,6 +1,6 @@
 // What a composer does, apart from how it looks. The stock one and React's `useComposer` share it.
 import type { Run } from '../../../session/snapshot.ts';
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { attachmentsOf, isAttaching } from './attachments.ts';
 import type { ComposerContext } from './context.ts';
 import { type DraftState, draftOf } from './draft.ts';
@@ -9,7 +9,7 @@ export const hasContent = ({ text, files }: DraftState): boolean => text.trim() 
 
 export const canStop = (run: Run): boolean => run.working && run.allowed.includes('stop');
 
-export function composerActions(store: Store, context: ComposerContext) {
+export function composerActions(store: SnapshotSource, context: ComposerContext) {
   const draft = draftOf(store, context.options.drafts);
   const attachments = attachmentsOf(draft, context, store);
 

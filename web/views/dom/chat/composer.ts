@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../../session/snapshot.ts';
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { button, el, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { slotViews } from '../base/slot.ts';
@@ -15,7 +15,7 @@ import { filePicker, listenForFiles, trayView } from './tray.ts';
 const fixed = (element: HTMLElement) => (): View<unknown> => ({ element, update() {} });
 
 /** Files may be dropped anywhere on `root`. */
-export function composerView(store: Store, context: ChatContext, root: HTMLElement) {
+export function composerView(store: SnapshotSource, context: ChatContext, root: HTMLElement) {
   const { strings, options, dispatch } = context;
   const { plugins = [], pieces } = options;
   const actions = composerActions(store, context);

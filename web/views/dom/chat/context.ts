@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../../session/snapshot.ts';
-import type { SendOptions, Store } from '../../../session/types.ts';
+import type { SendOptions, SnapshotSource } from '../../../session/types.ts';
 import type { Slot, SlotContext } from '../base/slot.ts';
 import { type Context, createContext, type ThreadOptions, type ThreadPlugin } from '../thread/context.ts';
 import type { Piece, Pieces } from '../thread/pieces.ts';
@@ -114,7 +114,7 @@ export interface ChatContext extends Context, Omit<ComposerContext, keyof Contex
   latest: ChatOptions;
 }
 
-export function createChatContext(store: Store, options: ChatOptions, root: HTMLElement): ChatContext {
+export function createChatContext(store: SnapshotSource, options: ChatOptions, root: HTMLElement): ChatContext {
   const context = createContext(store, options, root);
   return Object.assign(context, { latest: options, strings: { ...chatStrings, ...context.strings } });
 }

@@ -1,5 +1,5 @@
 // Where a draft waits out a reload. If storage is full or forbidden, the draft still stays in the composer.
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { unnamed } from '../../../session/unnamed.ts';
 
 export type DraftStorage = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'> | false;
@@ -30,7 +30,7 @@ export interface DraftExtras {
 
 const idsOfThisPage = new Set<string>();
 
-export function storedDraft(store: Store, storage?: DraftStorage) {
+export function storedDraft(store: SnapshotSource, storage?: DraftStorage) {
   const { read, readJson, write } = itemsIn(storage);
   const { threadId } = store.getSnapshot();
   const name = unnamed.get(store);

@@ -1,5 +1,5 @@
 // What the user has yet to send. It belongs to the conversation, so it outlasts the views that show it.
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { type DraftStorage, storedDraft } from './draft-storage.ts';
 
 export interface DraftFile {
@@ -30,9 +30,9 @@ export interface Draft {
   whenAttached?: () => void;
 }
 
-const drafts = new WeakMap<Store, Draft>();
+const drafts = new WeakMap<SnapshotSource, Draft>();
 
-export function draftOf(store: Store, storage?: DraftStorage): Draft {
+export function draftOf(store: SnapshotSource, storage?: DraftStorage): Draft {
   const known = drafts.get(store);
   if (known) return known;
   const stored = storedDraft(store, storage);

@@ -1,5 +1,5 @@
 // Keeps the latest text in view until the reader scrolls away from it.
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { focusedNear } from '../base/elements.ts';
 
 const NEAR_END_PIXELS = 32;
@@ -14,7 +14,7 @@ export interface Follower {
 export function followText(
   scroller: HTMLElement,
   content: HTMLElement,
-  store: Store,
+  store: SnapshotSource,
   onChange?: (following: boolean) => void,
 ): Follower {
   let following = true;

@@ -1,6 +1,6 @@
 // A panel that opens over a page from a button in its corner: a popup, or a sidebar that the page makes room for.
 import { callPage } from '../../../session/callbacks.ts';
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { button, el, focusedNear, iconButton, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import { isTouchScreen } from '../base/text-entry.ts';
 import type { Mounted } from '../thread/context.ts';
@@ -24,7 +24,7 @@ export interface MountedShell extends Mounted {
   /** Takes a new `title` and `strings`. */
   label(options: ShellOptions): void;
   /** Marks the closed panel's button while this conversation waits for the user. Gives the function that ends that. */
-  watch(store: Store): () => void;
+  watch(store: SnapshotSource): () => void;
 }
 
 /** As in shell.css. Below this the panel covers the page, and so has to be modal. */
@@ -142,7 +142,7 @@ export type MountedPanel = MountedChat & Pick<MountedShell, 'open'>;
 function mountInShell(
   kind: 'popup' | 'sidebar',
   parent: ParentNode,
-  store: Store,
+  store: SnapshotSource,
   options: ChatOptions & ShellOptions,
 ) {
   const shell = mountShell(parent, kind, options);
@@ -158,12 +158,15 @@ function mountInShell(
 }
 
 /** The whole chat, in a window above a button in the page's corner. */
-export const mountPopup = (parent: ParentNode, store: Store, options: ChatOptions & ShellOptions = {}): MountedPanel =>
-  mountInShell('popup', parent, store, options);
+export const mountPopup = (
+  parent: ParentNode,
+  store: SnapshotSource,
+  options: ChatOptions & ShellOptions = {},
+): MountedPanel => mountInShell('popup', parent, store, options);
 
 /** The whole chat, in a column at the page's side. */
 export const mountSidebar = (
   parent: ParentNode,
-  store: Store,
+  store: SnapshotSource,
   options: ChatOptions & ShellOptions = {},
 ): MountedPanel => mountInShell('sidebar', parent, store, options);

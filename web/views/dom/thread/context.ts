@@ -3,7 +3,7 @@
 import { nextFrame } from '../../../session/frame.ts';
 import type { ContextItem } from '../../../session/options.ts';
 import type { DataPart, Message, Part, Snapshot, ToolPart } from '../../../session/snapshot.ts';
-import type { Session, Store, UserAction } from '../../../session/types.ts';
+import type { Session, SnapshotSource, UserAction } from '../../../session/types.ts';
 import type { MarkdownViewOptions } from '../../markdown/view-options.ts';
 import { focusedNear } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
@@ -105,7 +105,7 @@ export function ownViews(options: ThreadOptions): OwnViews {
 
 const canHoldFocus = (element: Element) => element.getClientRects().length > 0 && !element.matches(':disabled');
 
-export function createContext(store: Store, options: ThreadOptions, root: HTMLElement): Context {
+export function createContext(store: SnapshotSource, options: ThreadOptions, root: HTMLElement): Context {
   const act =
     options.onAction ?? ('send' in store ? (action: UserAction) => (store as Session).dispatch(action) : undefined);
   const { markdown } = options;
@@ -138,7 +138,7 @@ export function createContext(store: Store, options: ThreadOptions, root: HTMLEl
 /** Appends the view to `parent`, and draws it whenever the store has news. */
 export function mount<Value = Snapshot>(
   parent: ParentNode,
-  store: Pick<Store, 'subscribe'> & { getSnapshot(): Value },
+  store: Pick<SnapshotSource, 'subscribe'> & { getSnapshot(): Value },
   view: View<Value>,
 ): Mounted {
   const draw = () => view.update(store.getSnapshot());

@@ -1,5 +1,5 @@
 import type { Message, Snapshot } from '../../../session/snapshot.ts';
-import type { Store } from '../../../session/types.ts';
+import type { SnapshotSource } from '../../../session/types.ts';
 import { createBacklog } from '../base/backlog.ts';
 import { dropEmptyBatches, inSpans } from '../base/batches.ts';
 import { el, whenChanged, withAttributes } from '../base/elements.ts';
@@ -70,7 +70,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
 }
 
 /** Shows the messages, the run's status and whatever waits for the user. Scrolling is left to the page. */
-export function mountThread(parent: ParentNode, store: Store, options: ThreadOptions = {}): Mounted {
+export function mountThread(parent: ParentNode, store: SnapshotSource, options: ThreadOptions = {}): Mounted {
   const element = el('div', 'root thread');
   const context = createContext(store, options, element);
   const thread = threadView(element, context);
