@@ -3,6 +3,7 @@ import 'runglass/styles.css';
 import 'runglass/trust.css';
 import 'runglass/console.css';
 import './page.css';
+import '../navigation.ts';
 import { createSession } from 'runglass';
 import { createConsole, mountLatency, mountTimeline } from 'runglass/console';
 import { mountChat } from 'runglass/dom';

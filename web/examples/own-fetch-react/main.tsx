@@ -1,4 +1,5 @@
 // The page makes the request and feeds each chunk to a reducer. It shows only what the reducer returns.
+import '../navigation.ts';
 import { StrictMode, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createReducer, type Message, type Reducer } from 'runglass';

@@ -1,4 +1,5 @@
 // The page makes the request and feeds each chunk to a reducer. It shows only what the reducer returns.
+import '../navigation.ts';
 import { createReducer } from 'runglass';
 
 const reducer = createReducer({ protocol: 'ai-sdk' });

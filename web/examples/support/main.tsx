@@ -2,7 +2,8 @@
 import 'runglass/styles.css';
 import 'runglass/threads.css';
 import './tailwind.css';
-import { useState } from 'react';
+import '../navigation.ts';
+import { createElement, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import type { Components, ListComponents } from 'runglass/react';
 import {
@@ -137,7 +138,7 @@ function Support() {
   const [isListOpen, setListOpen] = useState(false);
   return (
     <div className="grid h-dvh grid-cols-1 grid-rows-[auto_minmax(0,1fr)] text-stone-900 md:grid-cols-[19rem_minmax(0,1fr)]">
-      <header className="col-span-full flex items-center gap-4 bg-amber-300 px-4 py-3">
+      <header className="col-span-full flex items-center gap-3 bg-amber-300 px-4 py-2">
         <h1 className="shrink-0 font-serif text-xl font-bold text-teal-950">Sample Shop</h1>
         <p className="flex-1 truncate text-sm">{all.find(({ id }) => id === currentId)?.title}</p>
         <button
@@ -148,6 +149,7 @@ function Support() {
         >
           Requests
         </button>
+        {createElement('example-menu')}
       </header>
       <ThreadList
         threads={threads}
