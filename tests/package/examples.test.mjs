@@ -1,23 +1,23 @@
-// Runs every example in README.md and docs/. A script runs in Chromium against the scripted backend, or in Node if it
-// is tagged `node` or imports `node:*` or the server kit. It must report no error, and print what its `// =>` comments
-// say. A default-exported component is rendered. `file=NAME` saves a fence for the later ones of its page.
+// Runs every example in docs/, but for the guide's, which walkthroughs.test.mjs follows. A script runs in Chromium
+// against the scripted backend, or in Node if it is tagged `node` or imports `node:*` or the server kit. It must report
+// no error, and print what its `// =>` comments say. A default-exported component is rendered. `file=NAME` saves a fence
+// for the later ones of its page.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { after, before, test } from 'node:test';
 import { build, transform } from 'esbuild';
-import MarkdownIt from 'markdown-it';
 import { compile as compileSvelte } from 'svelte/compiler';
 import { compileScript, parse as parseVue } from 'vue/compiler-sfc';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
+import { docPages, fencesIn } from './manual.mjs';
 import { cleanEnv, run, staticFiles, watchedPage } from './support.mjs';
 
 // Inside the project, where `runglass` and the development packages resolve.
 const workspace = join(root, 'build/doc-examples');
 const nodeEnv = { ...cleanEnv, NODE_OPTIONS: `--import=${new URL('node-example.mjs', import.meta.url)}` };
-const pages = ['README.md', ...readdirSync(join(root, 'docs'), { recursive: true }).map((file) => `docs/${file}`)];
 let server;
 let browser;
 
@@ -133,18 +133,9 @@ const runners = {
 };
 const NOT_CODE = ['text', 'jsonl', 'csv', 'markdown', 'diff', 'http'];
 
-function examplesIn(page) {
-  const tokens = new MarkdownIt().parse(readFileSync(join(root, page), 'utf8'), {});
-  return tokens
-    .filter(({ type }) => type === 'fence')
-    .map(({ info, content, map }) => {
-      const [language, ...flags] = info.split(/\s+/);
-      return { language, flags, code: content, line: map[0] + 1, file: info.match(/file=(\S+)/)?.[1] };
-    })
-    .filter(({ language, file }) => file || !NOT_CODE.includes(language));
-}
+const examplesIn = (page) => fencesIn(page).filter(({ language, file }) => file || !NOT_CODE.includes(language));
 
-for (const page of pages.filter((path) => path.endsWith('.md') && existsSync(join(root, path)))) {
+for (const page of docPages.filter((path) => path !== 'docs/guide.md')) {
   const folder = join(workspace, basename(page, '.md'));
   for (const example of examplesIn(page)) {
     const { language, code, line, file } = example;
