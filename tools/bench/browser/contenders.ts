@@ -6,11 +6,23 @@ import { progress, root, run } from '../../setup/shell.ts';
 import { choose, type Selection } from '../suite.ts';
 
 export const views = ['dom', 'react', 'element'] as const;
-const ownAdapters = ['floor', 'streaming-markdown', ...views, 'nowasm', 'branded', 'list300', 'list3000'] as const;
+const ownAdapters = [
+  'floor',
+  'streaming-markdown',
+  ...views,
+  'rich',
+  'nowasm',
+  'branded',
+  'list300',
+  'list3000',
+] as const;
 /** Their adapters and packages are in peers/. */
 export const heavyPeers = ['streamdown', 'react-markdown', 'marked', 'markstream', 'incremark'] as const;
 
-export const contenderNames = [...ownAdapters, ...heavyPeers];
+/** These are in peers/ too, and colour code and set formulas. */
+const richPeers = ['streamdown-rich'] as const;
+
+export const contenderNames = [...ownAdapters, ...heavyPeers, ...richPeers];
 export type Contender = (typeof contenderNames)[number];
 
 /** Of those `able` to do the work: all in a full run, and otherwise the `usual` ones. */
@@ -49,8 +61,9 @@ const tailwind: Plugin = {
 /** Writes main.js, and main.css if there are styles, to build/bench/NAME. Gives the files that load at once. */
 export async function bundle(name: Contender | 'page'): Promise<string[]> {
   const isHeavy = heavyPeers.some((peer) => peer === name);
-  if (isHeavy) await installPeers();
-  const folder = isHeavy ? 'peers' : name === 'page' ? 'browser' : 'browser/adapters';
+  const isPeer = isHeavy || richPeers.some((peer) => peer === name);
+  if (isPeer) await installPeers();
+  const folder = isPeer ? 'peers' : name === 'page' ? 'browser' : 'browser/adapters';
   const outdir = `build/bench/${name}`;
   const { metafile } = await build({
     absWorkingDir: root,
@@ -61,8 +74,9 @@ export async function bundle(name: Contender | 'page'): Promise<string[]> {
     splitting: true,
     format: 'esm',
     jsx: 'automatic',
-    // Highlighters, math and diagrams: the peers load them lazily, and no workload turns them on.
-    external: ['shiki', 'katex', 'mermaid', 'stream-diffs', '@terrastruct/d2', '@antv/infographic'],
+    // Highlighters, math and diagrams: these peers load them lazily, and do not turn them on.
+    external: isHeavy ? ['shiki', 'katex', 'mermaid', 'stream-diffs', '@terrastruct/d2', '@antv/infographic'] : [],
+    loader: { '.woff2': 'file', '.woff': 'empty', '.ttf': 'empty' },
     plugins: [tailwind],
     metafile: true,
     logLevel: 'error',

@@ -11,7 +11,10 @@ import { type Breakdown, breakDown, TRACE_CATEGORIES } from './trace.ts';
 import { warmUp } from './workloads.ts';
 
 export interface Streamed extends Partial<Breakdown> {
+  /** The main thread's time, until the page is quiet. */
   cpu: number;
+  /** That of all threads in the page's process: workers, the compiler, the collector and rasterizing too. */
+  process?: number;
   /** If not, `cpu` is only what it had used by the time limit. */
   finished: boolean;
 }
@@ -19,7 +22,7 @@ export interface Streamed extends Partial<Breakdown> {
 // Playwright answers every request, so nothing listens here.
 const ORIGIN = 'http://localhost';
 const RUN_LIMIT_MS = 30_000;
-const QUIET = { windowMs: 100, cpuMs: 2 };
+const QUIET = { windowMs: 100, cpuMs: 2, processMs: 10, windowsMax: 100 };
 
 const bundled = new Set<string>();
 let browser: Browser | undefined;
@@ -55,12 +58,14 @@ export async function openPage(who: Contender) {
   const metric = async (name: string) =>
     (await cdp.send('Performance.getMetrics')).metrics.find((entry) => entry.name === name)?.value as number;
   const cpuClock = async () => (await metric('TaskDuration')) * 1000;
+  const processClock = async () => (await metric('ProcessTime')) * 1000;
   const collectGarbage = () => cdp.send('HeapProfiler.collectGarbage');
 
   async function quiet(): Promise<void> {
-    for (let before = 0, now = await cpuClock(); now - before > QUIET.cpuMs; now = await cpuClock()) {
-      before = now;
+    for (let window = 0; window < QUIET.windowsMax; window++) {
+      const [cpu, process] = [await cpuClock(), await processClock()];
       await delay(QUIET.windowMs);
+      if ((await cpuClock()) - cpu <= QUIET.cpuMs && (await processClock()) - process <= QUIET.processMs) return;
     }
   }
 
@@ -87,10 +92,12 @@ export async function openPage(who: Contender) {
     async stream(traced: boolean): Promise<Streamed> {
       await collectGarbage();
       if (traced) await chromium.startTracing(page, { categories: TRACE_CATEGORIES });
-      const [start, threadStart] = [await cpuClock(), await metric('ThreadTime')];
+      const [start, processStart, threadStart] = [await cpuClock(), await processClock(), await metric('ThreadTime')];
       const finished = await Promise.race([run(), delay(RUN_LIMIT_MS + 2000, 'blocked' as const, { ref: false })]);
       if (finished !== 'blocked') {
-        return { cpu: (await cpuClock()) - start, finished, ...(traced && breakDown(await chromium.stopTracing())) };
+        if (finished) await quiet();
+        const times = { cpu: (await cpuClock()) - start, process: (await processClock()) - processStart };
+        return { ...times, finished, ...(traced && breakDown(await chromium.stopTracing())) };
       }
       // A task that has not ended is in no task's duration, and keeps its page from closing.
       const cpu = ((await metric('ThreadTime')) - threadStart) * 1000;

@@ -10,6 +10,8 @@ export interface Job {
   /** Chunks then come by the clock, and not one a frame. */
   chunksPerSecond?: number;
   messages: Stage['messages'];
+  /** The run goes on until the last code block has colours, or the last formula is set. */
+  awaits?: keyof typeof isShown;
 }
 
 const SETTLING_FRAMES = 3;
@@ -23,6 +25,7 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 
 let stage: Stage;
 let send: Send;
+let awaits: Job['awaits'];
 let chunks: Uint8Array[];
 let chunksDue: () => number;
 let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
@@ -55,12 +58,33 @@ function lastText(): string {
   return text;
 }
 
+const isShown = {
+  colours() {
+    const walker = document.createTreeWalker(
+      [...stage.root.querySelectorAll('pre')].at(-1) as Node,
+      NodeFilter.SHOW_TEXT,
+    );
+    while (walker.currentNode.lastChild) walker.currentNode = walker.currentNode.lastChild;
+    const colours = new Set<string>();
+    for (let length = 0; length < TAIL_LENGTH && colours.size < 2 && walker.previousNode(); ) {
+      length += (walker.currentNode as Text).length;
+      colours.add(getComputedStyle(walker.currentNode.parentElement as Element).color);
+    }
+    return colours.size > 1;
+  },
+  formulas: () => Boolean([...stage.root.querySelectorAll('.math, .katex')].at(-1)?.querySelector('math')),
+};
+
+const isDrawn = () => lastText().includes(END) && (!awaits || isShown[awaits]());
+
 const driver = {
   wasmBytes: watchWasmMemory(),
 
   /** Takes a `Job` as JSON, because Playwright's own serializer is slow on long arrays. */
   load(json: string): void {
-    const { events, eventsPerFrame, chunksPerSecond, messages }: Job = JSON.parse(json);
+    const job: Job = JSON.parse(json);
+    const { events, eventsPerFrame, chunksPerSecond, messages } = job;
+    awaits = job.awaits;
     chunks = toChunks(events, eventsPerFrame);
     chunksDue = chunksPerSecond ? byTheClock(chunksPerSecond) : () => (eventsPerFrame ? 1 : chunks.length);
     stream = undefined;
@@ -87,7 +111,7 @@ const driver = {
       let settled = 0;
       const tick = () => {
         console.timeStamp('frame');
-        if (hasEnded && (settled > 0 || lastText().includes(END))) settled++;
+        if (hasEnded && (settled > 0 || isDrawn())) settled++;
         if (settled > SETTLING_FRAMES || performance.now() > deadline) return resolve(settled > 0);
         requestAnimationFrame(tick);
         network.port2.postMessage(0);

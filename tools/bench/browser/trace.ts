@@ -52,6 +52,8 @@ export function breakDown(trace: Buffer): Breakdown {
   for (const { name, pid, tid, ts, dur, tdur } of all) {
     const kind = KINDS[name];
     if (!kind || !tdur || pid !== frames[0]?.pid || tid !== frames[0].tid) continue;
+    // Work that is put off until after the last frame blocks the page too.
+    times.worstFrame = Math.max(times.worstFrame, tdur / 1000);
     open = open.filter(({ end }) => end > ts);
     const outer = open.at(-1);
     if (outer) times[outer.kind] -= tdur / 1000;

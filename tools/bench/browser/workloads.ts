@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../setup/shell.ts';
+import { codeAnswer, mathAnswer } from '../rich-text.ts';
 import { textStreams, toolStream } from '../streams.ts';
 import { answer, tokens, writer } from '../text.ts';
 import { END } from './adapter.ts';
@@ -32,6 +33,10 @@ export const workloads = {
   fence: { title: '1,500-line fence, paced', job: () => answerJob(writer(2).fence(1500), 32) },
   table: { title: '300-row table, paced', job: () => answerJob(writer(3).table(300), 16) },
   burst: { title: '100 KB answer, at once', job: () => answerJob(answer(100_000)) },
+  code: { title: 'Coding answer, paced', job: () => answerJob(codeAnswer(), 16) },
+  'code-burst': { title: 'Coding answer, at once', job: () => answerJob(codeAnswer()) },
+  math: { title: '180 formulas, paced', job: () => answerJob(mathAnswer(60), 16) },
+  'math-burst': { title: '180 formulas, at once', job: () => answerJob(mathAnswer(60)) },
   tool: {
     title: '200 KB tool argument, at once',
     job: (): Job => ({ events: toolStream(200_000, END), messages: [] }),
