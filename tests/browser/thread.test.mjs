@@ -383,13 +383,17 @@ test('a long thread keeps its order when an edit cuts it short, and when that br
   }
 });
 
-test('a very long answer is announced by its start, and its old blocks are skipped but found', async (t) => {
+test('a very long answer is announced whole in short pieces, and its old blocks are skipped but found', async (t) => {
   const page = await suite.open(t);
   const heard = await page.evaluate(async () => {
     chat();
     const region = main.querySelector('[aria-live]');
     const said = new Promise((resolve) => {
-      const listen = () => region.lastChild?.textContent.startsWith('Answer') && resolve(region.lastChild.textContent);
+      const listen = (records) => {
+        const added = records.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent));
+        const first = added.findIndex((text) => text.startsWith('Answer'));
+        if (first >= 0) resolve(added.slice(first));
+      };
       new MutationObserver(listen).observe(region, { childList: true });
     });
     void session.send('Go');
@@ -398,8 +402,9 @@ test('a very long answer is announced by its start, and its old blocks are skipp
     wire.finish();
     return said;
   });
-  assert.match(heard, /^Answer finished. Paragraph number 0 ends\.\n.*\s… The rest of this long answer is in the/s);
-  assert.ok(heard.length > 5000 && heard.length < 5100, `${heard.length}`);
+  const sentences = Array.from({ length: 600 }, (_, index) => `Paragraph number ${index} ends.`);
+  assert.equal(heard.join('').replace(/\s+/g, ' '), `Answer finished. ${sentences.join(' ')}`);
+  for (const piece of heard) assert.ok(piece.length <= 1000 && piece.trimEnd().endsWith('ends.'), piece);
   const paragraphs = page.locator('.rg-markdown p');
   assert.deepEqual(await paragraphs.evaluateAll((all) => all.map((p) => Number(p.textContent.match(/\d+/)))), [
     ...Array(600).keys(),

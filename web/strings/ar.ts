@@ -204,7 +204,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `يُرجى التحقق من تنفيذ ${tool}.`,
     announceStopped: 'تم إيقاف الإجابة.',
     announceAnswer: (text) => `اكتملت الإجابة. ${text}`,
-    announceMore: 'بقية هذه الإجابة الطويلة في المحادثة.',
 
     threads: 'المحادثات',
     newThread: 'محادثة جديدة',

@@ -212,7 +212,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `Bitte prüfen Sie, ob ${tool} gewirkt hat.`,
     announceStopped: 'Die Antwort wurde gestoppt.',
     announceAnswer: (text) => `Antwort fertig. ${text}`,
-    announceMore: 'Der Rest dieser langen Antwort steht in der Unterhaltung.',
 
     threads: 'Unterhaltungen',
     newThread: 'Neue Unterhaltung',

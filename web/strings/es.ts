@@ -207,7 +207,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `Comprueba si ${tool} surtió efecto.`,
     announceStopped: 'La respuesta se detuvo.',
     announceAnswer: (text) => `Respuesta terminada. ${text}`,
-    announceMore: 'El resto de esta larga respuesta está en la conversación.',
 
     threads: 'Conversaciones',
     newThread: 'Nueva conversación',

@@ -210,7 +210,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `Vérifiez si ${tool} a pris effet.`,
     announceStopped: 'La réponse a été arrêtée.',
     announceAnswer: (text) => `Réponse terminée. ${text}`,
-    announceMore: 'La suite de cette longue réponse est dans la conversation.',
 
     threads: 'Conversations',
     newThread: 'Nouvelle conversation',

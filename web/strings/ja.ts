@@ -208,7 +208,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `${tool}が実行されたか確認してください。`,
     announceStopped: '回答を停止しました。',
     announceAnswer: (text) => `回答が完了しました。${text}`,
-    announceMore: 'この長い回答の続きは会話内にあります。',
 
     threads: '会話一覧',
     newThread: '新しい会話',

@@ -204,7 +204,6 @@ function translate(): Strings {
     announceUnknown: (tool) => `请检查${tool}是否已生效。`,
     announceStopped: '回答已停止。',
     announceAnswer: (text) => `回答完毕。${text}`,
-    announceMore: '此长回答的其余部分在对话中。',
 
     threads: '对话列表',
     newThread: '新对话',

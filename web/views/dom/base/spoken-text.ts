@@ -3,18 +3,18 @@ const UNSPOKEN = 'button, [aria-hidden=true], [hidden], [data-unsourced=hide] :i
 const TEXTS = '.rg-text:not(.rg-card *)';
 
 /**
- * A message's answer as it is shown, without Markdown's markers, its cards or its buttons. Reading stops soon after
- * `enough` characters. `innerText` would force a layout, and leaves out what the browser has skipped.
+ * A message's answer as it is shown, without Markdown's markers, its cards or its buttons. `innerText` would force a
+ * layout, and leaves out what the browser has skipped.
  */
-export function spokenText(message: Element, enough = Number.POSITIVE_INFINITY): string {
+export function spokenText(message: Element): string {
   let text = '';
   function read(node: Node): void {
     if (!(node instanceof Element)) text += node.textContent;
     else if (!node.matches(UNSPOKEN)) {
-      for (let child = node.firstChild; child && text.length <= enough; child = child.nextSibling) read(child);
+      for (let child = node.firstChild; child; child = child.nextSibling) read(child);
       if (!node.matches(INLINE)) text += '\n';
     }
   }
   message.querySelectorAll(TEXTS).forEach(read);
-  return text.length > enough ? text : text.trim();
+  return text.trim();
 }

@@ -18,8 +18,11 @@ import { type ChatContext, type ChatOptions, createChatContext } from './context
  * and find-in-page would meet the text twice.
  */
 const ANNOUNCEMENT_MS = 3000;
-/** Some five minutes of speech. An announcement cannot be paused or skimmed, so more is better read in the thread. */
-const ANSWER_CHARACTERS_MAX = 5000;
+/**
+ * A text in pieces of at most 1,000 characters, cut after a line, or else a sentence or a word. Screen readers lose longer
+ * ones: Narrator is reported to stop at 1,000 characters of one text, and JAWS to say nothing of one past 4,000.
+ */
+const PIECES = /.{1,1000}$|.{1,999}\n|.{1,998}(?:[.!?]\s|。)|.{1,999}\s|.{1,1000}/gsu;
 
 /** The index of an answer that has just finished. A queued turn may have begun below it in the same frame. */
 function newlyFinished(before: Snapshot, { messages }: Snapshot): number | undefined {
@@ -36,7 +39,7 @@ function drawnAside({ parts }: Message): HTMLElement {
   const holder = el('div');
   for (const part of parts) {
     if (part.type !== 'text') continue;
-    createMarkdownView(holder.appendChild(el('div', 'text'))).end(part.text.slice(0, 2 * ANSWER_CHARACTERS_MAX));
+    createMarkdownView(holder.appendChild(el('div', 'text'))).end(part.text);
   }
   return holder;
 }
@@ -46,16 +49,17 @@ export function announcerView({ strings, options }: ChatContext, thread?: Thread
   let previous: Snapshot | undefined;
 
   function say(text: string): void {
-    const line = element.appendChild(el('p', '', text));
-    setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
+    for (const piece of text.match(PIECES) ?? []) {
+      const line = element.appendChild(el('p', '', piece));
+      setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
+    }
   }
 
+  /** All of it: a listener can silence the speech with one key, but cannot have a part that was left out. */
   function sayAnswer({ messages }: Snapshot, index: number): void {
     const shown = thread?.messageAt(index);
     const isOwn = !shown || (options.pieces?.message && !shown.querySelector('.rg-parts'));
-    const text = spokenText(isOwn ? drawnAside(messages[index] as Message) : shown, ANSWER_CHARACTERS_MAX);
-    const start = text.slice(0, ANSWER_CHARACTERS_MAX).replace(/\S{1,40}$/u, '');
-    say(strings.announceAnswer(text.length > ANSWER_CHARACTERS_MAX ? `${start}… ${strings.announceMore}` : text));
+    say(strings.announceAnswer(spokenText(isOwn ? drawnAside(messages[index] as Message) : shown)));
   }
 
   function sayEnd(snapshot: Snapshot): void {

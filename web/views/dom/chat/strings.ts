@@ -47,7 +47,6 @@ export const chatStrings = {
   announceUnknown: (tool: string) => `Please check whether ${tool} took effect.`,
   announceStopped: 'The answer was stopped.',
   announceAnswer: (text: string) => `Answer finished. ${text}`,
-  announceMore: 'The rest of this long answer is in the conversation.',
 };
 
 export type ChatStrings = typeof chatStrings & ThreadStrings;
