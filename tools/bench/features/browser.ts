@@ -4,7 +4,7 @@ import { launchChromium } from '../../setup/browser.ts';
 import { root } from '../../setup/shell.ts';
 import type { Script } from './scripts.ts';
 
-export const pageInterfaces = ['dom', 'react', 'element', 'nowasm'] as const;
+export const pageInterfaces = ['dom', 'react', 'branded', 'element', 'nowasm'] as const;
 
 export async function openFeaturePage(who: (typeof pageInterfaces)[number]) {
   const contents = `${who === 'nowasm' ? "import 'runglass/nowasm';" : ''} import './tools/bench/features/page.tsx';`;

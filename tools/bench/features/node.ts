@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { createReducer, createSession, type Session, type SessionOptions } from 'runglass';
 import { createDevtools } from 'runglass/devtools';
 import { createAgentServer, memoryStore as memoryLogs } from 'runglass/server';
@@ -99,4 +100,31 @@ const server: Prepare = (script) => {
   };
 };
 
-export const nodeInterfaces: Record<string, Prepare> = { reducer, session, stored, devtools, command, server };
+/** A kit that keeps the thread and one device that follows it, in one process. The script plays the agent. */
+const serverThreads: Prepare = (script, steps) => {
+  if (script.options?.messages || script.options?.resume) return;
+  return async () => {
+    let threads: Threads | undefined;
+    function open({ fetch: askAgent = fetch, protocol, tools }: SessionOptions): Session {
+      const kit = createAgentServer({
+        protocol,
+        store: memoryLogs(),
+        owner: () => 'sample-user',
+        async *run() {
+          const text = (await askAgent('')).body?.pipeThrough(new TextDecoderStream());
+          for await (const { data } of text?.pipeThrough(new EventSourceParserStream()) ?? []) yield JSON.parse(data);
+        },
+      });
+      const askKit: typeof fetch = (url, init) => kit.fetch(new Request(url, init));
+      threads = createThreads({ server: 'http://localhost/api/chat', session: { fetch: askKit, tools } });
+      return threads.create();
+    }
+    await play(script, steps, open, frame);
+    await threads?.dispose();
+  };
+};
+
+export const nodeInterfaces: Record<string, Prepare> = {
+  ...{ reducer, session, stored, devtools, command, server },
+  'server-threads': serverThreads,
+};

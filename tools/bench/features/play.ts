@@ -32,16 +32,20 @@ export async function play(
   open: (options: SessionOptions) => Session | Promise<Session>,
   frame: () => Promise<unknown>,
 ): Promise<Session> {
-  let body: ReadableStreamDefaultController<Uint8Array> | undefined;
-  const start = (controller: typeof body) => {
-    body = controller;
-  };
-  const fetch = async () => eventStream({ start });
+  type Body = ReadableStreamDefaultController<Uint8Array>;
+  const requests = new TransformStream<Body, Body>();
+  const [requested, bodies] = [requests.writable.getWriter(), requests.readable.getReader()];
+  const fetch = async () => eventStream({ start: (body) => void requested.write(body) });
   const session = await open({ ...script.options, url: '/api/chat', fetch, resumeOnLoad: false });
-  for (const step of steps) {
-    if (typeof step === 'object' && 'type' in step) void session.dispatch(step);
-    else {
-      while (!body) await frame();
+  let body: Body | undefined;
+  let turn: Promise<void> | undefined;
+  for (const [index, step] of steps.entries()) {
+    if (typeof step === 'object' && 'type' in step) {
+      // A device of a server's thread hears of a response's end a little later.
+      if (steps[index - 1] === 'end') await turn;
+      turn = session.dispatch(step);
+    } else {
+      body ??= (await bodies.read()).value as Body;
       if (step === 'end') body.close();
       else if (step === 'cut') body.error(new TypeError('network error'));
       else body.enqueue(step);
@@ -50,6 +54,7 @@ export async function play(
     await frame();
     session.getSnapshot();
   }
+  await turn;
   checkEnding(script, session.getSnapshot());
   return session;
 }

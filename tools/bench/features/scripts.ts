@@ -8,9 +8,9 @@ type Event = { type: string; [field: string]: unknown };
 export type Step = UserAction | Event[] | 'end' | 'cut';
 
 export interface Script {
-  options?: Pick<SessionOptions, 'protocol' | 'messages' | 'resume'>;
-  /** Whether a view marks citations. */
-  trust?: boolean;
+  options?: Pick<SessionOptions, 'protocol' | 'messages' | 'resume' | 'tools'>;
+  /** What a view needs to show it. */
+  plugin?: 'trust' | 'plans' | 'documents';
   /** Whether it is meant to leave diagnostics. */
   irregular?: boolean;
   steps: Step[];
@@ -62,6 +62,28 @@ const source = (index: number, sourceId: string) => ({
 });
 const toolSteps = (count: number) =>
   times(count, (index, id) => [{ type: 'start-step' }, call(index, id), result(index, id), { type: 'finish-step' }]);
+const asking = (index: number, id: string) => [
+  call(index, id),
+  { type: 'tool-approval-request', toolCallId: id, approvalId: id },
+];
+const results = (count: number) => response(times(count, (index, id) => [result(index, id)]));
+/** A call whose arguments come in so many chunks. */
+function streamedCall(toolName: string, input: object, chunks: number, toolCallId = 'c'): Event[][] {
+  const json = JSON.stringify(input);
+  const cut = (index: number) => Math.round((json.length * index) / chunks);
+  return [
+    [{ type: 'tool-input-start', toolCallId, toolName }],
+    ...times(chunks, (index) => [
+      { type: 'tool-input-delta', toolCallId, inputTextDelta: json.slice(cut(index), cut(index + 1)) },
+    ]),
+    [{ type: 'tool-input-available', toolCallId, toolName, input }, result(0, toolCallId)],
+  ];
+}
+const plan = (length: number, done: number) => ({
+  todos: times(length, (index) => ({ content: said(index), status: index < done ? 'completed' : 'pending' })),
+});
+const paragraphs = (count: number) => times(count, (index) => `${said(index)}\n\n`);
+const document = (length: number) => ({ title: 'Report', content: paragraphs(length).join('') });
 const turn = (index: number) => [
   { id: `u${index}`, role: 'user', content: said(index) },
   { id: `a${index}`, role: 'assistant', content: said(index + 1) },
@@ -97,28 +119,69 @@ export const features = {
     script: (size) => ({
       steps: [
         SEND,
-        ...response(
-          times(size, (index, id) => [
-            call(index, id),
-            { type: 'tool-approval-request', toolCallId: id, approvalId: id },
-          ]),
-        ),
+        ...response(times(size, asking)),
         ...times(size, (_, toolCallId): Step => ({ type: 'approve', toolCallId })),
-        ...response(times(size, (index, id) => [result(index, id)])),
+        ...results(size),
       ],
+    }),
+  },
+  allowances: {
+    title: 'Approvals that an allowance answers',
+    usual: 20,
+    script: (size) => ({
+      options: { tools: { search: { allowForConversation: true } } },
+      steps: [
+        SEND,
+        ...response([asking(size, 'first')]),
+        { type: 'approve', toolCallId: 'first', forConversation: true },
+        ...response([[result(0, 'first')], ...times(size, asking)]),
+        ...results(size),
+      ],
+    }),
+  },
+  steps: {
+    title: 'Folded steps: reasoning, then a call',
+    usual: 50,
+    script: (size) => ({
+      options: { tools: { search: { risk: 'read' } } },
+      ...aiSdk(
+        times(size, (index, id) => [
+          [...prose('reasoning', id, [said(index)]).flat(), call(index, id)],
+          [result(index, id)],
+        ]).flat(),
+      ),
+    }),
+  },
+  plan: {
+    title: 'Items of a plan',
+    usual: 20,
+    script: (size) => ({ plugin: 'plans', ...aiSdk(streamedCall('plan', plan(size, 0), size)) }),
+  },
+  plans: {
+    title: 'Versions of a plan',
+    usual: 10,
+    script: (size) => ({
+      plugin: 'plans',
+      ...aiSdk(times(size, (index, id) => streamedCall('plan', plan(8, index % 8), 1, id)).flat()),
+    }),
+  },
+  document: {
+    title: 'Paragraphs of a document',
+    usual: 50,
+    script: (size) => ({ plugin: 'documents', ...aiSdk(streamedCall('write', document(size), size)) }),
+  },
+  documents: {
+    title: 'Versions of a document',
+    usual: 10,
+    script: (size) => ({
+      plugin: 'documents',
+      ...aiSdk(times(size, (_, id) => streamedCall('write', document(8), 1, id)).flat()),
     }),
   },
   reasoning: {
     title: 'Paragraphs of reasoning',
     usual: 50,
-    script: (size) =>
-      aiSdk(
-        prose(
-          'reasoning',
-          'r',
-          times(size, (index) => `${said(index)}\n\n`),
-        ),
-      ),
+    script: (size) => aiSdk(prose('reasoning', 'r', paragraphs(size))),
   },
   sources: { title: 'Sources', usual: 50, script: (size) => aiSdk(times(size, (index, id) => [source(index, id)])) },
   citations: {
@@ -126,7 +189,7 @@ export const features = {
     usual: 50,
     script(size) {
       const cited = (index: number) => `${said(index).slice(0, -2)} [${index + 1}]. ${said(index + 1)}\n\n`;
-      return { trust: true, ...aiSdk([times(size, source), ...prose('text', 't', times(size, cited))]) };
+      return { plugin: 'trust', ...aiSdk([times(size, source), ...prose('text', 't', times(size, cited))]) };
     },
   },
   data: {
@@ -150,10 +213,10 @@ export const features = {
     title: 'Patches that add to an activity',
     usual: 50,
     script(size) {
-      const plan = { messageId: 'plan', activityType: 'plan' };
+      const activity = { messageId: 'plan', activityType: 'plan' };
       return agUi([
-        [{ type: 'ACTIVITY_SNAPSHOT', ...plan, content: { tasks: [] } }],
-        ...times(size, (index) => [{ type: 'ACTIVITY_DELTA', ...plan, patch: adding('/tasks/-', record(index)) }]),
+        [{ type: 'ACTIVITY_SNAPSHOT', ...activity, content: { tasks: [] } }],
+        ...times(size, (index) => [{ type: 'ACTIVITY_DELTA', ...activity, patch: adding('/tasks/-', record(index)) }]),
       ]);
     },
   },
