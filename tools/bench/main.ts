@@ -9,6 +9,7 @@ import { featureNames } from './features/scripts.ts';
 import { textStreams } from './streams.ts';
 import { goals, printTable, type Suite } from './suite.ts';
 import { toolArguments } from './suites/arguments.ts';
+import { chatWorkNames, wholeChat } from './suites/chat.ts';
 import { featureGrowth, interfaceNames } from './suites/features.ts';
 import { longThread } from './suites/history.ts';
 import { memory } from './suites/memory.ts';
@@ -31,6 +32,7 @@ const suites: Record<string, Suite> = {
   startup,
   history: longThread,
   render,
+  chat: wholeChat,
   slow: slowDevice,
   features: featureGrowth,
   markdown: script('markdown.ts'),
@@ -43,17 +45,18 @@ const suites: Record<string, Suite> = {
 const SHORT_RUN = ['sizes', 'protocols', 'arguments', 'startup', 'render'];
 const workNames = [...workloadNames, ...Object.keys(textStreams)];
 
-const HELP = `Usage: [SEED=N] [SCALE=N] npm run bench -- [SUITE...] [OPTION...]
+const HELP = `Usage: [SEED=N] [SCALE=N] [LIMIT=N] npm run bench -- [SUITE...] [OPTION...]
 
 Suites: ${Object.keys(suites).join(', ')}. By default: ${SHORT_RUN.join(', ')}.
   --full         every suite, peer and workload
   --who A,B      in the browser, only these of: ${contenderNames.join(', ')}
                  in features, only these of: ${interfaceNames.join(', ')}
   --work A,B     in render and protocols, only these of: ${workNames.join(', ')}
+                 in chat, only these of: ${chatWorkNames.join(', ')}
                  in features, only these of: ${featureNames.join(', ')}
   --repeats N    take the median of N times as many browser runs
   --screenshots  save each page's last state in build/bench
-SCALE multiplies the sizes in features.`;
+SCALE multiplies the sizes in features. LIMIT is the seconds after which a streamed answer is given up, 30 by default.`;
 
 function known(names: string[] | undefined, all: string[]): string[] | undefined {
   const unknown = names?.find((name) => !all.includes(name));
@@ -75,7 +78,7 @@ function readCommandLine() {
     known(positionals, Object.keys(suites));
     const names = positionals.length > 0 ? positionals : values.full ? Object.keys(suites) : SHORT_RUN;
     const who = known(values.who?.split(','), [...contenderNames, ...interfaceNames]);
-    const work = known(values.work?.split(','), [...workNames, ...featureNames]);
+    const work = known(values.work?.split(','), [...workNames, ...chatWorkNames, ...featureNames]);
     return { ...values, names, who, work, repeats };
   } catch (error) {
     throw new TaskError(`${(error as Error).message}\n\n${HELP}`);

@@ -11,17 +11,20 @@ const SOURCES = [
 ];
 const LINES_IN_BLOCK = 220;
 
-/** The first lines of a folder's files, one file after another, from the file that SEED picks. */
-function sourceLines(folder: string, ending: string): string {
+/** A folder's files, one file after another, from the file that SEED picks. */
+export function sourceText(folder: string, ending: string): string {
   const files = readdirSync(join(root, folder))
     .filter((file) => file.endsWith(ending))
     .sort();
   const first = SEED % files.length;
-  const text = [...files.slice(first), ...files.slice(0, first)]
+  return [...files.slice(first), ...files.slice(0, first)]
     .map((file) => readFileSync(join(root, folder, file), 'utf8'))
-    .join('\n');
-  return text.split('\n').slice(0, LINES_IN_BLOCK).join('\n').replaceAll('```', '');
+    .join('\n')
+    .replaceAll('```', '');
 }
+
+const sourceLines = (folder: string, ending: string) =>
+  sourceText(folder, ending).split('\n').slice(0, LINES_IN_BLOCK).join('\n');
 
 /** The project's own source in three languages, with a little prose between. */
 export function codeAnswer(): string {
@@ -32,12 +35,12 @@ export function codeAnswer(): string {
 }
 
 /** A worked solution. Each step is a sentence with two inline formulas, then a displayed one. */
-export function mathAnswer(steps: number): string {
+export function mathAnswer(steps: number, first = 0): string {
   const { sentence } = writer(6);
   const step = (n: number) => String.raw`${sentence()} With $$x_{${n}} = \frac{a^${n % 9}}{b}$$ and $$\alpha \le ${n}$$:
 
 $$
 \sum_{k=0}^{${n}} \binom{${n}}{k} \int_0^\infty e^{-kx^2}\,dx = \sqrt{\frac{\pi}{${n + 1}}}
 $$`;
-  return Array.from({ length: steps }, (_, n) => step(n)).join('\n\n');
+  return Array.from({ length: steps }, (_, n) => step(first + n)).join('\n\n');
 }

@@ -90,3 +90,30 @@ export function toolStream(size: number, after: string): string[] {
   ];
   return aiSdk([after], call);
 }
+
+/** So many steps, each with streamed reasoning, a call and a result of about `resultSize` bytes. Then `after` as text. */
+export function agentStream(steps: number, resultSize: number, after: string): string[] {
+  const own = writer(8);
+  const step = (_: unknown, index: number): Event[] => {
+    const [id, toolCallId, toolName] = [`r${index}`, `c${index}`, 'read_file'];
+    const input = { path: `src/part${index}.js`, reason: own.sentence() };
+    return [
+      { type: 'reasoning-start', id },
+      ...own.tokens(`${own.sentence()} ${own.sentence()}`).map((delta) => ({ type: 'reasoning-delta', id, delta })),
+      { type: 'reasoning-end', id },
+      { type: 'tool-input-start', toolCallId, toolName },
+      ...own
+        .tokens(JSON.stringify(input))
+        .map((inputTextDelta) => ({ type: 'tool-input-delta', toolCallId, inputTextDelta })),
+      { type: 'tool-input-available', toolCallId, toolName, input },
+      {
+        type: 'tool-output-available',
+        toolCallId,
+        output: { content: own.code(resultSize / 20).slice(0, resultSize) },
+      },
+      { type: 'finish-step' },
+      { type: 'start-step' },
+    ];
+  };
+  return aiSdk([after], Array.from({ length: steps }, step).flat());
+}

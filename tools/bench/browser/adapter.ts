@@ -1,6 +1,6 @@
 // What the page asks of a contender.
 import { createParser } from 'eventsource-parser';
-import type { history } from '../text.ts';
+import type { Entry, ThreadInfo } from 'runglass/threads';
 
 /** The last word of every answer. A run ends once it is drawn. */
 export const END = 'ENDOFANSWER';
@@ -8,7 +8,10 @@ export const END = 'ENDOFANSWER';
 export interface Stage {
   root: HTMLElement;
   fetch: typeof fetch;
-  messages: ReturnType<typeof history>;
+  /** In the AI SDK's format. */
+  messages: { id: string; role: 'user' | 'assistant'; parts: { type: 'text' | 'file'; text?: string }[] }[];
+  /** The same thread, for an adapter that exports `keep(stage)`, to put it in a store before the clock starts. */
+  stored?: { info: ThreadInfo; entries: Entry[] };
 }
 
 /** Fetches an answer and draws it. Resolves when its stream has ended. */

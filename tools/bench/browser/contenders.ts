@@ -6,10 +6,12 @@ import { progress, root, run } from '../../setup/shell.ts';
 import { choose, type Selection } from '../suite.ts';
 
 export const views = ['dom', 'react', 'element'] as const;
+export const chats = ['chat', 'chat-stored'] as const;
 const ownAdapters = [
   'floor',
   'streaming-markdown',
   ...views,
+  ...chats,
   'rich',
   'nowasm',
   'branded',
@@ -19,8 +21,9 @@ const ownAdapters = [
 /** Their adapters and packages are in peers/. */
 export const heavyPeers = ['streamdown', 'react-markdown', 'marked', 'markstream', 'incremark'] as const;
 
+export const chatPeers = ['assistant-ui', 'ai-elements'] as const;
 /** These are in peers/ too, and colour code and set formulas. */
-const richPeers = ['streamdown-rich'] as const;
+const richPeers = ['streamdown-rich', ...chatPeers] as const;
 
 export const contenderNames = [...ownAdapters, ...heavyPeers, ...richPeers];
 export type Contender = (typeof contenderNames)[number];

@@ -8,6 +8,7 @@ import { TaskError } from '../../setup/shell.ts';
 import { bundle, bundles, type Contender } from './contenders.ts';
 import type { Job } from './page.ts';
 import { type Breakdown, breakDown, TRACE_CATEGORIES } from './trace.ts';
+import { keepTyping } from './typing.ts';
 import { warmUp } from './workloads.ts';
 
 export interface Streamed extends Partial<Breakdown> {
@@ -21,7 +22,7 @@ export interface Streamed extends Partial<Breakdown> {
 
 // Playwright answers every request, so nothing listens here.
 const ORIGIN = 'http://localhost';
-const RUN_LIMIT_MS = 30_000;
+const RUN_LIMIT_MS = Number(process.env.LIMIT ?? 30) * 1000;
 const QUIET = { windowMs: 100, cpuMs: 2, processMs: 10, windowsMax: 100 };
 
 const bundled = new Set<string>();
@@ -69,12 +70,19 @@ export async function openPage(who: Contender) {
     }
   }
 
+  const adapter = `/${who}/main.js`;
+
+  async function load(job: Job): Promise<void> {
+    await page.evaluate((json) => bench.load(json), JSON.stringify(job));
+    if (job.stored) await page.evaluate((adapter) => bench.keep(adapter), adapter);
+    await quiet();
+  }
+
   /** The CPU time to import the contender, if this is its first mount, and draw `job.messages`, deferred work included. */
   async function mount(job: Job): Promise<number> {
-    await page.evaluate((json) => bench.load(json), JSON.stringify(job));
-    await quiet();
+    await load(job);
     const start = await cpuClock();
-    await page.evaluate((adapter) => bench.mount(adapter), `/${who}/main.js`);
+    await page.evaluate((adapter) => bench.mount(adapter), adapter);
     await quiet();
     return (await cpuClock()) - start;
   }
@@ -83,6 +91,19 @@ export async function openPage(who: Contender) {
 
   return {
     mount,
+    /** Like `mount`, and traced. `shown` is the CPU time until the last message is on the screen. */
+    async open(job: Job) {
+      await load(job);
+      await collectGarbage();
+      await chromium.startTracing(page, { categories: TRACE_CATEGORIES });
+      const [start, processStart] = [await cpuClock(), await processClock()];
+      await page.evaluate((adapter) => bench.open(adapter), adapter);
+      const shown = (await cpuClock()) - start;
+      await quiet();
+      const times = { shown, cpu: (await cpuClock()) - start, process: (await processClock()) - processStart };
+      return { ...times, ...breakDown(await chromium.stopTracing()) };
+    },
+    type: (text: string, keyMs: number) => keepTyping(page, text, keyMs),
     slowDown: (rate: number) => cdp.send('Emulation.setCPUThrottlingRate', { rate }),
     async warmUp(): Promise<void> {
       await mount(warmUp);

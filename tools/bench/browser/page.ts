@@ -10,6 +10,7 @@ export interface Job {
   /** Chunks then come by the clock, and not one a frame. */
   chunksPerSecond?: number;
   messages: Stage['messages'];
+  stored?: Stage['stored'];
   /** The run goes on until the last code block has colours, or the last formula is set. */
   awaits?: keyof typeof isShown;
 }
@@ -83,7 +84,7 @@ const driver = {
   /** Takes a `Job` as JSON, because Playwright's own serializer is slow on long arrays. */
   load(json: string): void {
     const job: Job = JSON.parse(json);
-    const { events, eventsPerFrame, chunksPerSecond, messages } = job;
+    const { events, eventsPerFrame, chunksPerSecond, messages, stored } = job;
     awaits = job.awaits;
     chunks = toChunks(events, eventsPerFrame);
     chunksDue = chunksPerSecond ? byTheClock(chunksPerSecond) : () => (eventsPerFrame ? 1 : chunks.length);
@@ -91,10 +92,24 @@ const driver = {
     const start = (controller: typeof stream) => {
       stream = controller;
     };
-    stage = { root: document.createElement('main'), messages, fetch: async () => eventStream({ start }) };
+    stage = { root: document.createElement('main'), messages, stored, fetch: async () => eventStream({ start }) };
     scroller.replaceChildren(stage.root);
     follow.disconnect();
     follow.observe(stage.root);
+  },
+
+  keep: async (adapter: string): Promise<void> => (await import(adapter)).keep?.(stage),
+
+  /** Resolves once the last of the earlier messages has been painted. */
+  async open(adapter: string): Promise<void> {
+    const mount: Mount = (await import(adapter)).default;
+    console.timeStamp('frame');
+    send = await mount(stage);
+    do {
+      await nextFrame();
+      console.timeStamp('frame');
+    } while (!isDrawn());
+    await scheduler.yield();
   },
 
   async mount(adapter: string): Promise<void> {

@@ -7,9 +7,9 @@ import 'tailwindcss/index.css';
 import type { Stage } from '../browser/adapter.ts';
 import { mountUseChat, type TextProps } from './use-chat.tsx';
 
-const plugins = { code, math };
+export const plugins = { code, math };
 
-const Text = ({ text, streaming }: TextProps) => (
+export const Text = ({ text, streaming }: TextProps) => (
   <Streamdown plugins={plugins} isAnimating={streaming} controls={false} lineNumbers={false}>
     {text}
   </Streamdown>

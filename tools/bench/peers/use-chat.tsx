@@ -1,7 +1,7 @@
 // The AI SDK's useChat as its docs tune it: throttled, with memoized messages.
 import { useChat } from '@ai-sdk/react';
 import { DefaultChatTransport, type UIMessage } from 'ai';
-import { type ComponentType, memo, useEffect } from 'react';
+import { type ComponentType, memo, type ReactNode, useEffect } from 'react';
 import { createRoot } from 'react-dom/client';
 import type { Send, Stage } from '../browser/adapter.ts';
 
@@ -10,9 +10,14 @@ export interface TextProps {
   streaming: boolean;
 }
 
-export function mountUseChat({ root, fetch, messages: history }: Stage, Text: ComponentType<TextProps>): Promise<Send> {
-  const transport = new DefaultChatTransport({ fetch });
-  const Message = memo(({ message, streaming }: { message: UIMessage; streaming: boolean }) => (
+export interface MessageProps {
+  message: UIMessage;
+  streaming: boolean;
+}
+
+/** With only the text of each message, and a count for a tool's arguments. */
+export function mountUseChat(stage: Stage, Text: ComponentType<TextProps>): Promise<Send> {
+  return mountMessages(stage, ({ message, streaming }) => (
     <div>
       {message.parts.map((part, index) => {
         const key = `${message.id}-${index}`;
@@ -25,7 +30,12 @@ export function mountUseChat({ root, fetch, messages: history }: Stage, Text: Co
       })}
     </div>
   ));
+}
 
+export function mountMessages(stage: Stage, View: ComponentType<MessageProps>, composer?: ReactNode): Promise<Send> {
+  const { root, fetch, messages: history } = stage;
+  const transport = new DefaultChatTransport({ fetch });
+  const Message = memo(View);
   return new Promise((resolve) => {
     function Thread() {
       const options = { transport, messages: history, throttle: 50, onError: reportError };
@@ -35,6 +45,11 @@ export function mountUseChat({ root, fetch, messages: history }: Stage, Text: Co
         <Message key={message.id} message={message} streaming={status === 'streaming' && message === messages.at(-1)} />
       ));
     }
-    createRoot(root).render(<Thread />);
+    createRoot(root).render(
+      <>
+        <Thread />
+        {composer}
+      </>,
+    );
   });
 }

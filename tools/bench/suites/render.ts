@@ -1,5 +1,13 @@
 // The CPU time for one streamed answer.
-import { type Contender, chooseContenders, contenderNames, heavyPeers, views } from '../browser/contenders.ts';
+import {
+  type Contender,
+  chatPeers,
+  chats,
+  chooseContenders,
+  contenderNames,
+  heavyPeers,
+  views,
+} from '../browser/contenders.ts';
 import { measure, medianRuns, type Streamed } from '../browser/measure.ts';
 import type { Job } from '../browser/page.ts';
 import { type Workload, workloadNames, workloads } from '../browser/workloads.ts';
@@ -8,7 +16,7 @@ import { choose, goal, printTable, type Selection } from '../suite.ts';
 const LIGHT: Contender[] = ['floor', 'streaming-markdown', ...views];
 const RICH: Contender[] = ['rich', 'streamdown-rich'];
 const DECORATED: Contender[] = ['floor', 'dom', ...RICH];
-const PLAIN = contenderNames.filter((who) => !RICH.includes(who));
+const PLAIN = contenderNames.filter((who) => ![...RICH, ...chats, ...chatPeers].includes(who));
 const ABLE: Record<Workload, Contender[]> = {
   md20k: [...LIGHT, ...heavyPeers],
   md100k: PLAIN,

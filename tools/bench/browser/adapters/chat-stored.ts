@@ -1,0 +1,22 @@
+// The same chat on a thread in IndexedDB, which it reads to open and writes as the answer comes.
+import type { Session } from 'runglass';
+import { mountChat } from 'runglass/dom';
+import { createThreads, indexedDbStore, type Threads } from 'runglass/threads';
+import type { Stage } from '../adapter.ts';
+import { fillPage, options } from './chat.ts';
+
+const store = indexedDbStore('bench');
+let threads: Threads | undefined;
+
+export async function keep({ stored }: Stage): Promise<void> {
+  await threads?.dispose();
+  for (const entry of stored?.entries ?? []) if (stored) await store.write(stored.info, entry);
+}
+
+export default async function mount({ root, fetch, stored }: Stage) {
+  threads = createThreads({ store, threadId: stored?.info.id, session: { url: '/api/chat', fetch } });
+  await threads.ready;
+  const session = stored ? (threads.getSnapshot().session as Session) : threads.create();
+  mountChat(fillPage(root), session, options);
+  return () => session.send('Question');
+}
