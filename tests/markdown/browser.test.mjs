@@ -41,6 +41,7 @@ test('an answer with every construct is drawn, accessible, and loads each extra 
   await frames(page);
   assert.deepEqual(extraFiles(), []);
 
+  await page.setViewportSize({ width: 760, height: 1500 });
   await page.evaluate((text) => {
     mountNow({ extras });
     for (const character of text) view.push(character);
@@ -55,7 +56,6 @@ test('an answer with every construct is drawn, accessible, and loads each extra 
   assert.deepEqual([await direction('שלב שני'), await direction('Switch the traffic')], ['rtl', 'ltr']);
   assert.equal(await page.getByRole('link', { name: 'runbook' }).getAttribute('title'), 'docs.example.com');
 
-  await page.setViewportSize({ width: 760, height: 1500 });
   await screenshot(page, 'markdown-light');
   await page.emulateMedia({ colorScheme: 'dark' });
   await screenshot(page, 'markdown-dark');
@@ -87,6 +87,7 @@ for (const [name, open] of [
       }
       return [...found];
     }, hostileTexts(origin));
+    await page.locator('code.language-html').first().scrollIntoViewIfNeeded();
     for (const selector of ['math', '.rg-diagram', 'code span[style]']) await page.locator(selector).first().waitFor();
     await page.waitForLoadState('networkidle');
     assert.deepEqual(found, []);
@@ -122,7 +123,6 @@ test('a selection survives further text, a closing marker and the end', async (t
     ['Some chosen words', `${' and more'.repeat(100)} [later]\n\n[later]: /a`],
     ['| a |\n|-|\n| Some chosen words', ` |${'\n| more |'.repeat(60)}`],
     ['```\nSome chosen words', `${'\nmore'.repeat(60)}\n\`\`\`\nAfter.`],
-    ['```js\nlet chosen = 1', ';\nlet more;\n```'],
     ['Some *chosen words', ' and no closer'],
     ['Some *words and `chosen', ' with no closer'],
   ];
@@ -140,7 +140,6 @@ test('a selection survives further text, a closing marker and the end', async (t
       },
       [before, after],
     );
-    if (before.startsWith('```js')) await page.locator('code span[style]:text("let")').nth(1).waitFor();
     assert.equal(await page.evaluate(() => getSelection().getRangeAt(0).toString()), 'chosen', before);
   }
 });

@@ -39,7 +39,16 @@ const moduleName = (entry: string) => (entry === 'element' ? 'element-shared' : 
 
 /** File for file, since a CommonJS bundle cannot share chunks. */
 async function buildCommonJs(modules: string[]): Promise<void> {
-  await build({ absWorkingDir: root, entryPoints: modules, outdir: 'dist/cjs', format: 'cjs', platform: 'node' });
+  // With no `import.meta` the highlighter finds no worker, and works in the page.
+  const logOverride = { 'empty-import-meta': 'silent' } as const;
+  await build({
+    absWorkingDir: root,
+    entryPoints: modules,
+    outdir: 'dist/cjs',
+    format: 'cjs',
+    platform: 'node',
+    logOverride,
+  });
   writeFileSync(join(dist, 'cjs/package.json'), '{ "type": "commonjs" }\n');
 }
 
@@ -95,6 +104,7 @@ export async function buildPackage(): Promise<void> {
     buildModules().then(buildCommonJs),
     buildTypes(),
     single('web/entries/element.ts', 'dist/element.js', { minify: true }),
+    single('web/views/markdown/extras/highlight/highlight-worker.ts', 'dist/highlight-worker.js', {}),
     buildCommand(),
     buildPages(),
   ]);

@@ -1,1 +1,1 @@
-export { type HighlightOptions, highlight } from '../views/markdown/extras/highlight.ts';
+export { type HighlightOptions, highlight } from '../views/markdown/extras/highlight/index.ts';

@@ -1,8 +1,26 @@
 const CLUE_LENGTH = 16;
 
-export function selectedRange(near: Element): Range | undefined {
-  const selection = near.ownerDocument.getSelection?.();
-  return selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+function selectionAt(near: Element): Selection | undefined {
+  // In Chromium only a shadow root's own selection tells of the nodes within it.
+  const selection = (near.getRootNode() as Partial<Document>).getSelection?.() ?? near.ownerDocument.getSelection?.();
+  return selection?.rangeCount ? selection : undefined;
+}
+
+/** For a `change` that replaces nodes in `root` and leaves its text as it is. */
+export function keepingSelection(root: Element, change: () => void): void {
+  const selection = selectionAt(root);
+  if (!selection || !(root.contains(selection.anchorNode) || root.contains(selection.focusNode))) {
+    change();
+    return;
+  }
+  const remember = (node: Node, offset: number): (() => [Node, number]) => {
+    const within = root.contains(node) ? textOffset(root, node, offset) : undefined;
+    return () => (within === undefined ? [node, offset] : placeAt(root, within));
+  };
+  const anchor = remember(selection.anchorNode as Node, selection.anchorOffset);
+  const focus = remember(selection.focusNode as Node, selection.focusOffset);
+  change();
+  selection.setBaseAndExtent(...anchor(), ...focus());
 }
 
 /**
@@ -10,7 +28,7 @@ export function selectedRange(near: Element): Range | undefined {
  * at the nearest place with the same words, since markers round them may have appeared or gone.
  */
 export function rememberSelection(root: Element): (() => void) | undefined {
-  const range = selectedRange(root);
+  const range = selectionAt(root)?.getRangeAt(0);
   if (!range || range.collapsed || !range.intersectsNode(root)) return undefined;
   const { startContainer, startOffset, endContainer, endOffset } = range;
   const selected = range.toString();
