@@ -92,10 +92,12 @@ void tell_model(State& state, const UnsettledRun& run) {
   // An answer with no content is left out of a request, so the note goes with its prompt. Other answers to that
   // prompt were written without it, and what the model has been sent must stay as it was.
   Message& prompt = *cut.parent;
-  const bool is_only_answer = prompt.role == Role::user && prompt.children.size() == 1;
-  if (last != nullptr) add_note(state, cut, last);
-  if (last == nullptr && is_only_answer) note_on_prompt(state, prompt);
-  const bool is_told = (last != nullptr || is_only_answer) && leads_to(cut, state.run.answer);
+  const bool is_only_answer = prompt.children.size() == 1;
+  // Where the agent speaks first there is no prompt, and the note is all that the answer says.
+  const bool goes_with_answer = last != nullptr || prompt.role != Role::user;
+  if (goes_with_answer) add_note(state, cut, last);
+  if (!goes_with_answer && is_only_answer) note_on_prompt(state, prompt);
+  const bool is_told = (goes_with_answer || is_only_answer) && leads_to(cut, state.run.answer);
   if (!is_told) warn_with_prompt(state);
 }
 
