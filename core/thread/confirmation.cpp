@@ -96,7 +96,8 @@ void ask_before_retry(State& state, bool unsettled) { state.confirmation = retry
 Json calls_on_other_branches(const State& state) {
   Json calls;
   const auto add = [&calls](const Part& part) {
-    if (!is_backend_effect(&part)) return;
+    // A call that only reads is named too, since the backend may not know its risk.
+    if (!part.call || part.call->on_page() || part.call->card_only()) return;
     const Message* prompt = part.message;
     while (prompt->role != Role::user && prompt->parent != nullptr) prompt = prompt->parent;
     Json call = Json::object();

@@ -13,8 +13,8 @@ bool may_retry(State& state, const Confirmation* confirmed);
 // The calls on another branch that ran, or may have, and that the user had not seen when they asked.
 Json unseen_effects(const State& state);
 void ask_before_retry(State& state, bool unsettled);
-// The backend's calls with an effect that are on other branches than the answer in hand. With these, a server can tell
-// a call that this page has gone past from one that another device made.
+// The backend's calls that are on other branches than the answer in hand. With these, a server can tell a call that
+// this page has gone past from one that another device made.
 Json calls_on_other_branches(const State& state);
 
 }  // namespace runglass
