@@ -47,6 +47,7 @@ for (const surface of SURFACES) {
     const { page, card } = await ask(t, surface, input, 'send\u200b_email');
     assert.deepEqual(await rows(card), [...HIDDEN.map(([name, , shown]) => [name, shown]), ['c\\u202ecb', 'x']]);
     await shows(card, 'send\\u200b_email');
+    assert.ok(await isInSight(card.locator('.rg-arguments .rg-unseen').first()));
     await screenshot(page, `approval-unseen-${surface}`);
   });
 

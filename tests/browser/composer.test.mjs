@@ -117,7 +117,7 @@ test('an edit removes a file that the server refused', async (t) => {
     const file = (filename) => ({ url: 'data:application/pdf;base64,aGk=', mediaType: 'application/pdf', filename });
     session.send('', { files: [file('large.pdf'), file('small.pdf')] });
   });
-  await shows(page.locator('.rg-status'), /too large.*remove a file/s);
+  await shows(page.locator('.rg-status'), /too large.*Edit the message/s);
   await button(page, 'Edit message').click();
   await screenshot(page, 'edit-files');
   await assertAccessible(page);

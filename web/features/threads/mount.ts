@@ -17,7 +17,7 @@ export function mountThreads(parent: ParentNode, threads: Threads, options: Thre
   const strings = { ...threadListStrings, ...options.strings };
   let chat: MountedChat | undefined;
 
-  const label = el('span', 'unseen', strings.threads);
+  const label = el('span', 'spoken', strings.threads);
   const toggle = button('icon-button threads-toggle', label, () => expand(toggle.ariaExpanded !== 'true'));
   withAttributes(toggle, { 'data-icon': 'threads', title: strings.threads });
   const expand = (expanded: boolean) => void withAttributes(toggle, { 'aria-expanded': expanded });

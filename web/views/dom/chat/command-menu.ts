@@ -53,7 +53,7 @@ const isIn = (text: string, { label }: Mention) =>
 function menuTool(context: ComposerToolContext<CommandMenuOptions>): ComposerTool {
   const { field, draft, composer, dispatch, strings, settings } = context;
   const list = withAttributes(el('div', 'menu'), { id: `rg-${randomId()}`, role: 'listbox', tabindex: 0, hidden: '' });
-  const count = withAttributes(el('span', 'unseen'), { 'aria-live': 'polite' });
+  const count = withAttributes(el('span', 'spoken'), { 'aria-live': 'polite' });
   let items: readonly (Command | Mention)[] = [];
   let active = 0;
   /** What is being completed: its trigger and query, and where they end. */

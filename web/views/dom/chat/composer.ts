@@ -41,7 +41,7 @@ export function composerView(store: SnapshotSource, context: ChatContext, root: 
 
   // Send and Stop are one button, so that it keeps the focus. A double click's second click is ignored, or it would
   // stop what the first one sent.
-  const label = el('span', 'unseen');
+  const label = el('span', 'spoken');
   const primary = button('button primary send', label, (event) => {
     if (event.detail === 2) return;
     if (stops) dispatch({ type: 'stop' });

@@ -64,7 +64,7 @@ export function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
     const children = depth < NESTING_MAX ? childrenOf(field) : [];
     const isTooMuch = room > PREVIEW_CHARACTERS && rows + children.length > ROWS_MAX;
     if (children.length === 0 || isTooMuch) return text(field);
-    const list = children[0]?.[0] === undefined ? el('ul', 'items') : el('dl', 'fields');
+    const list = children[0]?.[0] === undefined ? el('ul', 'value-list') : el('dl', 'fields');
     rows += children.length;
     for (const [name, child] of children) {
       room -= ROW_CHARACTERS;
