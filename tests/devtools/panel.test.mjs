@@ -26,7 +26,7 @@ test('the panel plays, scrubs, explains, exports, and takes its log back', async
   await output.getByText('No tool has been called').waitFor();
   await becomes(() => page.locator('.rg-thread').getByText('send_email').count(), 0);
   await page.getByRole('slider').press('End');
-  await button(page, 'Send').click();
+  await button(page, 'Send email').click();
   await runIs(page, 'done');
   const finished = await page.evaluate(() => runglass.snapshot().messages);
 
@@ -40,6 +40,8 @@ test('the panel plays, scrubs, explains, exports, and takes its log back', async
 
 test('the panel steps, and cuts a paused run off where it stands', async (t) => {
   const page = await open(t);
+  await button(page, 'Start paused').click();
+  await page.getByText('event 0 of 0 · waiting · paused').waitFor();
   for (const [label, status] of [
     ['Stop here', 'interrupted'],
     ['Drop here', 'error'],
@@ -47,6 +49,7 @@ test('the panel steps, and cuts a paused run off where it stands', async (t) => 
     await page.evaluate(() => runglass.play('two-tools', { pauseAt: 4 }));
     await button(page, 'Step one event').click();
     await page.getByText('event 5 of 5 · streaming · paused').waitFor();
+    assert.equal(await page.getByLabel('Script', { exact: true }).inputValue(), 'two-tools');
     await button(page, label).click();
     await runIs(page, status);
     assert.equal(await page.evaluate(() => runglass.transitions().at(-1).event), 5);

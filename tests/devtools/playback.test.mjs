@@ -118,6 +118,24 @@ test('the page is given the session, a past state, and the session again', async
   );
 });
 
+test('the last event shows the present, with all that came after it', async (t) => {
+  const devtools = open(t);
+  for (const options of [{}, { stopAt: 5 }, { dropAt: 5 }, { pauseAt: 0 }]) {
+    const position = await devtools.play('two-tools', options);
+    assert.deepEqual(devtools.goTo(position.events), devtools.session.getSnapshot());
+    assert.deepEqual(devtools.position(), position);
+  }
+});
+
+test('clear ends a script, and leaves the devtools ready for another', async (t) => {
+  const devtools = open(t);
+  await devtools.play('two-tools', { pauseAt: 3 });
+  assert.equal(devtools.script, 'two-tools');
+  devtools.clear();
+  assert.deepEqual([devtools.script, devtools.session, devtools.position().events], [undefined, undefined, 0]);
+  assert.equal((await devtools.play('no-results')).status, 'done');
+});
+
 test('mistakes get a clear error and change nothing', async (t) => {
   const devtools = open(t);
   assert.throws(devtools.snapshot, /nothing is shown yet/);

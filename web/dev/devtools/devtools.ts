@@ -20,6 +20,8 @@ interface Subject {
   past?: Replay;
   session?: Session;
   player?: Player;
+  /** The name of the script that the player plays. */
+  script?: string;
 }
 
 /** The user may pause a script for long, and the session must not take that silence for a stale connection. */
@@ -81,6 +83,12 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
     announce();
   }
 
+  function clear(): void {
+    drop(held);
+    held = undefined;
+    announce();
+  }
+
   function record(options: SessionOptions): Subject & { session: Session } {
     const { session, log } = recordSession(options, () => {
       if (held?.session !== session) return;
@@ -100,7 +108,10 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
   function goTo(event?: number) {
     const current = subject();
     const { log, latest, past, session } = current;
-    current.past = event === undefined ? undefined : openReplay(log, wholeNumber(event, 0, latest.events()));
+    // A run goes on changing after its last event, as when its stream ends or the user stops it. So the last event
+    // stands for the present.
+    const isLatest = event === undefined || wholeNumber(event, 0, latest.events()) === latest.events();
+    current.past = isLatest ? undefined : openReplay(log, event);
     if (current.past || past) show?.(current.past ?? session ?? latest);
     past?.dispose();
     announce();
@@ -126,7 +137,8 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
       const goal = goalOf(options);
       const backend = createScriptedBackend({ scripts, pace: DEFAULT_PACE_MS / speed, resumable: options.resumable });
       const next = record({ ...backend.sessionOptions(options.protocol), limits: { silenceMs: SCRIPTED_SILENCE_MS } });
-      take({ ...next, player: new Player(backend, next.session, next.log, next.latest.events, announce) });
+      const player = new Player(backend, next.session, next.log, next.latest.events, announce);
+      take({ ...next, player, script: name });
       void next.session.send(script.prompt);
       return run(goal);
     },
@@ -179,6 +191,10 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
     get session() {
       return held?.session;
     },
+    get script() {
+      return held?.script;
+    },
+    clear,
     subscribe(listener) {
       const own = () => listener();
       listeners.add(own);
@@ -186,8 +202,7 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
     },
     dispose() {
       listeners.clear();
-      drop(held);
-      held = undefined;
+      clear();
     },
   };
 }

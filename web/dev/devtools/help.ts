@@ -9,14 +9,16 @@ Play a script, with no server
   stopAt(event)          play on, and press Stop after that event
   dropAt(event)          play on, and cut the connection after that event
   session                the session, as in session.approve(toolCallId)
+  script                 the name of the script that is shown
 
 Look into what is shown
   feed(text, options?)   show a pasted stream (SSE, NDJSON or a JSON array) or an exported log. options: protocol
   createSession(options) record and show a session on your own backend
-  goTo(event)            show the state just after that event; goTo() returns to the latest
+  goTo(event)            show the state just after that event; the last event, or goTo(), returns to the present
   position()             which event is shown, of how many
   snapshot()             the state that is shown
   transitions()          every change of the run's and the calls' statuses
   explain(tool?)         why a call is in its state, by its id or its tool's name
   nextRequest(after?)    what would be posted after a message or an action, such as { type: 'retry' }
-  exportLog()            a log without secrets that replays exactly: copy(exportLog()), then npx runglass replay FILE`;
+  exportLog()            a log without secrets that replays exactly: copy(exportLog()), then npx runglass replay FILE
+  clear()                let go of what is shown, and end a script`;

@@ -62,7 +62,12 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
     SPEEDS.map((factor) => [String(factor), factor < Infinity ? `${factor}×` : 'Instant']),
   );
   speed.onchange = attempt(() => devtools.speed(Number(speed.value)));
-  const play = command('Play', () => devtools.play(script.value, { protocol: protocol.value as ScriptedProtocol }));
+  const start = (pauseAt?: number) =>
+    devtools.play(script.value, { protocol: protocol.value as ScriptedProtocol, pauseAt });
+  const starters = [command('Play', start), command('Start paused', () => start(0))];
+  const followScript = whenChanged((name?: string) => {
+    if (name) script.value = name;
+  });
   const now = () => devtools.position().events;
 
   const pause = iconButton('devtools-pause', 'Pause', attempt(devtools.pause));
@@ -72,6 +77,7 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
   const drop = command('Drop here', () => devtools.dropAt(now()));
 
   const scrubber = withAttributes(el('input', 'devtools-scrubber'), { type: 'range', min: 0, 'aria-label': 'Event' });
+  // More events may have come since the scrubber was drawn, and its end still means the present.
   scrubber.oninput = attempt(() => devtools.goTo(scrubber.value === scrubber.max ? undefined : scrubber.valueAsNumber));
   const where = el('span', 'devtools-position');
 
@@ -94,7 +100,7 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
     'details',
     'root devtools',
     el('summary', '', 'Devtools', where),
-    group('devtools-row', 'Playback', script, protocol, play, speed, pause, resume, step, stop, drop),
+    group('devtools-row', 'Playback', script, protocol, ...starters, speed, pause, resume, step, stop, drop),
     scrubber,
     group('devtools-row', 'Inspection', ...reporters, save, paste),
     output,
@@ -113,11 +119,14 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
     where.textContent = isEmpty ? '' : notes.filter(Boolean).join(' · ');
     withAttributes(scrubber, { max: events, 'aria-valuetext': `${event} of ${events}` }).valueAsNumber = event;
     speed.value = String(devtools.speed());
+    followScript(devtools.script);
 
     const hadFocus = [pause, resume].some((control) => control.matches(':focus'));
     pause.hidden = Boolean(paused);
     resume.hidden = !paused;
-    for (const control of [pause, step, stop, drop]) control.disabled = !playing;
+    // A script that waits for the user can be paused too, to step through what follows the answer.
+    pause.disabled = !(playing || (paused !== undefined && devtools.session?.getSnapshot().run.blocker));
+    for (const control of [step, stop, drop]) control.disabled = !playing;
     if (hadFocus) (paused ? resume : pause).focus();
     for (const control of [scrubber, save, ...reporters]) control.disabled = isEmpty;
     for (const control of reporters) control.ariaPressed = String(control === report?.from);

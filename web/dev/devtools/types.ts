@@ -17,6 +17,7 @@ export interface PlayOptions {
   protocol?: ScriptedProtocol;
   /** Whether the run goes on after a dropped connection, and is rejoined. */
   resumable?: boolean;
+  /** 0 starts it paused. */
   pauseAt?: number;
   stopAt?: number;
   dropAt?: number;
@@ -61,7 +62,7 @@ export interface Devtools {
   dropAt(event: number): Promise<Position>;
   /** Shows a recorded stream or an exported log. */
   feed(text: string, options?: { protocol?: Protocol }): Position;
-  /** Shows the state just after that event or, with none, the latest. */
+  /** Shows the state just after that event. With the last event or with none, it shows the present. */
   goTo(event?: number): Snapshot;
   position(): Position;
   snapshot(): Snapshot;
@@ -75,6 +76,10 @@ export interface Devtools {
   createSession(options: SessionOptions): Session;
   /** Absent while a recording is shown. */
   readonly session: Session | undefined;
+  /** The name of the script that is shown, if one is. */
+  readonly script: string | undefined;
+  /** Lets go of what is shown, and ends a script. It does not call `show`, so draw something else first. */
+  clear(): void;
   /** The listener hears at most once a frame that `position()` may have changed. */
   subscribe(listener: () => void): () => void;
   dispose(): void;
