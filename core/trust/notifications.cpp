@@ -1,6 +1,7 @@
 #include "trust/notifications.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/url_policy.hpp"
 
@@ -11,6 +12,9 @@ constexpr std::uint32_t daily_budget = 3;
 constexpr std::size_t digest_size_max = 200;
 constexpr std::size_t remembered_ids_max = 1000;
 
+// Each list of unread notifications, and where those of a muted category wait until it is unmuted.
+constexpr std::pair<const char*, const char*> unread_lists[] = {{"shown", "mutedShown"}, {"digest", "mutedDigest"}};
+
 Json& list_in(Json& state, const char* name) { return state.ensure(name, Json::Kind::array); }
 
 bool holds(const Json& list, const Json& value) { return std::ranges::find(list, value) != list.end(); }
@@ -19,12 +23,18 @@ void push_bounded(Json& list, Json value, std::size_t size_max) {
   if (list.push(std::move(value)).size() > size_max) list.remove(0);
 }
 
-void remove_where(Json& state, const char* field, const Json& value) {
-  for (const char* name : {"shown", "digest"}) {
-    Json& list = list_in(state, name);
-    for (std::size_t index = list.size(); index-- > 0;) {
-      if (list.at(index)[field] == value) list.remove(index);
-    }
+// Takes the notifications with this value out of the list, and gives them in their order.
+Json take_where(Json& state, const char* list, const char* field, const Json& value) {
+  Json kept = Json::array();
+  Json taken = Json::array();
+  for (const Json& notification : state.member(list)) (notification[field] == value ? taken : kept).push(notification);
+  state.set(list, std::move(kept));
+  return taken;
+}
+
+void remove(Json& state, const Json& id) {
+  for (const auto& [visible, hidden] : unread_lists) {
+    for (const char* name : {visible, hidden}) take_where(state, name, "id", id);
   }
 }
 
@@ -68,9 +78,11 @@ void set_muted(Json& state, const Json& category, bool muted) {
   Json& list = list_in(state, "muted");
   const std::size_t index = std::ranges::find(list, category) - list.begin();
   if (index < list.size()) list.remove(index);
-  if (!muted) return;
-  list.push(category);
-  remove_where(state, "category", category);
+  if (muted) list.push(category);
+  for (const auto& [visible, hidden] : unread_lists) {
+    const Json moved = take_where(state, muted ? visible : hidden, "category", category);
+    for (const Json& each : moved) push_bounded(list_in(state, muted ? hidden : visible), each, digest_size_max);
+  }
 }
 
 }  // namespace
@@ -86,7 +98,7 @@ Json reduce_notifications(Json state, const Json& action) {
       if (notification["id"] == action["id"]) tally(state, notification, "clicked");
     }
   }
-  if (type == "click" || type == "dismiss") remove_where(state, "id", action["id"]);
+  if (type == "click" || type == "dismiss") remove(state, action["id"]);
   if (type == "mute" || type == "unmute") set_muted(state, action["category"], type == "mute");
   if (type == "clearDigest") state.set("digest", Json::array());
   return state;

@@ -190,6 +190,25 @@ test("a provider's ranged citation gets a marker that scrolls a web page to its 
   await opened.close();
 });
 
+test('a double click dismisses one notification, a mute loses none, and Escape leaves only the editor', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => mountInDialog());
+  const titles = () => page.locator('.rg-notifications strong').allTextContents();
+  await button(page, 'Dismiss').first().dblclick();
+  await becomes(titles, ['Second', 'Third']);
+  await button(page, 'Mute news').first().click();
+  await becomes(titles, []);
+  await button(page, 'Unmute news').click();
+  await becomes(titles, ['Second', 'Third']);
+
+  await button(page, 'Edit: Likes tea.').click();
+  await page.keyboard.press('Escape');
+  await frames(page);
+  assert.deepEqual([await page.getByRole('textbox').count(), await page.getByRole('dialog').count()], [0, 1]);
+  await page.keyboard.press('Escape');
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
+});
+
 test('marks find their place in every sample of Markdown', async (t) => {
   const page = await suite.open(t);
   const samples = JSON.parse(readFileSync('tests/markdown/cases.json', 'utf8')).map((sample) => sample.markdown);

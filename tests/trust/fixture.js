@@ -6,6 +6,8 @@ import { createRoot } from 'react-dom/client';
 import { createSession } from 'runglass';
 import { mountThread } from 'runglass/dom';
 import { sentenceGate } from 'runglass/gate';
+import { createMemory, mountMemory } from 'runglass/memory';
+import { createNotifications, mountNotifications } from 'runglass/notifications';
 import { Thread } from 'runglass/react';
 import { smoothReveal } from 'runglass/reveal';
 import { trust } from 'runglass/trust';
@@ -50,4 +52,14 @@ function mountElsewhere() {
   createRoot(main.appendChild(document.createElement('div'))).render(createElement(Thread, { session, plugins }));
 }
 
+function mountInDialog() {
+  const dialog = main.appendChild(document.createElement('dialog'));
+  const notifications = createNotifications({ storage: false });
+  for (const id of ['First', 'Second', 'Third']) notifications.offer({ id, type: 'news', title: id });
+  mountNotifications(dialog, notifications);
+  mountMemory(dialog, createMemory({ backend: () => ({ memories: [{ id: 'm', text: 'Likes tea.' }] }) }));
+  dialog.showModal();
+}
+
+Object.assign(window, { mountInDialog });
 Object.assign(window, { wire, sentenceGate, smoothReveal, source, begin, finish, mountElsewhere, spokenText });

@@ -1,6 +1,7 @@
 // The list of memories, and the card that says which of them an answer used.
 
 import type { DataPart } from '../../session/snapshot.ts';
+import { choice } from '../../views/dom/base/choice.ts';
 import { button, el, fill, group, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import { createList, type View } from '../../views/dom/base/list.ts';
 import type { Slot } from '../../views/dom/base/slot.ts';
@@ -63,9 +64,7 @@ function rowView(memory: Memory, strings: MemoryStrings, holder: HTMLElement): V
     shown.replaceWith(editor.element);
     editor.field.focus();
   });
-  // The second click of a double click would land on the row that takes this one's place.
-  const remove = button('button', strings.delete, (event) => {
-    if (event.detail > 1) return;
+  const remove = choice(strings.delete, () => {
     holder.focus();
     void memory.delete(row.id);
   });

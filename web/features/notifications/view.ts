@@ -1,4 +1,5 @@
-import { button, el, fill, group, link, withAttributes } from '../../views/dom/base/elements.ts';
+import { choice } from '../../views/dom/base/choice.ts';
+import { el, fill, group, link, withAttributes } from '../../views/dom/base/elements.ts';
 import { createList, type View } from '../../views/dom/base/list.ts';
 import { type Mounted, mount } from '../../views/dom/thread/context.ts';
 import type { Notifications, SentNotice } from './notifications.ts';
@@ -35,7 +36,7 @@ export function mountNotifications(
     element.focus();
     act();
   };
-  const control = (label: string, act: () => void) => button('button', label, leaving(act));
+  const control = (label: string, act: () => void) => choice(label, leaving(act));
 
   function noticeView(notice: SentNotice): View<SentNotice> {
     const { id, title, body, url, category } = notice;
@@ -44,7 +45,7 @@ export function mountNotifications(
       options.onOpen?.(notice);
     };
     const opener = url ? link('button', url, strings.open) : control(strings.open, open);
-    if (url) opener.onclick = leaving(open);
+    if (url) opener.onclick = (event) => (event.detail < 2 ? leaving(open)() : event.preventDefault());
     const text = withAttributes(el('div', 'item-body', el('strong', '', title), body && el('p', '', body)), {
       dir: 'auto',
     });

@@ -3,7 +3,7 @@ import { download } from '../../views/dom/base/download.ts';
 import { button, el, fill, group, iconButton, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import type { View } from '../../views/dom/base/list.ts';
 import type { Slot } from '../../views/dom/base/slot.ts';
-import { textEntry } from '../../views/dom/base/text-entry.ts';
+import { cancelOnEscape, textEntry } from '../../views/dom/base/text-entry.ts';
 import { type PieceContext, pieceView } from '../../views/dom/thread/pieces.ts';
 import { threadStrings } from '../../views/dom/thread/strings.ts';
 import type { ThreadListStrings } from './strings.ts';
@@ -131,7 +131,7 @@ export function rowView(first: Row, context: RowContext): View<Row> {
       });
       const question = strings.askDeleteThread(title);
       const asking = group('entry', question, el('p', 'thread-question', question), cancel, confirm);
-      asking.onkeydown = (event) => void (event.key === 'Escape' && closeForm());
+      cancelOnEscape(asking, closeForm);
       showForm(asking);
       cancel.focus();
     },

@@ -34,6 +34,15 @@ export function textField(names: string, label: string, submit: () => void, oneL
   return field;
 }
 
+export function cancelOnEscape(form: HTMLElement, cancel: () => void): void {
+  form.onkeydown = (event) => {
+    if (event.key !== 'Escape' || event.isComposing) return;
+    // A dialog or a popover that holds the form would close too.
+    event.preventDefault();
+    cancel();
+  };
+}
+
 interface Handlers {
   /** Gets no blank text, unless `takesBlank` says so. */
   submit(text: string): void;
@@ -54,8 +63,6 @@ export function textEntry(label: string, submitLabel: string, { submit, cancel, 
     cancel && button('button', ...cancel),
     button('button', submitLabel, commit),
   );
-  element.onkeydown = (event) => {
-    if (event.key === 'Escape' && !event.isComposing) cancel?.[1]();
-  };
+  if (cancel) cancelOnEscape(element, cancel[1]);
   return { element, field };
 }

@@ -1,12 +1,12 @@
 // The card that asks whether a call may run. It shows every argument in full, and its buttons look alike.
 import { indented, isRoundedByParsing } from '../../../session/json-text.ts';
 import type { ToolPart } from '../../../session/snapshot.ts';
+import { choice } from '../base/choice.ts';
 import { el, fill, group, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named, slotViews } from '../base/slot.ts';
 import { spelled, spelledText } from '../base/spelled.ts';
 import { argumentBox, argumentList, asArgument, inputJson } from './arguments.ts';
-import { choice } from './card.ts';
 import type { Context } from './context.ts';
 import { inputEditor } from './input-editor.ts';
 import { toolTitle } from './labels.ts';

@@ -1,4 +1,4 @@
-import { button, el, fill, whenChanged } from '../base/elements.ts';
+import { el, fill, whenChanged } from '../base/elements.ts';
 
 function textCell(name: string) {
   const element = el('span', name);
@@ -15,7 +15,3 @@ export function card(names: string, drawBody?: () => void) {
   element.ontoggle = () => element.open && drawBody?.();
   return { element, summary, body, drawName: name.draw, drawHint: hint.draw, drawStatus: status.draw };
 }
-
-/** A button that ignores the second click of a double click, which would land on whatever has taken its place. */
-export const choice = (label: string, choose: () => void, names = 'button') =>
-  button(names, label, (event) => event.detail < 2 && choose());

@@ -1,10 +1,10 @@
 // What waits for the user's decision: approvals, and the question before an answer is redone. With them stand the
 // tools that the user has allowed for the conversation.
 import type { Part, Run, Snapshot, ToolPart } from '../../../session/snapshot.ts';
+import { choice } from '../base/choice.ts';
 import { el, fill, group, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
 import { APPROVAL_EDITS, approvalView, argumentsView } from './approval.ts';
-import { choice } from './card.ts';
 import type { Context } from './context.ts';
 import { callsIn, toolTitle } from './labels.ts';
 import { pieceView } from './pieces.ts';

@@ -1,9 +1,9 @@
 // The line below the messages: what the run is doing, or why it is not.
 import type { Run, RunError, Snapshot } from '../../../session/snapshot.ts';
+import { choice } from '../base/choice.ts';
 import { el, fill, whenChanged, withAttributes } from '../base/elements.ts';
 import type { View } from '../base/list.ts';
 import { named } from '../base/slot.ts';
-import { choice } from './card.ts';
 import type { Context } from './context.ts';
 import { stopText } from './stop-outcome.ts';
 import type { Phrase, ThreadStrings } from './strings.ts';

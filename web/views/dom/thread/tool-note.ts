@@ -1,9 +1,9 @@
 // What a call has to tell the reader, or to ask of them, below its line.
 import type { ToolPart } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
+import { choice } from '../base/choice.ts';
 import { type Child, el } from '../base/elements.ts';
 import { textEntry } from '../base/text-entry.ts';
-import { choice } from './card.ts';
 import type { Context } from './context.ts';
 import { isReplaced, lookOf } from './labels.ts';
 import { shownInput, valueBlock } from './value.ts';
