@@ -20,12 +20,35 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   assert.doesNotMatch(await page.locator('main').innerText(), /sample-only/);
   await assertAccessible(page);
   await screenshot(page, 'console');
-  await button(page.locator('.rg-op-status'), 'Approve').click();
+
+  // The log of a run that waits for approval opens as a recording, and closes again.
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export log').click()]);
+  await page.getByLabel('Open a log').setInputFiles(await download.path());
+  await entry(/Needs approval Recorded/).click();
+  await panelShows('status', 'This is a recorded log');
+  assert.equal(await page.locator('.rg-op-evidence button, .rg-op-status button:visible').count(), 0);
+  assert.equal(await page.locator('.rg-op-inbox li').count(), 1);
+  await button(page, 'Close log').click();
+  await entry(/Recorded/).waitFor({ state: 'detached' });
+
+  const press = (name) => button(page.locator('.rg-op-status'), name).click();
+  await press('Deny');
+  await panelShows('status', 'Nothing is left to do.');
+  await press('Retry');
+  await entry(/Add an index.*Needs approval/).waitFor();
+  await press('Stop');
+  await panelShows('status', 'The stop is confirmed.');
+  await press('Retry');
+  await press('Approve');
   await entry(/Add an index.*Done/).waitFor();
   await panelShows('timeline', /Approved · db:staging:write/);
   await panelShows('inbox', 'Nothing waits for you.');
 
-  await entry(/Fix invoice.*Done/).click();
+  await entry(/Fix invoice.*Done.*Failed earlier: unit-tests/).click();
+  await entry(/unit-tests run 1 Failed/).click();
+  await panelShows('evidence', 'FAIL rounds half a cent up');
+  await entry(/unit-tests run 2 Passed/).click();
+  await panelShows('evidence', 'No problems found.');
   await panelShows('timeline', /retries #/);
   await button(page, 'diff/rounding-2').click();
   assert.equal(await page.locator('[data-kind=added]').textContent(), '+  return Math.round(cents);');
@@ -43,6 +66,24 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   await button(page, 'Reconnect').click();
   await entry(/Retry timed-out.*Done/).waitFor();
   await panelShows('status', '4 of 4 checks finished');
+});
+
+test('the console demo: an expired approval says so throughout, and a retry goes on after a lost connection', async (t) => {
+  const page = await suite.open(t, '/console/?pace=0.02');
+  const status = page.locator('.rg-op-status');
+  await button(status, 'Approve').waitFor();
+  await page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 6 * 60_000;
+  });
+  await button(status, 'Approve').dispatchEvent('click');
+  await shows(status, /Expired.*The expired request for run_migration.*Stop the run/s);
+  await button(status, 'Stop').click();
+  await page.getByText('Nothing waits for you.').waitFor();
+
+  await page.getByRole('button', { name: /Retry timed-out.*Connection lost/ }).click();
+  await button(status, 'Retry').click();
+  await shows(status, /Done.*4 of 4 checks finished/s);
 });
 
 test('the question-answering demo cites what it found', async (t) => {

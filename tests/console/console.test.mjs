@@ -1,6 +1,7 @@
 // The console's shell: its runs, files, export and retention. tests/core/inspect tests what the views show.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { createReducer } from 'runglass';
 import { createConsole, LogError } from 'runglass/console';
 import { createScriptedBackend } from 'runglass/testing';
 import { codingRun, ndjson } from '../../tools/bench/console-log.ts';
@@ -35,17 +36,23 @@ test("the inbox follows the page's clock with no input, and knows what was seen"
   assert.deepEqual(inbox(), [['parked', 60_000]]);
 });
 
-test("the inbox spans runs, with the longest wait first, and a recording's waits are the server's", () => {
-  const runs = createConsole();
-  const events = [at(0, 'status', { text: '', runId: 'x' }), { ...at(4000), ...ask('a'), runId: 'x' }];
-  runs.load(ndjson([...events, { ...at(0), ...ask('a'), runId: 'y' }, at(9000, 'status', { text: '', runId: 'y' })]));
+test('the inbox spans live runs, with the longest wait first, and a recording stays as it ended', (t) => {
+  const { runs, run, feed, wait } = watched(t);
+  const other = createReducer({ protocol: 'native', onInput: runs.add({ id: 'other' }).onInput });
+  other.feed(new TextEncoder().encode(ndjson([ask('a')])));
+  wait(4000);
+  feed(ask('a', { expiresAt: at(6000).timestamp }));
+  const [recording] = runs.load(run.exportLog());
+  wait(1000);
   assert.deepEqual(
     runs.getSnapshot().inbox.map((item) => pick(item, 'runId', 'waitedMs')),
     [
-      ['y', 9000],
-      ['x', 0],
+      ['other', 5000],
+      [run.id, 1000],
     ],
   );
+  wait(9000);
+  assert.deepEqual(pick(recording.approvals()[0], 'state', 'waitedMs'), ['unseen', 0]);
 });
 
 test('the status follows an answer that changes no status', (t) => {

@@ -56,6 +56,11 @@ Clock Journal::clock() const {
   return by_server ? &Moment::server : &Moment::page;
 }
 
+std::uint32_t Journal::attempts_at(std::string_view check) const {
+  const auto found = check_attempts_.find(check);
+  return found == check_attempts_.end() ? 0 : found->second;
+}
+
 void Journal::note_arrival(std::uint32_t sequence) {
   if (sequence > last_sequence_ + 1) early_.insert(sequence);
 }
@@ -171,6 +176,8 @@ void Journal::end_phase() {
 void Journal::note_check(const CheckFinished& check) {
   const RowId id = add_row(Row::Kind::check, check.name, check.passed ? "passed" : "failed");
   edit(id).reported = (*wire_)["durationMs"].number(never);
+  edit(id).attempt = ++check_attempts_[row(id).name];
+  if (!check.passed) turn_.failed_checks.push_back(id);
   const RowId failed = std::exchange(turn_.failed[hash_of(check.name, 1)], check.passed ? 0 : id);
   link(id, failed);
   if (turn_.phase == 0) return;

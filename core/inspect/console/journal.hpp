@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -47,6 +48,7 @@ struct Row {
   RowId replaces = 0;
   RowId replaced_by = 0;
   Duration reported = never;  // The `durationMs` that the server stated.
+  std::uint32_t attempt = 0;  // Of a check: how many times it has finished, this one included.
 
   // The next three are for calls. The indexes bound this call's entries in State::transitions.
   const Part* call = nullptr;
@@ -79,9 +81,10 @@ struct Turn {
   std::vector<Span> spans;
   std::vector<RowId> phases;  // For each name, the row of the last time that the run entered that phase.
   std::vector<RowId> artifacts;
-  RowId phase = 0;          // The phase that is under way.
-  RowId repeated_call = 0;  // The latest call that failed as an equal one had before it.
-  RowId failure = 0;        // The run's last error, to which a retry is linked.
+  std::vector<RowId> failed_checks;  // Also those that have passed since.
+  RowId phase = 0;                   // The phase that is under way.
+  RowId repeated_call = 0;           // The latest call that failed as an equal one had before it.
+  RowId failure = 0;                 // The run's last error, to which a retry is linked.
   SpanId queue = 0;
   SpanId model = 0;
   // The last failure of each check and call, by a hash of the check's name, or of the call's name and input.
@@ -122,6 +125,8 @@ class Journal {
   // The rows of the short timeline. It leaves out those changes of the run's status that a call or a phase shows.
   const std::vector<RowId>& key_rows() const { return key_rows_; }
   RowId row_of(const Part& call) const { return call.key < call_rows_.size() ? call_rows_[call.key] : 0; }
+  // How many times the check has finished, over all turns.
+  std::uint32_t attempts_at(std::string_view check) const;
   Moment time_of_transition(std::size_t index) const { return transition_times_[index]; }
   // The clock to show: the server's if most events have a timestamp or they come from a file, and else the page's.
   Clock clock() const;
@@ -165,6 +170,7 @@ class Journal {
   std::vector<RowId> call_rows_;  // By the part's key.
   std::vector<Moment> transition_times_;
   std::set<std::uint32_t> early_;
+  std::map<std::string, std::uint32_t, std::less<>> check_attempts_;
   ConnectionStatus connection_ = ConnectionStatus::idle;
   bool troubled_ = false;    // The connection's last row reported a problem, so its recovery gets a row too.
   std::size_t diagnostics_;  // How many of the state's diagnostics have been seen.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "inspect/console/projections.hpp"
 #include "thread/actions.hpp"
@@ -11,7 +12,11 @@
 namespace runglass {
 namespace {
 
-constexpr std::size_t artifacts_max = 20;
+constexpr std::size_t references_max = 20;
+
+std::span<const RowId> latest_of(const std::vector<RowId>& rows) {
+  return std::span(rows).last(std::min(rows.size(), references_max));
+}
 
 bool can_resume(const State& state) { return state.can_resume && state.run.error.is("code", "connection_lost"); }
 
@@ -25,26 +30,56 @@ Json allowed_actions(const State& state) {
   return actions;
 }
 
+// An expired question matters until the operator has stopped the run, or the run has gone on without it.
+bool is_left_expired(const State& state, const Part& part) {
+  return part.call->approval.expired && part.message == state.run.answer && part.response == state.responses &&
+         state.run.stop == StopStatus::none;
+}
+
+// The call for whose answer the run still waits, though none can be given any more.
+const Part* expired_blocker(const State& state) {
+  const bool waits = state.run.status == RunStatus::awaiting_approval || state.run.status == RunStatus::awaiting_input;
+  if (!waits) return nullptr;
+  const auto found =
+      std::ranges::find_if(state.questions, [&state](const Part* part) { return is_left_expired(state, *part); });
+  return found == state.questions.end() ? nullptr : *found;
+}
+
+// Whether the run ended because the operator said no, so that a retry would only ask again.
+bool ended_on_denial(const State& state) {
+  if (state.run.status != RunStatus::interrupted || state.run.answer == nullptr) return false;
+  const Part* last_call = nullptr;
+  for (const Part* part : state.run.answer->parts) {
+    if (part->call) last_call = part;
+  }
+  return last_call != nullptr && last_call->call->status == ToolStatus::rejected;
+}
+
 const char* next_step(const State& state) {
   if (is_allowed(state, ActionType::approve)) return "decide";
   if (is_allowed(state, ActionType::respond)) return "answer";
   // The run itself may be alive, and rejoining it repeats nothing.
   if (can_resume(state)) return "resume";
   if (is_allowed(state, ActionType::resolve_outcome)) return "checkOutcome";
+  if (expired_blocker(state) != nullptr) return "stop";
+  if (ended_on_denial(state)) return "none";
   if (is_allowed(state, ActionType::retry)) return "retry";
   if (state.run.status == RunStatus::error) return "startOver";
   return is_active(state.run.status) ? "wait" : "none";
+}
+
+Json blocked_by(const char* type, const ToolCall& call) {
+  return Json::typed(type).set("toolCallId", call.shown_id).set("name", call.name);
 }
 
 Json blocker_of(const State& state, const Json& run) {
   if (run["blocker"].present()) return run["blocker"];
   if (state.count(ToolStatus::cancelling) > 0 && !can_resume(state)) {
     for (const Part* part : state.open_calls) {
-      const ToolCall& call = *part->call;
-      if (call.status == ToolStatus::cancelling)
-        return Json::typed("outcome").set("toolCallId", call.shown_id).set("name", call.name);
+      if (part->call->status == ToolStatus::cancelling) return blocked_by("outcome", *part->call);
     }
   }
+  if (const Part* expired = expired_blocker(state)) return blocked_by("expired", *expired->call);
   return is_out_of_touch(state.connection) ? Json::typed("connection") : Json();
 }
 
@@ -67,6 +102,27 @@ Json acceptance_of(const Run& run) {
   Json acceptance;
   acceptance.set("state", verdict).set_number("finished", total - pending).set_number("total", total);
   return acceptance.set("checks", checks.present() ? checks : Json::array());
+}
+
+// Each run of a check has a log of its own. This lists the latest run of each check, after the turn's earlier failures.
+Json check_runs_of(const Journal& journal) {
+  const Json& checks = journal.state().run.details["checks"];
+  const auto describe = [](std::string_view name, std::uint32_t attempt, std::string_view outcome) {
+    return Json().set("name", name).set_number("attempt", attempt).set("outcome", outcome);
+  };
+  Json latest = Json::array();
+  for (const Json& check : checks) {
+    const std::uint32_t finished = journal.attempts_at(check.string("name"));
+    const std::uint32_t attempt = check.is("outcome", "pending") ? finished + 1 : finished;
+    latest.push(describe(check.string("name"), attempt, check.string("outcome")));
+  }
+  Json runs = Json::array();
+  for (const RowId id : latest_of(journal.turn().failed_checks)) {
+    Json failure = describe(journal.row(id).name, journal.row(id).attempt, "failed");
+    if (std::ranges::find(latest, failure) == latest.end()) runs.push(std::move(failure));
+  }
+  for (const Json& run : latest) runs.push(run);
+  return runs;
 }
 
 Json failure_of(const Run& run, const Privacy& privacy) {
@@ -100,14 +156,14 @@ Json project_status(const Journal& journal, const Privacy& privacy) {
   status.set_if_any("activity", privacy.text(run.string("activity")));
   status.set("connection", name_of(state.connection)).set("blocker", blocker_of(state, run));
   status.set("acceptance", acceptance_of(state.run)).set("failure", failure_of(state.run, privacy));
-  status.set("repetition", repetition_of(journal, privacy));
+  status.set("repetition", repetition_of(journal, privacy)).set("checkRuns", check_runs_of(journal));
   status.set("actions", allowed_actions(state)).set("next", next_step(state));
 
   Json steps = Json::array();
   for (const RowId id : turn.phases)
     steps.add(Json::Kind::object).set("name", privacy.text(journal.row(id).name)).set("status", journal.row(id).status);
   Json artifacts = Json::array();
-  for (const RowId id : std::span(turn.artifacts).last(std::min(turn.artifacts.size(), artifacts_max))) {
+  for (const RowId id : latest_of(turn.artifacts)) {
     Json reference = Json::of_string(journal.row(id).name);
     if (std::ranges::find(artifacts, reference) == artifacts.end()) artifacts.push(std::move(reference));
   }
@@ -154,7 +210,7 @@ Json project_inbox(const Journal& journal, const Privacy& privacy, const std::se
     }
   }
   for (const Part* part : state.questions) {
-    if (part->call->approval.expired && part->message == state.run.answer) list(*part, true);
+    if (is_left_expired(state, *part)) list(*part, true);
   }
   return inbox;
 }

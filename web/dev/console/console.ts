@@ -76,7 +76,7 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
     second = now;
     if (outdated.size === 0) return snapshot;
     for (const run of outdated) {
-      const items = runs.get(run.id) === run ? run.approvals() : [];
+      const items = runs.get(run.id) === run && !run.recorded ? run.approvals() : [];
       if (items.length > 0) waiting.set(run, items);
       else waiting.delete(run);
     }
@@ -112,11 +112,14 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
     for (const run of ended.slice(0, Math.max(ended.length - settings.endedRuns, 0))) run.remove();
   }
 
-  function open({ id = freeId(`run-${++added}`), title = id, onAction, past }: Partial<RunSetup> = {}): WatchedRun {
+  function open(
+    { id = freeId(`run-${++added}`), title = id, onAction, past }: Partial<RunSetup> = {},
+    resolves = true,
+  ): WatchedRun {
     if (runs.has(id)) throw new TypeError(`Runglass: the console already has a run with the id ${JSON.stringify(id)}.`);
     const host = {
       settings,
-      resolve: options.resolve,
+      resolve: resolves ? options.resolve : undefined,
       subscribe: (listener: () => void) => subscribe(() => frames.getSnapshot().has(run) && listener()),
       changed: () => changed(run),
       notify: () => notify(run.getSnapshot()),
@@ -161,16 +164,13 @@ export function createConsole(options: ConsoleOptions = {}): OperatorConsole {
         throw error;
       }
     },
-    load(file, { protocol, title } = {}) {
+    load(file, { protocol, title, resolves } = {}) {
       const logs = readLogs(file, protocol);
       forgetOldRuns();
-      return logs.map(({ id, log }) =>
-        open({
-          id: id ? freeId(id) : undefined,
-          title: [title, id].filter(Boolean).join(' · ') || undefined,
-          past: log,
-        }),
-      );
+      return logs.map(({ id, log }) => {
+        const heading = [title, id].filter(Boolean).join(' · ') || undefined;
+        return open({ id: id ? freeId(id) : undefined, title: heading, past: log }, resolves);
+      });
     },
     dispose() {
       for (const run of runs.values()) run.remove();

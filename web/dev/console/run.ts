@@ -37,6 +37,8 @@ export interface RunSetup {
 
 export function watchRun({ id, title, onAction, past }: RunSetup, host: RunHost): WatchedRun {
   let log: Log = { options: past?.options ?? { protocol: 'native' }, entries: [] };
+  /** A recording shows its approvals as they stood at its end. */
+  const endedAt = past?.entries.at(-1)?.now;
   let logBytes = 0;
   let handle: Watch | undefined;
   let free: (() => void) | undefined;
@@ -80,6 +82,7 @@ export function watchRun({ id, title, onAction, past }: RunSetup, host: RunHost)
   const run: WatchedRun = {
     id,
     interactive: Boolean(onAction),
+    recorded: Boolean(past),
     resolves: Boolean(host.resolve),
     subscribe: host.subscribe,
     getSnapshot,
@@ -98,14 +101,15 @@ export function watchRun({ id, title, onAction, past }: RunSetup, host: RunHost)
     details: (rowId) => JSON.parse(watch().details(rowId)) ?? undefined,
     latency: () => JSON.parse(watch().latency()),
     recovery: () => JSON.parse(watch().recovery()),
-    approvals: () => JSON.parse(watch().inbox(Date.now())).map((item: InboxItem) => ({ ...item, runId: id })),
+    approvals: () =>
+      JSON.parse(watch().inbox(endedAt ?? Date.now())).map((item: InboxItem) => ({ ...item, runId: id })),
     markSeen(toolCallId) {
       watch().markSeen(toolCallId);
       host.changed();
     },
-    async fetchEvidence({ kind, ref }, signal) {
-      if (!host.resolve) throw new TypeError('Runglass: createConsole() was given no `resolve`.');
-      const text = await textOf(await host.resolve({ kind, ref, runId: id, signal }));
+    async fetchEvidence({ kind, ref, attempt }, signal) {
+      if (!host.resolve) throw new TypeError('Runglass: this run has no `resolve` to ask.');
+      const text = await textOf(await host.resolve({ kind, ref, ...(attempt && { attempt }), runId: id, signal }));
       return JSON.parse(watch().evidence(text));
     },
     exportLog: () => exportLog(log, host.settings),

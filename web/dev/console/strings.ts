@@ -26,6 +26,8 @@ export const consoleStrings = {
   recovery: 'Connection',
   evidence: 'Checks and artifacts',
   exportLog: 'Export log',
+  removeLog: 'Close log',
+  recording: 'This is a recorded log. It shows how the run stood at its end, and takes no actions.',
   logCut: 'The log has passed its size limit, so an export ends early.',
 
   tool: 'Tool',
@@ -41,13 +43,19 @@ export const consoleStrings = {
   notReported: 'None reported',
   recoverable: 'Recoverable failure',
   terminal: 'Terminal failure',
+  stopRequested: 'The server has been asked to stop.',
+  stopConfirmed: 'The stop is confirmed.',
   stopUnconfirmed: 'The server has not confirmed the stop.',
   repetition: (name: string, times: number) => `No progress: ${name} failed ${times} times with the same input`,
   milestones: ({ finished, total }: Acceptance) => `${finished} of ${count(total, 'check')} finished`,
+  failedChecks: (names: string[]) => `Failed: ${names.join(', ')}`,
+  failedEarlier: (names: string[]) => `Failed earlier: ${names.join(', ')}`,
+  attempt: (attempt: number) => `run ${attempt}`,
   blockers: {
     approval: (name: string) => `Approval of ${name}`,
     input: (name: string) => `An answer to ${name}`,
     outcome: (name: string) => `The unknown outcome of ${name}`,
+    expired: (name: string) => `The expired request for ${name}`,
     connection: () => 'The connection',
   },
   nextSteps: {
@@ -55,11 +63,13 @@ export const consoleStrings = {
     answer: 'Answer in the conversation.',
     resume: 'Reconnect. The run may still be going, and nothing is repeated.',
     checkOutcome: 'Check whether the call took effect, and say what you found.',
+    stop: 'The request can no longer be answered. Stop the run, and retry if it should ask again.',
     retry: 'Retry. It goes on from what is already done.',
     startOver: 'A retry cannot help. Fix the cause, then start a new run.',
     wait: 'Nothing is needed from you.',
     none: 'Nothing is left to do.',
   },
+  afterStop: 'Nothing, unless the run should go on. Retry takes it up from what is already done.',
   actions: {
     resume: 'Reconnect',
     approve: 'Approve',
@@ -109,6 +119,7 @@ export const consoleStrings = {
     gap: 'Events missing',
     reconnecting: 'Reconnecting',
     lost: 'Connection lost',
+    recorded: 'Recorded',
   } as Record<string, string>,
 
   scope: 'Scope',
@@ -172,9 +183,14 @@ export const consoleStrings = {
 
 export type ConsoleStrings = typeof consoleStrings;
 
+export const isOutOfTouch = ({ connection }: Pick<Status, 'connection'>) =>
+  connection !== 'idle' && connection !== 'live';
+
 /** The state to show. While the connection is in trouble, the run's last known status may be out of date. */
-export const stateOf = ({ status, connection }: Status) =>
-  connection === 'idle' || connection === 'live' ? status : connection;
+export function stateOf(run: Status): string {
+  if (isOutOfTouch(run)) return run.connection;
+  return run.blocker?.type === 'expired' ? 'expired' : run.status;
+}
 
 /** A run in one line. */
 export const headline = (run: Status, strings: ConsoleStrings) =>

@@ -6,10 +6,11 @@ import type { Check, ConnectionStatus, Run, RunError, RunStatus, ToolStatus, Usa
 import type { Session, UserAction } from '../../session/types.ts';
 
 export type OperatorAction = 'resume' | 'approve' | 'reject' | 'respond' | 'resolveOutcome' | 'retry' | 'stop';
-export type NextStep = 'decide' | 'answer' | 'resume' | 'checkOutcome' | 'retry' | 'startOver' | 'wait' | 'none';
+export type NextStep =
+  'decide' | 'answer' | 'resume' | 'checkOutcome' | 'stop' | 'retry' | 'startOver' | 'wait' | 'none';
 
 export type Blocker =
-  | { readonly type: 'approval' | 'input' | 'outcome'; readonly toolCallId: string; readonly name: string }
+  | { readonly type: 'approval' | 'input' | 'outcome' | 'expired'; readonly toolCallId: string; readonly name: string }
   | { readonly type: 'connection' };
 
 export interface Acceptance {
@@ -18,6 +19,12 @@ export interface Acceptance {
   readonly finished: number;
   readonly total: number;
   readonly checks: readonly Check[];
+}
+
+/** One run of a check. Each has a log of its own. */
+export interface CheckRun extends Check {
+  /** Counts this check's runs from 1, over the whole conversation. */
+  readonly attempt: number;
 }
 
 export interface Step {
@@ -36,6 +43,8 @@ export interface Status {
   /** The latest 20. */
   readonly artifacts: readonly string[];
   readonly acceptance: Acceptance;
+  /** The turn's earlier failures of checks, of its latest 20, and then the latest run of each check. */
+  readonly checkRuns: readonly CheckRun[];
   readonly failure?: RunError;
   /** A call that has failed more than once with the same input, and has not succeeded since. */
   readonly repetition?: { readonly name: string; readonly count: number; readonly error?: string };
@@ -139,6 +148,8 @@ export interface Reference {
   readonly kind: 'artifact' | 'check';
   /** The backend's words: check them before you put them in a URL or a path. */
   readonly ref: string;
+  /** Of a check: which of its runs is meant, from 1. */
+  readonly attempt?: number;
 }
 
 export interface EvidenceLine {
@@ -167,6 +178,9 @@ export interface WatchedRun extends Observable<RunSummary> {
   readonly id: string;
   /** Whether `dispatch` reaches a session. A loaded log has none. */
   readonly interactive: boolean;
+  /** It came from `load`, so it shows the past. */
+  readonly recorded: boolean;
+  /** Whether its references can be opened. */
   readonly resolves: boolean;
   /** Give this to a session or a reducer as its `onInput`. */
   onInput(input: Input): void;
@@ -223,9 +237,16 @@ export interface RunOptions {
   title?: string;
 }
 
+export interface LoadOptions {
+  protocol?: Protocol;
+  title?: string;
+  /** False keeps its references from `resolve`, for a log from a backend that the resolver does not know. */
+  resolves?: boolean;
+}
+
 export interface ConsoleSnapshot {
   readonly runs: readonly RunSummary[];
-  /** The longest wait first, and expired ones last. */
+  /** Of the runs that are not recorded. The longest wait first, and expired ones last. */
   readonly inbox: readonly InboxItem[];
 }
 
@@ -235,7 +256,7 @@ export interface OperatorConsole extends Observable<ConsoleSnapshot> {
   /** For a session or a reducer that the page makes itself. */
   add(options?: RunOptions & { onAction?(action: UserAction): void }): WatchedRun;
   /** An exported log or a recorded stream. A native stream gives a run for each `runId`. */
-  load(log: string | Uint8Array, options?: { protocol?: Protocol; title?: string }): WatchedRun[];
+  load(log: string | Uint8Array, options?: LoadOptions): WatchedRun[];
   run(id: string): WatchedRun | undefined;
   dispose(): void;
 }

@@ -1,7 +1,6 @@
 // Sample diffs and logs. A real page would fetch them.
-import type { Check } from 'runglass';
 
-const diffs = new Map(
+export const diffs = new Map(
   Object.entries({
     'diff/orders-index': `--- /dev/null
 +++ b/db/migrations/042.sql
@@ -34,11 +33,7 @@ const diffs = new Map(
   }),
 );
 
-export function evidenceFor(ref: string, checks: readonly Check[]): string {
-  const diff = diffs.get(ref);
-  if (diff) return diff;
-  const outcome = checks.find(({ name }) => name === ref)?.outcome ?? 'pending';
-  if (outcome === 'pending') throw new Error('This demo has nothing under that reference yet.');
+export function checkLog(check: string, outcome: 'passed' | 'failed'): string {
   const result = outcome === 'passed' ? 'No problems found.' : 'FAIL rounds half a cent up\n  expected 1001, got 1000';
-  return `$ npm run ${ref}\nCI_TOKEN=sample-only-1234567890\n${result}`;
+  return `$ npm run ${check}\nCI_TOKEN=sample-only-1234567890\n${result}`;
 }

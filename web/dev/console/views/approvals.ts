@@ -1,5 +1,6 @@
 // An approval's card, and the inbox of all that wait.
-import { button, el, whenChanged } from '../../../views/dom/base/elements.ts';
+import { choice } from '../../../views/dom/base/choice.ts';
+import { el, whenChanged } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
 import { spelled, spelledText } from '../../../views/dom/base/spelled.ts';
 import { argumentBox, argumentList, isJson } from '../../../views/dom/thread/arguments.ts';
@@ -12,10 +13,11 @@ export const keyed = (item: InboxItem) => ({ ...item, key: JSON.stringify([item.
 export function approvalCard(run: WatchedRun, toolCallId: string, strings: ConsoleStrings): View<InboxItem> {
   const request = el('div');
   const decide = (type: 'approve' | 'reject') =>
-    button(type === 'approve' ? 'button op-primary' : 'button', strings.actions[type], (event) => {
-      // The second click of two would land on the card that took this one's place.
-      if (event.detail < 2) run.dispatch({ type, toolCallId });
-    });
+    choice(
+      strings.actions[type],
+      () => run.dispatch({ type, toolCallId }),
+      type === 'approve' ? 'button op-primary' : 'button',
+    );
   const approve = decide('approve');
   const buttons = el('div', 'op-actions', approve, decide('reject'));
   const details = argumentBox(strings.input, strings.outOfView);

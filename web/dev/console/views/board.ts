@@ -1,5 +1,7 @@
 // The whole console: the inbox and the runs, beside all the views of one run.
 
+import type { Check } from '../../../session/snapshot.ts';
+import { choice } from '../../../views/dom/base/choice.ts';
 import { download } from '../../../views/dom/base/download.ts';
 import { button, el, withAttributes } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
@@ -17,10 +19,11 @@ function runView(run: WatchedRun, strings: ConsoleStrings): View<RunSummary> {
   const viewsOf = (...makers: (typeof statusView)[]) => makers.map((make) => make(run, strings));
   const columns = [viewsOf(statusView, evidenceView, timelineView), viewsOf(recoveryView, latencyView)];
   const save = button('button', strings.exportLog, () => download(`${run.id}.jsonl`, run.exportLog()));
+  const buttons = el('div', 'op-actions', save, run.recorded && choice(strings.removeLog, run.remove));
   const element = el(
     'div',
     'op-run',
-    el('div', 'op-run-head', el('h2', '', run.getSnapshot().title), save),
+    el('div', 'op-run-head', el('h2', '', run.getSnapshot().title), buttons),
     ...columns.map((views) => el('div', 'op-stack', ...views.map((view) => view.element))),
   );
   return {
@@ -34,10 +37,22 @@ function runView(run: WatchedRun, strings: ConsoleStrings): View<RunSummary> {
   };
 }
 
-function remarkOn({ repetition, failure, phase, acceptance }: RunSummary, strings: ConsoleStrings): string {
+/** A check that has failed in this turn is named, even once it has passed. */
+function checksRemark({ acceptance, checkRuns }: RunSummary, strings: ConsoleStrings): string | false {
+  const failedOf = (checks: readonly Check[]) => [
+    ...new Set(checks.flatMap(({ name, outcome }) => (outcome === 'failed' ? name : []))),
+  ];
+  const [now, ever] = [failedOf(acceptance.checks), failedOf(checkRuns)];
+  if (now.length > 0) return strings.failedChecks(now);
+  if (ever.length > 0) return strings.failedEarlier(ever);
+  return acceptance.total > 0 && strings.milestones(acceptance);
+}
+
+function remarkOn(summary: RunSummary, strings: ConsoleStrings): string {
+  const { repetition, failure, phase } = summary;
   if (failure) return failure.message;
   if (repetition) return strings.repetition(repetition.name, repetition.count);
-  return [phase, acceptance.total > 0 && strings.milestones(acceptance)].filter(Boolean).join(' · ');
+  return [phase, checksRemark(summary, strings)].filter(Boolean).join(' · ');
 }
 
 export function boardView(runs: OperatorConsole, strings: ConsoleStrings): View<ConsoleSnapshot> {
@@ -59,10 +74,12 @@ export function boardView(runs: OperatorConsole, strings: ConsoleStrings): View<
       if (run !== selected?.run) select(run);
       for (const { toolCallId } of run.approvals()) run.markSeen(toolCallId);
       update(runs.getSnapshot());
+      // On a narrow screen the run shows below the list, perhaps out of sight.
+      stage.querySelector('h2')?.scrollIntoView({ block: side.offsetTop < stage.offsetTop ? 'start' : 'nearest' });
     });
     entry.append(state, remark);
     const drawState = redrawn(state, (shown: string) => [badge(strings, shown)]);
-    const drawRemark = redrawn(remark, (text: string) => [text]);
+    const drawRemark = redrawn(remark, (text: string) => [run.recorded && badge(strings, 'recorded'), text]);
     let [drawn, wasSelected]: [RunSummary | undefined, boolean] = [undefined, false];
     return {
       element: el('li', '', entry),

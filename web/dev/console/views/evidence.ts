@@ -8,6 +8,23 @@ import { badge, code, note, panel, redrawn, scrollable } from './parts.ts';
 interface Item extends Reference {
   key: string;
   state?: string;
+  remark?: string;
+}
+
+/** Each run of a check is an item of its own, so a later run never takes the place of a log that is being read. */
+function itemsOf({ checkRuns, artifacts }: RunSummary, opened: Item | undefined, strings: ConsoleStrings): Item[] {
+  const checks: Item[] = checkRuns.map(({ name: ref, attempt, outcome: state }) => ({
+    ...{ kind: 'check', ref, attempt, state },
+    key: `check ${attempt} ${ref}`,
+  }));
+  const others: Item[] = artifacts.map((ref) => ({ kind: 'artifact', ref, key: `artifact ${ref}` }));
+  if (opened && ![...checks, ...others].some(({ key }) => key === opened.key)) {
+    (opened.kind === 'check' ? checks : others).unshift(opened);
+  }
+  const repeated = new Set(checks.flatMap(({ ref, attempt = 1 }) => (attempt > 1 ? ref : [])));
+  const numbered = (item: Item) =>
+    repeated.has(item.ref) ? { ...item, remark: strings.attempt(item.attempt ?? 1) } : item;
+  return [...checks.map(numbered), ...others];
 }
 
 function listing({ format, lines }: Evidence, label: string, strings: ConsoleStrings): HTMLElement {
@@ -45,7 +62,11 @@ export function evidenceView(run: WatchedRun, strings: ConsoleStrings): View<Run
     let item = first;
     const toggle = () => void open(opened?.key === item.key ? undefined : item);
     const chip = run.resolves ? button('chip', '', toggle) : el('span', 'chip');
-    const draw = redrawn(chip, ({ ref, state }: Item) => [code(ref), state && badge(strings, state)]);
+    const draw = redrawn(chip, ({ ref, remark, state }: Item) => [
+      code(ref),
+      remark && el('span', 'op-aside', remark),
+      state && badge(strings, state),
+    ]);
     return {
       element: el('li', '', chip),
       update(latest) {
@@ -56,16 +77,13 @@ export function evidenceView(run: WatchedRun, strings: ConsoleStrings): View<Run
     };
   });
 
-  function update({ acceptance, artifacts }: RunSummary): void {
-    const items: Item[] = [
-      ...acceptance.checks.map(({ name, outcome }) => ({ kind: 'check' as const, ref: name, state: outcome })),
-      ...artifacts.map((ref) => ({ kind: 'artifact' as const, ref })),
-    ].map((item) => ({ ...item, key: `${item.kind} ${item.ref}` }));
+  function update(summary: RunSummary): void {
+    const items = itemsOf(summary, opened, strings);
     list.update(items);
     empty.hidden = items.length > 0;
-    // A check that has run again has another log.
+    // A check that was opened while it was pending has more in its log once it has finished.
     const current = items.find(({ key }) => key === opened?.key);
-    if (current?.key !== opened?.key || current?.state !== opened?.state) void open(current);
+    if (current?.state !== opened?.state) void open(current);
   }
 
   const element = panel('evidence', strings.evidence, references, empty, viewer);

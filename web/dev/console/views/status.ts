@@ -1,10 +1,11 @@
 // The status view, which sums up a run for its operator, and the advice on what to do after a disconnect.
 
 import type { UserAction } from '../../../session/types.ts';
-import { button, type Child, el, withAttributes } from '../../../views/dom/base/elements.ts';
+import { choice } from '../../../views/dom/base/choice.ts';
+import { type Child, el, withAttributes } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
 import { spelledText } from '../../../views/dom/base/spelled.ts';
-import { type ConsoleStrings, stateOf } from '../strings.ts';
+import { type ConsoleStrings, isOutOfTouch, stateOf } from '../strings.ts';
 import type { Recovery, RunSummary, WatchedRun } from '../types.ts';
 import { approvalCard, keyed } from './approvals.ts';
 import { badge, code, facts, note, panel, redrawn } from './parts.ts';
@@ -30,6 +31,14 @@ function callout(state: string, title: string, text?: string): HTMLElement {
   return withAttributes(el('p', 'op-callout', el('strong', '', title), text), { 'data-state': state });
 }
 
+function stopCallout(stop: NonNullable<RunSummary['stop']>, strings: ConsoleStrings): HTMLElement {
+  if (stop === 'unconfirmed') return callout('stale', strings.stopUnconfirmed);
+  return callout('interrupted', stop === 'confirmed' ? strings.stopConfirmed : strings.stopRequested);
+}
+
+const adviceOn = ({ next, stop }: RunSummary, strings: ConsoleStrings) =>
+  next === 'retry' && stop ? strings.afterStop : strings.nextSteps[next];
+
 function describe(run: RunSummary, strings: ConsoleStrings): Child[] {
   const { blocker, acceptance, failure, repetition } = run;
   const blockedBy = blocker && strings.blockers[blocker.type]('name' in blocker ? spelledText(blocker.name) : '');
@@ -51,7 +60,7 @@ function describe(run: RunSummary, strings: ConsoleStrings): Child[] {
         ? callout('stale', strings.recoverable, failure.message)
         : callout('error', strings.terminal, failure.message)),
     repetition && callout('stale', strings.repetition(repetition.name, repetition.count), repetition.error),
-    run.stop && run.stop !== 'confirmed' && callout('stale', strings.stopUnconfirmed),
+    run.stop && stopCallout(run.stop, strings),
     run.logCut && note(strings.logCut),
   ];
 }
@@ -62,22 +71,21 @@ export function statusView(run: WatchedRun, strings: ConsoleStrings): View<RunSu
   const element = panel('status', strings.status, state, body, approvals, el('div', 'op-next', next, buttons));
   const drawState = redrawn(state, (shown: string) => [badge(strings, shown)]);
   const drawBody = redrawn(body, (summary: RunSummary) => describe(summary, strings));
-  const drawNext = redrawn(next, (step: RunSummary['next']) => [
-    el('strong', '', strings.next),
-    strings.nextSteps[step],
-  ]);
+  const drawNext = redrawn(next, (advice: string) =>
+    run.recorded ? [strings.recording] : [el('strong', '', strings.next), advice],
+  );
   const cards = createList<ReturnType<typeof keyed>>(approvals, (item) => approvalCard(run, item.toolCallId, strings));
   const offers = createList<Offer>(buttons, ({ label, action }) => ({
-    element: button('button', label, (event) => event.detail < 2 && run.dispatch(action)),
+    element: choice(label, () => run.dispatch(action)),
     update() {},
   }));
   return {
     element,
     update(summary) {
-      element.toggleAttribute('data-stale', stateOf(summary) !== summary.status);
+      element.toggleAttribute('data-stale', isOutOfTouch(summary));
       drawState(stateOf(summary));
       drawBody(summary);
-      drawNext(summary.next);
+      drawNext(adviceOn(summary, strings));
       cards.update(run.approvals().map(keyed));
       offers.update(run.interactive ? offersOf(summary, strings) : []);
     },
@@ -88,16 +96,17 @@ export function recoveryView(run: WatchedRun, strings: ConsoleStrings): View<Run
   const body = el('div', 'op-stack');
   const draw = redrawn(body, (recovery: Recovery) => {
     const { connection, gap, lastArtifact, lastHeardAt, actions } = recovery;
+    const permitted = actions.map((action) => strings.actions[action]).join(', ');
     return [
-      el('div', 'op-corner', badge(strings, connection)),
+      el('div', 'op-corner', badge(strings, run.recorded && !isOutOfTouch(recovery) ? 'recorded' : connection)),
       facts(
         [strings.lastAccepted, strings.accepted(recovery)],
         [strings.gap, gap ? strings.missingEvents(gap) : strings.noGap],
         [strings.lastArtifact, lastArtifact && code(lastArtifact)],
         [strings.lastHeard, lastHeardAt !== undefined && strings.time(lastHeardAt)],
-        [strings.permitted, actions.map((action) => strings.actions[action]).join(', ') || strings.nothing],
+        [strings.permitted, (!run.recorded && permitted) || strings.nothing],
       ),
-      connection !== 'idle' && connection !== 'live' && callout('stale', strings.staleNote),
+      isOutOfTouch(recovery) && callout('stale', strings.staleNote),
     ];
   });
   return { element: panel('recovery', strings.recovery, body), update: () => draw(run.recovery()) };
