@@ -14,13 +14,31 @@ bool is_wanted(const Config& config, std::string_view type) {
          std::ranges::any_of(config.implicit_feedback, names_it);
 }
 
+// The server may have sent more of an answer that was cut off than the page showed, so a review needs the page's
+// account: how much text it had, and what it knew of each call. That of a whole answer is absent.
+Json shown_of_cut_answer(const Message& message) {
+  bool was_cut = message.status == MessageStatus::interrupted || message.status == MessageStatus::error;
+  std::size_t bytes = 0;
+  Json calls = Json::array();
+  for (const Part* part : message.parts) {
+    was_cut = was_cut || part->cut_off;
+    if (is_prose(part->kind)) bytes += part->text.size();
+    if (part->call)
+      calls.add(Json::Kind::object).set("toolCallId", part->id).set("status", name_of(part->call->status));
+  }
+  Json shown;
+  if (!was_cut) return shown;
+  shown.set("status", name_of(message.status)).set_number("textBytes", static_cast<double>(bytes));
+  return shown.set("calls", std::move(calls));
+}
+
 // The ids, type, time and content identify the event, so the server stores a repeat once.
 EffectId send_feedback(State& state, const Message& message, const action::GiveFeedback& feedback) {
   if (!is_wanted(state.config, feedback.type)) return 0;
   Json event;
   event.set("trace_id", message.trace_id).set("message_id", message.server_id);
   event.set("type", feedback.type).set("value", feedback.value).set_if_any("reason", feedback.reason);
-  event.set("timestamp", format_instant(wall_clock(state)));
+  event.set("timestamp", format_instant(wall_clock(state))).set("shown", shown_of_cut_answer(message));
   return emit(state, effect::Feedback{std::move(event)});
 }
 

@@ -81,7 +81,8 @@ Json Review::add_feedback(std::string_view log) {
                   event["value"].present() ? event["value"].text() : "",
                   std::string(event.string("reason")),
                   at,
-                  is_negative_signal(event)};
+                  is_negative_signal(event),
+                  event["shown"]};
     std::string identity =
         concat({format_instant(at), signal.type, "\n", signal.message_id, "\n", signal.value, "\n", signal.reason});
     Trace& trace = traces_[std::string(event.string("trace_id"))];
@@ -127,6 +128,7 @@ Json Review::describe(const Traces::value_type& entry) {
   Json row;
   row.set("traceId", id).set_bool("recorded", trace.is_recorded()).set_number("at", trace.last_at);
   row.set_if_any("prompt", trace.prompt).set_if_any("task", trace.task).set("label", trace.label);
+  if (!trace.signals.empty()) row.set("shown", trace.signals.rbegin()->second.shown);
   Json& signals = row.ensure("signals", Json::Kind::array);
   for (auto at = trace.signals.rbegin(); at != trace.signals.rend() && signals.size() < listed_signals_max; ++at) {
     const Signal& signal = at->second;
@@ -137,9 +139,10 @@ Json Review::describe(const Traces::value_type& entry) {
 }
 
 Json Review::list(const Json& query) const {
+  const std::string_view id = query.string("traceId");
   std::vector<const Traces::value_type*> chosen;
   for (const auto& entry : traces_) {
-    if (entry.second.matches(query.string("filter"))) chosen.push_back(&entry);
+    if (id.empty() ? entry.second.matches(query.string("filter")) : entry.first == id) chosen.push_back(&entry);
   }
   std::ranges::stable_sort(chosen, std::greater(), [](const auto* entry) { return entry->second.last_at; });
   Json rows = Json::array();

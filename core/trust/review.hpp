@@ -19,7 +19,7 @@ class Review {
   Json add_feedback(std::string_view log);
   Json add_labels(std::string_view log);
 
-  // Takes a `filter`, an `offset` and a `limit`. The newest traces come first.
+  // Takes a `filter`, an `offset` and a `limit`, or one `traceId`. The newest traces come first.
   Json list(const Json& query) const;
   // The totals, and the completion and time of each task.
   Json summary() const;
@@ -33,6 +33,7 @@ class Review {
     std::string reason;
     Instant at = 0;
     bool is_negative = false;  // Unless a later thumb takes it back.
+    Json shown;                // What the page showed of an answer that was cut off.
   };
 
   // All that is known of one answer.

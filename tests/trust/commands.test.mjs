@@ -1,5 +1,6 @@
 // `runglass calibrate`, and the server of `runglass review`, as they are installed.
 import assert from 'node:assert/strict';
+import { EventEmitter, once } from 'node:events';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
@@ -7,10 +8,11 @@ import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { createAgentServer, fileStore, memoryStore } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
+import { createThreads } from 'runglass/threads';
+import { readTrace } from '../../tools/review/trace.ts';
 import { replayTrace } from '../../web/dev/review/replay.ts';
-import { Traces } from '../../web/server/traces.ts';
 import { scratchFolder } from '../server/support/http.mjs';
-import { until } from '../support/waiting.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 import { recordsIn, runglass, startReviewer } from './support.mjs';
 
 const cases = (level, right, length) =>
@@ -137,31 +139,133 @@ test('the reviewer is on loopback, and answers no other origin or name', async (
   assert.equal(await statusOf('/dist/../package.json', 'GET'), 404);
 });
 
-test('a trace replays as its user saw it, through approvals, regenerations and later turns', async () => {
-  const looks = ({ messages }) =>
-    messages.map(({ status, parts }) => [status, parts.map((part) => part.text ?? `${part.name} ${part.status}`)]);
-  const steps = {
-    'full-flow': (session, { blocker }) => session.approve(blocker.toolCallId),
-    declined: (session, { blocker }) => session.reject(blocker.toolCallId),
-    'no-results': (session) => session.regenerate(),
-    'two-tools': (session) => session.send('research'),
-  };
-  for (const protocol of ['ai-sdk', 'ag-ui']) {
-    for (const [name, step] of Object.entries(steps)) {
-      const traces = memoryStore();
-      const opened = new Map();
-      const shared = {
-        open: (kind, options) => opened.get(kind) ?? opened.set(kind, traces.open(kind, options)).get(kind),
-      };
-      const backend = createScriptedBackend({ pace: 0, traces: shared });
-      const session = createSession(backend.sessionOptions(protocol));
+test('a new label replaces the old verdict in the golden set and in the dataset', async (t) => {
+  const cwd = await reviewedFolder('Which colour?');
+  const url = await startReviewer(t, cwd);
+  const label = async (verdict) => (await post(url, 'label', { traceId: 'trace-1', verdict })).json();
+  assert.deepEqual((await label('pass')).updated, []);
+  for (const route of ['golden', 'export']) await post(url, route, { traceId: 'trace-1' });
+  assert.equal((await label('fail')).updated.length, 2);
+  assert.deepEqual(
+    recordsIn(cwd, 'golden.jsonl').map(({ correct }) => correct),
+    [false],
+  );
+  assert.deepEqual(
+    recordsIn(cwd, 'evals.jsonl').map(({ metadata }) => metadata.verdict),
+    ['fail'],
+  );
+});
+
+const looks = ({ messages }) =>
+  messages.map(({ status, parts }) => [status, parts.map((part) => part.text ?? `${part.name} ${part.status}`)]);
+
+/** A session on the scripted backend, and a check that its last answer replays as it shows. */
+function traced(t, protocol, wrap = (fetch) => fetch) {
+  const store = memoryStore();
+  const opened = new Map();
+  const traces = { open: (kind, options) => opened.get(kind) ?? opened.set(kind, store.open(kind, options)).get(kind) };
+  const backend = createScriptedBackend({ pace: 0, traces });
+  const session = createSession({ ...backend.sessionOptions(protocol), fetch: wrap(backend.fetch) });
+  t.after(session.dispose);
+  async function assertReplays(name, wasRetried) {
+    await backend.idle();
+    await until(() => !JSON.stringify(looks(session.getSnapshot())).includes('cancelling'));
+    const { id, traceId } = session.getSnapshot().messages.at(-1);
+    session.giveFeedback(id, { type: 'thumb', value: 'down' });
+    const { shown } = await until(() => backend.feedback.find(({ type }) => type === 'thumb'));
+    const { reducer, isExact } = replayTrace(await readTrace(traces, traceId, shown));
+    // An answer that was retried after a stop in a call has no text that is cut off, so its feedback says nothing.
+    assert.equal(isExact, shown !== undefined || !wasRetried, name);
+    if (isExact) assert.deepEqual(looks(reducer.getSnapshot()), looks(session.getSnapshot()), name);
+    reducer.dispose();
+  }
+  return { backend, session, assertReplays };
+}
+
+for (const protocol of ['ai-sdk', 'ag-ui']) {
+  test(`${protocol}: a trace replays as its user saw it, through approvals, regenerations and later turns`, async (t) => {
+    const steps = [
+      ['full-flow', (session, { blocker }) => session.approve(blocker.toolCallId)],
+      ['declined', (session, { blocker }) => session.reject(blocker.toolCallId)],
+      ['declined', (session) => session.stop()],
+      ['no-results', (session) => session.regenerate()],
+      ['two-tools', (session) => session.send('research')],
+    ];
+    for (const [name, step] of steps) {
+      const { session, assertReplays } = traced(t, protocol);
       await session.send(name);
       await step(session, session.getSnapshot().run);
-      await backend.idle();
-      const seen = session.getSnapshot();
-      const replayed = replayTrace(await new Traces(shared, Infinity).read(seen.messages.at(-1).traceId));
-      assert.deepEqual(looks(replayed.getSnapshot()), looks(seen), `${name} on ${protocol}`);
-      session.dispose();
+      await assertReplays(name);
     }
+  });
+
+  test(`${protocol}: an answer that was stopped on its way replays with no word that came later`, async (t) => {
+    for (const [name, retries] of [['stop-sent'], ['no-results', true]]) {
+      for (let event = 4, isOver = false; !isOver; event += 2) {
+        // Three more events leave the server while the cancel is on its way.
+        const late = (fetch) => async (url, init) => {
+          if (url.endsWith('/cancel') && backend.held) await Promise.race([backend.hold(3), backend.idle()]);
+          return fetch(url, init);
+        };
+        const { backend, session, assertReplays } = traced(t, protocol, late);
+        const held = backend.hold(event);
+        await Promise.race([held, session.send(name)]);
+        isOver = !session.getSnapshot().run.working;
+        session.stop();
+        await until(() => session.getSnapshot().run.stop !== 'requested');
+        backend.release();
+        await until(() => !JSON.stringify(looks(session.getSnapshot())).includes('cancelling'));
+        const isRetried = retries && session.getSnapshot().run.status === 'interrupted';
+        if (isRetried) await session.retry();
+        if (session.getSnapshot().messages.length > 1) await assertReplays(`${name}, stopped at ${event}`, isRetried);
+      }
+    }
+  });
+}
+
+test('a stopped answer on a server thread replays from its feedback, and otherwise from the ledger', async (t) => {
+  const store = fileStore(scratchFolder());
+  const [work, feedback] = [[], []];
+  const news = new EventEmitter();
+  const kit = createAgentServer({
+    ...{ store, owner: () => 'sample-user', waitUntil: (promise) => work.push(promise) },
+    onFeedback: (event) => feedback.push(event),
+    async *run({ guard, signal }) {
+      const execute = () => Promise.all([once(signal, 'abort'), news.emit('sending')]).then(() => 'Sent');
+      yield { type: 'start', messageId: 'm', messageMetadata: { traceId: 'trace-1' } };
+      yield { type: 'text-start', id: 't' };
+      yield { type: 'text-delta', id: 't', delta: 'Café, seen.' };
+      await once(news, 'stop');
+      yield { type: 'text-delta', id: 't', delta: ' Never seen.' };
+      yield { type: 'tool-input-available', toolCallId: 'c', toolName: 'send_email', input: {} };
+      await guard({ send_email: { execute } }).send_email.execute({}, { toolCallId: 'c' });
+    },
+  });
+  async function fetch(url, init) {
+    if (init.body?.includes('"stop"')) await Promise.all([once(news, 'sending'), news.emit('stop')]);
+    return kit.fetch(new Request(new URL(url, 'http://localhost'), init));
   }
+  const threads = createThreads({ server: '/chat', session: { fetch } });
+  t.after(threads.dispose);
+  await threads.ready;
+  const session = threads.create();
+  const answer = () => looks(session.getSnapshot())[1];
+  void session.send('Send it');
+  await until(() => answer()?.[1][0] === 'Café, seen.');
+  session.stop();
+  const seen = ['interrupted', ['Café, seen.', 'send_email completed']];
+  await becomes(answer, seen);
+  session.giveFeedback(session.getSnapshot().messages[1].id, { type: 'thumb', value: 'down' });
+  const { shown } = await until(() => feedback[0]);
+  await Promise.all(work);
+
+  async function replayed(reported) {
+    const { reducer, isExact } = replayTrace(await readTrace(store, 'trace-1', reported));
+    const snapshot = reducer.getSnapshot();
+    return [looks(snapshot)[1], snapshot.messages[1].parts[1]?.output, isExact];
+  }
+  assert.deepEqual(await replayed(shown), [seen, 'Sent', true]);
+  const sent = ['interrupted', ['Café, seen. Never seen.', 'send_email completed']];
+  for (const reported of [undefined, { textBytes: 'all' }])
+    assert.deepEqual(await replayed(reported), [sent, 'Sent', false]);
 });

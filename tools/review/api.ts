@@ -1,8 +1,8 @@
 // What the reviewer's page can ask for. Each route takes JSON and gives JSON.
 import type { Label } from '../../web/dev/review/types.ts';
 import { badRequest, HttpError, type Json, requiredId } from '../../web/server/http.ts';
-import { evalCase, goldenCase } from './cases.ts';
-import { mergeInto } from './files.ts';
+import { evalCase, goldenCase, goldenVerdict } from './cases.ts';
+import { mergeInto, recordsOf } from './files.ts';
 import type { ReviewLogs } from './logs.ts';
 
 export interface Outputs {
@@ -13,6 +13,9 @@ export interface Outputs {
 }
 
 const conflict = (message: string) => new HttpError(409, 'conflict', message);
+
+const traceOfCase = ({ metadata }: Json) => metadata?.trace_id;
+const traceOfGolden = (line: Json) => line.trace_id;
 
 function labelIn(body: Json, labelledBy?: string): Label {
   const { verdict, tags = [], expected = '' } = body;
@@ -25,6 +28,24 @@ function labelIn(body: Json, labelledBy?: string): Label {
   return { traceId, verdict, tags: [...named], expected: expected.trim() || undefined, labelledBy };
 }
 
+/** Puts a new label into each file that has the trace already, and gives those files. */
+async function relabel(logs: ReviewLogs, { golden, dataset }: Outputs, label: Label): Promise<string[]> {
+  const { traceId } = label;
+  const updated = [];
+  const line = recordsOf(golden).find((line) => traceOfGolden(line) === traceId);
+  if (line) {
+    mergeInto(golden, [{ ...line, ...goldenVerdict(label) }], traceOfGolden);
+    updated.push(golden);
+  }
+  const row = recordsOf(dataset).some((line) => traceOfCase(line) === traceId) && logs.rowOf(traceId);
+  const trace = row && (await logs.traceOf(row));
+  if (row && trace && trace.runs.length > 0) {
+    mergeInto(dataset, [evalCase(row, label, trace)], traceOfCase);
+    updated.push(dataset);
+  }
+  return updated;
+}
+
 export function reviewRoutes(logs: ReviewLogs, outputs: Outputs): Record<string, (body: Json) => unknown> {
   return {
     summary({ reload }) {
@@ -32,30 +53,32 @@ export function reviewRoutes(logs: ReviewLogs, outputs: Outputs): Record<string,
       return logs.summary();
     },
     list: (query) => logs.list(query),
-    trace: (body) => logs.runsOf(requiredId(body, 'traceId')),
-    label(body) {
+    trace(body) {
+      const traceId = requiredId(body, 'traceId');
+      return logs.traceOf(logs.rowOf(traceId) ?? { traceId });
+    },
+    async label(body) {
       const label = labelIn(body, outputs.labelledBy);
       logs.label(label);
-      return label;
+      return { label, updated: await relabel(logs, outputs, label) };
     },
     async export() {
       const rows = logs.list({ filter: 'labelled' });
       if (rows.length === 0) throw conflict('Nothing is labelled yet. Choose Pass or Fail for a trace first.');
       const cases = [];
       for (const row of rows) {
-        const runs = await logs.runsOf(row.traceId);
-        if (runs.length > 0) cases.push(evalCase(row, row.label as Label, runs));
+        const trace = await logs.traceOf(row);
+        if (trace.runs.length > 0) cases.push(evalCase(row, row.label as Label, trace));
       }
-      mergeInto(outputs.dataset, cases, ({ metadata }) => metadata?.trace_id);
+      mergeInto(outputs.dataset, cases, traceOfCase);
       return { file: outputs.dataset, written: cases.length, expired: rows.length - cases.length };
     },
     async golden(body) {
-      const traceId = requiredId(body, 'traceId');
-      const label = logs.list({ filter: 'labelled' }).find((row) => row.traceId === traceId)?.label;
-      if (!label) throw conflict('Choose Pass or Fail first.');
-      const added = goldenCase(label, await logs.runsOf(traceId));
+      const row = logs.rowOf(requiredId(body, 'traceId'));
+      if (!row?.label) throw conflict('Choose Pass or Fail first.');
+      const added = goldenCase(row.label, await logs.traceOf(row));
       if (!added) throw conflict('This answer has no support level, so there is nothing to calibrate.');
-      return { file: outputs.golden, total: mergeInto(outputs.golden, [added], (line) => line.trace_id) };
+      return { file: outputs.golden, total: mergeInto(outputs.golden, [added], traceOfGolden) };
     },
   };
 }

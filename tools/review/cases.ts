@@ -1,17 +1,16 @@
 // A labelled trace as a test case for promptfoo, and as a line of the golden set.
 
 import { replayTrace } from '../../web/dev/review/replay.ts';
-import type { Label, TraceRow } from '../../web/dev/review/types.ts';
+import type { Label, Trace, TraceRow } from '../../web/dev/review/types.ts';
 import { supportOf } from '../../web/features/trust/assess.ts';
-import type { RecordedRun } from '../../web/server/traces.ts';
 import { messageText } from '../../web/views/dom/thread/message-editor.ts';
 
 /** How much of a passed answer's wording a new one must share, where the reviewer named no words. */
 const LIKENESS_MIN = 0.5;
 const WORD_JOINER = '\u2060';
 
-function conversationOf(runs: RecordedRun[]) {
-  const reducer = replayTrace(runs);
+function conversationOf(trace: Trace) {
+  const { reducer } = replayTrace(trace);
   const { messages } = reducer.getSnapshot();
   reducer.dispose();
   const asked = messages.findLastIndex(({ role }) => role === 'user');
@@ -36,8 +35,8 @@ function assertionsFor({ verdict, expected }: Label, output: string): object[] {
   return [output ? { type: 'rouge-n', value: output, threshold: LIKENESS_MIN } : { type: 'equals', value: '' }];
 }
 
-export function evalCase({ traceId, task, signals }: TraceRow, label: Label, runs: RecordedRun[]) {
-  const { history, input, output } = conversationOf(runs);
+export function evalCase({ traceId, task, signals }: TraceRow, label: Label, trace: Trace) {
+  const { history, input, output } = conversationOf(trace);
   const { verdict, tags, labelledBy } = label;
   const reasons = signals.flatMap(({ reason }) => reason ?? []);
   const test = {
@@ -49,8 +48,14 @@ export function evalCase({ traceId, task, signals }: TraceRow, label: Label, run
   return JSON.parse(JSON.stringify(test, (_, value) => (typeof value === 'string' ? inert(value) : value)));
 }
 
+/** The fields of a golden case that come from its label. */
+export const goldenVerdict = ({ verdict, labelledBy }: Label) => ({
+  correct: verdict === 'pass',
+  labelled_by: labelledBy,
+});
+
 /** Nothing for an answer that has no level. */
-export function goldenCase({ traceId, verdict, labelledBy }: Label, runs: RecordedRun[]) {
-  const { input, output, level } = conversationOf(runs);
-  return level && { level, correct: verdict === 'pass', trace_id: traceId, input, output, labelled_by: labelledBy };
+export function goldenCase(label: Label, trace: Trace) {
+  const { input, output, level } = conversationOf(trace);
+  return level && { level, ...goldenVerdict(label), trace_id: label.traceId, input, output };
 }

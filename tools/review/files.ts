@@ -22,14 +22,17 @@ function recordIn(line: string): Json | undefined {
   }
 }
 
+const linesOf = (text: string) => text.split(/\r\n?|\n/).filter((line) => line.trim());
+
+/** None if there is no such file. */
+export const recordsOf = (file: string): Json[] =>
+  existsSync(file) ? linesOf(readLog(file)).flatMap((line) => recordIn(line) ?? []) : [];
+
 /** Adds the records, each in place of one with its key. Every other line stays. Gives the number of records. */
 export function mergeInto(file: string, records: Json[], keyOf: (record: Json) => unknown): number {
   const exists = existsSync(file);
   const bytes = exists ? readFileSync(file) : Buffer.of();
-  const before = new TextDecoder()
-    .decode(bytes)
-    .split(/\r\n?|\n/)
-    .filter((line) => line.trim());
+  const before = linesOf(new TextDecoder().decode(bytes));
   if (!isUtf8(bytes) || (before.length > 0 && !before.some(recordIn)) || before[0]?.trim() === '[') {
     throw new HttpError(409, 'not_json_lines', `${file} is not JSON Lines in UTF-8, so it was left as it is.`);
   }

@@ -1,11 +1,12 @@
 // The server kit's folder, as the reviewer sees it.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Filter, Label, Summary, TraceRow } from '../../web/dev/review/types.ts';
+import type { Filter, Label, Summary, Trace, TraceRow } from '../../web/dev/review/types.ts';
 import { type ReviewHandle, trustCore } from '../../web/features/trust/bindings.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
-import { type RecordedRun, RUNS, Traces } from '../../web/server/traces.ts';
+import { RUNS } from '../../web/server/traces.ts';
 import { describeFaults, mergeInto, readLog } from './files.ts';
+import { readTrace } from './trace.ts';
 
 export class ReviewLogs {
   readonly #folder: string;
@@ -32,12 +33,16 @@ export class ReviewLogs {
     return { ...JSON.parse(this.#review.summary()), problems: this.#problems };
   }
 
-  list(query: { filter?: Filter; offset?: number; limit?: number }): TraceRow[] {
+  list(query: { filter?: Filter; offset?: number; limit?: number; traceId?: string }): TraceRow[] {
     return JSON.parse(this.#review.list(JSON.stringify(query)));
   }
 
-  runsOf(traceId: string): Promise<RecordedRun[]> {
-    return new Traces(fileStore(this.#folder), Infinity).read(traceId);
+  rowOf(traceId: string): TraceRow | undefined {
+    return this.list({ traceId })[0];
+  }
+
+  traceOf({ traceId, shown }: Pick<TraceRow, 'traceId' | 'shown'>): Promise<Trace> {
+    return readTrace(fileStore(this.#folder), traceId, shown);
   }
 
   label(label: Label): void {

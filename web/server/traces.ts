@@ -139,9 +139,15 @@ export class Traces {
     await this.#ofThreads.delete?.(id);
   }
 
+  /** The trace's owner, its thread, and the id of its question or, if that has none, of its run. */
+  async turnOf(traceId: string): Promise<string[] | undefined> {
+    const transcript = await this.#transcriptOf(traceId);
+    return transcript && JSON.parse(transcript);
+  }
+
   /** The runs of the turn that the trace is part of, or none. */
   async read(traceId: string): Promise<RecordedRun[]> {
-    const transcript = (await this.#traces.read(traceId, 0)).records.at(-1);
+    const transcript = await this.#transcriptOf(traceId);
     const { records } = transcript ? await this.#transcripts.read(transcript, 0) : { records: [] };
     // Each regeneration answers the question anew.
     const turns: StoredRun[][] = [];
@@ -151,6 +157,10 @@ export class Traces {
     }
     const turn = turns.findLast((runs) => runs.some(({ events }) => traceIdsIn(events).has(traceId))) ?? [];
     return Promise.all(turn.map((run) => this.#withHistory(run)));
+  }
+
+  async #transcriptOf(traceId: string): Promise<string | undefined> {
+    return (await this.#traces.read(traceId, 0)).records.at(-1);
   }
 
   async #withHistory({ earlier, ...run }: StoredRun): Promise<RecordedRun> {

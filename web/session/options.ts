@@ -1,6 +1,6 @@
 // What a page tells a session or a reducer, and what its backend answers.
 import { PROTOCOLS } from '../wasm/generated/vocabulary.ts';
-import type { Message, Risk, RunError, ToolLabels } from './snapshot.ts';
+import type { Message, Risk, RunError, ToolLabels, ToolStatus } from './snapshot.ts';
 
 export { PROTOCOLS };
 
@@ -50,6 +50,16 @@ export interface FeedbackEvent {
   value: unknown;
   reason?: string;
   timestamp: string;
+  /** Only for an answer that was stopped or broke off, of which the server may have sent more. */
+  shown?: ShownAnswer;
+}
+
+/** What the page showed of an answer. */
+export interface ShownAnswer {
+  status: Message['status'];
+  /** The size of its text and reasoning, in UTF-8. */
+  textBytes: number;
+  calls: { toolCallId: string; status: ToolStatus }[];
 }
 
 /** The part of Standard Schema, and of its JSON Schema extension, that a tool's input needs. */

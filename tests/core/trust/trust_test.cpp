@@ -228,6 +228,15 @@ TEST(Review, ListsNegativeTracesNewestFirst) {
   EXPECT_EQ(review.summary()["events"].count(), 7U);
 }
 
+TEST(Review, GivesOneTraceWithWhatItsLatestFeedbackSaysWasShown) {
+  Review review;
+  review.add_feedback(event("cut", "thumb", R"("down","shown":{"textBytes":9})", 12) +
+                      event("cut", "copy", R"(true,"shown":{"textBytes":4})", 11) + event("whole", "copy", "true", 13));
+  const Json rows = review.list(parse_json(R"({"traceId":"cut"})"));
+  ASSERT_EQ(rows.size(), 1U);
+  EXPECT_EQ(rows.at(0)["shown"].dump(), R"({"textBytes":9})");
+}
+
 TEST(Review, RefusesARecordThatNamesNoTrace) {
   Review review;
   for (const auto add : {&Review::add_runs, &Review::add_feedback, &Review::add_labels})

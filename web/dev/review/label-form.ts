@@ -29,10 +29,12 @@ export function labelForm(row: TraceRow, attempt: Attempt, onSaved: () => Promis
   const save = () =>
     attempt(async () => {
       const chosen = [...boxes.flatMap((box) => (box.checked ? box.value : [])), ...other.value.split(',')];
-      row.label = await call<Label>('label', { traceId, verdict, tags: chosen, expected: expected.value });
+      const asked = { traceId, verdict, tags: chosen, expected: expected.value };
+      const { label, updated } = await call<{ label: Label; updated: string[] }>('label', asked);
+      row.label = label;
       draw();
       await onSaved();
-      return `Saved as a ${verdict}.`;
+      return `Saved as a ${verdict}${updated.length > 0 ? `, also in ${updated.join(' and ')}` : ''}.`;
     });
 
   const verdicts = (['pass', 'fail'] as const).map((value) => {

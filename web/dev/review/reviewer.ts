@@ -1,14 +1,13 @@
 // The page of `runglass review`.
 
 import { trust } from '../../features/trust/trust.ts';
-import type { RecordedRun } from '../../server/traces.ts';
 import { button, el, fill, group, withAttributes } from '../../views/dom/base/elements.ts';
 import { mountThread } from '../../views/dom/thread/thread.ts';
 import { type Attempt, call } from './api.ts';
 import { labelForm } from './label-form.ts';
 import { replayTrace } from './replay.ts';
 import { signalList, taskTable, traceSummary } from './rows.ts';
-import type { Filter, Summary, TraceRow } from './types.ts';
+import type { Filter, Summary, Trace, TraceRow } from './types.ts';
 
 const PAGE_SIZE = 100;
 const FILTERS: [Filter, string][] = [
@@ -17,6 +16,8 @@ const FILTERS: [Filter, string][] = [
   ['labelled', 'Labelled'],
   ['all', 'All'],
 ];
+
+const INEXACT = 'This answer was cut off. The replay has what the server sent, and the user may have seen less.';
 
 const remark = (text: string) => el('p', 'review-remark', text);
 
@@ -42,7 +43,8 @@ export function mountReviewer(parent: ParentNode): void {
 
   async function open(row: TraceRow, redraw: () => void): Promise<undefined> {
     opened = row;
-    const runs = await call<RecordedRun[]>('trace', { traceId: row.traceId });
+    const trace = await call<Trace>('trace', { traceId: row.traceId });
+    const { runs } = trace;
     if (opened !== row) return;
     closeReplay();
     const replay = withAttributes(el('section', 'review-replay'), { 'aria-label': 'Replay', tabindex: 0 });
@@ -52,8 +54,9 @@ export function mountReviewer(parent: ParentNode): void {
     });
     fill(detail, signalList(row), replay, runs.length > 0 && form);
     if (runs.length === 0) return void fill(replay, remark('This trace is not in the logs. It may have expired.'));
-    const reducer = replayTrace(runs);
+    const { reducer, isExact } = replayTrace(trace);
     const thread = mountThread(replay, reducer, { plugins: [trust({ levels: true })] });
+    if (!isExact) replay.append(remark(INEXACT));
     replay.scrollTop = replay.scrollHeight;
     closeReplay = () => {
       thread.dispose();

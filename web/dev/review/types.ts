@@ -1,4 +1,7 @@
 // What the reviewer's server gives its page.
+import type { RecordedRun } from '../../server/traces.ts';
+import type { Operation, ShownAnswer } from '../../session/options.ts';
+
 export type Filter = 'negative' | 'task' | 'labelled' | 'all';
 
 export interface Label {
@@ -26,8 +29,18 @@ export interface TraceRow {
   prompt?: string;
   task?: string;
   label?: Label;
+  /** The `shown` of the latest feedback, as it came. */
+  shown?: unknown;
   /** The latest first. */
   signals: Signal[];
+}
+
+export interface Trace {
+  /** None if the trace is not in the logs. */
+  runs: RecordedRun[];
+  shown?: ShownAnswer;
+  /** What the ledger says of the turn's calls, if it is in the same folder. */
+  operations?: Operation[];
 }
 
 export interface Task {
