@@ -188,7 +188,8 @@ test('there is at most one render a frame, and a run finishes with frames withhe
     const task = () => new Promise((wake) => setTimeout(wake));
     chat();
     let renders = 0;
-    new MutationObserver(() => renders++).observe(main, { subtree: true, childList: true, characterData: true });
+    const changes = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(() => renders++).observe(main.querySelector('.rg-thread'), changes);
     const counts = [];
     const sending = session.send('Go');
     await wire.request(1);
