@@ -50,6 +50,9 @@ test('the panel steps, and cuts a paused run off where it stands', async (t) => 
     await button(page, 'Step one event').click();
     await page.getByText('event 5 of 5 · streaming · paused').waitFor();
     assert.equal(await page.getByLabel('Script', { exact: true }).inputValue(), 'two-tools');
+    await page.getByRole('slider').fill('2');
+    assert.ok(await button(page, label).isDisabled());
+    await page.getByRole('slider').press('End');
     await button(page, label).click();
     await runIs(page, status);
     assert.equal(await page.evaluate(() => runglass.transitions().at(-1).event), 5);

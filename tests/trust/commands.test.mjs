@@ -188,6 +188,7 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
       ['full-flow', (session, { blocker }) => session.approve(blocker.toolCallId)],
       ['declined', (session, { blocker }) => session.reject(blocker.toolCallId)],
       ['declined', (session) => session.stop()],
+      ['connection-drops', () => {}],
       ['no-results', (session) => session.regenerate()],
       ['two-tools', (session) => session.send('research')],
     ];

@@ -10,12 +10,13 @@ const LIKENESS_MIN = 0.5;
 const WORD_JOINER = '\u2060';
 
 function conversationOf(trace: Trace) {
-  const { reducer } = replayTrace(trace);
+  const { reducer, isExact } = replayTrace(trace);
   const { messages } = reducer.getSnapshot();
   reducer.dispose();
   const asked = messages.findLastIndex(({ role }) => role === 'user');
   const [question, answers] = [messages[asked], messages.slice(asked + 1)];
   return {
+    isExact,
     history: messages
       .slice(0, Math.max(asked, 0))
       .map((message) => ({ role: message.role, content: messageText(message) })),
@@ -36,14 +37,15 @@ function assertionsFor({ verdict, expected }: Label, output: string): object[] {
 }
 
 export function evalCase({ traceId, task, signals }: TraceRow, label: Label, trace: Trace) {
-  const { history, input, output } = conversationOf(trace);
+  const { history, input, output, isExact } = conversationOf(trace);
   const { verdict, tags, labelledBy } = label;
   const reasons = signals.flatMap(({ reason }) => reason ?? []);
+  const doubt = isExact ? {} : { output_as_sent: true };
   const test = {
     description: `Trace ${traceId}`,
     vars: { input, history: JSON.stringify(history) },
     assert: assertionsFor(label, output),
-    metadata: { trace_id: traceId, verdict, tags, task, reasons, output, labelled_by: labelledBy },
+    metadata: { trace_id: traceId, verdict, tags, task, reasons, output, labelled_by: labelledBy, ...doubt },
   };
   return JSON.parse(JSON.stringify(test, (_, value) => (typeof value === 'string' ? inert(value) : value)));
 }

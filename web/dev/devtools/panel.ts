@@ -126,7 +126,9 @@ export function mountDevtoolsPanel(parent: ParentNode, devtools: Devtools): { di
     resume.hidden = !paused;
     // A script that waits for the user can be paused too, to step through what follows the answer.
     pause.disabled = !(playing || (paused !== undefined && devtools.session?.getSnapshot().run.blocker));
-    for (const control of [step, stop, drop]) control.disabled = !playing;
+    step.disabled = !playing;
+    // These act on the run as it is now, so "here" would be untrue of a past state.
+    stop.disabled = drop.disabled = !playing || !live;
     if (hadFocus) (paused ? resume : pause).focus();
     for (const control of [scrubber, save, ...reporters]) control.disabled = isEmpty;
     for (const control of reporters) control.ariaPressed = String(control === report?.from);

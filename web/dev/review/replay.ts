@@ -3,7 +3,7 @@
 import type { Json } from '../../server/http.ts';
 import type { RecordedRun } from '../../server/traces.ts';
 import type { Operation, ShownAnswer } from '../../session/options.ts';
-import type { Part } from '../../session/snapshot.ts';
+import type { Part, RunStatus } from '../../session/snapshot.ts';
 import type { Reducer } from '../../session/types.ts';
 import { Playback } from './playback.ts';
 import type { Trace } from './types.ts';
@@ -18,7 +18,8 @@ export interface Replayed {
 interface Progress {
   textBytes: number;
   calls: number;
-  hasEnded: boolean;
+  /** Absent while the run goes on. */
+  endedAs?: RunStatus;
 }
 
 /** A run's progress after each of its events, and whether it was stopped or failed. */
@@ -37,7 +38,7 @@ function progressOf(reducer: Reducer): Progress {
   const parts = answer?.role === 'assistant' ? flat(answer.parts) : [];
   const text = parts.map((part) => (part.type === 'text' || part.type === 'reasoning' ? part.text : '')).join('');
   const calls = parts.filter(({ type }) => type === 'tool').length;
-  return { textBytes: encode(text).length, calls, hasEnded: !run.allowed.includes('stop') };
+  return { textBytes: encode(text).length, calls, endedAs: run.allowed.includes('stop') ? undefined : run.status };
 }
 
 /** The page's word on each call comes first. The ledger adds the result, or speaks where the page has not. */
@@ -67,10 +68,10 @@ function trailsOf({ runs, shown }: Trace, outcomes: Operation[]): Trail[] {
   return trails;
 }
 
-/** The events that the page took in. Those of a last run end before its final one if the user's Stop came first. */
+/** The events that the page took in. A page that stopped, or lost its connection, missed how the server ended the run. */
 function eventsTaken({ events }: RecordedRun, { steps }: Trail, ending?: ShownAnswer): Json[] {
-  const isMissed = ({ calls, hasEnded }: Progress) =>
-    ending && (calls > ending.calls.length || (hasEnded && ending.status === 'interrupted'));
+  const isMissed = ({ calls, endedAs }: Progress) =>
+    ending && (calls > ending.calls.length || (endedAs && (endedAs !== 'error' || ending.status !== 'error')));
   const at = steps.findIndex(isMissed);
   return at < 0 ? events : events.slice(0, at);
 }
