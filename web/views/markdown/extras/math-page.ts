@@ -24,9 +24,10 @@ function presenterFor(page: Window & typeof globalThis): (formula: HTMLElement) 
   // A constructed sheet reaches into a shadow root, and needs nothing from a bundler or a CSP.
   const sheet = new page.CSSStyleSheet();
   sheet.replaceSync(styles);
+  const sheetsAt = (formula: Element) => (formula.getRootNode() as Partial<DocumentOrShadowRoot>).adoptedStyleSheets;
+  const lacksSheet = (formula: Element) => !sheetsAt(formula)?.includes(sheet);
   function adopt(formula: Element): void {
-    const sheets = (formula.getRootNode() as Partial<DocumentOrShadowRoot>).adoptedStyleSheets;
-    if (!sheets?.includes(sheet)) sheets?.push(sheet);
+    if (lacksSheet(formula)) sheetsAt(formula)?.push(sheet);
   }
 
   function showSources(): void {
@@ -35,18 +36,16 @@ function presenterFor(page: Window & typeof globalThis): (formula: HTMLElement) 
   }
   page.addEventListener('copy', showSources, { capture: true });
 
-  // This also hears of a formula that was drawn before it was put in the page. It waits for the next frame, since a
-  // change of size within an observer's call is reported as an error.
-  const sizes = new page.ResizeObserver((entries) =>
-    page.requestAnimationFrame(() => {
-      for (const { target } of entries) adopt(target);
-      const scrolls = entries.map(({ target }) => target.scrollWidth > target.clientWidth);
-      for (const [index, { target }] of entries.entries()) {
-        if (scrolls[index]) target.setAttribute('tabindex', '0');
-        else target.removeAttribute('tabindex');
-      }
-    }),
-  );
+  // This also hears of a formula that was drawn before it was put in the page.
+  const sizes = new page.ResizeObserver((entries) => {
+    const scrolls = entries.map(({ target }) => target.scrollWidth > target.clientWidth);
+    for (const [index, { target }] of entries.entries()) {
+      // A change of size within an observer's call is reported as an error.
+      if (lacksSheet(target)) page.requestAnimationFrame(() => adopt(target));
+      if (scrolls[index]) target.setAttribute('tabindex', '0');
+      else target.removeAttribute('tabindex');
+    }
+  });
   return (formula) => {
     adopt(formula);
     // An inline box has no size to observe, and the sheet that changes that may be missing yet.

@@ -19,22 +19,25 @@ export function tokenizerInPage(): Promise<Tokenizer> {
 
 /** Gives nothing if the CSP or the way that the page was bundled allows no worker. */
 export function tokenizerInWorker(): Promise<Tokenizer | undefined> {
-  inWorker ??= startWorker()
-    .then((worker) => worker && connect(worker, mappedAddresses()))
-    .catch(() => undefined);
+  inWorker ??= startWorker();
   return inWorker;
 }
 
-async function startWorker(): Promise<Worker | undefined> {
-  // Vite's build and webpack's kin make a worker of this very expression. The latter give a module its file's URL.
-  if ((import.meta as { env?: { PROD?: boolean } }).env?.PROD || import.meta.url.startsWith('file:')) {
-    return new Worker(new URL('./highlight-worker.js', import.meta.url), { type: 'module' });
+async function startWorker(): Promise<Tokenizer | undefined> {
+  try {
+    // Vite's build and webpack's kin make a worker of this very expression. The latter give a module its file's URL.
+    if ((import.meta as { env?: { PROD?: boolean } }).env?.PROD || import.meta.url.startsWith('file:')) {
+      return await connect(new Worker(new URL('./highlight-worker.js', import.meta.url), { type: 'module' }), []);
+    }
+    // esbuild does not, but it gives a lazy module a file of its own, as a page with no bundler has.
+    const { address } = await import('./highlight-chunk.ts');
+    // Without code splitting that file is the whole app, which must not run a second time.
+    if (address === import.meta.url) return undefined;
+    const worker = new Worker(trusted(fromThisOrigin(address)), { type: 'module', name: WORKER_NAME });
+    return await connect(worker, mappedAddresses());
+  } catch {
+    return undefined;
   }
-  // esbuild does not, but it gives a lazy module a file of its own, as a page with no bundler has.
-  const { address } = await import('./highlight-chunk.ts');
-  // Without code splitting that file is the whole app, which must not run a second time.
-  if (address === import.meta.url) return undefined;
-  return new Worker(trusted(fromThisOrigin(address)), { type: 'module', name: WORKER_NAME });
 }
 
 /** A worker's script cannot come from a CDN, but what it imports can. */
