@@ -101,7 +101,7 @@ test('a muted category spends no budget, and clicks count once, by type and send
   const { shown, clickThrough } = notifications.getSnapshot();
   assert.deepEqual(
     shown.map(({ id, url }) => url ?? id),
-    ['n2', 'x'],
+    ['n2', 'n3', 'x'],
   );
   assert.deepEqual(clickThrough, [
     { type: 'tips', hour: 14, sent: 2, clicked: 1, rate: 0.5 },
