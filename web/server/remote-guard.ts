@@ -1,4 +1,4 @@
-// The two routes by which a backend in any language guards its tools. docs/guard.md has their contract.
+// The two routes by which a backend in any language guards its tools. docs/gateway.md has their contract.
 import { badRequest, HttpError, type Json, optionalCount, readJson, requiredId } from './http.ts';
 import type { Outcome } from './ledger.ts';
 import type { RunContext, ServerLimits } from './options.ts';

@@ -1,4 +1,4 @@
-// The rules of docs/stopping.md and docs/server-threads.md, held against all that a day's devices showed, all that its
+// The rules of docs/stopping.md and docs/threads.md, held against all that a day's devices showed, all that its
 // agent was sent, and all that really ran.
 import assert from 'node:assert/strict';
 import { textsOf } from '../support.mjs';

@@ -1,4 +1,4 @@
-// The one route by which devices reach threads on the server. docs/server-threads.md has its contract.
+// The one route by which devices reach threads on the server. docs/thread-format.md has its contract.
 import { labelOf } from '../../features/threads/files.ts';
 import type { ListPage, PostedAction } from '../../features/threads/remote/contract.ts';
 import { asTitle } from '../../features/threads/title.ts';

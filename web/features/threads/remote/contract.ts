@@ -1,4 +1,4 @@
-// What a device and the server that leads its threads say to each other. docs/server-threads.md describes it.
+// What a device and the server that leads its threads say to each other. docs/thread-format.md describes it.
 import type { ReducerOptions } from '../../../session/options.ts';
 import type { Diagnostic, RunStatus } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
