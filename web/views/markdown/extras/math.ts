@@ -2,7 +2,7 @@ import { make } from '../elements.ts';
 import type { MarkdownExtra } from '../view-options.ts';
 import { present } from './math-page.ts';
 
-type Temml = typeof import('temml').default;
+type Temml = Pick<typeof import('temml'), 'render'>;
 type Formula = [element: HTMLElement, tex: string, display: boolean];
 
 const SIZE_MAX: [ems: number, points: number] = [20, 320];
@@ -31,7 +31,7 @@ export function math(): MarkdownExtra {
 /** A frame's few formulas are set before it is drawn. Many are set in slices, from the end, where a thread opens. */
 async function setWaiting(): Promise<void> {
   // Even once Temml is there, this waits for the view to put the elements in their places.
-  temml = await (temml ?? import('temml').then((module) => module.default));
+  temml = await (temml ?? (await import('temml')).default);
   for (;;) {
     const numbered = new Set<Element>();
     for (const deadline = performance.now() + SLICE_MS; waiting.length > 0 && performance.now() < deadline; ) {
