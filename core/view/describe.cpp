@@ -202,14 +202,6 @@ Json describe_message(const State& state, const Message& message) {
         .set_number("outputTokens", usage.output_tokens);
   }
   if (usage.usd > 0) described.ensure("usage", Json::Kind::object).set_number("usd", usage.usd);
-
-  if (message.parent->children.size() > 1) {
-    Json branches = Json::array();
-    for (const Message* sibling : message.parent->children) {
-      if (is_shown(*sibling)) branches.add(Json::Kind::string, {}, sibling->id);
-    }
-    if (branches.size() > 1) described.set("branches", std::move(branches));
-  }
   return described;
 }
 

@@ -144,12 +144,34 @@ void View::write_node(const State& state, const Node& node) {
   }
   if (part == nullptr) {
     const auto& message = static_cast<const Message&>(node);
-    if (node.fields_revised > revision_ && message.status == MessageStatus::interrupted)
-      stop_outcomes_[node.key] = describe_stop(state, message);
+    if (node.fields_revised <= revision_) return;
+    write_branches(message);
+    if (message.status == MessageStatus::interrupted) stop_outcomes_[node.key] = describe_stop(state, message);
     return;
   }
   if (is_prose(part->kind)) write_text(*part);
   if (part->call) write_input(*part);
+}
+
+// Every version of an answer lists all the versions, so a list is written as its difference from the one before.
+void View::write_branches(const Message& message) {
+  std::vector<const std::string*> ids;
+  for (const Message* sibling : message.parent->children) {
+    if (is_shown(*sibling)) ids.push_back(&sibling->id);
+  }
+  if (ids.size() == 1) ids.clear();
+  if (!std::exchange(seen(message.key).has_branches, !ids.empty()) && ids.empty()) return;
+  std::size_t kept = 0;
+  while (kept < ids.size() && kept < branches_.size() && *ids[kept] == branches_[kept]) ++kept;
+  while (branches_.size() > kept) branches_.pop_back();
+  Json added = Json::array();
+  for (std::size_t index = kept; index < ids.size(); ++index) {
+    added.add(Json::Kind::string, {}, branches_.emplace_back(*ids[index]));
+  }
+  begin("branches", message.key);
+  out_ += std::to_string(kept);
+  out_ += ',';
+  added.write(out_);
 }
 
 // The outcome of a Stop follows from the message's calls and from the run, which change without the message.

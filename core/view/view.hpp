@@ -24,6 +24,7 @@ class View {
   // What the reader has of one message or part.
   struct Seen {
     bool known = false;
+    bool has_branches = false;
     std::uint32_t rewrites = 0;
     std::size_t text_size = 0;
     Instant latest_time = 0;
@@ -38,6 +39,7 @@ class View {
   void write_queue(const State& state);
   void write_fields(const State& state);
   void write_node(const State& state, const Node& node);
+  void write_branches(const Message& message);
   void write_stop_outcomes(const State& state);
   void write_step_times(const Tree& tree);
   void write_text(const Part& part);
@@ -49,6 +51,7 @@ class View {
   Json run_;
   // What the reader has been told of each answer that a Stop ended.
   std::map<Key, Json> stop_outcomes_;
+  std::vector<std::string> branches_;  // The list that was written last, for whichever message.
   std::size_t queued_ = 0;
   bool has_step_times_ = false;
   ConnectionStatus connection_ = ConnectionStatus::idle;

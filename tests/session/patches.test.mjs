@@ -56,3 +56,31 @@ for (let seed = 0; seed < 5; seed++) {
     for (const [old, text] of taken) assert.equal(JSON.stringify(old), text);
   });
 }
+
+test('each message has the branches of its own fork, and old snapshots keep theirs', (t) => {
+  const reducer = createReducer({});
+  t.after(reducer.dispose);
+  function answer(action, messageId) {
+    reducer.dispatch(action);
+    const text = ['text-start', 'text-delta', 'text-end'].map((type) => ({ type, id: 't', delta: 'Yes' }));
+    reducer.feed(bytesOf(sse({ type: 'start', messageId }, text, { type: 'finish' })));
+    reducer.dispatch({ type: 'end' });
+    return reducer.getSnapshot();
+  }
+  const forks = ({ messages }) => messages.filter(({ role }) => role === 'assistant').map(({ branches }) => branches);
+  const [send, regenerate] = [{ type: 'send', text: 'Go' }, { type: 'regenerate' }];
+  const seen = [send, regenerate, regenerate, send, regenerate].map((action, index) => answer(action, `m${index}`));
+  reducer.dispatch({ type: 'switchBranch', messageId: 'm0' });
+  const [first, second] = [
+    ['m0', 'm1', 'm2'],
+    ['m3', 'm4'],
+  ];
+  assert.deepEqual([...seen, reducer.getSnapshot()].map(forks), [
+    [undefined],
+    [['m0', 'm1']],
+    [first],
+    [first, undefined],
+    [first, second],
+    [first],
+  ]);
+});

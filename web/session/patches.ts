@@ -17,6 +17,7 @@ export type PatchOperation =
   | ['text' | 'append', key: number, text: string]
   | ['input', key: number, value: unknown]
   | ['grow', key: number, growth: Growth]
+  | ['branches', key: number, kept: number, added: string[]]
   | ['children', key: number, kept: number, added: number[]];
 
 export type Patch = PatchOperation[];
@@ -42,7 +43,7 @@ function grow(old: unknown, growth: Growth): unknown {
   return items;
 }
 
-function changed(old: Fields, operation: Exclude<PatchOperation, { 0: 'node' | 'children' }>): Fields {
+function changed(old: Fields, operation: Exclude<PatchOperation, { 0: 'node' | 'branches' | 'children' }>): Fields {
   switch (operation[0]) {
     case 'field':
       return { ...old, [operation[2]]: share(old[operation[2]], operation[3]) };
@@ -72,6 +73,7 @@ export function followPatches(): (patch: Patch) => Snapshot {
   const root: Entry = { value: { messages: [], state: undefined }, index: 0 };
   const entries = new Map([[0, root]]);
   let current: Patch;
+  let lastBranches: string[] = [];
 
   function childrenToChange(entry: Entry): Fields[] {
     const name = entry === root ? 'messages' : 'parts';
@@ -95,6 +97,7 @@ export function followPatches(): (patch: Patch) => Snapshot {
     fields.key = key;
     if (fields.role || fields.type === 'subagent') fields.parts = old?.parts ?? [];
     if (fields.type === 'tool') fields.input = old?.input;
+    if (old?.branches) fields.branches ??= old.branches;
     if (old && 'text' in old) fields.text = old.text;
     if (!entry) {
       entries.set(key, { value: fields, index: 0 });
@@ -103,6 +106,13 @@ export function followPatches(): (patch: Patch) => Snapshot {
     const next = share(old, fields) as Fields;
     if (next !== entry.value && 'text' in next) recordGrowth(entry.value, next, '');
     set(entry, next);
+  }
+
+  function setBranches(entry: Entry, kept: number, added: string[]): void {
+    if (kept < lastBranches.length || added.length > 0) lastBranches = lastBranches.slice(0, kept).concat(added);
+    const { branches = [], ...others } = entry.value as { branches?: string[] };
+    if (branches.length === lastBranches.length && branches.every((id, index) => id === lastBranches[index])) return;
+    set(entry, lastBranches.length > 0 ? { ...others, branches: lastBranches } : others);
   }
 
   function setChildren(parent: Entry, kept: number, added: number[]): void {
@@ -118,6 +128,7 @@ export function followPatches(): (patch: Patch) => Snapshot {
   function apply(operation: PatchOperation): void {
     const entry = entries.get(operation[1]) as Entry;
     if (operation[0] === 'node') setFields(operation[1], operation[2]);
+    else if (operation[0] === 'branches') setBranches(entry, operation[2], operation[3]);
     else if (operation[0] === 'children') setChildren(entry, operation[2], operation[3]);
     else set(entry, changed(entry.value, operation));
   }

@@ -68,7 +68,17 @@ void Screen::apply_operation(const Json& operation) {
     EXPECT_EQ(apply_json_patch(value, operation.at(3), json_depth_ceiling, room).status, PatchStatus::applied);
     fields.put(argument.string(), std::move(value));
   } else if (name == "node") {
-    fields = Json(argument).set("key", operation.at(1)).set("text", fields["text"]).set("input", fields["input"]);
+    fields = Json(argument)
+                 .set("key", operation.at(1))
+                 .set("text", fields["text"])
+                 .set("input", fields["input"])
+                 .set("branches", fields["branches"]);
+  } else if (name == "branches") {
+    ASSERT_LE(argument.count(), branches_.size());
+    while (branches_.size() > argument.count()) branches_.remove(branches_.size() - 1);
+    for (const Json& id : operation.at(3)) branches_.push(id);
+    fields.erase(name);
+    if (branches_.size() > 0) fields.put(name, branches_);
   } else if (name == "text" || name == "input") {
     fields.put(name, argument);
   } else if (name == "append") {

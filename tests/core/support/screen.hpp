@@ -26,6 +26,7 @@ class Screen {
   Json assemble(std::uint32_t key) const;
 
   std::map<std::uint32_t, Node> nodes_ = {{0, {}}};
+  Json branches_ = Json::array();  // The list that came last.
 };
 
 // The parts of all answers, each followed by those that it holds. With a type, only those of that type.
