@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,8 +43,9 @@ class Archive {
   };
 
   // save.cpp
-  Key mark_changes(const Tree& tree);
-  void mark(const Node& node, Key& first);
+  void mark(const Node& node);
+  void mark_live_nodes(const State& state);
+  void mark_changes(const Tree& tree);
   static Json save_node(const State& state, Slot& slot, bool whole);
 
   // load.cpp. Each gives the name of a field that is damaged, or null.
@@ -59,6 +61,8 @@ class Archive {
 
   // Indexed by a node's key. No node has key 0, so that slot serves the run's record.
   std::vector<Slot> slots_ = std::vector<Slot>(1);
+  static constexpr Key none_due = std::numeric_limits<Key>::max();
+  Key first_due_ = none_due;
   Revision revision_ = 0;
   std::uint32_t entries_ = 0;
   LiveResponse live_response_;

@@ -16,6 +16,8 @@ class Fields {
   Fields() = default;
   // For loading: each call sets its value from `source`.
   explicit Fields(const Json& source) : source_(&source) {}
+  // For finding out whether a record has changed, at a fraction of the cost of writing it: each call changes `digest`.
+  explicit Fields(std::uint64_t& digest) : digest_(&digest) {}
 
   void operator()(const char* name, bool& value);
   void operator()(const char* name, std::uint32_t& value);
@@ -29,6 +31,9 @@ class Fields {
     value = static_cast<Enum>(choice(name, static_cast<std::size_t>(value), names));
   }
 
+  // Not for loading: adds a number to a list.
+  void append(const char* name, std::uint32_t value);
+
   Json& written() { return written_; }
   // The name of a stored field whose value is not valid, or null.
   const char* fault() const { return fault_; }
@@ -36,8 +41,10 @@ class Fields {
  private:
   std::size_t choice(const char* name, std::size_t index, std::span<const char* const> names);
   const Json& read(const char* name, Json::Kind kind);
+  void mix(std::uint64_t value);
 
   const Json* source_ = nullptr;
+  std::uint64_t* digest_ = nullptr;
   Json written_;
   const char* fault_ = nullptr;
 };

@@ -18,26 +18,36 @@ void link(Fields& field, const char* name, const Node* node) {
   field(name, key);
 }
 
-Json describe(const State& state, Node& node) {
-  Fields field;
-  Json& record = field.written();
+void mark_if(Fields& field, const char* name, bool value) { field(name, value); }
+
+// All of a node's record but its type, which never changes, and its text.
+void list_record(Fields& field, const State& state, Node& node) {
   if (node.is_message) {
-    record.set("type", "message");
     link(field, "parent", static_cast<Message&>(node).parent);
-    for (const Part* part : node.parts) record.ensure("parts", Json::Kind::array).push(Json::of_number(part->key));
+    for (const Part* part : node.parts) field.append("parts", part->key);
   } else {
     auto& part = static_cast<Part&>(node);
-    record.set("type", name_of(part.kind));
     if (!is_placed(part)) {
       list_times(field, part);
-      return std::move(record.set_bool("removed", true));
+      return mark_if(field, "removed", true);
     }
     link(field, "subagent", part.subagent);
-    record.set_if_true("inputIsText", part.call && part.call->input.is_text());
-    record.set_if_true("question", std::ranges::find(state.questions, &part) != state.questions.end());
+    mark_if(field, "inputIsText", part.call && part.call->input.is_text());
+    mark_if(field, "question", std::ranges::find(state.questions, &part) != state.questions.end());
   }
   list_fields(field, node);
-  return std::move(record);
+}
+
+// The node's record, or nothing if it is the one that is stored. Most nodes that are examined have not changed.
+Json describe_if_changed(const State& state, Node& node, std::uint64_t& stored_digest, bool always) {
+  std::uint64_t digest = 0;
+  Fields digested(digest);
+  list_record(digested, state, node);
+  if (std::exchange(stored_digest, digest) == digest && !always) return {};
+  Fields field;
+  field.written().set("type", node.is_message ? "message" : name_of(static_cast<Part&>(node).kind));
+  list_record(field, state, node);
+  return std::move(field.written());
 }
 
 Json describe(Confirmation& confirmation) {
@@ -66,45 +76,42 @@ Json if_changed(Json record, std::uint64_t& stored_hash, bool always) {
   return record;
 }
 
-// The reducer marks a node as changed only when a view would show the change. What is stored but never shown, such as
-// the delivery of a decision, changes only in the current answer, open calls and questions. So those are always
-// examined.
-void touch_live_nodes(State& state) {
-  const auto touch_all = [&state](const std::vector<Part*>& parts) {
-    for (Part* part : parts) state.tree.touch_content(*part);
-  };
-  touch_all(state.questions);
-  touch_all(state.open_calls);
-  if (state.run.answer == nullptr) return;
-  state.tree.touch_content(*state.run.answer);
-  touch_all(state.run.answer->parts);
-}
-
 }  // namespace
 
-void Archive::mark(const Node& node, Key& first) {
+void Archive::mark(const Node& node) {
   if (node.key == 0) return;
   while (slots_.size() <= node.key) slots_.emplace_back();
   slots_[node.key].node = const_cast<Node*>(&node);
   slots_[node.key].due = true;
-  first = std::min(first, node.key);
+  first_due_ = std::min(first_due_, node.key);
 }
 
-// Gives the lowest key that it marked.
-Key Archive::mark_changes(const Tree& tree) {
-  auto first = static_cast<Key>(slots_.size());
+// The reducer marks a node as changed only when a view would show the change. What is stored but never shown, such as
+// the delivery of a decision, changes only in the current answer, open calls and questions. So those are examined in
+// every save, and in the one after, by when they may have ceased to be such.
+void Archive::mark_live_nodes(const State& state) {
+  const auto mark_all = [this](const std::vector<Part*>& parts) {
+    for (const Part* part : parts) mark(*part);
+  };
+  mark_all(state.questions);
+  mark_all(state.open_calls);
+  if (state.run.answer == nullptr) return;
+  mark(*state.run.answer);
+  mark_all(state.run.answer->parts);
+}
+
+void Archive::mark_changes(const Tree& tree) {
   for (const Node* node = tree.last_revised(); node != nullptr && node->revised > revision_;
        node = node->revised_before) {
-    mark(*node, first);
+    mark(*node);
     if (!node->is_message) continue;
     // If this message was inserted above others, their `parent` has changed.
-    for (const Message* child : static_cast<const Message*>(node)->children) mark(*child, first);
+    for (const Message* child : static_cast<const Message*>(node)->children) mark(*child);
   }
-  return first;
 }
 
 Json Archive::save_node(const State& state, Slot& slot, bool whole) {
-  Json record = if_changed(describe(state, *slot.node), slot.fields_hash, whole);
+  Json record = describe_if_changed(state, *slot.node, slot.fields_hash, whole);
   if (const auto* part = static_cast<const Part*>(slot.node->is_message ? nullptr : slot.node);
       part != nullptr && is_placed(*part)) {
     const std::string_view text = part->call ? part->call->input.source() : part->text;
@@ -130,8 +137,9 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
     entry.set("protocol", protocol).set("threadId", state.config.thread_id);
     entries_ = revision_ = 0;
   }
-  touch_live_nodes(state);
-  for (Key key = mark_changes(state.tree); key < slots_.size(); ++key) {
+  mark_live_nodes(state);
+  mark_changes(state.tree);
+  for (Key key = std::exchange(first_due_, none_due); key < slots_.size(); ++key) {
     if (!std::exchange(slots_[key].due, false)) continue;
     if (Json record = save_node(state, slots_[key], whole); record.present()) {
       entry.ensure("nodes", Json::Kind::array).push(std::move(record));
@@ -163,7 +171,7 @@ Json Archive::save(State& state, std::string_view protocol, bool whole) {
   entry.set("stream", live_response_.take_news(whole));
 
   revision_ = state.tree.close_revision();
-  touch_live_nodes(state);
+  mark_live_nodes(state);
   if (entry.present()) entry.set_number("entry", entries_++);
   return entry;
 }
