@@ -38,6 +38,8 @@ std::size_t scheme_size(const std::string& url) {
 }  // namespace
 
 std::optional<SafeUrl> SafeUrl::admit(std::string_view url) {
+  // A file's own URL can be megabytes long, and need not be encoded to be refused.
+  if (url.starts_with("data:")) return {};
   SafeUrl safe;
   safe.text_ = encoded(url);
   safe.scheme_size_ = scheme_size(safe.text_);

@@ -44,7 +44,7 @@ export function openConversation(options: string, wasm = core()): Conversation {
   }
 
   /** Hands over all but the last piece, and gives that. */
-  function staged(text: string): string {
+  function staged(text: string) {
     let start = 0;
     while (text.length - start > PIECE_LENGTH) {
       const splitsPair = (text.codePointAt(start + PIECE_LENGTH - 1) as number) > 0xffff;
@@ -52,7 +52,7 @@ export function openConversation(options: string, wasm = core()): Conversation {
       handle.stage(encoded(text.slice(start, end)));
       start = end;
     }
-    return text.slice(start);
+    return encoded(text.slice(start));
   }
 
   const conversation: Conversation = {
