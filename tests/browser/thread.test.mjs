@@ -318,8 +318,8 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   await page.evaluate(async () => (await wire.request(3)) && wire.push({ type: 'error', errorText: 'Overloaded' }));
   await runIs(page, 'error');
   const heard = await page.evaluate('heard');
-  assert.match(heard[1], /^Answer finished. Paragraph 0 is here.\n.*The end.$/s);
-  assert.deepEqual(heard.toSpliced(1, 1), [
+  assert.match(heard[1] + heard[2], /^Answer finished. Paragraph 0 is here.\n.*The end.$/s);
+  assert.deepEqual(heard.toSpliced(1, 2), [
     'The assistant is working.',
     'The assistant is working.',
     'The assistant asks to run send.',
@@ -382,6 +382,25 @@ test('a long thread keeps its order when an edit cuts it short, and when that br
     await page.evaluate(() => session.switchBranch('m199'));
     await agrees(200);
   }
+});
+
+test('a long question shows its start, and the rest on request', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(async () => {
+    chat();
+    void session.send('Go');
+    await wire.request(1);
+    const input = { draft: `First line\n${'Another line\n'.repeat(5000)}Last line` };
+    wire.push({ type: 'start' }, { type: 'tool-input-available', toolCallId: 'c', toolName: 'review', input });
+    wire.push({ type: 'finish' });
+    wire.close();
+  });
+  await runIs(page, 'awaiting_input');
+  const note = page.locator('.rg-note');
+  await shows(note, 'First line');
+  assert.ok((await note.textContent()).length < 5000);
+  await button(note, 'Show all').click();
+  await shows(note, 'Last line');
 });
 
 test('a very long answer is announced whole in short pieces, and its old blocks are skipped but found', async (t) => {

@@ -77,8 +77,8 @@ export const textStreams: Record<Protocol, (deltas: string[]) => string[]> = {
   ],
 };
 
-/** An AI SDK call whose arguments are about `size` bytes, then its result, then `after` as text. */
-export function toolStream(size: number, after: string): string[] {
+/** An AI SDK call whose arguments are about `size` bytes, then its result if it has one, then `after` as text. */
+export function toolStream(size: number, after: string, hasResult = true): string[] {
   const code = writer(4).code(size / 20);
   const input = { path: 'src/main.js', content: code.slice(0, size * 0.93) };
   const toolCallId = 'c';
@@ -86,7 +86,7 @@ export function toolStream(size: number, after: string): string[] {
     { type: 'tool-input-start', toolCallId, toolName: 'write' },
     ...tokens(JSON.stringify(input)).map((text) => ({ type: 'tool-input-delta', toolCallId, inputTextDelta: text })),
     { type: 'tool-input-available', toolCallId, toolName: 'write', input },
-    { type: 'tool-output-available', toolCallId, output: 'Written' },
+    ...(hasResult ? [{ type: 'tool-output-available', toolCallId, output: 'Written' }] : []),
   ];
   return aiSdk([after], call);
 }

@@ -41,6 +41,10 @@ export const workloads = {
     title: '200 KB tool argument, at once',
     job: (): Job => ({ events: toolStream(200_000, END), messages: [] }),
   },
+  question: {
+    title: '200 KB tool argument that waits for the user, at once',
+    job: (): Job => ({ events: toolStream(200_000, END, false), messages: [] }),
+  },
   tokens: { title: '1 KB answer, a token a frame', job: () => answerJob(answer(1000), 1) },
   recorded: { title: 'Recorded answers, paced', job: () => textJob(recordedDeltas(), 8) },
 };

@@ -28,6 +28,7 @@ const ABLE: Record<Workload, Contender[]> = {
   math: DECORATED,
   'math-burst': DECORATED,
   tool: ['floor', ...views, 'nowasm', 'streamdown'],
+  question: ['floor', ...views],
   tokens: ['floor', 'streaming-markdown', 'dom', 'streamdown'],
   recorded: ['floor', 'streaming-markdown', 'dom', 'streamdown'],
 };
@@ -70,7 +71,7 @@ function checkGoals(work: Workload, runs: Map<Contender, Streamed>): void {
   } else if (work === 'math') {
     beats('streamdown-rich', 2.5);
     worstFrame(16);
-  } else if (work === 'tool') {
+  } else if (work === 'tool' || work === 'question') {
     nearFloor(2);
   }
   goal(`${title}: beside 3,000 threads x 300`, cpu('list3000') / cpu('list300'), 'at most', 1.15);

@@ -6,7 +6,7 @@ import { type Child, el } from '../base/elements.ts';
 import { textEntry } from '../base/text-entry.ts';
 import type { Context } from './context.ts';
 import { isReplaced, lookOf } from './labels.ts';
-import { shownInput, valueBlock } from './value.ts';
+import { shownInput, valueSection } from './value.ts';
 
 const undoPhrases = { running: 'undoing', failed: 'undoFailed', unknown: 'undoUnknown' } as const;
 
@@ -42,7 +42,7 @@ export function noteFor(part: ToolPart, { strings, interactive, dispatch }: Cont
       if (hasOwnView) return [];
       const submit = (output: string) => dispatch({ type: 'respond', toolCallId, output });
       return [
-        valueBlock(shownInput(part.input, part.inputText)).element,
+        valueSection('', shownInput(part.input, part.inputText), strings),
         interactive && textEntry(strings.yourAnswer, strings.submit, { submit }).element,
       ];
     }
