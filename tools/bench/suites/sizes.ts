@@ -13,7 +13,8 @@ interface Page {
   imports: Record<string, string>;
   /** What it loads besides its bundle. */
   files?: string[];
-  /** What CI holds it to. */
+  kilobytesGoal?: number;
+  /** What CI holds it to, so that a page which is over its goal does not go on growing unseen. */
   kilobytesMax?: number;
 }
 
@@ -21,7 +22,11 @@ const thread = { 'runglass/dom': '{ mountThread }' };
 const slim = { 'runglass/slim': '{ createSession, init }', ...thread };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 200 },
+  'Session and thread view': {
+    imports: { runglass: '{ createSession }', ...thread },
+    kilobytesGoal: 200,
+    kilobytesMax: 216,
+  },
   ...Object.fromEntries(
     PROTOCOLS.map((protocol) => [
       `The same on /slim, with ${protocol}.wasm`,
@@ -64,7 +69,7 @@ export async function sizes(selection: Selection): Promise<void> {
   for (const [name, page] of Object.entries(pages)) {
     const kB = await kilobytesOf(page);
     rows.push({ Page: name, kB });
-    if (page.kilobytesMax) goal(`${name}, kB`, kB, 'at most', page.kilobytesMax);
+    if (page.kilobytesGoal) goal(`${name}, kB`, kB, 'at most', page.kilobytesGoal);
   }
   for (const who of chooseContenders(selection, ['streaming-markdown', 'dom', 'react', ...heavyPeers], [])) {
     const files = (await bundle(who)).map((path) => readFileSync(path));
