@@ -14,7 +14,7 @@ std::string vocabulary() {
   Json& sentences = all.ensure("sentences", Json::Kind::object);
   sentences.set("unknown", unknown_words).set("neverRan", never_ran_words).set("abandoned", abandoned_words);
   sentences.set("declined", declined_words).set("declinedBecause", declined_because_words);
-  sentences.set("declinedForEdit", declined_for_edit_words);
+  sentences.set("declinedForEdit", declined_for_edit_words).set("continue", continue_words);
 
   Json& policy = all.ensure("needsApproval", Json::Kind::object);
   for (const ApprovalMode mode : {ApprovalMode::automatic, ApprovalMode::ask}) {

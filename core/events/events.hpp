@@ -179,7 +179,8 @@ struct ApprovalResolved {
   const Json& opaque = Json::none();  // For the call.
 };
 
-// A source, file, data, sub-agent or opaque part. One of the same kind and id takes the new fields in place.
+// A source, file, data, sub-agent or opaque part. One of the same kind and id takes the new fields in place, but a
+// source that they contradict stays, and a new one is added.
 struct PartAdded {
   PartKind kind = PartKind::data;
   std::string_view id{};

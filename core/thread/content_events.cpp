@@ -19,6 +19,26 @@ Part* earlier_version(State& state, const PartAdded& event) {
   return same_message || (!event.place.message_id.empty() && part->origin == event.place.message_id) ? part : nullptr;
 }
 
+// Whether `fields` name another source than the one that has their id, and do not just add to it.
+bool is_other_source(const Part& source, const Json& fields) {
+  return std::ranges::any_of(std::initializer_list<const char*>{"url", "title", "passage"}, [&](const char* name) {
+    return source.fields[name].is_string() && fields[name].is_string() && source.fields[name] != fields[name];
+  });
+}
+
+// How many of the answer's texts go on citing `earlier` once another source takes its id. Sources may follow their
+// text, so the texts of a step or a response that began after `earlier` belong to the new one.
+std::ptrdiff_t texts_citing(const State& state, const Part& earlier) {
+  const std::vector<Part*>& parts = earlier.message->parts;
+  const auto last = std::find_if(parts.rbegin(), parts.rend(), [&](const Part* part) {
+    return part == &earlier || part->kind == PartKind::step || part->response != state.responses;
+  });
+  const bool is_same_stretch = *last == &earlier && earlier.response == state.responses;
+  return std::count_if(parts.begin(), is_same_stretch ? parts.end() : last.base(), [](const Part* part) {
+    return part->kind == PartKind::text && part->subagent == nullptr && is_shown(*part);
+  });
+}
+
 std::size_t depth_of_subagent(const State& state, std::string_view id) {
   std::size_t depth = 0;
   for (const Part* part = state.tree.find_part(PartKind::subagent, id); part != nullptr; part = part->subagent) ++depth;
@@ -102,10 +122,17 @@ void apply(State& state, const MessagesDropped& event) {
 void apply(State& state, const PartAdded& event) {
   Part* part = earlier_version(state, event);
   if (part != nullptr ? event.keeps_earlier : event.only_updates) return;
+  // Backends number their sources anew in each response, and the earlier text must keep the source that it cited.
+  Json takeover;
+  if (part != nullptr && part->kind == PartKind::source && is_other_source(*part, event.fields)) {
+    takeover.set_number("fromText", static_cast<double>(texts_citing(state, *part)));
+    part = nullptr;
+  }
   if (part == nullptr) {
     Place place = event.place;
     if (depth_of_subagent(state, place.subagent_id) >= state.config.limits.json_depth) place.subagent_id = {};
     part = &add_part(state, event.kind, event.id, place);
+    part->fields = std::move(takeover);
   }
   part->fields.merge(event.fields, false);
   part->opaque.merge(event.opaque, false);

@@ -83,14 +83,19 @@ std::optional<Passage> find_quote(std::string_view document, std::string_view qu
   return Passage{{words[found.begin() - hashes.begin()].begin, words[found.end() - hashes.begin() - 1].end}, true};
 }
 
-std::optional<Passage> find_closest(std::string_view document, std::string_view claim) {
+std::size_t count_shared(std::string_view text, const std::vector<std::uint64_t>& wanted) {
+  return std::ranges::count_if(distinct_words(text),
+                               [&](auto word) { return std::ranges::binary_search(wanted, word); });
+}
+
+// The sentence that shares the most words with the claim, if that is more than `rival` does.
+std::optional<Passage> find_closest(std::string_view document, std::string_view claim, std::string_view rival = {}) {
   const std::vector<std::uint64_t> wanted = distinct_words(claim);
   std::optional<Passage> closest;
   // A word or two in common is chance, and to highlight it would suggest a support that is not there.
-  std::size_t most_shared = std::max<std::size_t>(2, wanted.size() / 4);
+  std::size_t most_shared = std::max<std::size_t>({2, wanted.size() / 4, count_shared(rival, wanted)});
   for (const Span sentence : split_sentences(document)) {
-    const std::size_t shared = std::ranges::count_if(
-        distinct_words(sentence.of(document)), [&](auto word) { return std::ranges::binary_search(wanted, word); });
+    const std::size_t shared = count_shared(sentence.of(document), wanted);
     if (shared <= most_shared) continue;
     most_shared = shared;
     const std::vector<Span> words = split_words(sentence.of(document), Punctuation::kept);
@@ -145,9 +150,14 @@ std::string passage_url(std::string_view url, std::string_view passage) {
 }
 
 std::optional<Passage> find_passage(std::string_view document, std::string_view quote, std::string_view claim) {
-  if (const std::optional<Passage> quoted = find_quote(document, quote)) return quoted;
   const std::vector<Span> sentences = split_sentences(claim);
-  return find_closest(document, quote.empty() && !sentences.empty() ? sentences.back().of(claim) : quote);
+  const std::string_view sentence = sentences.empty() ? "" : sentences.back().of(claim);
+  const std::optional<Passage> quoted = find_quote(document, quote);
+  const std::optional<Passage> closer = find_closest(document, sentence, quote);
+  const bool is_in_quote =
+      closer && quoted && closer->span.begin < quoted->span.end && quoted->span.begin < closer->span.end;
+  if (closer && !is_in_quote) return closer;
+  return quoted ? quoted : find_closest(document, quote);
 }
 
 }  // namespace runglass::trust

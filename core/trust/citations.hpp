@@ -29,7 +29,8 @@ struct Passage {
 };
 
 // Finds the quote, whatever its case, spacing and punctuation. Failing that, it finds the sentence that shares the most
-// words with the quote, or with the last sentence of `claim` if there is no quote.
+// words with the quote. A source has one quote however many claims cite it, so a sentence elsewhere that is closer to
+// the last sentence of `claim` comes before both.
 std::optional<Passage> find_passage(std::string_view document, std::string_view quote, std::string_view claim);
 
 }  // namespace runglass::trust

@@ -216,6 +216,11 @@ export interface SourcePart extends Keyed {
   readonly url?: string;
   readonly title?: string;
   readonly passage?: string;
+  /**
+   * Present if it has taken an earlier source's id: the first of the answer's text parts, from 0, in which a marker means
+   * this source.
+   */
+  readonly fromText?: number;
   readonly mediaType?: string;
   readonly filename?: string;
 }

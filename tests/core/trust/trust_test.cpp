@@ -113,6 +113,18 @@ TEST(Citations, FindThePassage) {
   EXPECT_FALSE(find_passage(note, "", "The budget is in euros"));
 }
 
+TEST(Citations, TheQuoteOfASourceIsNotThePassageOfEveryClaim) {
+  const std::string_view note = "The help pages are not written yet. The pricing page needs a legal review.";
+  const std::string_view quote = "The help pages are not written";
+  const auto other = find_passage(note, quote, "Pricing waits for a legal review");
+  EXPECT_EQ(other->span.of(note), "The pricing page needs a legal review.");
+  EXPECT_FALSE(other->quoted);
+  for (const std::string_view claim : {"The help pages are not written yet", "Documentation is missing", ""}) {
+    EXPECT_EQ(find_passage(note, quote, claim)->span.of(note), quote) << claim;
+    EXPECT_TRUE(find_passage(note, quote, claim)->quoted) << claim;
+  }
+}
+
 TEST(Support, ComesFromTheSignalOrElseFromCoverage) {
   const auto level = [](std::string_view text, std::string_view signal) {
     Json answer = Json().set("sources", parse_json(two_sources)).set("signal", parse_json(signal));

@@ -30,6 +30,17 @@ export type AssessedText = Pick<TextPart, 'text' | 'status' | 'citations'>;
 
 export const sourcesOf = ({ parts }: Message): SourcePart[] => parts.filter((part) => part.type === 'source');
 
+/** The sources that the markers of the answer's text at that index count: by default, those of its last text. */
+export function citable(sources: readonly SourcePart[], textIndex = Infinity): SourcePart[] {
+  const list: SourcePart[] = [];
+  for (const source of sources) {
+    const place = source.fromText === undefined ? -1 : list.findIndex(({ id }) => id === source.id);
+    if (place < 0) list.push(source);
+    else if (Number(source.fromText) <= textIndex) list[place] = source;
+  }
+  return list;
+}
+
 /** A backend sends a signal as a data part of that name, or in the message's metadata. */
 export function signalOf({ parts, metadata }: Message, name: 'support' | 'abstention'): unknown {
   const signals = parts.flatMap((part) => (part.type === 'data' && part.name === name ? [part.data] : []));
@@ -42,7 +53,7 @@ export function assess(
   thresholds?: Thresholds,
   { dialect, limits }: MarkdownOptions = {},
 ): Support & { texts: TextMarks[] } {
-  const sources = sourcesOf(message).map(({ id, url }) => ({ id, url }));
+  const sources = citable(sourcesOf(message)).map(({ id, url }) => ({ id, url }));
   const signal = signalOf(message, 'support');
   const answer = { texts, sources, signal, thresholds, dialect, depth: limits?.markdownDepth };
   const result = JSON.parse(trustCore().assess(JSON.stringify(answer)));

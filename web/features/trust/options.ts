@@ -1,3 +1,4 @@
+import type { Message, TextPart } from '../../session/snapshot.ts';
 import type { Thresholds } from './assess.ts';
 
 /** What a marker or a chip opens: a source part, or a provider's ranged citation. */
@@ -45,6 +46,11 @@ export interface TrustOptions {
   /** Shows a support level below each answer. Turn it on once `runglass calibrate` says that the levels track. */
   levels?: boolean;
   thresholds?: Thresholds;
+  /**
+   * Whether a text should rest on sources, as all do by default. One that need not, such as "The email was sent", gets no
+   * marks and does not count towards the level.
+   */
+  needsSources?(text: TextPart, message: Message): boolean;
   /**
    * Gives the full text of one of the page's own sources, which then opens in a dialog. For any other source, return
    * undefined and not a promise.

@@ -47,7 +47,8 @@ async function showSource(opener: Element, source: Source, reading: string | Pro
     reportError(error);
     return source.passage ?? '';
   });
-  const [quote, claim] = [source.passage ?? '', claimBefore(opener)];
+  // A ranged citation quotes for its own claim, while a source's passage may be meant for another marker.
+  const [quote, claim] = [source.passage ?? '', 'citedText' in source ? '' : claimBefore(opener)];
   const found: Passage | null = JSON.parse(trustCore().findPassage(text, quote, claim));
   if (!found) {
     fill(remark, text ? (quote || claim) && strings.noPassage : strings.noText);

@@ -3,7 +3,7 @@
 import type { Citation, Message, Part, SourcePart, TextPart } from '../../session/snapshot.ts';
 import { el, fill, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import type { AnswerView, Context, ThreadPlugin } from '../../views/dom/thread/context.ts';
-import { assess, signalOf, sourcesOf } from './assess.ts';
+import { assess, citable, signalOf, sourcesOf } from './assess.ts';
 import { type CitedText, citedText } from './cited-text.ts';
 import { watchEdits } from './edits.ts';
 import { labelOf, sourceChip } from './markers.ts';
@@ -47,13 +47,15 @@ function answerView(context: Context, settings: Settings): AnswerView {
     withAttributes(element.parentElement as Element, { 'data-unsourced': how });
   }
 
-  /** `judged` are the parts whose text is all on the screen. `isWhole` says that those are all that there will be. */
-  function drawVerdict(current: Message, judged: TextPart[], hasSources: boolean, isWhole: boolean): void {
-    const views = judged.map((part) => texts.get(part.key) as CitedText);
+  /** `drawn` are the parts whose text is all on the screen. `isWhole` says that those are all that there will be. */
+  function drawVerdict(current: Message, drawn: TextPart[], hasSources: boolean, isWhole: boolean): void {
+    const viewOf = (part: TextPart) => texts.get(part.key) as CitedText;
+    const judged = drawn.filter((part) => settings.needsSources?.(part, current) ?? true);
+    const views = judged.map(viewOf);
     const inputs = judged.map((part, index) => ({ ...part, ...views[index]?.drawn }));
     const showsLevel = settings.levels && isWhole && current.status === 'done';
     const support = hasSources || showsLevel ? assess(current, inputs, settings.thresholds, markdown) : undefined;
-    const labelFor = labeller(sourcesOf(current));
+    const labelFor = labeller(citable(sourcesOf(current)));
     const placed = views.map((view, index) =>
       view.mark(hasSources ? support?.texts[index] : undefined, judged[index]?.citations ?? [], labelFor),
     );
@@ -65,11 +67,11 @@ function answerView(context: Context, settings: Settings): AnswerView {
     const abstention = signalOf(current, 'abstention');
     showUnsourced(how);
     for (const { view } of texts.values()) view.element.hidden = holdsBack;
-    for (const { view } of views) view.element.hidden = false;
+    for (const { view } of drawn.map(viewOf)) view.element.hidden = false;
     fill(header, count > 0 && how === 'note' && note(strings.unsourcedNote(count)));
     fill(
       element,
-      holdsBack && judged.length < texts.size && note(strings.checking),
+      holdsBack && drawn.length < texts.size && note(strings.checking),
       count > 0 && how === 'hide' && hiddenNotice(count, strings, (shown) => showUnsourced(shown ? 'mark' : 'hide')),
       Boolean(abstention) && abstentionCard(abstention, strings),
       showsLevel && support?.level && levelBadge(support.level, strings),
@@ -89,8 +91,14 @@ function answerView(context: Context, settings: Settings): AnswerView {
     const judged = textsToJudge(message).filter((part) => texts.get(part.key)?.drawn);
     const hasSources = sources.length > 0 || all.some((part) => part.citations?.length);
     const isWhole = message.status !== 'streaming' && judged.length === all.length;
-    for (const text of texts.values()) text.bind(...sources);
-    for (const [index, source] of sources.entries()) chips.get(source.key)?.(source, labelOf(source, index));
+    for (const [index, { key }] of all.entries()) texts.get(key)?.bind(...citable(sources, index));
+    // A source that has taken another's id also takes its number.
+    const numbers = new Map<string, number>();
+    let count = 0;
+    for (const source of sources) {
+      if (source.fromText === undefined || !numbers.has(source.id)) numbers.set(source.id, count++);
+      chips.get(source.key)?.(source, labelOf(source, numbers.get(source.id) as number));
+    }
 
     // The verdict is redrawn only when one of these changes, so a frame that just adds words skips it.
     const facts = [

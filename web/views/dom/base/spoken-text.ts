@@ -1,5 +1,6 @@
-const INLINE = 'a, code, del, em, kbd, mark, span, strong, sub, sup, u';
-const UNSPOKEN = 'button, [aria-hidden=true], [hidden], [data-unsourced=hide] :is(.rg-unsourced, [data-emptied])';
+const INLINE = 'a, code, del, em, kbd, mark, span, strong, sub, sup, u, .rg-cite';
+const UNSPOKEN =
+  'button:not(.rg-cite), [aria-hidden=true], [hidden], [data-unsourced=hide] :is(.rg-unsourced, [data-emptied])';
 const TEXTS = '.rg-text:not(.rg-card *)';
 
 /**
