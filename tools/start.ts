@@ -1,16 +1,16 @@
-// npm start: builds the package, then serves the demo and its scripted backend. PORT chooses the port.
+// npm start: builds the package, then serves the examples. PORT chooses the port, and RUNGLASS_MODEL with
+// RUNGLASS_MODEL_URL a model for the notes assistant.
 import { join } from 'node:path';
 import { buildWasm } from './build/cpp.ts';
 import { buildPackage } from './build/package.ts';
-import { exampleNames, serveExamples } from './examples/serve.ts';
 import { main, root, TaskError } from './setup/shell.ts';
 
 const DEFAULT_PORT = 4173;
 
 async function listen(port: number) {
   // Imported only after the build, because the backend uses a module that the build generates.
-  const { serveBackend } = await import('./backend/serve.ts');
-  return serveBackend({ port, fallback: serveExamples(), feedbackFolder: root, onLog: console.log });
+  const { serveApp } = await import('./examples/app.ts');
+  return serveApp({ port, folder: root, env: process.env, onLog: console.log });
 }
 
 await main(async () => {
@@ -21,15 +21,17 @@ await main(async () => {
   await buildWasm();
   await buildPackage();
 
-  const { url } = await listen(PORT ? Number(PORT) : DEFAULT_PORT).catch((error: NodeJS.ErrnoException) => {
+  const { url, model } = await listen(PORT ? Number(PORT) : DEFAULT_PORT).catch((error: NodeJS.ErrnoException) => {
+    if (error.syscall !== 'listen') throw error;
     if (!PORT && error.code === 'EADDRINUSE') return listen(0);
     throw new TaskError(`Cannot serve on that port (${error.message}). Set PORT to another.`);
   });
-  console.log(`\nThe notes assistant is at ${url}/`);
+  console.log(`\nThe notes assistant is at ${url}/, with the other examples in its menu.`);
   console.log(
-    `Every example: ${exampleNames()
-      .map((name) => `/${name}/`)
-      .join(' ')}`,
+    model
+      ? `The model ${model} answers.`
+      : 'Simple rules answer. For a model, set RUNGLASS_MODEL_URL and RUNGLASS_MODEL, and RUNGLASS_MODEL_KEY if it needs one.',
   );
+  console.log(`Threads, memories and sample emails are kept in ${join(root, '.runglass')}.`);
   console.log(`Feedback is added to ${join(root, 'feedback.jsonl')}. Ctrl+C stops the server.\n`);
 });

@@ -1,16 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { shortLabels } from '../../web/features/threads/row-labels.ts';
-import {
-  assertAccessible,
-  browserSuite,
-  button,
-  composer,
-  runIs,
-  say,
-  screenshot,
-  shows,
-} from '../browser/harness.mjs';
+import { assertAccessible, browserSuite, button, runIs, say, screenshot, shows } from '../browser/harness.mjs';
 import { becomes } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/brand/fixture.jsx', { jsx: 'automatic' });
@@ -58,26 +49,6 @@ test('of 3,000 threads only the near rows are drawn, and the open one is in view
   }
   await button(page, 'Thread 99').scrollIntoViewIfNeeded();
   await button(page, 'Thread 149').waitFor();
-});
-
-test('"Waiting for you" and the draft of a new conversation outlast a reload', async (t) => {
-  const page = await suite.open(t, '/threads/', { expected: /Failed to load resource/ });
-  await say(page, 'full-flow');
-  await runIs(page, 'awaiting_approval');
-  // A second tab knows only what is saved.
-  await runIs(await suite.open(t, '/threads/'), 'awaiting_approval');
-  await page.bringToFront();
-  await button(page, 'New conversation').click();
-  await composer(page).fill('Half a thought');
-  await page.reload();
-  await button(page, 'full-flow Waiting for you').click();
-  await runIs(page, 'awaiting_approval');
-  await page.locator('.rg-approve').click();
-  await runIs(page, 'done');
-  await button(page, 'full-flow').waitFor();
-  await page.reload();
-  await button(page, 'New conversation').click();
-  await becomes(() => composer(page).inputValue(), 'Half a thought');
 });
 
 test('the support example: a refund, a reload, an edit and its versions, and the list', async (t) => {

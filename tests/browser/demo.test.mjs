@@ -1,9 +1,10 @@
-// The notes assistant, against the scripted backend over real HTTP.
+// The notes assistant and the menu of examples, as `npm start` serves them.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { bundledScripts } from 'runglass/testing';
+import { sentEmails } from '../support/assistant.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 import {
   assertAccessible,
@@ -23,15 +24,16 @@ const promptOf = (name) => bundledScripts.find((script) => script.name === name)
 const approval = (page) => page.getByRole('group', { name: 'Approval needed: send_email' });
 const cards = (page) =>
   page.locator('.rg-tool').evaluateAll((all) => all.map(({ dataset }) => `${dataset.tool} ${dataset.look}`));
-const emails = () => suite.backend.effects.filter((effect) => effect.name === 'send_email');
+const emails = () => sentEmails(suite.feedbackFolder);
+const thread = (page) => page.locator('.rg-thread');
+const EMAIL = 'Summarise my launch notes and email the team';
 
 const isRunning = (parts) => parts.at(-1)?.status === 'running';
 
 async function stopEmail(page) {
   await page.locator('.rg-tool[data-status=running]').waitFor();
   await button(page, 'Stop').click();
-  suite.backend.release();
-  await page.locator('.rg-tool:is([data-status=completed], [data-status=cancelled])').waitFor();
+  await page.evaluate(() => void runglass.resume());
 }
 
 const endings = {
@@ -41,14 +43,12 @@ const endings = {
   research: { cards: ['search_notes completed'], shows: 'Memory then stays flat' },
   citations: { cards: ['search_notes completed'], shows: 'Partly supported' },
   abstains: { cards: ['search_notes empty'], shows: 'ask the finance team' },
-  remembers: { cards: [], shows: 'Remembered for this answer' },
   'stop-sent': {
     holdsAt: isRunning,
     act: stopEmail,
     run: 'interrupted',
     cards: ['send_email completed'],
     shows: 'Stopped. “Send email” had already gone through.',
-    sent: 1,
   },
   'stop-unsent': {
     holdsAt: isRunning,
@@ -63,14 +63,8 @@ const endings = {
     shows: 'You declined, so nothing was sent.',
   },
   'connection-drops': {
-    // A browser discards what it has not yet read when a connection breaks.
-    holdsAt: (parts) => parts.at(-1)?.text?.startsWith('Two habits worked'),
-    async act(page, name) {
-      await page.getByText('Two habits worked').waitFor();
-      suite.backend.release();
-      await runIs(page, 'error');
-      await shows(page.locator('.rg-thread'), /Two habits worked.*Connection lost/s);
-      await screenshot(page, `${name}-lost`);
+    async act(page) {
+      await shows(thread(page), /Two habits worked.*Connection lost/s);
       await button(page, 'Retry').click();
     },
     cards: ['search_notes completed'],
@@ -80,52 +74,117 @@ const endings = {
     act: (page) => button(approval(page), 'Send email').click(),
     cards: ['search_notes completed', 'save_draft completed', 'send_email completed'],
     shows: 'Sent to team@example.com',
-    sent: 1,
   },
 };
 
+async function openScripts(t, protocol = 'ai-sdk') {
+  const page = await suite.openAssistant(t, `/?protocol=${protocol}`);
+  await button(page, 'Scripts').click();
+  await page.evaluate(() => runglass.speed(Infinity));
+  return page;
+}
+
+async function play(page, name, protocol = 'ai-sdk') {
+  const { holdsAt } = endings[name];
+  if (!holdsAt) return button(page, bundledScripts.find((script) => script.name === name).title).click();
+  const pauseAt = await eventsUntil(holdsAt, protocol, promptOf(name));
+  await page.evaluate(([name, options]) => runglass.play(name, options), [name, { protocol, pauseAt }]);
+}
+
 for (const protocol of ['ai-sdk', 'ag-ui']) {
-  test(`every script ends as it should on ${protocol}`, async (t) => {
-    const page = await suite.open(t, `/?protocol=${protocol}`, { expected: /ERR_INCOMPLETE_CHUNKED_ENCODING/ });
-    for (const { name, title } of bundledScripts) {
+  test(`every script in the drawer ends as it should on ${protocol}`, async (t) => {
+    const page = await openScripts(t, protocol);
+    assert.equal(await page.locator('#scripts button').count(), Object.keys(endings).length);
+    for (const [name, ending] of Object.entries(endings)) {
       await t.test(name, async () => {
-        const ending = endings[name];
-        const sentBefore = emails().length;
-        if (ending.holdsAt) void suite.backend.hold(await eventsUntil(ending.holdsAt, protocol, promptOf(name)));
-        await button(page, title).click();
-        await ending.act?.(page, `${name}-${protocol}`);
+        await play(page, name, protocol);
+        await ending.act?.(page);
         await runIs(page, ending.run ?? 'done');
         await becomes(() => cards(page), ending.cards);
-        await shows(page.locator('.rg-thread'), ending.shows);
-        assert.equal(emails().length - sentBefore, ending.sent ?? 0);
+        await shows(thread(page), ending.shows);
         await page.waitForFunction(() => document.getAnimations().length === 0);
-        await screenshot(page, `${name}-${protocol}`);
         if (protocol === 'ag-ui') await assertAccessible(page);
       });
     }
-    assert.deepEqual(
-      suite.backend.requests.filter((request) => request.status >= 400),
-      [],
-    );
   });
 }
 
-test('Thinking… shows in the first frame after sending, and Stop reaches the backend without a frame or a timer', async (t) => {
-  const page = await suite.open(t, '/');
+test('a script asks before it sends a stopped email, and the assistant takes over what is typed', async (t) => {
+  const page = await openScripts(t);
+  await play(page, 'stop-unsent');
+  await stopEmail(page);
+  await shows(thread(page), endings['stop-unsent'].shows);
+  await button(page, 'Continue').click();
+  await approval(page).waitFor();
+  await say(page, 'Did the email go?');
+  await shows(thread(page), /was stopped before it left.*did not approve it/s);
+  await page.locator('.rg-thread-row[data-current]').getByText('Email the agenda').waitFor();
+
+  await play(page, 'no-results');
+  await button(page, 'Try a broader search').click();
+  await shows(thread(page), 'These are all your notes');
+
+  await play(page, 'full-flow');
+  await button(approval(page), 'Edit').click();
+  await page.getByRole('textbox', { name: 'to' }).fill('');
+  await say(page, 'yes');
+  await button(approval(page), 'Leave it empty').click();
+  await say(page, 'yes');
+  await page.locator('.rg-tool[data-status=rejected]').waitFor();
+  await runIs(page, 'awaiting_approval');
+  await say(page, 'yes');
+  await shows(thread(page), 'I did not run send_email, because to is empty.');
+  await button(page, 'Leave').click();
+  await shows(thread(page), 'These are all your notes');
+});
+
+test('an answer, the draft and the theme outlast a reload, and code and formulas are drawn', async (t) => {
+  const page = await suite.openAssistant(t);
+  await page.getByLabel('Theme').selectOption('dark');
+  const held = suite.pauses.hold('text', 3);
+  await button(page, 'Where do we break even?').click();
+  await held;
+  await shows(thread(page), 'From your notes');
+  await composer(page).fill('How can we make imports faster?');
+  await page.reload();
+  await shows(thread(page), 'From your notes');
+  suite.pauses.release();
+  await shows(thread(page), /break even at 500 seats.*Supported/s);
+  await page.locator('.rg-thread math').waitFor();
+  assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
+  await page.getByLabel('Theme').selectOption('system');
+  await button(page, 'Send').click();
+  await page.locator('.rg-code').getByText('await', { exact: true }).first().waitFor();
+});
+
+test('"yes" sends the email, which a new conversation does not hide, and only the notes need sources', async (t) => {
+  const page = await suite.openAssistant(t);
+  const sent = emails().length;
+  await say(page, EMAIL);
+  await approval(page).waitFor();
+  const held = suite.pauses.hold('leaving');
+  await say(page, 'Yes, please');
+  await held;
+  await button(page, 'New conversation').click();
+  await page.locator('.rg-thread-row:has([data-state=working]) .rg-thread-open').click();
+  suite.pauses.release();
+  await shows(thread(page), /to team@example.com was sent\..*Supported/s);
+  assert.equal(emails().length, sent + 1);
+  await say(page, 'Did the email go?');
+  await shows(page.locator('.rg-assistant').nth(1), 'was sent.');
+  await runIs(page, 'done');
+  assert.deepEqual([await page.locator('.rg-level').count(), await page.locator('.rg-unsourced').count()], [1, 0]);
+});
+
+test('Thinking… shows while the assistant is silent, and Stop reaches it without a frame or a timer', async (t) => {
+  const page = await suite.openAssistant(t);
   await assertAccessible(page);
-  await suite.backend.hold();
-  await composer(page).fill(promptOf('two-tools'));
-  const shown = await button(page, 'Send').evaluate((send) => {
-    send.click();
-    return new Promise((done) =>
-      requestAnimationFrame(() => done([document.querySelector('.rg-status').textContent, send.textContent])),
-    );
-  });
-  assert.deepEqual(shown, ['Thinking…', 'Stop']);
+  const held = suite.pauses.hold('text');
+  await say(page, 'Hello');
+  await held;
+  await page.getByText('Thinking…').waitFor();
   await assertAccessible(page);
 
-  await suite.backend.hold(6);
-  await page.getByText('Let me').waitFor();
   const logged = suite.log.length;
   const clickedAt = await button(page, 'Stop').evaluate((stop) => {
     window.requestAnimationFrame = window.setTimeout = () => 0;
@@ -138,8 +197,8 @@ test('Thinking… shows in the first frame after sending, and Stop reaches the b
 });
 
 test('thumbs and their reason reach feedback.jsonl with the ids of the backend', async (t) => {
-  const page = await suite.open(t, '/');
-  await say(page, promptOf('no-results'));
+  const page = await suite.openAssistant(t);
+  await say(page, 'What are the launch risks?');
   await button(page, 'Bad answer').click();
   await page.getByRole('textbox', { name: 'Reason (optional)' }).fill('<b>Too short</b>');
   await assertAccessible(page);
@@ -166,7 +225,7 @@ test('thumbs and their reason reach feedback.jsonl with the ids of the backend',
 });
 
 test('the email flow works by keyboard alone, with an edit, on a phone', async (t) => {
-  const page = await suite.open(t, '/?protocol=ag-ui');
+  const page = await suite.openAssistant(t);
   await page.setViewportSize({ width: 360, height: 700 });
   async function tabTo(target, key = 'Tab') {
     await target.waitFor();
@@ -176,7 +235,7 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
     }
   }
   await tabTo(composer(page));
-  await page.keyboard.insertText(promptOf('full-flow'));
+  await page.keyboard.insertText(EMAIL);
   await page.keyboard.press('Enter');
   await tabTo(button(approval(page), 'Edit'), 'Shift+Tab');
 
@@ -185,7 +244,7 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
   );
   assert.equal(new Set(boxes.map(({ width, height }) => `${Math.round(width)}x${height}`)).size, 1);
   assert.ok(boxes[0].y < (await composer(page).boundingBox()).y);
-  await shows(approval(page), /team@example.com.*Launch update.*legal review of pricing/s);
+  await shows(approval(page), /team@example.com.*Notes on launch.*help pages are unwritten/s);
   assert.equal(await page.evaluate(() => document.querySelector('.rg-scroller').scrollWidth), 360);
   await screenshot(page, 'approval-phone');
   await assertAccessible(page);
@@ -196,9 +255,12 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
   await assertAccessible(page);
   await tabTo(button(approval(page), 'Send email'));
   await page.keyboard.press('Enter');
+  await page.getByText('Here it is with your changes.').waitFor();
+  await tabTo(button(approval(page), 'Send email'), 'Shift+Tab');
+  await page.keyboard.press('Enter');
   await runIs(page, 'done');
   await hasFocus(composer(page));
-  assert.ok(JSON.stringify(suite.backend.requests.at(-1).body).includes('leads@example.com'));
+  assert.ok(emails().some(({ to }) => to === 'leads@example.com'));
 
   await tabTo(page.getByRole('button', { name: /^Sample launch: kickoff/ }), 'Shift+Tab');
   await page.keyboard.press('Enter');
@@ -207,8 +269,9 @@ test('the email flow works by keyboard alone, with an edit, on a phone', async (
 });
 
 test('regenerating past a sent email asks first', async (t) => {
-  const page = await suite.open(t, '/');
-  await say(page, promptOf('stop-sent'));
+  const page = await suite.openAssistant(t);
+  await say(page, EMAIL);
+  await button(approval(page), 'Send email').click();
   await runIs(page, 'done');
   const sent = emails().length;
   const question = page.getByRole('group', { name: 'This may happen twice' });
@@ -220,14 +283,17 @@ test('regenerating past a sent email asks first', async (t) => {
 
   await button(page, 'Regenerate').click();
   await button(question, 'Go ahead').click();
+  await button(approval(page), 'Send email').click();
   await page.getByText('2/2').waitFor();
   await runIs(page, 'done');
   assert.equal(emails().length, sent + 1);
 });
 
 for (const example of ['own-fetch', 'own-fetch-react']) {
-  test(`the ${example} example shows an answer and its calls`, async (t) => {
-    const page = await suite.open(t, `/${example}`);
+  test(`the ${example} example is in the menu, and shows an answer and its calls`, async (t) => {
+    const page = await suite.open(t, '/threads/');
+    await button(page, 'Examples').click();
+    await page.locator(`nav a[href="/${example}/"]`).click();
     await button(page, 'Ask').click();
     await page.getByRole('status').getByText('done').waitFor();
     await shows(page.locator('ul'), /search_notes: completed.*read_note: completed.*someone else/s);

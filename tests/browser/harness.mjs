@@ -8,10 +8,11 @@ import axe from 'axe-core';
 import { build } from 'esbuild';
 import { createSession } from 'runglass';
 import { createScriptedBackend } from 'runglass/testing';
-import { serveBackend } from '../../tools/backend/serve.ts';
+import { serveApp } from '../../tools/examples/app.ts';
 import { serveExamples } from '../../tools/examples/serve.ts';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { root } from '../../tools/setup/shell.ts';
+import { heldPauses } from '../support/assistant.mjs';
 import { PATIENCE_MS, until } from '../support/waiting.mjs';
 
 const CSP =
@@ -33,20 +34,24 @@ export async function fixtureFiles(entry, buildOptions) {
 /** `fixture` is a module to serve at /fixture, beside the examples. */
 export function browserSuite(fixture, buildOptions) {
   const suite = { feedbackFolder: mkdtempSync(join(tmpdir(), 'runglass-')), files: new Map(), requested: [], log: [] };
+  suite.pauses = heldPauses();
   let browser;
   let context;
 
   before(async () => {
     if (fixture) suite.files = await fixtureFiles(join(root, fixture), buildOptions);
     const examples = serveExamples();
-    const fallback = (request, response) => {
+    const pages = (request, response) => {
       suite.requested.push(request.url);
       const [type, body] = suite.files.get(request.url) ?? [];
       if (body === undefined) return examples(request, response);
       response.writeHead(200, { 'content-type': type, 'content-security-policy': CSP }).end(body);
     };
     const onLog = (line) => suite.log.push({ line, time: Date.now() });
-    Object.assign(suite, await serveBackend({ pace: 0, fallback, onLog, feedbackFolder: suite.feedbackFolder }));
+    Object.assign(
+      suite,
+      await serveApp({ folder: suite.feedbackFolder, pace: 0, pause: suite.pauses.pause, pages, onLog }),
+    );
     browser = await launchChromium();
     context = await browser.newContext({
       baseURL: suite.url,
@@ -59,7 +64,7 @@ export function browserSuite(fixture, buildOptions) {
   after(async () => {
     await browser?.close();
     await suite.close?.();
-    rmSync(suite.feedbackFolder, { recursive: true });
+    rmSync(suite.feedbackFolder, { recursive: true, maxRetries: 5 });
   });
 
   /** The test fails if the page reports an error that `expected` does not match. */
@@ -71,12 +76,22 @@ export function browserSuite(fixture, buildOptions) {
     t.after(async () => {
       await page.close();
       suite.backend.release();
+      suite.pauses.release();
       assert.deepEqual(
         errors.filter((error) => !expected?.test(error)),
         [],
       );
     });
     await page.goto(path);
+    return page;
+  };
+
+  /** The notes assistant, on an empty thread. */
+  suite.openAssistant = async (t, path = '/', options) => {
+    const page = await suite.open(t, path, options);
+    await composer(page).waitFor();
+    await button(page, 'New conversation').click();
+    await page.locator('.rg-welcome').waitFor();
     return page;
   };
   return suite;

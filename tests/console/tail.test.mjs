@@ -16,9 +16,10 @@ test('the question-answering agent shows in the terminal, from status to done', 
   t.after(close);
   const { stdout, status } = tail(await (await fetch(`${url}/api/ask?q=Can+an+approval+expire`)).text());
   const labels = stdout.match(/^\S+/gm);
-  assert.deepEqual([status, labels], [0, ['status', 'tool', 'tool', 'source', '│', 'cost', 'done']]);
+  assert.deepEqual([status, labels], [0, ['status', 'tool', 'tool', 'status', 'source', '│', 'cost', 'done']]);
   assert.match(stdout, /source +\[1\] +Approvals\n│ .*expired one can no longer be approved \[1\]\.\ncost +\$0\.000/);
-  assert.match(await (await fetch(`${url}/api/ask?q=zebra`)).text(), /nothing /);
+  const offTopic = await (await fetch(`${url}/api/ask?q=What+is+the+capital+of+France`)).text();
+  assert.match(offTopic, /^(?!.*citation).*nothing /s);
   assert.equal((await fetch(`${url}/api/ask`)).status, 400);
 });
 
@@ -30,11 +31,13 @@ test('stopped after three tokens, the agent produces no cost and no done', async
   const session = createSession({
     protocol: 'native',
     url: 'http://localhost/api/ask',
+    tools: { search: { risk: 'read' } },
     fetch: (...request) => route(new Request(...request)),
     onInput({ bytes }) {
       if (!bytes) return;
+      const before = received.length;
       received += new TextDecoder().decode(bytes);
-      if (tokens() === 3) queueMicrotask(session.stop);
+      if (tokens() === 3 && received.includes('"token"', before)) queueMicrotask(session.stop);
     },
   });
   await session.send('Can an approval expire?');
@@ -44,10 +47,17 @@ test('stopped after three tokens, the agent produces no cost and no done', async
     [run.status, messages[1].parts.at(-1).text, messages[1].usage],
     ['interrupted', 'An approval holds ', undefined],
   );
-  assert.ok(pauses <= 7, `The agent went on for ${pauses} events.`);
+  assert.ok(pauses <= 8, `The agent went on for ${pauses} events.`);
   const { stdout, status } = tail(received);
   assert.doesNotMatch(stdout, /^(cost|done)/m);
   assert.equal(status, 3);
+
+  await session.retry();
+  const searches = session.getSnapshot().messages[1].parts.filter(({ type }) => type === 'tool');
+  assert.deepEqual(
+    searches.map(({ input }) => input.query),
+    ['Can an approval expire?', 'Can an approval expire?'],
+  );
 });
 
 test('tokens show while the stream is still open', async (t) => {

@@ -4,10 +4,9 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import puppeteer from 'puppeteer-core';
-import { serveBackend } from '../../tools/backend/serve.ts';
-import { serveExamples } from '../../tools/examples/serve.ts';
 import { root } from '../../tools/setup/shell.ts';
 import { firefoxPath } from '../../tools/setup/system.ts';
+import { startAssistant } from '../support/assistant.mjs';
 
 const PATIENCE_MS = 90_000;
 
@@ -33,8 +32,7 @@ const launchFirefox = async () =>
   });
 
 test('the demo in Firefox: search, draft, approve, sent; then a Stop', async (t) => {
-  const { url, backend, close } = await serveBackend({ pace: 0, fallback: serveExamples() });
-  t.after(close);
+  const { url, pauses, sent } = await startAssistant(t);
   const browser = await launchFirefox();
   t.after(() => browser.close());
   const page = await browser.newPage();
@@ -42,7 +40,6 @@ test('the demo in Firefox: search, draft, approve, sent; then a Stop', async (t)
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
 
-  const emails = () => backend.effects.filter(({ name }) => name === 'send_email').length;
   const runIs = (status) => page.waitForSelector(`.rg-thread[data-run=${status}]`);
   const thread = () => page.$eval('.rg-thread', (element) => element.textContent);
   async function say(text) {
@@ -54,20 +51,19 @@ test('the demo in Firefox: search, draft, approve, sent; then a Stop', async (t)
   await page.goto(url);
   await say('Summarise my launch notes and email the team');
   await runIs('awaiting_approval');
-  assert.equal(await page.$eval('.rg-thread h2', (heading) => heading.textContent), 'Launch summary');
-  assert.equal(emails(), 0);
+  assert.equal(await page.$eval('.rg-thread li .rg-cite', (marker) => marker.textContent), 'N1');
+  assert.equal(sent().length, 0);
   mkdirSync(join(root, 'build/screenshots'), { recursive: true });
   await page.screenshot({ path: join(root, 'build/screenshots/firefox.png') });
   await page.locator('[aria-label^="Approval needed"] button::-p-text(Send)').click();
   await runIs('done');
-  assert.match(await thread(), /Sent to team@example.com/);
+  assert.match(await thread(), /to team@example.com was sent/);
 
-  const held = backend.hold(4);
-  await say('Email the agenda to the design group');
+  const held = pauses.hold('text', 2);
+  await say('What are the launch risks?');
   await held;
   await page.locator('::-p-aria([name="Stop"][role="button"])').click();
   await runIs('interrupted');
-  await backend.idle();
-  assert.equal(emails(), 1);
+  assert.equal(sent().length, 1);
   assert.deepEqual(errors, []);
 });

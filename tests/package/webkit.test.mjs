@@ -6,10 +6,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { serveBackend } from '../../tools/backend/serve.ts';
-import { serveExamples } from '../../tools/examples/serve.ts';
 import { root } from '../../tools/setup/shell.ts';
 import { webKitDriverPath, xvfbPath } from '../../tools/setup/system.ts';
+import { startAssistant } from '../support/assistant.mjs';
 import { until } from '../support/waiting.mjs';
 
 const ENTER = '\ue007';
@@ -50,8 +49,7 @@ async function launchWebKit(t) {
 }
 
 test('the demo in WebKit: search, draft, approve, sent; then a Stop', { timeout: 240_000 }, async (t) => {
-  const { url, backend, close } = await serveBackend({ pace: 0, fallback: serveExamples() });
-  t.after(close);
+  const { url, pauses, sent } = await startAssistant(t);
   const command = await launchWebKit(t);
   const evaluate = (code) => command('execute/sync', { script: `return ${code}`, args: [] });
   const query = (selector) => `document.querySelector(${JSON.stringify(selector)})`;
@@ -64,28 +62,26 @@ test('the demo in WebKit: search, draft, approve, sent; then a Stop', { timeout:
   }
   const type = async (selector, text) => command(`${await find(selector)}/value`, { text });
   const runIs = (status) => find(`.rg-thread[data-run=${status}]`);
-  const emails = () => backend.effects.filter(({ name }) => name === 'send_email').length;
 
   await command('url', { url });
   await evaluate("window.errors = [], addEventListener('error', ({ message }) => errors.push(message))");
   await type('textarea[aria-label=Message]', `Summarise my launch notes and email the team${ENTER}`);
   await runIs('awaiting_approval');
-  assert.equal(await evaluate(`${query('.rg-thread h2')}.textContent`), 'Launch summary');
+  assert.equal(await evaluate(`${query('.rg-thread li .rg-cite')}.textContent`), 'N1');
   // The styles that undo a page's reset must leave our own as they are.
   assert.notEqual(await evaluate(`getComputedStyle(${query('.rg-bubble')}).paddingLeft`), '0px');
-  assert.equal(emails(), 0);
+  assert.equal(sent().length, 0);
   mkdirSync(join(root, 'build/screenshots'), { recursive: true });
   writeFileSync(join(root, 'build/screenshots/webkit.png'), await command('screenshot'), 'base64');
   await type('.rg-approve', ENTER);
   await runIs('done');
-  assert.match(await evaluate(`${query('.rg-thread')}.textContent`), /Sent to team@example.com/);
+  assert.match(await evaluate(`${query('.rg-thread')}.textContent`), /to team@example.com was sent/);
 
-  const held = backend.hold(4);
-  await type('textarea[aria-label=Message]', `Email the agenda to the design group${ENTER}`);
+  const held = pauses.hold('text', 2);
+  await type('textarea[aria-label=Message]', `What are the launch risks?${ENTER}`);
   await held;
   await command(`${await find('[data-action=stop]')}/click`, {});
   await runIs('interrupted');
-  await backend.idle();
-  assert.equal(emails(), 1);
+  assert.equal(sent().length, 1);
   assert.deepEqual(await evaluate('errors'), []);
 });

@@ -94,17 +94,19 @@ test('after any event, a cancel closes what is open as the official AG-UI client
   }
 });
 
-for (const [outcome, sends, text] of [
+for (const [outcome, asks, text] of [
   [{ state: 'output-available', output: {} }, 0, /^The reminder went to team@example.com\.$/],
   [{ state: 'output-error', errorText: 'Stopped: outcome unknown, it may have happened.' }, 0, /^I cannot tell/],
-  [{ state: 'output-error', errorText: 'The call never ran.' }, 1, /^The reminder went/],
+  [{ state: 'output-error', errorText: 'The call never ran.' }, 1, /^$/],
 ]) {
-  test(`a retry after "${outcome.errorText ?? 'a result'}" sends ${sends} emails`, async () => {
+  test(`a retry after "${outcome.errorText ?? 'a result'}" sends no email, and asks for ${asks} approvals`, async () => {
     const { backend, run } = scripted();
     const call = { type: 'tool-send_email', toolCallId: 'c', input: inputOf('stop-sent'), ...outcome };
     const messages = [prompt('stop-sent'), answer({ type: 'text', text: 'Sending the reminder now.' }, call)];
-    assert.match(said(await (await run({ messages })).read()), text);
-    assert.equal(backend.effects.length, sends);
+    const events = await (await run({ messages })).read();
+    assert.match(said(events), text);
+    assert.equal(JSON.stringify(events).split('tool-approval-request').length - 1, asks);
+    assert.deepEqual(backend.effects, []);
   });
 }
 

@@ -314,14 +314,24 @@ describe('the list', () => {
     await hasFocus(composer(page));
   });
 
-  test('the example keeps its thread', async (t) => {
-    const page = await suite.open(t, '/threads/');
+  test('"Waiting for you" and the draft of a new conversation outlast a reload', async (t) => {
+    const page = await suite.tab(t);
     await say(page, 'full-flow');
     await runIs(page, 'awaiting_approval');
-    const other = await suite.open(t, '/threads/');
-    await runIs(other, 'awaiting_approval'); // It shows only what is saved.
+    // A second tab knows only what is saved.
+    await runIs(await suite.tab(t), 'awaiting_approval');
+    await page.bringToFront();
+    await button(page, 'New conversation').click();
+    await composer(page).fill('Half a thought');
     await page.reload();
+    await button(page, 'full-flow Waiting for you').click();
     await runIs(page, 'awaiting_approval');
+    await page.locator('.rg-approve').click();
+    await runIs(page, 'done');
+    await button(page, 'full-flow').waitFor();
+    await page.reload();
+    await button(page, 'New conversation').click();
+    await becomes(() => composer(page).inputValue(), 'Half a thought');
   });
 
   for (const view of ['react', 'element']) {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
 import { bundledScripts } from 'runglass/testing';
@@ -9,6 +10,10 @@ import { recordsIn, runglass, startReviewer } from './support.mjs';
 
 const suite = browserSuite('tests/trust/fixture.js');
 const promptOf = (name) => bundledScripts.find((script) => script.name === name).prompt;
+
+const QUESTION = 'Are we ready to launch?';
+const feedback = () =>
+  existsSync(join(suite.feedbackFolder, 'feedback.jsonl')) ? recordsIn(suite.feedbackFolder, 'feedback.jsonl') : [];
 
 /** Each marked sentence, put together from its pieces. */
 const marked = (page) =>
@@ -22,12 +27,12 @@ const marked = (page) =>
 
 test('a thumbs-down goes through the reviewer to a dataset and the golden set', async (t) => {
   const reason = '<img src=x onerror=alert(1)> =HYPERLINK("x") $x^2$';
-  const page = await suite.open(t, '/');
-  await say(page, promptOf('citations'));
+  const page = await suite.openAssistant(t);
+  await say(page, QUESTION);
   await button(page, 'Bad answer').click();
   await page.getByRole('textbox', { name: 'Reason (optional)' }).fill(reason);
   await page.keyboard.press('Enter');
-  await until(() => suite.backend.feedback.length === 2);
+  await until(() => feedback().length === 2);
 
   for (const protocol of ['ai-sdk', 'ag-ui']) {
     for (const name of ['two-tools', 'tool-fails', 'no-results', 'research', 'full-flow']) {
@@ -47,7 +52,8 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   await button(page, 'Negative 11').waitFor();
   for (let index = 0; index < 11; index++) {
     const trace = page.locator('.rg-review-trace').nth(index);
-    const prompt = await trace.locator('.rg-review-prompt').textContent();
+    // The trace of a server's thread is listed by its id.
+    const prompt = index === 10 ? QUESTION : await trace.locator('.rg-review-prompt').textContent();
     await trace.click();
     await page.locator('.rg-bubble', { hasText: prompt }).waitFor();
     await runIs(page, 'done');
@@ -58,7 +64,7 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   }
   await becomes(() => page.locator('.rg-review-reason').first().textContent(), reason);
   assert.equal(await page.locator('img').count(), 0);
-  await becomes(async () => (await marked(page)).length, 2);
+  await page.locator('.rg-cite').first().waitFor();
   await button(page, 'Add to golden set').click();
   await page.getByText('Added to golden.jsonl').waitFor();
   await button(page, 'Export dataset').click();
@@ -71,19 +77,21 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
 
   const cases = recordsIn(suite.feedbackFolder, 'evals.jsonl');
   const traces = new Set(cases.map(({ metadata }) => metadata.trace_id));
-  assert.deepEqual(traces, new Set(suite.backend.feedback.map((event) => event.trace_id)));
+  assert.deepEqual(traces, new Set(feedback().map((event) => event.trace_id)));
   for (const { vars, metadata } of cases) {
-    assert.equal(vars.input, promptOf(metadata.task ?? 'citations'));
+    assert.equal(vars.input, metadata.task ? promptOf(metadata.task) : QUESTION);
     assert.ok(metadata.output.length > 20);
   }
   const { verdict, tags, reasons, labelled_by } = cases.at(-1).metadata;
   assert.deepEqual([verdict, tags, reasons, labelled_by], ['fail', ['unsupported'], [reason], 'model']);
-  assert.match(runglass(['calibrate'], { cwd: suite.feedbackFolder }).stdout, /Partly supported +0 of 1/);
+  assert.match(runglass(['calibrate'], { cwd: suite.feedbackFolder }).stdout, /Supported +0 of 1/);
 });
 
 test('in the notes assistant, markers open their passage, and what has no source is marked', async (t) => {
-  const page = await suite.open(t, '/');
-  await say(page, promptOf('citations'));
+  const page = await suite.openAssistant(t, '/?protocol=ag-ui');
+  await button(page, 'Scripts').click();
+  await page.evaluate(() => runglass.speed(Infinity));
+  await button(page, 'Citations').click();
   await page.getByText('Partly supported').waitFor();
   await becomes(
     () => marked(page),
@@ -99,11 +107,52 @@ test('in the notes assistant, markers open their passage, and what has no source
   await screenshot(page, 'citations-source');
   await page.keyboard.press('Escape');
 
+  // The second source has one passage, and two markers.
+  for (const [index, shown] of [
+    /closest passage.*\n3\. The pricing page needs a legal review\.$/s,
+    /cited passage.*\nThe help pages are not written yet$/s,
+  ].entries()) {
+    await page
+      .getByRole('link', { name: /^Source 2/ })
+      .nth(index)
+      .click();
+    await page.locator('dialog mark').waitFor();
+    assert.match((await page.locator('dialog :is(mark, [role=status])').allTextContents()).join('\n'), shown);
+    await page.keyboard.press('Escape');
+  }
+
   await say(page, promptOf('abstains'));
-  await page.getByRole('group', { name: 'No answer' }).getByText('ask the finance team').waitFor();
+  await page.getByRole('group', { name: 'No answer' }).getByText('None of your notes matches').waitFor();
   await runIs(page, 'done');
-  assert.equal(await page.locator('.rg-level').count(), 1);
+  assert.equal(await page.locator('.rg-assistant').last().locator('.rg-level').count(), 0);
   await screenshot(page, 'abstention');
+});
+
+test('after Continue, each marker opens the source that had its id when it was written', async (t) => {
+  const page = await suite.open(t, '/ask/');
+  const answers = [
+    [
+      { type: 'citation', id: 1, title: 'Tides', passage: 'Twice a day.' },
+      { type: 'token', text: 'High [1]. And' },
+    ],
+    [
+      { type: 'token', text: 'Full [1].' },
+      { type: 'citation', id: 1, title: 'Moon', passage: 'Monthly.' },
+      { type: 'done' },
+    ],
+  ];
+  await page.route('**/api/ask', (route) => {
+    const body = answers.shift().map((event) => `data: ${JSON.stringify(event)}\n\n`);
+    return route.fulfill({ contentType: 'text/event-stream', body: body.join('') });
+  });
+  await say(page, 'When?');
+  await button(page, 'Retry').click();
+  await page
+    .locator('.rg-announcer')
+    .getByText(/High \[1\]\..*Full \[1\]\./s)
+    .waitFor({ state: 'attached' });
+  const titles = await page.locator('.rg-cite').evaluateAll((markers) => markers.map(({ title }) => title));
+  assert.deepEqual(titles, ['Source 1: Tides', 'Source 1: Moon']);
 });
 
 test('markers bind as sources come, marks keep the selection, and every view has them', async (t) => {
@@ -226,7 +275,8 @@ test('marks find their place in every sample of Markdown', async (t) => {
 });
 
 test('a copy and an edited draft are reported, and a failed event goes again', async (t) => {
-  const page = await suite.open(t, '/', { expected: /ERR_FAILED/ });
+  const page = await suite.open(t, '/fixture', { expected: /ERR_FAILED/ });
+  await page.evaluate(() => mountScripted());
   const from = suite.backend.feedback.length;
   const events = () => suite.backend.feedback.slice(from).map(({ type, value }) => [type, value]);
   await say(page, promptOf('full-flow'));
@@ -255,10 +305,10 @@ test('a copy and an edited draft are reported, and a failed event goes again', a
 });
 
 test('memory says why it was used, and a refused change rolls back', async (t) => {
-  const page = await suite.open(t, '/');
-  await say(page, promptOf('remembers'));
+  const page = await suite.openAssistant(t);
+  await say(page, 'What do you remember?');
   const used = page.getByRole('group', { name: 'Remembered for this answer' });
-  await used.getByText('Why: You asked when to send it.').waitFor();
+  await used.getByText('Why: The assistant looked at every memory.').first().waitFor();
   await used.getByRole('button', { name: /^Delete: Works in/ }).click();
   await used.getByText('That memory was not deleted. Your workspace profile sets this one.').waitFor();
   await used.locator('s').waitFor({ state: 'detached' });

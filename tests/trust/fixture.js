@@ -4,7 +4,7 @@ import 'runglass/trust.css';
 import { createElement } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createSession } from 'runglass';
-import { mountThread } from 'runglass/dom';
+import { mountChat, mountThread } from 'runglass/dom';
 import { sentenceGate } from 'runglass/gate';
 import { createMemory, mountMemory } from 'runglass/memory';
 import { createNotifications, mountNotifications } from 'runglass/notifications';
@@ -61,5 +61,11 @@ function mountInDialog() {
   dialog.showModal();
 }
 
-Object.assign(window, { mountInDialog });
+/** A whole chat on the scripted backend. */
+function mountScripted() {
+  const tools = { search_notes: { risk: 'read' }, save_draft: { risk: 'reversible' } };
+  mountChat(main, createSession({ url: '/api/chat', feedback: '/api/chat/feedback', tools }), { plugins: [trust()] });
+}
+
+Object.assign(window, { mountInDialog, mountScripted });
 Object.assign(window, { wire, sentenceGate, smoothReveal, source, begin, finish, mountElsewhere, spokenText });

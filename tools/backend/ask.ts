@@ -1,44 +1,41 @@
 // A question-answering agent in the native protocol. It searches a few passages, and quotes the best.
+import { type Json, objectsIn } from '../../web/server/http.ts';
+import { SENTENCES } from '../../web/wasm/generated/vocabulary.ts';
 import { passages } from './ask-passages.ts';
+import { search } from './search.ts';
 
 const SAMPLE_USD_PER_TOKEN = 0.000002;
 const QUESTION_LENGTH_MAX = 2000;
-const FILLER = new Set('a an and are can do doe how i if in is it of on out the to what when who why with'.split(' '));
+const PASSAGES_MAX = 2;
 
-const termsOf = (text: string) =>
-  (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])
-    .map((word) => word.replace(/(?<=..)(e?[ds]|ing|e)$/, ''))
-    .filter((term) => !FILLER.has(term));
+interface Question {
+  text: string;
+  /** What was said of the answer before it was cut off. */
+  said?: string;
+}
 
-/** The passages that score over half of what the best does, by BM25. */
-function search(question: string): typeof passages {
-  const documents = passages.map(({ title, text }) => termsOf(`${title} ${text}`));
-  const usualLength = documents.flat().length / documents.length;
-  function weight(term: string, terms: string[]): number {
-    const times = terms.filter((other) => other === term).length;
-    const holders = documents.filter((document) => document.includes(term)).length;
-    const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
-    return (rarity * times * 2.2) / (times + 1.2 * (0.25 + (0.75 * terms.length) / usualLength));
-  }
-  const asked = [...new Set(termsOf(question))];
-  const scores = documents.map((terms) => asked.reduce((sum, term) => sum + weight(term, terms), 0));
-  return passages
-    .map((item, index) => ({ item, score: scores[index] as number }))
-    .filter(({ score }) => score > Math.max(...scores) / 2)
-    .sort((a, b) => b.score - a.score)
-    .map(({ item }) => item);
+/** A session that continues an answer posts a fixed sentence, and has the question in its history. */
+function questionIn({ message, history }: Json): Question {
+  if (message !== SENTENCES.continue) return { text: message };
+  const entries = objectsIn(history);
+  const at = entries.findLastIndex(({ role }) => role === 'user');
+  return { text: entries[at]?.content, said: String(entries[at + 1]?.content ?? '') };
 }
 
 /** Each event is made only when the one before it has been taken. */
-function* answer(question: string): Generator<{ type: string } & Record<string, unknown>> {
+function* answer({ text: question, said = '' }: Question): Generator<{ type: string } & Record<string, unknown>> {
   yield { type: 'status', text: 'Searching the manual' };
-  const found = search(question).slice(0, 2);
+  const found = search(passages, ({ title, text }) => `${title} ${text}`, question).slice(0, PASSAGES_MAX);
   yield { type: 'tool', name: 'search', input: { query: question }, output: found.map(({ title }) => title) };
+  yield { type: 'status', text: 'Writing the answer' };
   for (const [index, { title, text }] of found.entries())
     yield { type: 'citation', id: index + 1, title, passage: text };
 
-  const quotes = found.map(({ text }, index) => text.replace(/\.(?= |$)/g, ` [${index + 1}].`));
-  const tokens = (quotes.join(' ') || 'The manual says nothing about that.').split(/(?<= )/);
+  const quotes = found.flatMap(({ text }, index) => text.replace(/\.(?= |$)/g, ` [${index + 1}].`).split(/(?<=\]\.) /));
+  const rest = quotes.filter((sentence) => !said.includes(sentence)).join(' ');
+  const tokens = (rest || `The manual says nothing ${said && found.length > 0 ? 'more ' : ''}about that.`).split(
+    /(?<= )/,
+  );
   for (const text of tokens) yield { type: 'token', text };
   const inputTokens = [question, ...found.map(({ text }) => text)].join(' ').split(' ').length;
   const usd = Number(((inputTokens + tokens.length) * SAMPLE_USD_PER_TOKEN).toFixed(6));
@@ -50,8 +47,8 @@ function* answer(question: string): Generator<{ type: string } & Record<string, 
 export function askRoute(pause: () => Promise<unknown>) {
   return async (request: Request): Promise<Response> => {
     const posted = request.method === 'POST' ? await request.json().catch(() => undefined) : undefined;
-    const question = posted?.message ?? new URL(request.url).searchParams.get('q');
-    if (typeof question !== 'string' || !question.trim() || question.length > QUESTION_LENGTH_MAX) {
+    const question = questionIn({ message: new URL(request.url).searchParams.get('q'), ...posted });
+    if (typeof question.text !== 'string' || !question.text.trim() || question.text.length > QUESTION_LENGTH_MAX) {
       return new Response(`Ask a question of up to ${QUESTION_LENGTH_MAX} characters, as ?q= or as message.\n`, {
         status: 400,
       });

@@ -6,12 +6,15 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createScriptedBackend } from '../../web/dev/testing/backend.ts';
-import { sampleMemory } from '../../web/dev/testing/memory.ts';
+import { sampleMemories } from '../../web/dev/testing/memory.ts';
 import type { BackendOptions, ScriptedBackend } from '../../web/dev/testing/types.ts';
 import { toNodeListener } from '../../web/server/node.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
+import type { FeedbackEvent } from '../../web/session/options.ts';
 import { askRoute } from './ask.ts';
-import { supportRoute } from './support.ts';
+
+/** By path. */
+export type Routes = Record<string, (request: Request) => Promise<Response>>;
 
 export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
   /** Any free port by default. */
@@ -20,6 +23,8 @@ export interface ServeOptions extends Omit<BackendOptions, 'onFeedback'> {
    * The folder of feedback.jsonl, and of the traces in .runglass. Without one, feedback is only in `backend.feedback`.
    */
   feedbackFolder?: string;
+  /** Further routes under /api/. */
+  routes?: Routes;
   /** Serves what is not under /api/. */
   fallback?: RequestListener;
 }
@@ -37,24 +42,25 @@ const notFound: RequestListener = (_request, response) => {
   response.writeHead(404, { 'content-type': 'text/plain' }).end('The scripted backend answers at /api/chat.\n');
 };
 
+export async function addFeedback(folder: string, event: FeedbackEvent): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await appendFile(join(folder, 'feedback.jsonl'), `${JSON.stringify(event)}\n`);
+}
+
 export async function serveBackend(options: ServeOptions = {}): Promise<RunningBackend> {
   const { port = 0, feedbackFolder, fallback = notFound } = options;
   const backend = createScriptedBackend({
     traces: feedbackFolder !== undefined && fileStore(join(feedbackFolder, '.runglass')),
     ...options,
-    async onFeedback(event) {
-      if (feedbackFolder === undefined) return;
-      await mkdir(feedbackFolder, { recursive: true });
-      await appendFile(join(feedbackFolder, 'feedback.jsonl'), `${JSON.stringify(event)}\n`);
-    },
+    onFeedback: (event) => feedbackFolder !== undefined && addFeedback(feedbackFolder, event),
   });
-  const routes = new Map([
-    ['/api/scripts', async () => Response.json(backend.scripts)],
-    ['/api/ask', askRoute(() => sleep(backend.pace * 2))],
-    ['/api/support', supportRoute(() => sleep(backend.pace))],
-    ['/api/memory', sampleMemory()],
-  ]);
-  const api = toNodeListener((request) => (routes.get(new URL(request.url).pathname) ?? backend.handle)(request));
+  const routes: Routes = {
+    '/api/scripts': async () => Response.json(backend.scripts),
+    '/api/ask': askRoute(() => sleep(backend.pace * 2)),
+    '/api/memory': sampleMemories().route,
+    ...options.routes,
+  };
+  const api = toNodeListener((request) => (routes[new URL(request.url).pathname] ?? backend.handle)(request));
 
   const server = createServer((request, response) => {
     if (!request.url?.startsWith('/api/')) return fallback(request, response);

@@ -16,8 +16,7 @@ const mediaTypes: Record<string, string> = {
   '.wasm': 'application/wasm',
 };
 
-export const exampleNames = (): string[] =>
-  readdirSync(folder).filter((name) => existsSync(join(folder, name, 'index.html')));
+const exampleNames = (): string[] => readdirSync(folder).filter((name) => existsSync(join(folder, name, 'index.html')));
 
 /** The example's index.html, and what its main.* bundles to, by file name. */
 async function bundle(name: string): Promise<Map<string, Uint8Array>> {
@@ -30,6 +29,8 @@ async function bundle(name: string): Promise<Map<string, Uint8Array>> {
     format: 'esm',
     loader: { '.wasm': 'file' },
     plugins: [tailwind],
+    // package.json lists the library's side effects alone, and the menu of examples is one too.
+    ignoreAnnotations: true,
     allowOverwrite: true,
     write: false,
     logLevel: 'error',
@@ -43,6 +44,8 @@ export function serveExamples(): RequestListener {
   return async (request, response) => {
     const [, path = '', query = ''] = /^\/([^?]*)(.*)$/.exec(request.url ?? '') ?? [];
     const [first = '', ...rest] = path.split('/');
+    // The notes assistant has one address, so that the menu knows it.
+    if (first === HOME || first === 'threads') return void response.writeHead(302, { location: `/${query}` }).end();
     const isNamed = exampleNames().includes(first);
     if (isNamed && rest.length === 0) return void response.writeHead(302, { location: `/${first}/${query}` }).end();
 

@@ -31,8 +31,12 @@ const unsure = (name: string): ScriptStep[] => [
   { text: `I cannot tell whether \`${name}\` went through, so I will not run it again. Please check, and tell me.` },
 ];
 
+/** The name of a field that the script fills and the user's edit has left blank. */
+const blankedField = ({ input }: ScriptCall, edited: unknown) =>
+  Object.keys(input).find((field) => String(input[field]).trim() && !String(Object(edited)[field] ?? '').trim());
+
 /** What is left of `text` after the blocks that were said in full. A block that was cut off starts again. */
-function unsaid(text: string, said: string): string {
+export function unsaid(text: string, said: string): string {
   const blocks = text.split('\n\n');
   let kept = 0;
   let inFence = false;
@@ -103,7 +107,8 @@ export class Agent {
    * Finds out from the history whether a call has been made. Gives the call if it is still to make, the steps that
    * replace the rest of the script if it was declined or is in doubt, or nothing if it is done.
    */
-  async *#catchUp(call: ScriptCall): Playing<Pending | ScriptStep[] | undefined> {
+  async *#catchUp(scripted: ScriptCall): Playing<Pending | ScriptStep[] | undefined> {
+    let call = scripted;
     let input: unknown = call.input;
     for (;;) {
       // The user may have edited a call that needs approval.
@@ -117,6 +122,13 @@ export class Agent {
       const { state, editedInput } = attempt;
       input = editedInput ?? attempt.input;
       this.#lastInput = Object(input);
+      const blank = state === 'approved' && blankedField(call, input);
+      if (blank) {
+        yield* this.#context.voice.failure(attempt.id, `"${blank}" is empty.`);
+        return [{ text: `I did not run \`${call.name}\`, because \`${blank}\` is empty.` }];
+      }
+      // The user has stopped this very call, so going on with the answer is not yet a wish for it.
+      if (state === 'never-ran' && (call.risk ?? 'irreversible') === 'irreversible') call = { ...call, approval: true };
       if (state === 'approved') yield* this.#execute(call, attempt);
       if (state === 'denied') yield* this.#context.voice.denial(attempt.id);
       if (state === 'approved' || state === 'settled') return undefined;

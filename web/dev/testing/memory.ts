@@ -11,12 +11,13 @@ const SAMPLES: MemoryItem[] = [
   { id: 'm-3', text: 'Prefers short emails with no greeting.', origin: 'Learned from drafts that you edited.' },
 ];
 
-export function sampleMemory(): (request: Request) => Promise<Response> {
-  const memories = new Map(SAMPLES.map((memory) => [memory.id, memory]));
+export function sampleMemories(first = SAMPLES, onChange?: (memories: MemoryItem[]) => void) {
+  const memories = new Map(first.map((memory) => [memory.id, memory]));
+  const list = () => [...memories.values()];
 
   async function answer(request: Request): Promise<object> {
     const body = await readJson(request, DEFAULT_LIMITS.controlBytes);
-    if (body.action === 'list') return { memories: [...memories.values()] };
+    if (body.action === 'list') return { memories: list() };
     const id = requiredId(body, 'id');
     if (!memories.has(id)) return { error: { message: 'It is no longer remembered.' } };
     if (id === LOCKED) return { error: { message: 'Your workspace profile sets this one.' } };
@@ -24,12 +25,14 @@ export function sampleMemory(): (request: Request) => Promise<Response> {
     else if (body.action === 'edit' && typeof body.text === 'string') {
       memories.set(id, { id, text: body.text, origin: 'You wrote this.' });
     } else throw badRequest('"action" must be "list", "delete", or "edit" with a "text".');
+    onChange?.(list());
     return {};
   }
 
-  return (request) =>
+  const route = (request: Request) =>
     answer(request).then(Response.json, (error) => {
       if (error instanceof HttpError) return error.toResponse();
       throw error;
     });
+  return { list, route };
 }

@@ -24,7 +24,7 @@ const session = createSession({
   onInput: run.onInput,
 });
 
-mountChat(find('main'), session, { suggestions, usage: true, plugins: [trust()] });
+mountChat(find('main'), session, { suggestions, usage: true, attachments: false, plugins: [trust()] });
 mountTimeline(find('#panels'), run);
 mountLatency(find('#panels'), run);
 

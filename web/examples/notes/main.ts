@@ -1,83 +1,64 @@
-// A notes assistant: a session, the chat, and two tools with a view of their own.
+// A notes assistant on threads that the server keeps. Its server is tools/backend/assistant.
 import 'runglass/styles.css';
-import 'runglass/devtools.css';
+import 'runglass/threads.css';
 import './notes.css';
-import type { Protocol, Session } from 'runglass';
-import { createDevtools, mountDevtoolsPanel } from 'runglass/devtools';
-import { type ChatOptions, type MountedChat, mountChat } from 'runglass/dom';
-import { speech } from 'runglass/speech';
-import type { Script } from 'runglass/testing';
-import { type Note, noteCards } from './note-cards.ts';
-import { byId, create } from './page.ts';
-import { setUpTrust } from './trust/index.ts';
+import '../navigation.ts';
+import type { Session, SnapshotSource, UserAction } from 'runglass';
+import { mountChat } from 'runglass/dom';
+import { createThreads, mountThreads } from 'runglass/threads';
+import { chatOptions, isApprovedByWord } from './chat.ts';
+import { ABOUT_URL, ASSISTANT_URL, IMPORT_URL, risks } from './contract.ts';
+import { setUpDrawer } from './drawer.ts';
+import { byId } from './page.ts';
+import { keepTheme } from './theme.ts';
 
-const scripts: Script[] = await (await fetch('/api/scripts')).json();
-const query = new URLSearchParams(location.search);
-const protocol = byId<HTMLSelectElement>('protocol');
-const theme = byId<HTMLSelectElement>('theme');
+const threads = createThreads({ server: ASSISTANT_URL, session: { tools: risks } });
+const drawer = setUpDrawer(showScript);
+const [stage, settings] = [byId('stage'), byId('settings')];
+let shown: { dispose(): void } | undefined;
 
-const trust = setUpTrust(scripts);
-const chatOptions: ChatOptions = {
-  data: trust.data,
-  tools: {
-    search_notes: noteCards(({ notes }: { notes: Note[] }) => notes),
-    read_note: noteCards((note: Note) => [note]),
-  },
-  welcome: {
-    can: ['Search and read your notes', 'Summarise them and save drafts', 'Send email for you'],
-    willNot: ['Change or delete a note', 'Look anything up on the web', 'Say that something happened without knowing'],
-  },
-  suggestions: scripts.slice(0, 3).map((script) => script.prompt),
-  plugins: query.has('speech') ? [trust.plugin, speech()] : [trust.plugin],
-};
-
-let chat: MountedChat | undefined;
-
-const devtools = createDevtools({
-  scripts,
-  show(store) {
-    byId('scripts').querySelector('[aria-current]')?.removeAttribute('aria-current');
-    chat?.dispose();
-    chat = mountChat(byId('chat'), store, chatOptions);
-  },
-});
-mountDevtoolsPanel(byId('devtools'), devtools);
-Object.assign(window, { runglass: devtools });
-console.info('Type runglass.help() to play a conversation by hand.');
-
-function newChat(): Session {
-  return devtools.createSession({
-    protocol: protocol.value as Protocol,
-    url: '/api/chat',
-    cancel: '/api/chat/cancel',
-    lookup: '/api/chat/lookup',
-    feedback: '/api/chat/feedback',
-    tools: {
-      search_notes: { risk: 'read' },
-      read_note: { risk: 'read' },
-      save_draft: { risk: 'reversible' },
-      send_email: { risk: 'irreversible' },
-    },
+function showThreads(): void {
+  drawer.endScript();
+  shown?.dispose();
+  byId('script-bar').hidden = true;
+  shown = mountThreads(stage, threads, {
+    ...chatOptions,
+    onAction: (action) => isApprovedByWord(action, stage) || threads.getSnapshot().session?.dispatch(action),
   });
+  stage.querySelector('.rg-thread-list')?.append(settings);
+  settings.hidden = false;
 }
 
-function scriptItem({ title, description = '', prompt }: Script): HTMLElement {
-  const button = create('button', '', create('strong', '', title));
-  button.onclick = () => {
-    byId('sidebar').hidePopover();
-    void newChat().send(prompt);
-    button.ariaCurrent = 'true';
-  };
-  return create('li', '', button, create('p', '', description));
+function showScript(store: SnapshotSource): void {
+  function onAction(action: UserAction): void {
+    if (isApprovedByWord(action, stage)) return;
+    if (action.type === 'send') void askAssistant(action, drawer.history());
+    else if (action.type === 'edit') void askAssistant({ type: 'send', text: action.text });
+    else void (store as Session).dispatch(action);
+  }
+  shown?.dispose();
+  byId('script-bar').hidden = false;
+  // A past state takes no actions.
+  shown = mountChat(stage, store, { ...chatOptions, onAction: 'send' in store ? onAction : undefined });
 }
 
-byId('scripts').append(...scripts.map(scriptItem));
-byId('new-chat').onclick = protocol.onchange = () => {
-  newChat();
-  chat?.composer.focus();
-};
-theme.onchange = () => {
-  document.documentElement.dataset.theme = theme.value;
-};
-if (query.get('protocol') === 'ag-ui') protocol.value = 'ag-ui';
-newChat();
+/** Keeps a script's messages as a thread on the server, and opens it. */
+async function openAsThread(messages: unknown[]): Promise<Session | undefined> {
+  const headers = { 'content-type': 'application/json' };
+  const response = await fetch(IMPORT_URL, { method: 'POST', headers, body: JSON.stringify({ messages }) });
+  return threads.open((await response.json()).id);
+}
+
+/** A script knows only its own lines, so the assistant takes the conversation over. */
+async function askAssistant(message: UserAction, history?: unknown[]): Promise<void> {
+  const session = (history && (await openAsThread(history).catch(reportError))) || threads.create();
+  showThreads();
+  await session.dispatch(message);
+}
+
+keepTheme(byId('theme'));
+byId('leave-script').onclick = showThreads;
+showThreads();
+
+const { model } = await (await fetch(ABOUT_URL)).json();
+byId('about').textContent = `Sample notes, answered by ${model ?? 'simple rules'}. No email leaves this machine.`;

@@ -3,7 +3,7 @@ import '../navigation.ts';
 import { createReducer } from 'runglass';
 
 const reducer = createReducer({ protocol: 'ai-sdk' });
-const button = document.querySelector('button');
+const button = document.querySelector('main button');
 
 reducer.subscribe(() => {
   const { run, messages } = reducer.getSnapshot();

@@ -138,14 +138,14 @@ function Support() {
   const [isListOpen, setListOpen] = useState(false);
   return (
     <div className="grid h-dvh grid-cols-1 grid-rows-[auto_minmax(0,1fr)] text-stone-900 md:grid-cols-[19rem_minmax(0,1fr)]">
-      <header className="col-span-full flex items-center gap-3 bg-amber-300 px-4 py-2">
+      <header className="col-span-full flex items-center gap-1 bg-amber-300 py-2 ps-4 pe-2 md:gap-4">
         <h1 className="shrink-0 font-serif text-xl font-bold text-teal-950">Sample Shop</h1>
         <p className="flex-1 truncate text-sm">{all.find(({ id }) => id === currentId)?.title}</p>
         <button
           type="button"
           aria-expanded={isListOpen}
           onClick={() => setListOpen(!isListOpen)}
-          className="py-1 underline md:hidden"
+          className="py-1 text-sm underline md:hidden"
         >
           Requests
         </button>

@@ -1,12 +1,12 @@
 // The notes assistant's citations, support levels, memory and notifications.
 import 'runglass/trust.css';
 import './panels.css';
+import type { Message, TextPart } from 'runglass';
 import type { ChatOptions, ChatPlugin } from 'runglass/dom';
 import { createMemory, memoryUse, mountMemory } from 'runglass/memory';
 import { createNotifications, mountNotifications } from 'runglass/notifications';
-import type { Script } from 'runglass/testing';
 import { type TrustOptions, trust } from 'runglass/trust';
-import type { Note } from '../note-cards.ts';
+import { NOTES_URL } from '../contract.ts';
 import { byId, create } from '../page.ts';
 import { sampleNotice } from './notices.ts';
 
@@ -14,7 +14,7 @@ function button(label: string, onclick: () => void): HTMLButtonElement {
   return Object.assign(create('button', 'rg-button', label), { type: 'button', onclick });
 }
 
-/** Adds a button to the sidebar that opens a dialog. `mount` fills it, and gives the way to empty it. */
+/** Makes a button that opens a dialog. `mount` fills it, and gives the way to empty it. */
 function addPanel(title: string, mount: (body: HTMLElement) => () => void): HTMLButtonElement {
   return button(title, () => {
     const body = create('div', '');
@@ -54,27 +54,32 @@ function notificationsPanel(body: HTMLElement): () => void {
   return dispose;
 }
 
-/** The sample notes are whatever the scripts' searches find. */
-function noteBodies(scripts: Script[]): Map<string | undefined, string> {
-  const calls = scripts.flatMap(({ steps }) => steps.flatMap((step) => step.calls ?? []));
-  const notes = calls.flatMap(({ output }): Note[] => Object(output).notes ?? []);
-  return new Map(notes.map(({ id, body }) => [`https://example.com/notes/${id}`, body]));
+/** Only what an answer says of the notes needs a source. What it says of its own actions has their cards as evidence. */
+function restsOnNotes(text: TextPart, { parts }: Message): boolean {
+  const calls = parts.slice(0, parts.indexOf(text)).filter((part) => part.type === 'tool');
+  return parts.some(({ type }) => type === 'source') && calls.length > 0 && calls.every(({ risk }) => risk === 'read');
+}
+
+async function readNote(url: string): Promise<string> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+  return response.text();
 }
 
 /** Adds the panels to the page, and gives what the chat needs. `?unsourced=hide` or `note` tries the other ways. */
-export function setUpTrust(scripts: Script[]): { plugin: ChatPlugin; data: ChatOptions['data'] } {
+export function setUpTrust(): { plugin: ChatPlugin; data: ChatOptions['data'] } {
   const memory = createMemory({ backend: '/api/memory' });
   const panels = [
     addPanel('Memory', (body) => mountMemory(body, memory).dispose),
     addPanel('Notifications', notificationsPanel),
   ];
-  byId('sidebar')
-    .querySelector('.settings')
-    ?.prepend(create('div', 'panel-buttons', ...panels));
+  byId('settings').prepend(create('div', 'panel-buttons', ...panels));
 
-  const bodies = noteBodies(scripts);
-  const query = new URLSearchParams(location.search);
-  const unsourced = (query.get('unsourced') ?? 'mark') as TrustOptions['unsourced'];
-  const plugin = trust({ unsourced, levels: true, read: ({ url }) => bodies.get(url) });
+  const plugin = trust({
+    unsourced: (new URLSearchParams(location.search).get('unsourced') ?? 'mark') as TrustOptions['unsourced'],
+    levels: true,
+    needsSources: restsOnNotes,
+    read: ({ url }) => (url?.startsWith(NOTES_URL) ? readNote(url) : undefined),
+  });
   return { plugin, data: { memory: memoryUse(memory) } };
 }

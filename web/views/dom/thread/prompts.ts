@@ -2,7 +2,7 @@
 // tools that the user has allowed for the conversation.
 import type { Part, Run, Snapshot, ToolPart } from '../../../session/snapshot.ts';
 import { choice } from '../base/choice.ts';
-import { el, fill, group, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
+import { el, fill, focusedNear, group, whenChanged, withAttributes, withIcon } from '../base/elements.ts';
 import { createList, type View } from '../base/list.ts';
 import { APPROVAL_EDITS, approvalView, argumentsView } from './approval.ts';
 import type { Context } from './context.ts';
@@ -73,15 +73,20 @@ export function promptsView(context: Context): View<Snapshot> {
   const drawApprovals = whenChanged((parts?: readonly Part[]) =>
     approvals.update(callsIn(parts).filter((call) => call.status === 'awaiting_approval' && !call.approval?.decision)),
   );
+  const element = el('div', 'prompts', allowances.element, cards, question.element);
+  const hasFocus = () => element.contains(focusedNear(element));
   return {
-    element: el('div', 'prompts', allowances.element, cards, question.element),
+    element,
     update({ run, messages }) {
+      const hadFocus = hasFocus();
       const waits = run.blocker || run.status === 'awaiting_approval';
       drawApprovals(waits ? messages.findLast((message) => message.role === 'assistant')?.parts : undefined);
       // Until then a decision may yet be refused, and its card come back.
       if (run.status === 'done') context.edits.clear(APPROVAL_EDITS);
       question.update(run.confirmation);
       allowances.update(run.allowedTools);
+      // On a server's thread a card goes only once the server has the decision, or when another device has decided.
+      if (hadFocus && !hasFocus() && !context.root.contains(focusedNear(element))) context.refocus();
     },
     dispose: approvals.dispose,
   };

@@ -1,0 +1,25 @@
+// What the notes assistant's page and its server (tools/backend/assistant) agree on.
+export interface Note {
+  id: string;
+  title: string;
+  excerpt: string;
+  /** Markdown. */
+  body: string;
+}
+
+export const ASSISTANT_URL = '/api/assistant';
+/** Takes `{ messages }` from a script, and gives the `{ id }` of a new thread that has them. */
+export const IMPORT_URL = '/api/import';
+/** Gives `{ model }`, the name of the model that answers. With none, rules answer. */
+export const ABOUT_URL = '/api/about';
+/** Followed by a note's id, it gives that note as text. */
+export const NOTES_URL = '/api/notes/';
+
+export const risks = {
+  search_notes: { risk: 'read' },
+  read_note: { risk: 'read' },
+  recall_memories: { risk: 'read' },
+  abstain: { risk: 'read' },
+  save_draft: { risk: 'reversible' },
+  send_email: { risk: 'irreversible' },
+} as const;
