@@ -64,6 +64,22 @@ test('only what is in view is coloured, and then what the reader scrolls back to
   assert.equal(await page.locator('code').textContent(), code);
 });
 
+test('a text that is out of view waits, and a long line still scrolls', async (t) => {
+  const page = await suite.open(t);
+  const code = `wide = [${'1, '.repeat(200)}]\n`;
+  await page.evaluate((code) => {
+    mount();
+    box.style.marginBlockStart = '5000px';
+    view.push(`\`\`\`python\n${code}`);
+  }, code);
+  await frames(page);
+  await frames(page);
+  assert.deepEqual(page.workers(), []);
+  await page.locator('pre').scrollIntoViewIfNeeded();
+  await showsColoursOf(page, code);
+  assert.ok(await page.locator('pre').evaluate((pre) => pre.scrollWidth > 3 * pre.clientWidth));
+});
+
 for (const place of ['page', 'shadow root']) {
   test(`a selection keeps its ends and its direction while it is coloured, in the ${place}`, async (t) => {
     const page = await suite.open(t);

@@ -1,4 +1,5 @@
 // What a drawn formula needs from its page: styles, a way to be copied, and a stop for the keyboard if it scrolls.
+import { watchInView } from './in-view.ts';
 import styles from './math.css' with { type: 'text' };
 
 // MathML's boxes would each add a line end to the copied text, so it makes way for the source while the browser copies.
@@ -50,6 +51,7 @@ function presenterFor(page: Window & typeof globalThis): (formula: HTMLElement) 
     adopt(formula);
     // An inline box has no size to observe, and the sheet that changes that may be missing yet.
     if (!formula.isConnected && !formula.matches('.math-display')) formula.style.display = 'inline-flex';
-    sizes.observe(formula);
+    // Every frame pays for each observed size, and a thread may have thousands of formulas.
+    watchInView(formula, (isInView) => sizes[isInView ? 'observe' : 'unobserve'](formula));
   };
 }

@@ -1,7 +1,7 @@
 // Decides which lines of a code block to colour next: those in view that have no colours yet.
 import type { MarkdownCodeBlock } from '../../view-options.ts';
+import { watchInView } from '../in-view.ts';
 import { ColouredGroup } from './group.ts';
-import { watchInView } from './in-view.ts';
 import type { Language } from './languages.ts';
 
 let blockCount = 0;
