@@ -14,6 +14,7 @@ constexpr std::string_view checked_completed_words =
     "The result was lost. The user checked, and says that this call completed.";
 constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
 constexpr std::string_view checked_never_ran_words = "The user checked, and says that this call never ran.";
+constexpr std::string_view no_effect_words = "This call was stopped before it had any effect. The tool said: ";
 
 std::string declined(const Approval& approval) {
   if (approval.requested_input.present()) return concat({declined_for_edit_words, approval.requested_input.dump()});
@@ -48,6 +49,8 @@ Outcome outcome_of(const ToolCall& call) {
     case ToolStatus::rejected: return in_words(Kind::declined, declined(call.approval));
     case ToolStatus::cancelled:
       if (call.resolved_by_user()) return in_words(Kind::never_ran, checked_never_ran_words, true);
+      if (call.on_page() && !call.error.empty())
+        return in_words(Kind::never_ran, concat({no_effect_words, call.error}));
       return call.abandoned() ? in_words(Kind::unknown, abandoned_words) : in_words(Kind::never_ran, never_ran_words);
     case ToolStatus::cancelling: return in_words(Kind::unknown, unknown_words);
     case ToolStatus::input_streaming:
@@ -67,7 +70,9 @@ std::string_view undo_words(Undo undo) {
 
 std::optional<ToolStatus> status_in_words(std::string_view text) {
   if (text == unknown_words || text == abandoned_words) return ToolStatus::cancelling;
-  if (text == never_ran_words || text == checked_never_ran_words) return ToolStatus::cancelled;
+  if (text == never_ran_words || text == checked_never_ran_words || text.starts_with(no_effect_words)) {
+    return ToolStatus::cancelled;
+  }
   if (text == declined_words || text.starts_with(declined_because_words) || text.starts_with(declined_for_edit_words)) {
     return ToolStatus::rejected;
   }

@@ -2,6 +2,7 @@
 
 #include "base/json_numbers.hpp"
 #include "thread/calls.hpp"
+#include "thread/model_words.hpp"
 
 namespace runglass {
 namespace {
@@ -72,7 +73,9 @@ void on_page_tool_reply(State& state, Part& part, const report::Reply& reply) {
   if (call.status == ToolStatus::running) {
     state.run.owes_reply = true;
   } else if (reply.cancelled) {
-    return settle_call(state, part, ToolStatus::cancelled, {}, {});
+    // A tool that got some way may say so in its own words.
+    const std::string account = reply.error.value_or("");
+    return settle_call(state, part, ToolStatus::cancelled, {}, account == never_ran_words ? "" : account.c_str());
   } else if (threw) {
     // A throw after the abort may be the abort itself, which says nothing of what was done by then.
     if (call.status == ToolStatus::cancelling) call.inquiry.due = state.now;

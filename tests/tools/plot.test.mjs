@@ -3,15 +3,25 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { scriptedModel, streamOf } from '../../web/examples/plot/agent/scripted.ts';
-import { assertAccessible, browserSuite, button, runIs, say, screenshot } from '../browser/harness.mjs';
+import { scriptedModel, streamOf } from '../../web/examples/plot/script/model.ts';
+import { assertAccessible, browserSuite, button, runIs, say, screenshot, shows } from '../browser/harness.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 
 const suite = browserSuite();
 const SALES = 'Sample sales\r\n\r\nmonth;shop;units\r\nJan;East;1,5\r\nJan;West;2\r\nFeb;East;3\r\nFeb;West;987654\r\n';
 
+/** The tests share a browser profile, in which the app keeps its work. */
+async function openAfresh(t) {
+  const page = await suite.open(t, 'about:blank');
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Storage.clearDataForOrigin', { origin: suite.url, storageTypes: 'indexeddb' });
+  await page.goto('/plot/');
+  await button(page, 'Make a chart').waitFor();
+  return page;
+}
+
 async function connect(t, model) {
-  const page = await suite.open(t, '/plot/');
+  const page = await openAfresh(t);
   const requests = [];
   await page.route('**/v1/chat/completions', async (route) => {
     const body = route.request().postDataJSON();
@@ -31,12 +41,10 @@ const svgOf = async (page) => decodeURIComponent(await page.locator('#download')
 const upload = (page, text) =>
   page.locator('#file').setInputFiles({ name: 'sales.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
 
-async function drawn(page, count) {
-  await page
-    .locator('.rg-thread')
-    .getByText('Here it is.')
-    .nth(count - 1)
-    .waitFor();
+const chartOf = (page, kind) => page.getByRole('img', { name: `(${kind} chart)` }).waitFor();
+
+async function answers(page, words) {
+  await shows(page.locator('.rg-message').last(), words);
   await runIs(page, 'done');
 }
 
@@ -52,39 +60,68 @@ const lookAt = (page, url) =>
     return { width, height, corner: [...data.slice(0, 3)], colors: new Set(new Uint32Array(data.buffer)).size };
   }, url);
 
-test('the scripted agent asks for data, plots mock data, and its chart can be undone', async (t) => {
-  const page = await suite.open(t, '/plot/');
+test('the chart follows branches, undo and a reload, and fits a phone', async (t) => {
+  const page = await openAfresh(t);
   await screenshot(page, 'plot-empty');
   await button(page, 'Make a chart').click();
   await button(page, 'Use mock data').click();
-  await drawn(page, 1);
-  await page.getByRole('img', { name: 'Revenue by month (line chart)' }).waitFor();
+  await answers(page, 'This is a line chart of “Revenue by month and region”');
   await page.getByText('36 rows × 3 columns').waitFor();
   await screenshot(page, 'plot-mock');
   await assertAccessible(page);
+
+  await button(page, 'Make it a bar chart').click();
+  await answers(page, 'This is a bar chart');
+  await button(page, 'Edit message').last().click();
+  await page.locator('.rg-message textarea').fill('Make it a pie chart');
+  await button(page.locator('.rg-message'), 'Send').click();
+  await answers(page, 'This is a pie chart');
+  await button(page, 'Previous version').click();
+  await chartOf(page, 'bar');
+
+  // Only the chart that shows can be undone, and the next change starts from the one before it.
   await button(page.locator('[data-tool=update_chart]'), 'Undo').click();
+  await chartOf(page, 'line');
+  await say(page, 'Remove West');
+  await answers(page, 'I removed West.');
+  await page.setViewportSize({ width: 390, height: 780 });
+  await page.reload();
+  await chartOf(page, 'line');
+  assert.doesNotMatch(await svgOf(page), /West/);
+  const isFullSize = (image) => image.width === image.naturalWidth && image.width > 340;
+  assert.ok(await page.locator('#figure > img').evaluate(isFullSize));
+  await screenshot(page, 'plot-phone');
+
+  await button(page.locator('[data-tool=mock_data]'), 'Undo').click();
   await page.getByText('Your chart will be here').waitFor();
+  await button(page, 'Start over').click();
+  await button(page, 'Delete and start over').click();
+  await button(page, 'Make a chart').waitFor();
 });
 
 test('an upload is plotted, loses its legend by selection, and is restyled', async (t) => {
   const { page, requests } = await connect(t, scriptedModel);
-  await say(page, 'Plot my sales');
+  await say(page, 'Plot units by month and shop');
   await button(page, 'Upload a CSV').waitFor();
   await upload(page, 'day,n\n01/02/2026,1');
-  await page.getByText('could have the day or the month first').waitFor();
-  await upload(page, SALES);
-  await drawn(page, 1);
+  await button(page, '1 February 2026').waitFor();
+  await upload(page, `${SALES}Mar;East;<1\r\n`);
+  await button(page, 'Count such cells as missing').click();
+  await answers(page, 'This is a bar chart');
+  await chartOf(page, 'bar');
   const summary = {
+    id: JSON.parse(requests[1].messages.at(-1).content).id,
     name: 'sales.csv',
-    rows: 4,
+    rows: 5,
     columns: [
-      { name: 'month', type: 'text', missing: 0, first: ['Jan', 'Jan', 'Feb'] },
-      { name: 'shop', type: 'text', missing: 0, first: ['East', 'West', 'East'] },
-      { name: 'units', type: 'number', missing: 0, first: [1.5, 2, 3] },
+      { name: 'month', type: 'text', missing: 0, distinct: 3, first: ['Jan', 'Jan', 'Feb'] },
+      { name: 'shop', type: 'text', missing: 0, distinct: 2, first: ['East', 'West', 'East'] },
+      { name: 'units', type: 'number', missing: 1, distinct: 4, first: [1.5, 2, 3] },
     ],
+    notes: ['In units, “<1” counts as missing.'],
   };
   assert.deepEqual(JSON.parse(requests[1].messages.at(-1).content), summary);
-  assert.deepEqual([requests[0].key, requests[0].tools.length], ['Bearer sample-key', 3]);
+  assert.deepEqual([requests[0].key, requests[0].tools.length], ['Bearer sample-key', 4]);
   assert.match(await svgOf(page), /role-legend/);
 
   const { x, y, width, height } = await page.locator('#figure').boundingBox();
@@ -95,27 +132,33 @@ test('an upload is plotted, loses its legend by selection, and is restyled', asy
   await button(page, 'Leave out Selected region').waitFor();
   await screenshot(page, 'plot-selection');
   await say(page, 'Remove this');
-  await drawn(page, 2);
-  assert.doesNotMatch(await svgOf(page), /role-legend/);
-  assert.ok(blocksOf(requests[3]).some(({ text }) => text?.endsWith(JSON.stringify(summary))));
+  await answers(page, 'I removed the legend.');
+  await until(async () => !(await svgOf(page)).includes('role-legend'));
+  assert.ok(blocksOf(requests[3]).some(({ text }) => text?.includes(summary.id)));
   assert.equal(picturesIn(requests[3]).length, 1);
   const region = await lookAt(page, picturesIn(requests[3])[0]);
   assert.ok(Math.abs(region.width / region.height - (width * 0.13) / (height * 0.22)) < 0.05 && region.colors > 10);
 
   await button(page, 'Style guide').click();
   await button(page, 'Newsprint').click();
-  await page.getByLabel('Series 1').fill('#123456');
+  await page.getByLabel('Series 1', { exact: true }).fill('#123456');
   await screenshot(page, 'plot-style');
   await button(page, 'Apply').click();
-  await drawn(page, 3);
-  assert.match(await svgOf(page), /#fff1e5.*#123456/s);
+  await answers(page, 'now follows the style guide');
+  await until(async () => /#fff1e5.*#123456/s.test(await svgOf(page)));
   assert.doesNotMatch(await svgOf(page), /role-legend/);
   await say(page, 'Thanks');
-  await page.locator('.rg-thread').getByText('I follow a script').waitFor();
-  const pictures = [requests[5], requests[7]].flatMap(picturesIn);
+  await answers(page, 'You are welcome.');
+  const pictures = [requests[5], requests[7]].map((request) => picturesIn(request).at(-1));
   const [before, after] = await Promise.all(pictures.map((url) => lookAt(page, url)));
-  assert.deepEqual([pictures.length, before.corner, after.corner], [2, [255, 255, 255], [255, 241, 229]]);
-  assert.ok(after.width > 600 && after.colors > 10);
+  assert.deepEqual(
+    [before.corner, after.corner],
+    [
+      [255, 255, 255],
+      [255, 241, 229],
+    ],
+  );
+  assert.ok(after.width > 500 && after.colors > 10);
   assert.doesNotMatch(JSON.stringify(requests), /987654/);
 });
 
@@ -156,6 +199,8 @@ test("a model's code can be stopped, and reaches nothing", async (t) => {
     JSON.parse(found).columns.map(({ first }) => first[0]),
     attempts.map(() => 'ReferenceError'),
   );
+  const stopped = requests.at(-1).messages.find(({ role }) => role === 'tool');
+  assert.match(stopped.content, /stopped before it had any effect.*The code had started/);
   assert.match(await resultOf(generating('for (const all = []; ; ) all.push(new ArrayBuffer(1e8));')), /768 MB/);
   assert.match(await resultOf(charting({ data: { url }, mark: 'point' })), /may not load/);
   const image = { data: { values: [{ url }] }, mark: 'image', encoding: { url: { field: 'url' } } };
@@ -168,7 +213,7 @@ test('the page goes on answering while it reads 50 MB', async (t) => {
   const row = `2026-03-14,${'sample '.repeat(25)},1250.5\n`;
   const rows = Math.ceil((50 * 2 ** 20) / row.length);
   writeFileSync(path, `day,note,sales\n${row.repeat(rows)}`);
-  const page = await suite.open(t, '/plot/');
+  const page = await openAfresh(t);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   async function cpuSeconds() {

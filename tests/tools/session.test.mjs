@@ -105,13 +105,20 @@ test('Stop during a slow check cancels the call for good', async (t) => {
   assert.deepEqual([chat.statuses, chat.run.status], [['cancelled'], 'interrupted']);
 });
 
-test('a tool that says it stopped before any effect leaves nothing to check', async (t) => {
-  const run = (_, { signal }) =>
-    new Promise((_, reject) => signal.addEventListener('abort', () => reject(new ToolCancelled())));
-  const chat = await calling(t, 'ag-ui', { risk: 'reversible', run });
-  await chat.act('stop');
-  assert.deepEqual(chat.statuses, ['cancelled']);
-});
+for (const [account, told] of [
+  [undefined, 'This call was cancelled and never ran.'],
+  ['It was half way.', 'This call was stopped before it had any effect. The tool said: It was half way.'],
+]) {
+  test(`a tool that says it stopped before any effect leaves nothing to check: ${told}`, async (t) => {
+    const run = (_, { signal }) =>
+      new Promise((_, reject) => signal.addEventListener('abort', () => reject(new ToolCancelled(account))));
+    const chat = await calling(t, 'ag-ui', { risk: 'reversible', run });
+    await chat.act('stop');
+    assert.deepEqual(chat.statuses, ['cancelled']);
+    await chat.act('send', 'Go on');
+    assert.equal(chat.request.body.messages.find(({ role }) => role === 'tool').content, told);
+  });
+}
 
 test("an undo gets the call's input and output, and may fail", async (t) => {
   const undo = byHand();
@@ -126,7 +133,7 @@ test("an undo gets the call's input and output, and may fail", async (t) => {
   assert.equal(chat.tools[0].undo, 'done');
 });
 
-test('each message carries fresh context, and no old image', async (t) => {
+test('each message carries fresh context, and earlier context stays as it was sent', async (t) => {
   let turn = 0;
   const context = () => [
     { label: 'Page', text: `page-${++turn}` },
@@ -141,7 +148,7 @@ test('each message carries fresh context, and no old image', async (t) => {
   assert.deepEqual(sent(), ['PICTURE1', 'page-1']);
   await chat.answerWith('Seen.');
   await chat.send('Two');
-  assert.deepEqual(sent(), ['PICTURE2', 'page-1', 'page-2']);
+  assert.deepEqual(sent(), ['PICTURE1', 'PICTURE2', 'page-1', 'page-2']);
   await chat.answerWith('Seen.');
   await chat.act('edit', chat.snapshot.messages[0].id, 'One again');
   assert.deepEqual(sent(), ['PICTURE1', 'page-1']);

@@ -7,9 +7,9 @@ export function messageOf(error: unknown): string {
   }
 }
 
-/** A tool throws this to say that it stopped before it had any effect. */
+/** A tool throws this to say that it stopped before it had any effect. A page tool's own message reaches the model. */
 export class ToolCancelled extends Error {
-  constructor(message = 'The call was cancelled, and never ran.') {
+  constructor(message = 'This call was cancelled and never ran.') {
     super(message);
   }
 }

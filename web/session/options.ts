@@ -149,7 +149,7 @@ export interface ReducerOptions {
   onInput?(input: Input): void;
 }
 
-/** Something that the page adds to a message: text, or an image, which goes with that turn only. */
+/** Something that the page adds to a message: text, or an image. */
 export type ContextItem = { label: string } & ({ text: string } | { url: string; mediaType: string });
 
 export interface TransportRequest {

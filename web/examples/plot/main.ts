@@ -1,88 +1,101 @@
 import 'runglass/styles.css';
 import 'runglass/tools.css';
+import '../navigation.ts';
 import './plot.css';
-import { createSession, ToolCancelled } from 'runglass';
-import { mountChat } from 'runglass/dom';
-import { component, pageContext } from 'runglass/tools';
-import { byId, create } from '../notes/page.ts';
+import type { Session } from 'runglass';
+import { createThreads, indexedDbStore } from 'runglass/threads';
+import { pageContext } from 'runglass/tools';
+import { byId } from '../notes/page.ts';
 import { connectModel } from './agent/model.ts';
-import { createTools, question } from './agent/tools.ts';
-import { onFile, showData, showNotice } from './view/data-panel.ts';
+import { createTools } from './agent/tools.ts';
+import { DATA_LABEL } from './branch.ts';
+import { createShelf } from './shelf.ts';
+import type { Style } from './styles.ts';
+import { MOCK_PROMPT, showChat } from './view/chat.ts';
+import { showData, showNotice } from './view/data-panel.ts';
 import { mountStage } from './view/stage.ts';
 import { mountStyleGuide } from './view/style-guide.ts';
+import { mountUpload } from './view/upload.ts';
 import { createWorkspace, describe } from './workspace.ts';
 
-const MOCK_PROMPT = 'Plot some mock revenue data';
+const STYLE = 'style';
 
-const workspace = createWorkspace(() => {
-  showData(workspace.data.latest());
-  stage.show(workspace.plots.latest());
-  context.refresh();
-});
+let session: Session | undefined;
+let chat: ReturnType<typeof showChat> | undefined;
+let unsubscribe: (() => void) | undefined;
+
+const shelf = createShelf((text) => showNotice(text, true));
+const workspace = createWorkspace(shelf, () => session?.getSnapshot().messages ?? []);
+const savedStyle = await shelf.get<Style>(STYLE);
 const stage = mountStage(() => context.refresh());
-const style = mountStyleGuide(() => {
-  context.refresh();
-  if (workspace.plots.latest()) void session.send('Restyle the chart to follow the style guide.');
-});
 
-function summary() {
-  const dataset = workspace.data.latest();
-  return dataset && describe(dataset);
-}
+const style = mountStyleGuide(savedStyle, (applied) => {
+  void shelf.put(STYLE, applied);
+  context.refresh();
+  if (workspace.shown().chart) void session?.send('Restyle the chart to follow the style guide.');
+});
 
 const context = pageContext({
-  'Data summary': () => summary() && { data: summary() },
+  [DATA_LABEL]() {
+    const { data } = workspace.shown();
+    return data && { data: describe(data) };
+  },
   'Style guide': () => ({ data: style() }),
   ...stage.providers,
 });
 
-const session = createSession({
-  protocol: 'openai-chat',
-  url: 'chat/completions',
-  fetch: connectModel(),
-  tools: createTools(workspace),
-  context: context.take,
-});
-
-const pickFile = () => byId('file').click();
-const action = (label: string, onclick: () => void) => Object.assign(create('button', 'rg-button', label), { onclick });
-
-const dataQuestion = component(question, ({ reason }, { part }) => {
-  if (part.status !== 'awaiting_input') return undefined;
-  const mock = action('Use mock data', () => session.respond(part.id, { mock: true }));
-  return create('div', 'ask', create('p', '', reason), action('Upload a CSV', pickFile), mock);
-});
-
-const chat = mountChat(byId('chat'), session, {
-  plugins: [context],
-  tools: { ask_for_data: dataQuestion },
-  // A file in a message would hand the model its rows.
-  attachments: false,
-  strings: { welcomeTitle: 'What shall we plot?' },
-  welcome: {
-    can: ['Build a chart from a CSV file or mock data', 'Change whatever you point at', 'Follow your style guide'],
-    willNot: ['Upload your file: it gets a summary, and a picture of the chart'],
-  },
-  suggestions({ messages }) {
-    if (workspace.plots.latest()) return ['Make it an area chart', 'Make it a bar chart'];
-    return messages.length === 0 ? ['Make a chart', MOCK_PROMPT] : [];
-  },
-});
-
-onFile(async (file) => {
-  showNotice(`Reading ${file.name}…`);
-  try {
-    await workspace.upload(file);
-  } catch (error) {
-    if (!(error instanceof ToolCancelled)) showNotice(`${file.name}: ${(error as Error).message}`, true);
-    return;
-  }
-  showNotice('');
-  const { blocker } = session.getSnapshot().run;
-  if (blocker?.name === 'ask_for_data') return void session.respond(blocker.toolCallId, summary());
+const upload = mountUpload(async (dataset, name) => {
+  const file = await workspace.addFile(dataset, name);
+  const blocker = session?.getSnapshot().run.blocker;
+  if (blocker?.name === 'ask_for_data') return void session?.respond(blocker.toolCallId, describe(file));
+  if (!chat) return;
   chat.composer.text ||= 'Plot this data';
   chat.composer.focus();
 });
 
-byId('upload').onclick = byId('empty-upload').onclick = pickFile;
-byId('empty-mock').onclick = () => session.send(MOCK_PROMPT);
+workspace.subscribe(() => {
+  const { data, chart, isLost } = workspace.shown();
+  showData(data);
+  stage.show(chart);
+  context.refresh();
+  if (isLost) showNotice('The browser no longer has this data or chart. Upload the file again.', true);
+});
+
+const threads = createThreads({
+  store: indexedDbStore('plot-agent'),
+  session: {
+    protocol: 'openai-chat',
+    url: 'chat/completions',
+    fetch: connectModel(),
+    tools: createTools(workspace, stage.room),
+    context: context.take,
+  },
+});
+
+async function showThread(): Promise<void> {
+  const { session: current, problems } = threads.getSnapshot();
+  if (problems[0]) showNotice(`This chat cannot be saved or read. ${problems[0].message}`, true);
+  if (current === session) return;
+  chat?.dispose();
+  unsubscribe?.();
+  session = current;
+  unsubscribe = session?.subscribe(workspace.refresh);
+  chat = undefined;
+  // The chat comes second, as a message sent before this would go without the data.
+  await workspace.refresh();
+  if (current && current === session) chat = showChat(current, workspace, context, upload.pick);
+}
+threads.subscribe(showThread);
+void threads.ready.then(showThread);
+
+byId('upload').onclick = byId('empty-upload').onclick = upload.pick;
+byId('empty-mock').onclick = () => session?.send(MOCK_PROMPT);
+byId('clear-form').onsubmit = async (event) => {
+  event.preventDefault();
+  byId('clear-form').hidePopover();
+  upload.cancel();
+  const { threads: stored } = threads.getSnapshot();
+  threads.create();
+  await Promise.all([...stored.map(({ id }) => threads.delete(id)), shelf.clearAllBut(STYLE)]);
+  await workspace.refresh();
+};

@@ -1,46 +1,90 @@
-// What the user and the agent work on together: the data and the chart, each with the versions that Undo goes back to.
+// What the user and the agent work on together: the data and the chart of the branch that the chat shows.
+import type { Message } from 'runglass';
+import { branchOf } from './branch.ts';
 import type { Dataset } from './data/table.ts';
-import type { Chart } from './worker/draw.ts';
-import { runJob } from './worker/run.ts';
+import { newId, type Shelf } from './shelf.ts';
+import type { Drawing, Size } from './worker/draw.ts';
 
-const FILE_MB = 100;
+export type NamedDataset = Dataset & { id: string; name: string };
 
-export type NamedDataset = Dataset & { name: string };
-export type Plot = Chart & { image: HTMLImageElement; description: string };
-
-function versions<Value>(onChange: () => void) {
-  const kept = new Map<string, Value>();
-  return {
-    latest: () => [...kept.values()].at(-1),
-    /** A model may use an id again. */
-    add(id: string, value: Value) {
-      kept.delete(id);
-      kept.set(id, value);
-      onChange();
-    },
-    remove(id: string) {
-      kept.delete(id);
-      onChange();
-    },
-  };
+export interface Chart {
+  id: string;
+  spec: string;
+  description: string;
+  dataName: string;
+  /** The picture, at the size that it was last drawn for. */
+  drawing: Drawing;
+  size: Size;
 }
 
-export function createWorkspace(onChange: () => void) {
-  const data = versions<NamedDataset>(onChange);
-  let reading: AbortController | undefined;
+/** The latest file. While it is new, the agent has yet to hear of it, and it shows on every branch. */
+interface Upload {
+  id: string;
+  isNew: boolean;
+}
+
+export interface Shown {
+  data?: NamedDataset;
+  chart?: Chart;
+  file?: NamedDataset;
+  /** The branch names something that the browser no longer has. */
+  isLost?: boolean;
+}
+
+const UPLOAD = 'upload';
+
+export function createWorkspace(shelf: Shelf, messages: () => readonly Message[]) {
+  const listeners = new Set<() => void>();
+  let shown: Shown = {};
+  let latestLook = 0;
+
+  const find = async <Value>(id?: string) => (id ? shelf.get<Value>(id) : undefined);
+  const file = async () => find<NamedDataset>((await find<Upload>(UPLOAD))?.id);
+
+  async function refresh(): Promise<void> {
+    const look = ++latestLook;
+    const { dataId, chartId } = branchOf(messages());
+    const upload = await find<Upload>(UPLOAD);
+    if (upload?.isNew && upload.id === dataId) void shelf.put(UPLOAD, { ...upload, isNew: false });
+    const data = await find<NamedDataset>(upload?.isNew ? upload.id : (dataId ?? upload?.id));
+    const chart = await find<Chart>(chartId);
+    const next: Shown = { data, chart, file: await file(), isLost: Boolean((dataId && !data) || (chartId && !chart)) };
+    const isSame = Object.entries(next).every(([key, value]) => shown[key as keyof Shown] === value);
+    if (look !== latestLook || isSame) return;
+    shown = next;
+    for (const listener of listeners) listener();
+  }
+
+  async function addData(dataset: Dataset, name: string): Promise<NamedDataset> {
+    const named = { ...dataset, name, id: newId('data') };
+    await shelf.put(named.id, named);
+    return named;
+  }
+
   return {
-    data,
-    plots: versions<Plot>(onChange),
-    /** A later upload takes the place of one that is still being read. */
-    async upload(file: File): Promise<void> {
-      if (file.size > FILE_MB * 2 ** 20) throw new Error(`The file is larger than ${FILE_MB} MB.`);
-      reading?.abort();
-      reading = new AbortController();
-      data.add('upload', { ...(await runJob('read', file, reading.signal)), name: file.name });
+    refresh,
+    file,
+    addData,
+    shown: () => shown,
+    subscribe(listener: () => void): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    /** What a tool works on. A file that the agent has not heard of yet is not among it. */
+    async inUse(): Promise<Shown> {
+      const { dataId, chartId } = branchOf(messages());
+      return { data: await find(dataId), chart: await find(chartId) };
+    },
+    addChart: (chart: Chart) => shelf.put(chart.id, chart),
+    async addFile(dataset: Dataset, name: string): Promise<NamedDataset> {
+      const named = await addData(dataset, name);
+      await shelf.put(UPLOAD, { id: named.id, isNew: true });
+      await refresh();
+      return named;
     },
   };
 }
 
 export type Workspace = ReturnType<typeof createWorkspace>;
 
-export const describe = ({ name, summary }: NamedDataset) => ({ name, ...summary });
+export const describe = ({ id, name, summary }: NamedDataset) => ({ id, name, ...summary });

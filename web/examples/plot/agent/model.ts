@@ -1,5 +1,5 @@
 import { byId } from '../../notes/page.ts';
-import { scriptedModel } from './scripted.ts';
+import { scriptedModel } from '../script/model.ts';
 import { instructions } from './tools.ts';
 
 /** A session's `fetch`, which asks whichever model the form names. The key is kept in memory only. */

@@ -1,107 +1,151 @@
-// Gives a column of text its type. A spelling with two meanings is settled by the rest of the file, or refused.
-import type { Cell, Column } from './table.ts';
+// Gives a column of text its type. A spelling with two meanings is settled by the rest of the file, or by the user.
+import { type DateOrder, dateOrders, dateReader, numberAsDate, spelled, zoneOf } from './dates.ts';
+import { type Doubts, quoted } from './doubts.ts';
+import { type DecimalMark, marksOf, readNumber, split } from './numbers.ts';
+import { type Cell, type Column, numberType } from './table.ts';
 
-export type DecimalMark = '.' | ',';
-
-const MISSING = /^(|-|–|—|n\/?a|#n\/a|#[a-z/0]+[!?]|null|nan|none|-?inf(inity)?)$/i;
+const MISSING = /^(|'?[-–—?.]+|n[/.]?a\.?|#n\/a|#[a-z/0]+[!?]|null|nan|nat|none|\\n|-?inf(inity)?|\p{Sc}\s*-)$/iu;
 const BOOLEAN = /^(true|false)$/i;
-const UNIT = /^[$€£¥]\s?|\s?[$€£¥%]$/g;
-const NUMBERS = {
-  '.': /^[+-]?((0|[1-9]\d*|[1-9]\d{0,2}([,\s'’]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
-  ',': /^[+-]?((0|[1-9]\d*|[1-9]\d{0,2}([.\s'’]\d{3})+)(,\d+)?|,\d+)(e[+-]?\d+)?$/i,
-};
-const NOT_DIGITS = { '.': /[,\s'’]/g, ',': /[.\s'’]/g };
-/** An identifier, whose last digits a number would lose. */
-const TOO_LONG = /^\d{16,}$/;
-const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d?:\d\d.*))?$/;
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-const MONTH_NAMED = /^(?:(\d\d?)[ -])?([a-z]{3})[a-z]*\.?[ -](?:(\d\d?),? )?(\d{4})$/i;
-const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:[T ](\d\d?:\d\d.*))?$/;
+/** Numbers mixed with letters or led by a zero, which name things and measure nothing. */
+const CODE = /^(0\d+|[a-z]+-?\d+|\d{16,})$/i;
+const DATE_NAME = /^(?!.*\bto[ _-]date)(.*[ _])?(date|datum|fecha)$/i;
+const SAMPLE_CELLS = 200;
+/** A column of numbers or dates may have this many other spellings, or a tenth, before it is taken for text. */
+const ODD_CELLS = 10;
 
-/** Without its currency or percent sign, and with an accountant's brackets or trailing minus as a sign. */
-function bare(text: string): string {
-  if (/^[\d.,]+$/.test(text)) return text;
-  const signed = text
-    .normalize('NFKC')
-    .replace(/^\((.*)\)$|^(.*)-$/, '-$1$2')
-    .replace('−', '-');
-  return signed.startsWith('-') ? `-${signed.slice(1).replace(UNIT, '')}` : signed.replace(UNIT, '');
-}
+type Read = (cell: string) => Cell | undefined;
 
-const isNumber = (text: string, mark: DecimalMark) => NUMBERS[mark].test(bare(text)) && !TOO_LONG.test(text);
+const isNumber = (text: string) => marksOf(text).length > 0;
 
-export const isValue = (text: string): boolean =>
-  isNumber(text, '.') || isNumber(text, ',') || YEAR_FIRST.test(text) || YEAR_LAST.test(text);
+export const isValue = (text: string): boolean => isNumber(text) || dateOrders.some((order) => dateReader(order)(text));
 
 export const isWord = (text: string): boolean => !MISSING.test(text) && !isValue(text);
 
-export interface Survey {
+interface Survey {
   name: string;
   cells: string[];
+  /** Each cell that is not missing, once. */
   present: string[];
-  /** Those with which every value is a number. */
+  /** The decimal marks, or the orders of a date, that read the most cells. Empty if too many are left. */
   marks: DecimalMark[];
+  orders: DateOrder[];
 }
 
-export function survey(name: string, cells: string[]): Survey {
-  const present = cells.filter((cell) => !MISSING.test(cell));
-  const marks = (['.', ','] as const).filter((mark) => present.every((cell) => isNumber(cell, mark)));
-  return { name, cells, present, marks };
+function bestReadings<Way>(ways: Way[], cells: string[], readerFor: (way: Way) => Read): Way[] {
+  const readers = ways.map(readerFor);
+  const countsIn = (part: string[]) => readers.map((read) => part.filter((cell) => read(cell) !== undefined).length);
+  if (Math.max(...countsIn(cells.slice(0, SAMPLE_CELLS))) === 0) return [];
+  const counts = countsIn(cells);
+  const most = Math.max(...counts);
+  return cells.length - most <= Math.min(most, Math.max(ODD_CELLS, most / 10))
+    ? ways.filter((_, index) => counts[index] === most)
+    : [];
 }
 
-function numberReader({ name, present, marks }: Survey, usual: DecimalMark | undefined) {
-  const doubtful = marks.length > 1 && present.find((cell) => /[.,]/.test(cell));
-  if (doubtful && !usual) {
-    throw new Error(`In "${name}", ${doubtful} could have decimals or thousands. Save it with no thousands separator.`);
-  }
-  const mark = (doubtful ? usual : marks[0]) as DecimalMark;
-  return (cell: string) => Number(bare(cell).replace(NOT_DIGITS[mark], '').replace(',', '.'));
+function survey(name: string, cells: string[]): Survey {
+  const present = [...new Set(cells)].filter((cell) => !MISSING.test(cell));
+  // 2019-20 is no month, so 2010-11 beside it is none either.
+  const isSeasons = present.every(
+    (cell) => /^\d{4}[-/]\d\d$/.test(cell) && (parseInt(cell, 10) + 1) % 100 === +cell.slice(5),
+  );
+  const orders = isSeasons ? [] : bestReadings(dateOrders, present, dateReader);
+  const mayBeNumbers = orders.length === 0 && !present.some((cell) => CODE.test(cell));
+  const marks = mayBeNumbers
+    ? bestReadings<DecimalMark>(['.', ','], present, (mark) => (cell) => readNumber(cell, mark))
+    : [];
+  return { name, cells, present, marks, orders };
 }
 
-function isoDate(year = '', month = '', day = '', time?: string): string | undefined {
-  if (+month < 1 || +month > 12 || +day < 1 || +day > 31) return undefined;
-  const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  if (!time) return date;
-  const [, hour = '', rest, half] = /^(\d+)(.*?)\s?([ap]m)?$/i.exec(time) ?? [];
-  const hours = half ? (+hour % 12) + (/p/i.test(half) ? 12 : 0) : +hour;
-  return `${date}T${String(hours).padStart(2, '0')}${rest}`;
+/** The one way that the columns which leave no doubt all use. */
+function agreed<Way>(readings: Way[][]): Way | undefined {
+  const used = new Set(readings.filter((ways) => ways.length === 1).flat());
+  return used.size === 1 ? [...used][0] : undefined;
 }
 
-const dateOrder = (pattern: RegExp, year: number, month: number, day: number) => (cell: string) => {
-  const match = pattern.exec(cell);
-  return match ? isoDate(match[year], match[month], match[day], match[4]) : undefined;
-};
-
-function namedMonthDate(cell: string): string | undefined {
-  const [, dayBefore, month = '', dayAfter, year] = MONTH_NAMED.exec(cell) ?? [];
-  return isoDate(year, String(MONTHS.indexOf(month.toLowerCase()) + 1), dayBefore ?? dayAfter);
+function markFor({ name, present, marks }: Survey, usual: DecimalMark | undefined, { ask }: Doubts) {
+  const doubtful = marks.length > 1 && present.find((cell) => /[.,]/.test(split(cell).digits) && isNumber(cell));
+  if (!doubtful) return marks[0] as DecimalMark;
+  const label = (mark: DecimalMark) =>
+    `${readNumber(doubtful, mark)} (the decimal mark is a ${mark === '.' ? 'point' : 'comma'})`;
+  const choices = marks.map((value) => ({ value, label: label(value) }));
+  return (
+    usual ?? (ask({ id: 'mark', text: `Which number is ${quoted(doubtful)} in ${name}?`, choices }) as DecimalMark)
+  );
 }
 
-function dateReader({ name, present }: Survey) {
-  if (present.every(namedMonthDate)) return namedMonthDate;
-  const orders = [dateOrder(YEAR_FIRST, 1, 2, 3), dateOrder(YEAR_LAST, 3, 2, 1), dateOrder(YEAR_LAST, 3, 1, 2)];
-  const [first, second] = orders.filter((order) => present.every(order));
-  // Nobody writes the month first with dots.
-  const doubtful = second && present.find((cell) => !/^\d+\./.test(cell) && first?.(cell) !== second(cell));
-  if (doubtful) {
-    throw new Error(`In "${name}", ${doubtful} could have the day or the month first. Save dates as 2026-03-31.`);
-  }
-  return first;
-}
-
-export function typedColumn(column: Survey, usualMark: DecimalMark | undefined): Column {
-  const { name, cells, present, marks } = column;
-  const as = (type: Column['type'], read: (cell: string) => Cell | undefined): Column => ({
-    name,
-    type,
-    values: cells.map((cell) => (MISSING.test(cell) ? null : (read(cell) ?? null))),
+function orderFor({ name, present, orders }: Survey, usual: DateOrder | undefined, { ask }: Doubts) {
+  if (usual && orders.includes(usual)) return usual;
+  const readers = orders.map(dateReader);
+  const doubtful = orders.length > 1 && present.findLast((cell) => new Set(readers.map((read) => read(cell))).size > 1);
+  if (!doubtful) return orders[0] as DateOrder;
+  const choices = orders.flatMap((value) => {
+    const date = dateReader(value)(doubtful);
+    return date ? { value, label: spelled(date) } : [];
   });
-  if (cells.every((cell) => !cell)) return as('empty', () => null);
+  return ask({ id: `order ${orders}`, text: `Which date is ${quoted(doubtful)} in ${name}?`, choices }) as DateOrder;
+}
+
+/** Whether the cells that `read` cannot read are to count as missing. */
+function mayLeaveOut({ name, cells, present }: Survey, read: Read, kind: string, { ask, notes }: Doubts): boolean {
+  const odd = new Set(present.filter((cell) => read(cell) === undefined));
+  const [example] = odd;
+  if (example === undefined) return true;
+  const choices = [
+    { value: 'missing', label: 'Count such cells as missing' },
+    { value: 'text', label: 'Read such columns as text' },
+  ];
+  const text = `${name} holds ${kind}s, but ${quoted(example)} is not one.`;
+  if (ask({ id: `odd ${kind}`, text, choices }) === 'text') return false;
+  const count = cells.filter((cell) => odd.has(cell)).length;
+  const which = count === 1 ? `${quoted(example)} counts` : `${count} cells such as ${quoted(example)} count`;
+  notes.push(`In ${name}, ${which} as missing.`);
+  return true;
+}
+
+function typed(column: Survey, usual: { mark?: DecimalMark; order?: DateOrder }, doubts: Doubts): Column {
+  const { name, cells, present, marks, orders } = column;
+  function valuesBy(read: Read): Cell[] {
+    const known = new Map(present.map((cell) => [cell, read(cell)]));
+    return cells.map((cell) => known.get(cell) ?? null);
+  }
+  if (cells.every((cell) => !cell)) return { name, type: 'empty', values: valuesBy(String) };
+
+  if (DATE_NAME.test(name) && present.length > 0 && present.every(numberAsDate)) {
+    return { name, type: 'date', values: valuesBy(numberAsDate) };
+  }
+  if (orders.length > 0) {
+    const read = dateReader(orderFor(column, usual.order, doubts));
+    if (mayLeaveOut(column, read, 'date', doubts)) {
+      const hasZones = new Set(present.map(zoneOf).filter(Boolean)).size > 1;
+      if (hasZones) doubts.notes.push(`${name} has several time zones. Each time is shown as it is written.`);
+      return { name, type: 'date', values: valuesBy(read) };
+    }
+  }
+  const [unit, otherUnit] = new Set(
+    marks.length > 0 ? present.filter(isNumber).flatMap((cell) => split(cell).unit ?? []) : [],
+  );
+  if (otherUnit) doubts.notes.push(`${name} is read as text, because it mixes ${unit} and ${otherUnit}.`);
+  else if (marks.length > 0) {
+    const mark = markFor(column, usual.mark, doubts);
+    const read = (cell: string) => readNumber(cell, mark);
+    const values = mayLeaveOut(column, read, 'number', doubts) && valuesBy(read);
+    if (values) return { name, type: unit ? 'number' : numberType(name, values), values, ...(unit && { unit }) };
+  }
+  if (present.length > 0 && present.every((cell) => BOOLEAN.test(cell))) {
+    return { name, type: 'boolean', values: valuesBy((cell) => /^t/i.test(cell)) };
+  }
   // Among words, "NA" or "None" may well be one of them.
-  const text = (): Column => ({ name, type: 'text', values: cells.map((cell) => cell || null) });
-  if (present.length === 0) return text();
-  if (marks.length > 0) return as('number', numberReader(column, usualMark));
-  if (present.every((cell) => BOOLEAN.test(cell))) return as('boolean', (cell) => /^t/i.test(cell));
-  const readDate = dateReader(column);
-  return readDate ? as('date', readDate) : text();
+  return { name, type: 'text', values: cells.map((cell) => cell || null) };
+}
+
+export function typedColumns(texts: [name: string, cells: string[]][], delimiter: string, doubts: Doubts): Column[] {
+  const columns = texts.map(([name, cells]) => survey(name, cells));
+  const hasComma = columns.some(({ marks, present }) => marks.length > 1 && present.some((cell) => cell.includes(',')));
+  // Files with semicolons come with either mark.
+  const byDelimiter = delimiter === ',' || (delimiter !== ';' && !hasComma) ? '.' : undefined;
+  const usual = {
+    mark: agreed(columns.map(({ marks }) => marks)) ?? byDelimiter,
+    order: agreed(columns.map(({ orders }) => orders)),
+  };
+  return columns.map((column) => typed(column, usual, doubts));
 }

@@ -30,7 +30,8 @@ export async function callSandboxed(code: string, name: string, cells = '[]'): P
     const thrown = vm.dump(result.error);
     // With no memory left, QuickJS cannot even make its error.
     if (!thrown || thrown.message === 'out of memory') throw new Error(`The code needs more than ${MEMORY_MB} MB.`);
-    throw new Error(thrown.message ? `${thrown.name}: ${thrown.message}` : String(thrown));
+    const kind = thrown.name === 'Error' ? '' : `${thrown.name}: `;
+    throw new Error(thrown.message ? kind + thrown.message : String(thrown));
   }
 
   evaluate(code);

@@ -1,0 +1,59 @@
+// The chat, with the cards and the suggestions that are particular to charts.
+import type { Session, ToolPart } from 'runglass';
+import { mountChat } from 'runglass/dom';
+import { component, type PageContext } from 'runglass/tools';
+import { byId, create } from '../../notes/page.ts';
+import { question } from '../agent/tools.ts';
+import { chartIn, dataIdIn } from '../branch.ts';
+import { describe, type Workspace } from '../workspace.ts';
+import { action } from './data-panel.ts';
+
+export const MOCK_PROMPT = 'Plot some mock revenue data';
+
+/** Marks a step that a later one has replaced. Its Undo would change nothing, so the style sheet hides it. */
+const markIfReplaced = (workspace: Workspace) => (host: HTMLElement) => {
+  let part: ToolPart | undefined;
+  function update(next = part): void {
+    part = next;
+    const { chart, data } = workspace.shown();
+    const isShown = part && (chartIn(part) ? chartIn(part)?.chartId === chart?.id : dataIdIn(part) === data?.id);
+    host.classList.toggle('replaced', Boolean(part?.undoable && !isShown));
+  }
+  return { update, dispose: workspace.subscribe(() => update()) };
+};
+
+export function showChat(session: Session, workspace: Workspace, context: PageContext, pickFile: () => void) {
+  const dataQuestion = component(question, ({ reason }, { part }) => {
+    if (part.status !== 'awaiting_input') return undefined;
+    const { file } = workspace.shown();
+    const earlier = file ? [action(`Use ${file.name}`, () => session.respond(part.id, describe(file)))] : [];
+    const mock = action('Use mock data', () => session.respond(part.id, { mock: true }));
+    return create('div', 'ask', create('p', '', reason), ...earlier, action('Upload a CSV', pickFile), mock);
+  });
+  const step = markIfReplaced(workspace);
+
+  return mountChat(byId('chat'), session, {
+    plugins: [context],
+    tools: { ask_for_data: dataQuestion, mock_data: step, update_chart: step },
+    foldSteps: false,
+    // A file in a message would hand the model its rows.
+    attachments: false,
+    strings: {
+      welcomeTitle: 'What shall we plot?',
+      // The code of a step that was stopped may well have begun to run.
+      stopNeverRan: (steps) => `${steps.map((title) => `“${title}”`).join(' and ')} changed nothing.`,
+    },
+    welcome: {
+      can: ['Build a chart from a CSV file or mock data', 'Change what you point at', 'Follow your style guide'],
+      willNot: ['Upload your file: it gets a summary, and a picture of the chart'],
+    },
+    suggestions({ messages }) {
+      if (messages.length === 0) return ['Make a chart', MOCK_PROMPT];
+      const drawn = messages.flatMap(({ parts }) => parts).findLast(chartIn) as
+        | ToolPart<{ description: string }>
+        | undefined;
+      const others = ['bar', 'pie'].filter((kind) => drawn && !drawn.input.description.includes(`${kind} chart`));
+      return others.map((kind) => `Make it a ${kind} chart`);
+    },
+  });
+}
