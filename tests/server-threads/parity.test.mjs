@@ -14,6 +14,8 @@ function comparable(name, value) {
   // A device's branch is its own, so it may change that during a run.
   if (name === 'allowed') return value.filter((action) => action !== 'switchBranch');
   if (name === 'branches') return value.length;
+  // The server and the page each read their own clock.
+  if (name === 'createdAt' || name === 'stepTimes') return typeof value;
   return IDS.includes(name) ? undefined : value;
 }
 
@@ -43,10 +45,6 @@ const steps = {
   dismiss: ({ session }) => session.dispatch({ type: 'dismiss' }),
   'edit past it': (page) => page.session.edit(messageAt(page, -2).id, 'call locate'),
   confirm: ({ session }) => session.confirm(),
-  async undo(page) {
-    page.session.undo(lastCall(page).id);
-    await until(() => lastCall(page).undo === 'done');
-  },
   async 'sends that queue'(page) {
     void page.session.send('hold');
     await until(() => texts(page).at(-1) === 'Answer');
@@ -59,6 +57,10 @@ const steps = {
   },
   removeQueued: (page) => page.session.dispatch({ type: 'removeQueued', id: queued(page, 0) }),
   sendQueued: (page) => page.session.sendQueued(queued(page, 0)),
+  async undo(page) {
+    page.session.undo(lastCall(page).id);
+    await until(() => lastCall(page).undo === 'done');
+  },
   'an action that is not allowed': ({ session }) => session.approve('none'),
 };
 
