@@ -17,6 +17,7 @@ export default async function mount({ root, fetch, stored }: Stage) {
   threads = createThreads({ store, threadId: stored?.info.id, session: { url: '/api/chat', fetch } });
   await threads.ready;
   const session = stored ? (threads.getSnapshot().session as Session) : threads.create();
-  mountChat(fillPage(root), session, options);
+  // As `mountThreads` mounts it.
+  mountChat(fillPage(root), session, { ...options, endFirst: true });
   return () => session.send('Question');
 }
