@@ -32,9 +32,15 @@ const AGGREGATES: Record<string, Aggregate> = {
   max: 'maximum',
 };
 const AGGREGATE = /^(total|sum|average|mean|avg|median|min|minimum|max|maximum)s?(?: of)?(?: |$)(.*)/;
-const KIND = `(?:(${COLOR}) )?(?:(horizontal|vertical|stacked|grouped) )?(bar|column|line|area|scatter|point|dot|pie|donut|doughnut|histogram)s?(?: ?(?:chart|graph|plot))?`;
+const MARK = 'bar|column|line|area|scatter|point|dot|pie|donut|doughnut|histogram';
+const KIND = `(?:(${COLOR}) )?(?:(horizontal|vertical|stacked|grouped) )?(${MARK})s?(?: ?(?:chart|graph|plot))?`;
 const BY =
   /(?:^|,? )(?:(?:(?:split|broken down|grouped|colou?red|and) )?by|per|over|against|vs\.?|versus|across|for each|for every) /;
+const [LOW, HIGH] = ['(?:low|small)(?:est)?', '(?:high|large|bigg?)(?:st|est)?'];
+const DIRECTION = `(ascending|${LOW} (?:first|to ${HIGH}))|descending|${HIGH} (?:first|to ${LOW})`;
+const SORT = new RegExp(
+  `^(?:sort|order|rank)(?:ed)?(?: (?:it|them|bars|chart))?(?: by (.+?))??(?:,? (?:in |from )?(?:${DIRECTION})(?: order)?)?$`,
+);
 const ADVERBS: Record<string, Period> = {
   hourly: 'hour',
   daily: 'day',
@@ -187,10 +193,7 @@ function assertRankable({ plan, data }: Situation): void {
 }
 
 const sort: Rule = (words, situation) => {
-  const match =
-    /^(?:sort|order|rank)(?:ed)?(?: (?:it|them|bars|chart))?(?: by (.+?))??(?:,? (?:in |from )?(?:(ascending|(?:low|small)(?:est)? (?:first|to (?:high|large)(?:st|est)?))|descending|(?:high|large|bigg?)(?:st|est)? (?:first|to (?:low|small)(?:est)?))(?: order)?)?$/.exec(
-      words,
-    );
+  const match = SORT.exec(words);
   const by = match?.[1];
   if (
     !match ||

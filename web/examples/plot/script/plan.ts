@@ -129,11 +129,12 @@ export function firstPlan(data: Data, style: Style): Plan {
   const amounts = numbers.filter((column) => column !== x);
   const measure = amounts.find(({ name }) => AMOUNT.test(name)) ?? amounts[0];
   const measures = measure ? [measure.name] : [];
-  const repeats = x.distinct < data.rows;
+  const axis = axisFor(x, measures);
+  const repeats = x.distinct < data.rows || axis.period;
   const series = categories.find((column) => repeats && column !== x && column.distinct <= SERIES_MAX)?.name;
   return {
     dataId: data.id,
-    ...axisFor(x, measures),
+    ...axis,
     measures,
     series,
     removed: [],

@@ -10,8 +10,13 @@ const OPENING = new RegExp(`^(?:(?:${VERB})(?: |$))?`);
 const FILLER =
   /^(?:(?:an? )?(?:it|this|that|them|chart|graph|plot)(?: of)?(?: |$))*(?:(?:back|to|into|as|in) )*(?:an? )?/;
 const CLAUSE_END = /[.,;]\s+(?:and |then )*|\s(?:and|then|but|with)\s(?:then )?/gi;
-const TITLE =
-  /^(?:please,? |(?:can|could) you )*(?:(?:change|set|make|rename|update|add|give it) )?(?:the |an? )?(?:([xy])[ -]axis(?: title| label)?|(?:chart(?:'s)? )?title)(?: (?:to say|to be|to|should be|say|as|of|it)\b|:|(?= ["“'])) ?(.+)$|^(?:call|name|title|rename) (?:it|the chart)(?: to)? (.+)$/is;
+const TITLE_VERB = '(?:please,? |(?:can|could) you )*(?:(?:change|set|make|rename|update|add|give it) )?(?:the |an? )?';
+const TITLE_NAME = "(?:([xy])[ -]axis(?: title| label)?|(?:chart(?:'s)? )?title)";
+const TITLE_LINK = `(?: (?:to say|to be|to|should be|say|as|of|it)\\b|:|(?= ["“']))`;
+const TITLE = new RegExp(
+  `^${TITLE_VERB}${TITLE_NAME}${TITLE_LINK} ?(.+)$|^(?:call|name|title|rename) (?:it|the chart)(?: to)? (.+)$`,
+  'is',
+);
 const ANOTHER_CLAUSE = new RegExp(`(?:[.,;]| and| then) (?:${VERB}|remove|hide|sort|add) `, 'i');
 /** Words for how a title should look, and not for what it should say. */
 const LOOK = new RegExp(

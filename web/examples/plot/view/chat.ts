@@ -10,14 +10,20 @@ import { action } from './data-panel.ts';
 
 export const MOCK_PROMPT = 'Plot some mock revenue data';
 
-/** Marks a step that a later one has replaced. Its Undo would change nothing, so the style sheet hides it. */
-const markIfReplaced = (workspace: Workspace) => (host: HTMLElement) => {
+/** Takes the place of the buttons on a step's card where they would lead nowhere. The style sheet hides those. */
+const stepNote = (session: Session, workspace: Workspace) => (host: HTMLElement) => {
+  const lost = create('p', '', 'The page was closed during this step, so its result was not kept.');
+  const dismiss = action('Mark as failed', () => part && session.resolveOutcome(part.id, 'failed'));
+  const note = host.appendChild(create('div', 'ask', lost, dismiss));
   let part: ToolPart | undefined;
+
   function update(next = part): void {
     part = next;
     const { chart, data } = workspace.shown();
     const isShown = part && (chartIn(part) ? chartIn(part)?.chartId === chart?.id : dataIdIn(part) === data?.id);
-    host.classList.toggle('replaced', Boolean(part?.undoable && !isShown));
+    note.hidden = !part?.outcomeUnknown;
+    // To undo a step that a later one has replaced would change nothing.
+    host.classList.toggle('no-buttons', Boolean(part?.outcomeUnknown || (part?.undoable && !isShown)));
   }
   return { update, dispose: workspace.subscribe(() => update()) };
 };
@@ -30,7 +36,7 @@ export function showChat(session: Session, workspace: Workspace, context: PageCo
     const mock = action('Use mock data', () => session.respond(part.id, { mock: true }));
     return create('div', 'ask', create('p', '', reason), ...earlier, action('Upload a CSV', pickFile), mock);
   });
-  const step = markIfReplaced(workspace);
+  const step = stepNote(session, workspace);
 
   return mountChat(byId('chat'), session, {
     plugins: [context],

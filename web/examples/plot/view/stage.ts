@@ -131,7 +131,7 @@ export function mountStage(onSelect: () => void) {
     byId('caption').classList.toggle('unused', !plot);
     if (plot) {
       figure.prepend(plot.image);
-      figure.classList.toggle('tall', plot.image.naturalHeight > room().height + SIZE_STEP);
+      figure.classList.toggle('tall', plot.image.naturalHeight > byId('room').clientHeight + SIZE_STEP);
       byId('source').textContent = `From ${plot.chart.dataName}.`;
       // Opened as a page, an SVG would have this origin, so the link offers plain bytes.
       byId<HTMLAnchorElement>('download').href =

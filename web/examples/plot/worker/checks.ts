@@ -10,7 +10,8 @@ export function encodedFields(node: unknown, isEncoding = false): string[] {
   const fields = Object.entries(node).flatMap(([key, value]) => {
     if (['data', 'datasets', 'sort', 'tooltip'].includes(key)) return [];
     // This is the flat key under which Vega-Lite keeps a nested or escaped field.
-    if (key === 'field' && isEncoding && typeof value === 'string') return vega.splitAccessPath(value).join('.');
+    if (key === 'field' && isEncoding && typeof value === 'string' && value !== '*')
+      return vega.splitAccessPath(value).join('.');
     return encodedFields(value, isEncoding || key === 'encoding' || key === 'facet');
   });
   return [...new Set(fields)];

@@ -19,7 +19,7 @@ export interface Drawing {
 const NARROW = 480;
 const LABEL_GAP = 4;
 const LABEL_HEIGHT = 13;
-const PLOT_HEIGHT_MIN = 130;
+const PLOT_HEIGHT_MIN = 110;
 const HEIGHT_MAX = 4000;
 
 /** With no document, Vega would guess the width of each label. */
