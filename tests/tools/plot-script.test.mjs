@@ -124,9 +124,9 @@ test('what is not understood, cannot be done or is so already leaves the chart a
     ['Change the x axis to a log scale', /did not understand/],
     ['Change the title to be bigger', /did not understand/],
     ['Is this mock data?', /did not understand/],
-    ['Plot Month by Units', /changed nothing. Month does not hold numbers/],
+    ['Plot Month by Units', /as it was. Month does not hold numbers/],
     ['Remove this', /Nothing is selected/],
-    ['Remove Jan, Feb and Mar', /changed nothing. Nothing would be left/],
+    ['Remove Jan, Feb and Mar', /as it was. Nothing would be left/],
     ['Remove the legend', /nothing changed/],
     ['Make it a bar chart', /nothing changed/],
   ]) {

@@ -81,7 +81,7 @@ function step(messages: Message[]): Reply {
   if (result && !result.output && !isStopped) {
     return result.name === 'use_file'
       ? ASK
-      : { text: `That did not work, so I changed nothing. ${literal(result.text.replace(/^Error: /, ''))}` };
+      : { text: `That did not work, so the chart is as it was. ${literal(result.text.replace(/^Error: /, ''))}` };
   }
   const { plan, ...decision } = decide(messages, prompt);
   const data = stateOf(messages).data as Data;
@@ -94,7 +94,7 @@ export function reply(messages: Message[]): Reply {
   try {
     return step(messages);
   } catch (error) {
-    if (error instanceof Refusal) return { text: `I changed nothing. ${literal(error.message)}` };
+    if (error instanceof Refusal) return { text: `The chart is as it was. ${literal(error.message)}` };
     throw error;
   }
 }
