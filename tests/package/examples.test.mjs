@@ -133,7 +133,11 @@ const runners = {
 };
 const NOT_CODE = ['text', 'jsonl', 'csv', 'markdown', 'diff', 'http'];
 
-const examplesIn = (page) => fencesIn(page).filter(({ language, file }) => file || !NOT_CODE.includes(language));
+/** `not-run` marks code that needs a tool or a package that the checkout lacks. */
+const examplesIn = (page) =>
+  fencesIn(page).filter(
+    ({ language, flags, file }) => file || !(NOT_CODE.includes(language) || flags.includes('not-run')),
+  );
 
 for (const page of docPages.filter((path) => path !== 'docs/guide.md')) {
   const folder = join(workspace, basename(page, '.md'));
