@@ -139,6 +139,9 @@ for (const major of [19, 18]) {
         const url = await serve(t, app, [bin('vite'), command, '--host', '127.0.0.1'], env);
         const { page } = await streamAndStop(t, url);
         assert.ok((await page.title()).startsWith(`React ${major}.`));
+        // A minifier may rewrite the theme's colours into something that has no value.
+        const color = await page.locator('.rg-chat').evaluate((chat) => getComputedStyle(chat).color);
+        assert.equal(color, 'rgb(28, 29, 34)');
         if (major === 19) await streamAndStop(t, `${url}/slim.html`);
       });
     }
