@@ -128,7 +128,7 @@ export async function startAgent({ command, terminals }: Launch, listener: Liste
     };
   } catch (error) {
     await end();
-    throw new Fault(`${program} did not start as an agent of ACP version 1. ${(error as Error).message}`);
+    throw new Fault(`${command.join(' ')} did not start as an agent of ACP version 1. ${(error as Error).message}`);
   } finally {
     started.abort();
   }

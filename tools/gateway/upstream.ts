@@ -204,8 +204,11 @@ class Exchange {
     if (isAboutKey) advice = key ? 'It refuses the key in RUNGLASS_UPSTREAM_KEY.' : 'Set RUNGLASS_UPSTREAM_KEY.';
     else if (status < 400) advice = 'The gateway follows no redirect: give --upstream the final URL.';
     else if (status === 404 || status === 405) advice = `Check the path in --upstream${model}.`;
-    else if ([400, 415, 422].includes(status)) advice = `Check that its --protocol is ${protocol}${model}.`;
-    const sentence = `${this.#name} answered ${status}${quote && `: ${quote.replace(/\.$/, '')}`}. ${advice}`.trim();
+    else if ([400, 415, 422].includes(status)) advice = `Check whether it speaks --protocol ${protocol}${model}.`;
+    // The advice comes before the quote, because a page shortens a long message.
+    const sentence = [`${this.#name} answered ${status}.`, advice, quote && `It said: ${quote}`]
+      .filter(Boolean)
+      .join(' ');
     if (!isCertain) return new Fault(sentence);
     // A page acts on these statuses. It would take a 401 for its own user's.
     return new HttpError([400, 413, 415, 422, 429].includes(status) ? status : 502, 'upstream_refused', sentence);

@@ -18,7 +18,12 @@ const outputOf = (part: ToolPart): CallOutput => Object(part.output);
 
 function details({ diffs = [], text }: CallOutput): HTMLElement[] {
   const changes = diffs.map(({ path, oldText, newText }) =>
-    el('figure', 'acp-diff', el('figcaption', '', spelled(path)), diffView({ before: oldText ?? '', after: newText })),
+    el(
+      'figure',
+      'acp-diff',
+      el('figcaption', '', spelled(path)),
+      diffView({ before: oldText ?? '', after: newText }, { before: 'Before' }),
+    ),
   );
   if (!text) return changes;
   const log = el('div', 'acp-output', el('pre', '', text.replace(COLOUR_CODES, '')));
