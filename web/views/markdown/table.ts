@@ -5,7 +5,7 @@ import { tableText } from './table-export.ts';
 import type { MarkdownStrings, MarkdownViewOptions } from './view-options.ts';
 
 const NOTICE_MS = 1500;
-const ROWS_IN_GROUP = 8;
+const ROWS_IN_GROUP = 16;
 const ROWS_BEFORE_FIXING = 16;
 const UNBROKEN_CHARACTERS_MAX = 16;
 /** Width to allow for a cell's padding, and for letters that are wider than a digit. */
