@@ -11,7 +11,7 @@ import {
   say,
   screenshot,
 } from '../browser/harness.mjs';
-import { until } from '../support/waiting.mjs';
+import { becomes, until } from '../support/waiting.mjs';
 import { lastCall, partsOf, reload, send, snapshot, statusIs, stored, storedAs, threadsSuite } from './pages.mjs';
 
 const suite = threadsSuite();

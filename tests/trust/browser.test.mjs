@@ -333,7 +333,11 @@ test('the fourth notification goes to the digest, and one click mutes a category
   await assertAccessible(page);
   await screenshot(page, 'notifications');
   await button(page, 'Mute reminders').first().click();
-  await button(page, 'Open').click();
+  const opening = page.context().waitForEvent('page');
+  await page.getByRole('link', { name: /^Open/ }).click();
+  const note = await opening;
+  await note.getByText('Sample budget').waitFor();
+  await note.close();
   await page.getByText(/suggestions at \d+:00, 1 of 1/).waitFor();
   await page.getByText('Nothing new.').waitFor();
   await button(page, 'Unmute reminders').waitFor();
