@@ -11,9 +11,15 @@
 namespace runglass {
 namespace {
 
+// Where a protocol adds every source anew, a marker still names one by the id among its fields, unless that is its URL.
+std::string_view id_of(const PartAdded& event) {
+  const bool is_named = event.kind == PartKind::source && event.fields["id"] != event.fields["url"];
+  return event.id.empty() && is_named ? event.fields.string("id") : event.id;
+}
+
 // Sources and sub-agents belong to one answer, while a later turn may update an activity by its id.
-Part* earlier_version(State& state, const PartAdded& event) {
-  Part* const part = event.id.empty() ? nullptr : state.tree.find_part(event.kind, event.id);
+Part* earlier_version(State& state, const PartAdded& event, std::string_view id) {
+  Part* const part = id.empty() ? nullptr : state.tree.find_part(event.kind, id);
   if (part == nullptr) return nullptr;
   const bool same_message = part->message == state.run.answer;
   return same_message || (!event.place.message_id.empty() && part->origin == event.place.message_id) ? part : nullptr;
@@ -120,18 +126,19 @@ void apply(State& state, const MessagesDropped& event) {
 }
 
 void apply(State& state, const PartAdded& event) {
-  Part* part = earlier_version(state, event);
-  if (part != nullptr ? event.keeps_earlier : event.only_updates) return;
+  const std::string_view id = id_of(event);
+  Part* part = earlier_version(state, event, id);
   // Backends number their sources anew in each response, and the earlier text must keep the source that it cited.
   Json takeover;
   if (part != nullptr && part->kind == PartKind::source && is_other_source(*part, event.fields)) {
     takeover.set_number("fromText", static_cast<double>(texts_citing(state, *part)));
-    part = nullptr;
   }
+  if (event.id.empty() || takeover.present()) part = nullptr;
+  if (part != nullptr ? event.keeps_earlier : event.only_updates) return;
   if (part == nullptr) {
     Place place = event.place;
     if (depth_of_subagent(state, place.subagent_id) >= state.config.limits.json_depth) place.subagent_id = {};
-    part = &add_part(state, event.kind, event.id, place);
+    part = &add_part(state, event.kind, id, place);
     part->fields = std::move(takeover);
   }
   part->fields.merge(event.fields, false);

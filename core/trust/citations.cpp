@@ -92,8 +92,10 @@ std::size_t count_shared(std::string_view text, const std::vector<std::uint64_t>
 std::optional<Passage> find_closest(std::string_view document, std::string_view claim, std::string_view rival = {}) {
   const std::vector<std::uint64_t> wanted = distinct_words(claim);
   std::optional<Passage> closest;
-  // A word or two in common is chance, and to highlight it would suggest a support that is not there.
-  std::size_t most_shared = std::max<std::size_t>({2, wanted.size() / 4, count_shared(rival, wanted)});
+  // A word or two in common is chance, and to highlight it would suggest a support that is not there. But
+  // both words of a claim that has only two are no chance.
+  const std::size_t by_chance = wanted.size() == 2 ? 1 : 2;
+  std::size_t most_shared = std::max<std::size_t>({by_chance, wanted.size() / 4, count_shared(rival, wanted)});
   for (const Span sentence : split_sentences(document)) {
     const std::size_t shared = count_shared(sentence.of(document), wanted);
     if (shared <= most_shared) continue;

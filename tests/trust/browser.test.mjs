@@ -336,7 +336,7 @@ test('the fourth notification goes to the digest, and one click mutes a category
   const opening = page.context().waitForEvent('page');
   await page.getByRole('link', { name: /^Open/ }).click();
   const note = await opening;
-  await note.getByText('Sample budget').waitFor();
+  await note.getByText('Hosting').waitFor();
   await note.close();
   await page.getByText(/suggestions at \d+:00, 1 of 1/).waitFor();
   await page.getByText('Nothing new.').waitFor();

@@ -62,7 +62,7 @@ export async function serveApp(options: AppOptions) {
     '/api/memory': memories.route,
     '/api/support': supportRoute(() => sleep(pace)),
   };
-  for (const { id, title, body } of notes) routes[NOTES_URL + id] = async () => new Response(`${title}\n\n${body}\n`);
+  for (const { id, body } of notes) routes[NOTES_URL + id] = async () => new Response(body);
 
   const running = await serveBackend({
     port,

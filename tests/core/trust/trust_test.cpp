@@ -111,6 +111,7 @@ TEST(Citations, FindThePassage) {
   EXPECT_EQ(closest->span.of(note), "Sharing is finished at last.");
   EXPECT_FALSE(closest->quoted);
   EXPECT_FALSE(find_passage(note, "", "The budget is in euros"));
+  EXPECT_EQ(find_passage(note, "", "Sharing finished")->span.of(note), "Sharing is finished at last.");
 }
 
 TEST(Citations, TheQuoteOfASourceIsNotThePassageOfEveryClaim) {

@@ -6,7 +6,8 @@ import type { CitableNote } from './notes.ts';
 /** A note becomes a source when the text cites it, but only if a tool has shown it to the model. */
 export function withSignals(history: UIMessage[]): TransformStream<UIMessageChunk, UIMessageChunk> {
   const seen = new Map<string, CitableNote>();
-  const cited = new Set<string>();
+  // An answer that goes on has its earlier sources already.
+  const cited = new Set(history.at(-1)?.parts.flatMap((part) => (part.type === 'source-url' ? part.sourceId : [])));
   let text = '';
 
   function noteOutput(output: unknown): void {

@@ -68,7 +68,7 @@ function rowView(memory: Memory, strings: MemoryStrings, holder: HTMLElement): V
     holder.focus();
     void memory.delete(row.id);
   });
-  const shown = el('div', 'item', el('div', 'item-body', text, remarks), edit, remove);
+  const shown = el('div', 'item', el('div', 'item-body', text, remarks), el('div', 'item-actions', edit, remove));
   return {
     element: el('li', '', shown),
     update(next) {

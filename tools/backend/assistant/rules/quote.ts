@@ -6,7 +6,7 @@ const isVerbatim = (block: string) => /^(```|\$\$)/.test(block);
 function cite(block: string, marker: string): string {
   if (isVerbatim(block)) return block;
   const lines = block.split('\n').map((line, index) => {
-    if (line.startsWith('|')) return index < 2 ? line : line.replace(/ \|/, ` ${marker} |`);
+    if (line.startsWith('|')) return index < 2 ? line : line.replace(/ \|$/, ` ${marker} |`);
     if (/^\*\*[^*]+\*\*$/.test(line)) return line;
     return line.replace(/(?<!^\d+)\.(?= )|\.?$(?<!^)/g, (stop, at) =>
       line[at - 1] === '.' ? '' : ` ${marker}${stop}`,
