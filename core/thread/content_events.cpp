@@ -116,7 +116,8 @@ void apply(State& state, const MessagesDropped& event) {
         part->call && part->call->card_only() && part->call->approval.id.empty() &&
         (part->call->status == ToolStatus::input_streaming || part->call->status == ToolStatus::running);
     if (unanswered) forget_call(state, *part);
-    if (!unanswered && !(has_kept && part->left_out && part->kind == PartKind::text)) continue;
+    const bool superseded = has_kept && part->left_out && part->kind == PartKind::text;
+    if (!unanswered && !superseded) continue;
     part->message = nullptr;
     removes = true;
   }
