@@ -33,7 +33,7 @@ export const richTurns = (count: number): Turn[] =>
 
 const PICTURE_PIXELS = 400;
 
-/** A PNG of grey noise, which is as large as a photo of 480 KB. */
+/** A PNG of noise, which is as large as a photo of 480 KB. */
 function picture(seed: number): string {
   const random = randomFrom(seed + SEED);
   const rowBytes = PICTURE_PIXELS * 3 + 1;

@@ -10,7 +10,7 @@ export const interfaceNames = [...Object.keys(nodeInterfaces), ...pageInterfaces
 /** Multiplies both sizes, to bring out a cost that hides at the usual ones. */
 const SCALE = Number(process.env.SCALE ?? 1);
 /** Ten, with room for noise. */
-const GROWTH_MAX = 15;
+const GROWTH_MAX = 12;
 
 type Time = (script: Script) => Promise<number | undefined>;
 

@@ -10,7 +10,7 @@ let threads: Threads | undefined;
 
 export async function keep({ stored }: Stage): Promise<void> {
   await threads?.dispose();
-  for (const entry of stored?.entries ?? []) if (stored) await store.write(stored.info, entry);
+  if (stored) for (const entry of stored.entries) await store.write(stored.info, entry);
 }
 
 export default async function mount({ root, fetch, stored }: Stage) {

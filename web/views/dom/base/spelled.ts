@@ -50,7 +50,7 @@ function blankPieces(blanks: string, isAtEdge: boolean): Piece[] {
 /** Without `strict`, blanks, soft hyphens and direction marks are left to lay the text out. */
 function piecesOf(text: string, strict: boolean): Piece[] {
   // Most texts have nothing to look at, and the full pattern takes a whole frame to compile.
-  if (!(strict ? /[^ -~]|^ | $| {2}/ : /[^ -~\n]/).test(text)) return [[text, false]];
+  if (!(strict ? /[^ -~]|^ | $| {2}/ : /[^ -~\n\t]/).test(text)) return [[text, false]];
   tokens ??= new RegExp(String.raw`${ORDINARY}|([ \n]+)|(${UNSEEN})`, 'gv');
   const pieces: Piece[] = [];
   const add = ([piece, isUnseen]: Piece) => {

@@ -26,7 +26,7 @@ class ExactJson {
 
 const exact = (json: string): unknown => (isRoundedByParsing(json) ? new ExactJson(json) : JSON.parse(json));
 
-/** A call's arguments, for `valueBlock` and `valueSection`. */
+/** A call's arguments, for `valueSection`. */
 export const shownInput = (input: unknown, inputText?: string): unknown =>
   inputText === undefined ? input : exact(inputText);
 
@@ -47,16 +47,17 @@ function childrenOf(value: unknown): [name: string | undefined, value: unknown][
 }
 
 /** `clipped` says whether the value had more than `limit` characters. */
-export function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
+function valueBlock(value: unknown, limit = Number.POSITIVE_INFINITY) {
   let room = limit;
   let rows = 0;
 
   function text(field: unknown): HTMLElement {
     const whole = field instanceof ExactJson ? indented(field.json) : valueText(field);
-    const shown = whole.length > room ? `${startOf(whole, Math.max(room, 0))}…` : whole;
+    const isCut = whole.length > room;
+    const shown = isCut ? startOf(whole, Math.max(room, 0)) : whole;
     room -= whole.length;
     const names = typeof field === 'object' && field ? 'value json' : 'value';
-    return withAttributes(el('div', names, spelled(shown, false)), { dir: 'auto' });
+    return withAttributes(el('div', names, spelled(shown, false), isCut && '…'), { dir: 'auto' });
   }
 
   function draw(given: unknown, depth: number): HTMLElement {
