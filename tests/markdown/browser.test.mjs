@@ -5,9 +5,13 @@ import { test } from 'node:test';
 import { launchChromium } from '../../tools/setup/browser.ts';
 import { assertAccessible, browserSuite, button, copyWith, frames, screenshot } from '../browser/harness.mjs';
 import { becomes, PATIENCE_MS } from '../support/waiting.mjs';
+import { onlyGrammars } from './grammars.mjs';
 import { hostileTexts } from './hostile.mjs';
 
-const suite = browserSuite('tests/markdown/fixture.js', { splitting: true, logLevel: 'error' });
+const suite = browserSuite('tests/markdown/fixture.js', {
+  splitting: true,
+  plugins: [onlyGrammars('javascript', 'html', 'mermaid')],
+});
 const sample = readFileSync(new URL('sample.md', import.meta.url), 'utf8');
 
 /** A second origin that notes each request. The fixture's CSP would hide them, so a page with none is served too. */

@@ -5,14 +5,12 @@ import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import python from 'shiki/langs/python.mjs';
 import { browserSuite, frames } from '../browser/harness.mjs';
 import { becomes } from '../support/waiting.mjs';
+import { onlyGrammars } from './grammars.mjs';
 
-/** Bundling all of Shiki's grammars would take seconds. */
-const oneGrammar = {
-  name: 'one-grammar',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^@shikijs\/langs\// }, ({ path }) => ({ external: !path.endsWith('/python') })),
-};
-const suite = browserSuite('tests/markdown/highlight-fixture.js', { splitting: true, plugins: [oneGrammar] });
+const suite = browserSuite('tests/markdown/highlight-fixture.js', {
+  splitting: true,
+  plugins: [onlyGrammars('python')],
+});
 
 const shiki = createHighlighterCoreSync({
   langs: [python],
