@@ -65,6 +65,7 @@ test('the support example: a refund, a reload, an edit and its versions, and the
 
   await say(page, 'How do returns work?');
   await button(page, 'Copy table').waitFor();
+  await shows(page.locator('.rg-steps'), '3 steps');
   await runIs(page, 'done');
   await button(page, 'Edit message').last().press('Enter');
   await page.keyboard.press('ControlOrMeta+a');

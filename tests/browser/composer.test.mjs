@@ -201,6 +201,7 @@ test('strings can be replaced, and the layout mirrors', async (t) => {
   const left = async (locator) => (await locator.boundingBox()).x;
   assert.ok((await left(button(page, 'إرسال'))) < (await left(page.getByRole('textbox', { name: 'رسالة' }))));
   assert.ok((await left(page.locator('.rg-bubble'))) < (await left(page.locator('.rg-badge'))));
+  assert.equal(await page.locator('.rg-input').evaluate((field) => getComputedStyle(field).direction), 'rtl');
   await page.getByRole('article', { name: 'المساعد' }).waitFor();
   await screenshot(page, 'right-to-left');
 });

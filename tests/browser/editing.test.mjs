@@ -54,6 +54,21 @@ test('an approval names its action and fields, and its editor saves, discards an
   await shows(page.locator('.rg-tool'), /Replaced by your edit.*you review its new request/s);
 });
 
+test('an editor opens with its buttons in view, and "Jump to latest" keeps off them', async (t) => {
+  const { page, card } = await asked(t);
+  await page.setViewportSize({ width: 390, height: 480 });
+  await card.waitFor();
+  const scroller = page.locator('.rg-scroller');
+  const bottomOf = (locator) => locator.evaluate((element) => element.getBoundingClientRect().bottom);
+  await frames(page);
+  await scroller.evaluate((element) => element.scrollBy(0, -30));
+  await frames(page);
+  assert.equal(await page.locator('.rg-jump').isVisible(), false);
+  await button(card, 'Edit').click();
+  await frames(page);
+  assert.ok((await bottomOf(button(card, 'Refund'))) <= (await bottomOf(scroller)));
+});
+
 test('with no schema, a field is emptied only on purpose', async (t) => {
   const { page, card } = await asked(t, 'send_email', { cc: 'bob' });
   await button(card, 'Edit').click();

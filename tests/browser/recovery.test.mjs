@@ -51,6 +51,19 @@ for (const [name, reply, words] of [
   });
 }
 
+test('a message whose run failed with no answer says so after the next one', async (t) => {
+  const page = await open(t, [401, DONE, DONE]);
+  await runIs(page, 'error');
+  await say(page, 'Hello?');
+  await runIs(page, 'done');
+  const articles = page.getByRole('article');
+  assert.match(await articles.first().ariaSnapshot(), /Refund it.*No answer arrived/s);
+  assert.doesNotMatch(await articles.nth(1).ariaSnapshot(), /No answer/);
+  await page.evaluate(() => session.edit(session.getSnapshot().messages[0].id, 'Refund it now'));
+  await shows(articles.first(), 'Refund it now');
+  assert.doesNotMatch(await articles.first().ariaSnapshot(), /No answer/);
+});
+
 test('a retry after a run that nobody can account for asks first', async (t) => {
   const page = await open(t, [502, DONE], { cancel: '/cancel' });
   const question = page.locator('.rg-confirmation');

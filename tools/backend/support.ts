@@ -40,7 +40,12 @@ const scripts = [
     { text: 'I am sorry about the teapot. I can refund it in full.', calls: [refund] },
     { text: 'I have refunded **€{{euros}}**. You need not send it back.' },
   ),
-  script('returns', 'How do returns work?', { calls: [search('returns'), search('refund times')] }, { text: returns }),
+  script(
+    'returns',
+    'How do returns work?',
+    { calls: ['returns', 'return labels', 'refund times'].map(search) },
+    { text: returns },
+  ),
 ];
 
 const tool = { execute: (_input: unknown, { call }: { toolCallId: string; call: ScriptCall }) => call.output };

@@ -61,6 +61,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `لا يُعرف هل تم تنفيذ ${quoted(tools)}.`,
     cutHere: 'انقطعت هنا، وتتمتها أدناه',
     cutOff: 'لم تكتمل',
+    unanswered: 'لم تصل إجابة',
     incomplete: 'جزء من هذه الإجابة مفقود.',
     truncated: 'بلغت الإجابة الحد الأقصى لطولها.',
     filtered: 'حجب المزوّد هذه الإجابة أو جزءًا منها.',

@@ -62,6 +62,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `Ob ausgeführt, ist unbekannt: ${quoted(tools)}.`,
     cutHere: 'Hier unterbrochen und unten fortgesetzt',
     cutOff: 'Nicht beendet',
+    unanswered: 'Keine Antwort erhalten',
     incomplete: 'Ein Teil dieser Antwort fehlt.',
     truncated: 'Die Antwort hat ihre maximale Länge erreicht.',
     filtered: 'Der Anbieter hat diese Antwort ganz oder teilweise zurückgehalten.',

@@ -61,6 +61,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `No se sabe si se realizó: ${quoted(tools)}.`,
     cutHere: 'Interrumpido aquí y continuado abajo',
     cutOff: 'Sin terminar',
+    unanswered: 'No llegó ninguna respuesta',
     incomplete: 'Falta parte de esta respuesta.',
     truncated: 'La respuesta alcanzó su límite de longitud.',
     filtered: 'El proveedor retuvo toda o parte de esta respuesta.',

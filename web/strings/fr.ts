@@ -61,6 +61,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `On ignore si cela a pris effet\u00a0: ${quoted(tools)}.`,
     cutHere: 'Interrompu ici, et repris ci-dessous',
     cutOff: 'Inachevé',
+    unanswered: 'Aucune réponse reçue',
     incomplete: 'Une partie de cette réponse manque.',
     truncated: 'La réponse a atteint sa longueur maximale.',
     filtered: 'Le fournisseur a retenu tout ou partie de cette réponse.',

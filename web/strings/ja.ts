@@ -61,6 +61,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `${quoted(tools)}が実行されたかどうかは不明です。`,
     cutHere: 'ここで中断し、以下に続きます',
     cutOff: '未完了',
+    unanswered: '回答は届きませんでした',
     incomplete: 'この回答の一部が欠けています。',
     truncated: '回答が長さの上限に達しました。',
     filtered: '提供元がこの回答の一部または全部を表示しませんでした。',

@@ -61,6 +61,7 @@ function translate(): Strings {
     stopUnknown: (tools) => `无法确定${quoted(tools)}是否已生效。`,
     cutHere: '在此中断，下文继续',
     cutOff: '未完成',
+    unanswered: '未收到回答',
     incomplete: '此回答缺少部分内容。',
     truncated: '回答已达到长度上限。',
     filtered: '服务商屏蔽了此回答的部分或全部内容。',

@@ -17,14 +17,18 @@ import {
   useThreads,
 } from 'runglass/react';
 import { en } from 'runglass/strings';
-import { createThreads } from 'runglass/threads';
+import { createThreads, type ListedThread } from 'runglass/threads';
 import { z } from 'zod';
 
 const order = z.string().meta({ title: 'Order' });
 const tools = {
   search_help: { risk: 'read', labels: { running: 'Searching the help pages', done: 'Searched the help pages' } },
   find_order: { risk: 'read', input: z.object({ order }), output: z.object({ item: z.string(), stage: z.number() }) },
-  refund_order: { title: 'Refund the order', input: z.object({ order, euros: z.number().meta({ title: 'Euros' }) }) },
+  refund_order: {
+    title: 'Refund the order',
+    labels: { action: 'Refund' },
+    input: z.object({ order, euros: z.number().meta({ title: 'Euros' }) }),
+  },
 } as const;
 const threads = createThreads({ server: '/api/support', session: { tools } });
 const prompts = ['Where is order 1042?', 'Refund order 1042, it arrived broken', 'How do returns work?'];
@@ -82,7 +86,7 @@ const components: Components = {
         <button
           key={text}
           type="button"
-          onClick={() => dispatch({ type: 'send', text })}
+          onClick={(event) => event.detail < 2 && dispatch({ type: 'send', text })}
           className="cursor-pointer rounded-md border-b-4 border-amber-400 bg-white p-3 text-start text-sm hover:bg-amber-50"
         >
           {text}
@@ -92,6 +96,12 @@ const components: Components = {
   ),
   h2: ({ children }) => <h2 className="font-serif text-xl font-normal text-teal-900 italic">{children}</h2>,
 };
+
+function stateOf({ working, status }: ListedThread) {
+  if (working) return en.threadWorking;
+  if (status === 'error') return en.threadFailed;
+  return status?.startsWith('awaiting') && en.threadWaiting;
+}
 
 const Row: ListComponents['Row'] = ({ thread, open }) => (
   <div
@@ -105,11 +115,7 @@ const Row: ListComponents['Row'] = ({ thread, open }) => (
     >
       <span className="block truncate">{thread.label}</span>
       <span className="text-xs text-amber-200">
-        {thread.status?.startsWith('awaiting')
-          ? 'Waiting for you'
-          : thread.working
-            ? 'Working'
-            : new Date(thread.updatedAt).toLocaleDateString()}
+        {en.threadDate(new Date(thread.updatedAt), thread.hasTwin)} <b>{stateOf(thread)}</b>
       </span>
     </button>
     <Stock name="actions" />
@@ -138,9 +144,11 @@ function Support() {
   const [isListOpen, setListOpen] = useState(false);
   return (
     <div className="grid h-dvh grid-cols-1 grid-rows-[auto_minmax(0,1fr)] text-stone-900 md:grid-cols-[19rem_minmax(0,1fr)]">
-      <header className="col-span-full flex items-center gap-1 bg-amber-300 py-2 ps-4 pe-2 md:gap-4">
-        <h1 className="shrink-0 font-serif text-xl font-bold text-teal-950">Sample Shop</h1>
-        <p className="flex-1 truncate text-sm">{all.find(({ id }) => id === currentId)?.title}</p>
+      <header className="col-span-full flex flex-wrap items-center gap-x-4 bg-amber-300 py-2 ps-4 pe-2">
+        <h1 className="font-serif text-xl font-bold text-teal-950 max-md:flex-1">Sample Shop</h1>
+        <p className="truncate text-sm max-md:order-last max-md:w-full md:flex-1">
+          {all.find(({ id }) => id === currentId)?.title}
+        </p>
         <button
           type="button"
           aria-expanded={isListOpen}
@@ -155,7 +163,7 @@ function Support() {
         threads={threads}
         components={{ Row }}
         onChoose={() => setListOpen(false)}
-        strings={{ threads: 'Requests', newThread: 'New request' }}
+        strings={{ threads: 'Requests', newThread: 'New request', searchThreads: 'Search requests' }}
         className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
       />
       <main className={`flex-col md:flex ${isListOpen ? 'hidden' : 'flex'}`}>

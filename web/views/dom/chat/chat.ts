@@ -8,8 +8,11 @@ import { announcerView } from './announcer.ts';
 import { composerView } from './composer.ts';
 import { type ChatContext, type ChatOptions, type Composer, createChatContext } from './context.ts';
 import { leaveFocus, takeFocus } from './focus-handover.ts';
-import { followText } from './follow.ts';
+import { distanceToEnd, followText } from './follow.ts';
 import { welcomeView } from './welcome.ts';
+
+/** Any nearer to the end, "Jump to latest" would lie over the buttons of an approval. */
+const JUMP_PIXELS_MIN = 120;
 
 export interface MountedChat extends Mounted {
   readonly composer: Composer;
@@ -56,10 +59,12 @@ export function mountChat(parent: ParentNode, store: SnapshotSource, options: Ch
     context.refocus();
   });
   withIcon('down', jump).hidden = true;
-  const drawJump = whenChanged((following: boolean) => {
-    jump.hidden = following;
+  const drawJump = whenChanged((isNeeded: boolean) => {
+    jump.hidden = !isNeeded;
   });
-  const follower = followText(scroller, content, store, drawJump);
+  const follower = followText(scroller, content, store, (following) =>
+    drawJump(!following && distanceToEnd(scroller) > JUMP_PIXELS_MIN),
+  );
   context.onSend = follower.jump;
 
   const composer = composerView(store, context, element);

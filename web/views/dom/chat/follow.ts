@@ -4,6 +4,8 @@ import { focusedNear } from '../base/elements.ts';
 
 const NEAR_END_PIXELS = 32;
 
+export const distanceToEnd = (scroller: Element) => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+
 export interface Follower {
   /** Scrolls to the end, and follows from there. */
   jump(): void;
@@ -19,7 +21,6 @@ export function followText(
 ): Follower {
   let following = true;
   let lastTop = 0;
-  const distanceToEnd = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
   // A welcome is read from its top.
   const isEmpty = () => store.getSnapshot().messages.length === 0;
 
@@ -37,8 +38,8 @@ export function followText(
   function onScroll(): void {
     const top = scroller.scrollTop;
     // Content that shrinks pulls the position up too, but leaves it at the end.
-    if (top < lastTop) setFollowing(distanceToEnd() < 2);
-    else if (top > lastTop && !following) setFollowing(distanceToEnd() < NEAR_END_PIXELS);
+    if (top < lastTop) setFollowing(distanceToEnd(scroller) < 2);
+    else if (top > lastTop && !following) setFollowing(distanceToEnd(scroller) < NEAR_END_PIXELS);
     lastTop = top;
   }
 
@@ -48,7 +49,7 @@ export function followText(
   }
 
   function onResize(): void {
-    if (!following) setFollowing(distanceToEnd() < 2);
+    if (!following) setFollowing(distanceToEnd(scroller) < 2);
     else if (!isEmpty()) {
       jump();
       // Neither a phone's keyboard nor a growing answer may push away the box in which the user is typing.

@@ -102,6 +102,8 @@ export function approvalView(first: ToolPart, context: ApprovalContext, keepsDig
     discarded = dropped;
     keep(next);
     draw();
+    // The editor makes the card taller. jsdom cannot scroll.
+    element.scrollIntoView?.({ block: 'nearest' });
     (editor ?? edit).focus();
   }
 

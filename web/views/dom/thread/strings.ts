@@ -70,6 +70,7 @@ export const threadStrings = {
   stopUnknown: (tools: string[]) => `It is not known whether ${quoted(tools)} took effect.`,
   cutHere: 'Interrupted here, and continued below',
   cutOff: 'Not finished',
+  unanswered: 'No answer arrived',
   incomplete: 'Part of this answer is missing.',
   truncated: 'The answer reached its length limit.',
   filtered: 'The provider withheld some or all of this answer.',

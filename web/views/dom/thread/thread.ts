@@ -11,6 +11,7 @@ import { messageView } from './message.ts';
 import { pieceView } from './pieces.ts';
 import { promptsView } from './prompts.ts';
 import { runStatusView } from './run-status.ts';
+import { unansweredMarker } from './unanswered.ts';
 
 /** With `endFirst`, a thread that opens with more messages than this has only its last ones drawn at once. */
 const DRAWN_WHOLE_MAX = 256;
@@ -43,9 +44,11 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
   const drawRun = whenChanged((run: Snapshot['run']) =>
     withAttributes(element, { 'data-run': run.status, 'data-allowed': run.allowed.join(' ') }),
   );
+  const messageAt = (index: number) => (messages.views[index] as View<Message>).element;
+  const markUnanswered = unansweredMarker(messageAt, context.strings.unanswered);
   return {
     element,
-    messageAt: (index) => (messages.views[index] as View<Message>).element,
+    messageAt,
     update(snapshot) {
       if (messages.views.length === 0) {
         const count = snapshot.messages.length;
@@ -54,6 +57,7 @@ export function threadView(element: HTMLElement, context: Context): ThreadView {
       }
       messages.update(snapshot.messages);
       trim(snapshot.messages.length);
+      markUnanswered(snapshot.messages);
       drawState(snapshot.state);
       drawRun(snapshot.run);
       status.update(snapshot);
