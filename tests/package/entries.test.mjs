@@ -62,7 +62,7 @@ test('importing needs nothing but the language, and sets no global', async () =>
     const { outputFiles } = await build({
       stdin: { contents: `export * from '${entry}';`, resolveDir: root },
       external: Object.keys(manifest.peerDependencies),
-      ...{ bundle: true, format: 'cjs', write: false },
+      ...{ bundle: true, format: 'cjs', write: false, logOverride: { 'empty-import-meta': 'silent' } },
     });
     const globals = { module: {}, require: (name) => (name === 'react' ? react : {}), WebAssembly: undefined };
     runInNewContext(`(() => { ${outputFiles[0].text} })()`, globals, entry);
