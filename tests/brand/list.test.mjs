@@ -79,3 +79,18 @@ test('the support example: a refund, a reload, an edit and its versions, and the
   await page.keyboard.type('Teapot\n');
   await shows(page.getByRole('banner'), 'Teapot');
 });
+
+test('with the server out of reach, a decision shows and cannot be made twice, and the list says why it fails', async (t) => {
+  const page = await suite.open(t, '/support/', { expected: /Failed to load resource/ });
+  await button(page, 'New request').click();
+  await button(page, 'Refund order 1042, it arrived broken').click();
+  await runIs(page, 'awaiting_approval');
+  await page.route('**/api/support*', (route) => route.abort());
+  await button(page, 'Refund').click();
+  await shows(page.locator('[data-tool=refund_order]'), /Approved.*Not final/s);
+  assert.equal(await page.locator('.rg-approval').count(), 0);
+  await page.getByRole('searchbox').fill('teapot');
+  await shows(page.getByRole('navigation'), 'That did not work. No answer came from the server.');
+  await page.unrouteAll();
+  await shows(page.getByRole('article').last(), 'I have refunded €48');
+});

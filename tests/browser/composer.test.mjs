@@ -152,7 +152,7 @@ test('a file that later requests leave out says so', async (t) => {
 });
 
 test('a message waits for its upload, and stays if that fails', async (t) => {
-  const page = await suite.open(t);
+  const page = await suite.open(t, '/fixture', { expected: /Failed to fetch/ });
   await page.evaluate(() => {
     const upload = () => new Promise((resolve, reject) => Object.assign(window, { upload: { resolve, reject } }));
     chat({ attachments: { upload } });
@@ -163,6 +163,10 @@ test('a message waits for its upload, and stays if that fails', async (t) => {
   await page.evaluate(() => upload.reject(new Error('Quota')));
   await page.getByText('a.txt could not be attached: Quota').waitFor();
   assert.deepEqual([await composer(page).inputValue(), await requestCount(page)], ['Read this', 0]);
+
+  await attach();
+  await page.evaluate(() => upload.reject(new TypeError('Failed to fetch')));
+  await page.getByText('a.txt could not be attached: Something went wrong').waitFor();
 
   await attach();
   await composer(page).press('Enter');

@@ -13,3 +13,6 @@ export class ToolCancelled extends Error {
     super(message);
   }
 }
+
+/** A request got no answer. The message is the browser's, so a view says this in its own words. */
+export class Unreachable extends Error {}

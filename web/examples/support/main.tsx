@@ -164,10 +164,10 @@ function Support() {
         components={{ Row }}
         onChoose={() => setListOpen(false)}
         strings={{ threads: 'Requests', newThread: 'New request', searchThreads: 'Search requests' }}
-        className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
+        className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-color-scheme:dark] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
       />
       <main className={`flex-col md:flex ${isListOpen ? 'hidden' : 'flex'}`}>
-        <p role="alert" className="bg-amber-100 px-4 md:hidden">
+        <p role="alert" className="bg-amber-100 px-4 text-sm not-empty:py-2 md:hidden">
           {problems.map((problem) => en.storageProblem(problem)).join(' ')}
         </p>
         {session && (

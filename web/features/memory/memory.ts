@@ -59,7 +59,9 @@ export function createMemory(options: MemoryOptions): Memory {
     const reply: MemoryReply = Object(
       await ask(options.backend, request).catch((error) => {
         unconfirmed = request.action !== 'list';
-        return { error: error || {} };
+        // With a URL a TypeError is the browser's "Failed to fetch", which is not for the user.
+        const isUnreached = error instanceof TypeError && typeof options.backend === 'string';
+        return { error: (!isUnreached && error) || {} };
       }),
     );
     const isList = request.action === 'list';

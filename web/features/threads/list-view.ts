@@ -1,4 +1,4 @@
-import { messageOf } from '../../session/errors.ts';
+import { messageOf, Unreachable } from '../../session/errors.ts';
 import { nextFrame } from '../../session/frame.ts';
 import { button, el, iconButton, whenChanged, withAttributes } from '../../views/dom/base/elements.ts';
 import { createList, type View } from '../../views/dom/base/list.ts';
@@ -30,7 +30,7 @@ export function listView(threads: Threads, options: ThreadListOptions): View<Thr
   function attempt(change: Promise<unknown>, describe = strings.threadChangeFailed): void {
     failure.textContent = '';
     change.catch((error) => {
-      failure.textContent = describe(messageOf(error));
+      failure.textContent = describe(error instanceof Unreachable ? strings.errorNetwork : messageOf(error));
     });
   }
 

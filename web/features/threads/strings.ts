@@ -1,3 +1,4 @@
+import { threadStrings } from '../../views/dom/thread/strings.ts';
 import type { Problem } from './types.ts';
 
 export type ProblemTexts = Record<Problem['code'], string>;
@@ -52,6 +53,7 @@ export const threadListStrings = {
   cancelThreadChange: 'Cancel',
   threadImportFailed: (fileName: string, reason: string) => `${fileName} was not imported. ${reason}`,
   threadChangeFailed: (reason: string) => `That did not work. ${reason}`,
+  errorNetwork: threadStrings.errorNetwork,
   storageProblem: (problem: Problem, title?: string) => problemText(problems, problem, title),
 };
 

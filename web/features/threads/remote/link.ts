@@ -1,6 +1,6 @@
 // A device's requests to the server that leads its threads.
 import { createBackend, isSignInPage } from '../../../session/backend.ts';
-import { messageOf } from '../../../session/errors.ts';
+import { messageOf, Unreachable } from '../../../session/errors.ts';
 import type { Problem, ThreadSessionOptions } from '../types.ts';
 
 const FIRST_PAUSE_MS = 200;
@@ -45,7 +45,11 @@ export function createLink(server: string, options: ThreadSessionOptions, closed
   const link: Link = {
     url,
     async open(body, signal) {
-      const response = await backend.send(url, JSON.stringify({ ...body, account: link.account }), signal);
+      const response = await backend
+        .send(url, JSON.stringify({ ...body, account: link.account }), signal)
+        .catch((cause) => {
+          throw signal.aborted ? cause : new Unreachable(messageOf(cause), { cause });
+        });
       if (response.ok && !isSignInPage(response)) return response;
       const refusal = await response.json().catch(() => undefined);
       throw response.ok ? new Refusal(401, 'Sign in first.') : new Refusal(response.status, refusal?.error?.message);

@@ -2,6 +2,7 @@
 import type { Diagnostic, Message, Snapshot } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
 import { asTitle } from '../title.ts';
+import { withDecisions } from './own-decisions.ts';
 import type { Letter } from './postbox.ts';
 import { cutAt } from './stop-point.ts';
 
@@ -36,6 +37,8 @@ export interface OwnChanges {
 export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnostics }: OwnChanges): Snapshot {
   if (letters.length + diagnostics.length === 0 && !isCutOff) return snapshot;
   let { run, messages, queue } = snapshot;
+  messages = withDecisions(messages, letters);
+  if (isCutOff && letters.some(({ action }) => action.type === 'confirm')) run = { ...run, confirmation: undefined };
   const stop = letters.find(({ action }) => action.type === 'stop')?.action;
   if (stop?.type === 'stop' && stop.shown) messages = cutAt(stop.shown, messages);
   for (const letter of letters.filter(isTyped)) {

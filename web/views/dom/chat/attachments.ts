@@ -64,7 +64,9 @@ export function attachmentsOf(draft: Draft, { strings, options }: ComposerContex
       if (file && !ready) problem = strings.fileNotAccepted(name);
       if (ready && !abort.signal.aborted) url = entry.url ?? (await upload(ready, { signal: abort.signal }));
     } catch (error) {
-      problem = strings.uploadFailed(name, messageOf(error));
+      // The words of a TypeError, such as "Failed to fetch", are for a developer.
+      if (error instanceof TypeError) console.error(error);
+      problem = strings.uploadFailed(name, error instanceof TypeError ? strings.error : messageOf(error));
     }
     draft.loading.delete(key);
     if (abort.signal.aborted) return;

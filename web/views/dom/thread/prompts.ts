@@ -85,7 +85,7 @@ export function promptsView(context: Context): View<Snapshot> {
       if (run.status === 'done') context.edits.clear(APPROVAL_EDITS);
       question.update(run.confirmation);
       allowances.update(run.allowedTools);
-      // On a server's thread a card goes only once the server has the decision, or when another device has decided.
+      // On a server's thread a card also goes when another device has decided.
       if (hadFocus && !hasFocus() && !context.root.contains(focusedNear(element))) context.refocus();
     },
     dispose: approvals.dispose,
