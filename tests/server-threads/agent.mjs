@@ -7,10 +7,13 @@ import { z } from 'zod';
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 
+/** What was found out late about earlier calls follows the user's own words. */
+const isNews = ({ text }) => text?.startsWith('[Since these calls were last reported');
+
 /** "call NAME" calls that tool first, "slow" takes its time, and "hold" waits for `hold` after its first word. */
 async function* answer(prompt, hold, signal) {
-  const turn = prompt.slice(prompt.findLastIndex(({ role }) => role === 'user'));
-  const asked = turn[0].content.findLast(({ text }) => text)?.text ?? '';
+  const turn = prompt.slice(prompt.findLastIndex(({ role, content }) => role === 'user' && !content.every(isNews)));
+  const asked = turn[0].content.findLast((part) => part.text && !isNews(part))?.text ?? '';
   const toolName = /^call (\w+)/.exec(asked)?.[1];
   if (toolName && !turn.some(({ role }) => role === 'tool')) {
     yield { type: 'tool-call', toolCallId: crypto.randomUUID(), toolName, input: JSON.stringify({ to: asked }) };

@@ -14,7 +14,7 @@ const PROMPTS = ['call send_email', 'call send_email slow', 'call locate', 'call
 
 /** One thing that a user might do with what the device shows. It gives a text that must never be lost. */
 function act(day, dice, { session }, step) {
-  const { run, queue, messages } = session.getSnapshot();
+  const { run, queue, messages, connection } = session.getSnapshot();
   const may = (type) => run.allowed.includes(type);
   const prompt = messages.findLast(({ role }) => role === 'user');
   const forked = messages.findLast(({ branches }) => branches);
@@ -37,7 +37,9 @@ function act(day, dice, { session }, step) {
   if (type === 'regenerate') day.repeatable.add(textsOf([prompt])[0]);
   // The answer may reach another question than the one that this device shows.
   if (type === 'confirm') day.confirmedAt.push(day.requests.length);
-  if (type === 'stop') day.screens.get(session).push(session.getSnapshot(), 'stop');
+  // A device that is cut off cannot say where the text ends, so it shows the server's once it is back.
+  if (type === 'stop' && connection.status !== 'reconnecting')
+    day.screens.get(session).push(session.getSnapshot(), 'stop');
   void session.dispatch({ type, text, messageId, toolCallId: run.blocker?.toolCallId, id: queue[0]?.id });
   return type === 'send' ? text : [];
 }
