@@ -61,7 +61,9 @@ void InlineScanner::spare_operator(Delimiter& run, Span at) {
     const bool is_wildcard = is_among(right, "),;]") || (is_among(left, "/.") && is_among(right, "/.*")) ||
                              (left == right && is_among(left, "'\"|")) ||
                              (right == '/' && ascii::is_control_or_space(reader_.at(at.end + 1)));
-    if (is_wildcard || is_digit(left)) run.opens = false;
+    // Chinese and Japanese put no space after a starred name such as d*.
+    const bool ends_phrase = std::u32string_view(U"，。、；）").find(right) != std::u32string_view::npos;
+    if (is_wildcard || ends_phrase || is_digit(left)) run.opens = false;
     if (is_cjk(left) && is_word(left) && is_word(right)) {
       if (is_digit(right)) run.opens = run.closes = false;
       if (is_hangul(left) || follows_equals(reader_.text, at.begin)) run.opens = false;
