@@ -219,13 +219,15 @@ bool Json::operator==(const Json& other) const {
 
 void Json::write(Buffer& out) const {
   if (is_string()) return write_json_string(out, text_.view());
-  if (!is_array() && !is_object()) {
-    out += has_value() ? text_.view() : "null";
-    return;
-  }
+  if (is_array() || is_object()) return write_from(0, out);
+  out += has_value() ? text_.view() : "null";
+}
+
+void Json::write_from(std::size_t first, Buffer& out) const {
   out += is_array() ? '[' : '{';
-  for (const Json& child : children_) {
-    if (&child != begin()) out += ',';
+  for (std::size_t index = first; index < size(); ++index) {
+    const Json& child = children_[index];
+    if (index > first) out += ',';
     if (is_object()) {
       write_json_string(out, child.key_);
       out += ':';

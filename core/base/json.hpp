@@ -117,6 +117,8 @@ class Json {
   bool operator==(const Json& other) const;
 
   void write(Buffer& out) const;
+  // Writes an array or an object without the children that come before `first`.
+  void write_from(std::size_t first, Buffer& out) const;
   std::string dump() const;
 
  private:

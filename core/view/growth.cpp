@@ -9,20 +9,6 @@ std::uint32_t size_of(const Json& value) {
   return static_cast<std::uint32_t>(value.is_string() ? value.string().size() : value.size());
 }
 
-// They are written where they lie, since a copy of millions of values would double their memory.
-void write_children_from(std::size_t first, const Json& value, Buffer& out) {
-  out += value.is_object() ? '{' : '[';
-  for (std::size_t index = first; index < value.size(); ++index) {
-    if (index > first) out += ',';
-    if (value.is_object()) {
-      write_json_string(out, value.at(index).key());
-      out += ':';
-    }
-    value.at(index).write(out);
-  }
-  out += value.is_object() ? '}' : ']';
-}
-
 }  // namespace
 
 void GrowthCursor::move_to_end(const Json& value) {
@@ -51,7 +37,7 @@ void GrowthCursor::write_growth(const Json& value, Buffer& out, std::size_t leve
   out += ',';
   write_json_string(out, value.at(seen - 1).key());
   out += ',';
-  write_children_from(seen, value, out);
+  value.write_from(seen, out);
   out += ']';
 }
 
