@@ -103,6 +103,8 @@ Json calls_on_other_branches(const State& state) {
     Json call = Json::object();
     call.set("toolCallId", part.id).set("turn", prompt->wire_id()).set("runId", part.call->run_id);
     call.set_number("step", part.step).set_bool("hasResult", part.call->status == ToolStatus::completed);
+    // History does not say which run made a call, and models reuse ids.
+    if (part.call->run_id.empty()) call.set("name", part.call->name).set("input", part.call->input.value());
     calls.push(call);
   };
   // A branch begins only where a message has several children, and most threads have none.

@@ -206,6 +206,25 @@ describe('a device that is behind', () => {
       });
     }
   }
+
+  test('is shown the call that answered a message which it has with no answer', async (t) => {
+    const app = await twoDevices(t, { jobs: [TICKET] });
+    const devices = [0, 1].map((place) => app.open(place, [message('ai-sdk', 'user', 'Do it')]));
+    await devices[0].session.regenerate();
+    await devices[1].session.send('Go on');
+    assert.match(devices[1].run().error.message, /already called create_ticket/);
+    assert.deepEqual(app.effects, times(1));
+  });
+
+  test('is shown a call that the other made after a message which never reached the server', async (t) => {
+    const { devices, effects, open } = await copies(t, 'ai-sdk');
+    const texts = ['Hi', 'Hello', 'Do it', 'Shall I?', 'Lost on its way'];
+    const history = texts.map((text, index) => message('ai-sdk', index % 2 ? 'assistant' : 'user', text));
+    await open(0, history).session.send('Go on');
+    await devices[1].session.regenerate();
+    assert.match(devices[1].run().error.message, /already called create_ticket/);
+    assert.deepEqual(effects, times(1));
+  });
 });
 
 describe('one device that starts again from `messages`', () => {

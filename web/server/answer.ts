@@ -34,7 +34,9 @@ export function answerOf(
 ): AnswerAddress | undefined {
   if (typeof turn !== 'string') return undefined;
   const { threadId, ledger } = thread;
-  const previousTurn = turns?.at(-2);
+  // A message that never reached the server is passed over, or it would cut this turn off from those before it.
+  const knownTurns = new Set([...ledger.runs.values()].map(({ began }) => began?.answer?.turn));
+  const previousTurn = turns?.slice(0, -1).findLast((earlier) => knownTurns.has(earlier)) ?? turns?.at(-2);
   if (startsOver) return { threadId, turn, previousTurn, id: JSON.stringify([turn, runId]) };
 
   const ofTurn = (run: RunRecord) => run.began?.answer?.turn === turn;

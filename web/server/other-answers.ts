@@ -53,7 +53,7 @@ function withEarlierTurns(firstRuns: Map<string, RunRecord>, turns: string[]): S
 
 /** The keys of the calls that the page which sent this request cannot have known of. */
 export function keysMissedBy(ledger: Ledger, opening: Opening): Set<string> {
-  const { calls = [], otherCalls, turns = [] } = opening;
+  const { calls = [], otherCalls, turns = [], answeredTurns = [] } = opening;
   // Other clients do not say what they have on other branches.
   if (!otherCalls) return new Set();
 
@@ -67,11 +67,11 @@ export function keysMissedBy(ledger: Ledger, opening: Opening): Set<string> {
     if (run.began?.answer) firstRuns.set(run.began.answer.turn, run);
   const ownTurns = withEarlierTurns(firstRuns, turns);
   const turnsWithCalls = new Set(calls.map(({ turn }) => turn));
-  // An app may store a history without its older turns, or without its calls.
+  // An app may store a history without its older turns, or its answers without their calls.
+  const lacksItsCalls = (turn: string) =>
+    answeredTurns.includes(turn) && !turnsWithCalls.has(turn) && firstRuns.get(turn)?.calls.size !== 0;
   const wasTrimmed = (turn: string) =>
-    turn !== opening.turn &&
-    ownTurns.has(turn) &&
-    (!turns.includes(turn) || (!turnsWithCalls.has(turn) && firstRuns.get(turn)?.calls.size !== 0));
+    turn !== opening.turn && ownTurns.has(turn) && (!turns.includes(turn) || lacksItsCalls(turn));
   // A page may begin a new conversation under the id of an old one.
   const isRelated = (turn: string) => [...withEarlierTurns(firstRuns, [turn])].some((turn) => ownTurns.has(turn));
 

@@ -49,7 +49,9 @@ export class User {
     const { truth } = this.#world;
     const card = partsOf(snapshot, 'tool').find((card) => card.id === id);
     if (card) return [truth.sourceOf(this.#callOf(card), card.output)];
-    const hasId = ({ toolCallId }) => id.match(/^[a-z]+\d+/)?.[0] === toolCallId;
+    // Where an id was taken, the kit shows another device's call under a random one.
+    const isRenamed = /^[\da-f]{32}/.test(id);
+    const hasId = ({ toolCallId }) => isRenamed || id.match(/^[a-z]+\d+/)?.[0] === toolCallId;
     return [...truth.calls.values()].filter((call) => call.toolName === name && hasId(call));
   }
 

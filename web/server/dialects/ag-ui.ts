@@ -241,7 +241,7 @@ export const agUi: Dialect = {
       turn,
       // A regeneration looks the same as a retry that has nothing of its answer yet.
       startsOver: answer.length === 0,
-      turns: turnsIn(messages),
+      ...turnsIn(messages),
       calls: all,
       messageId: answer[0]?.id,
       steps: answer.length === 0 ? 0 : undefined,

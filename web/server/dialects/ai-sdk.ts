@@ -173,7 +173,7 @@ export const aiSdk: Dialect = {
       ...freshOpening(),
       turn,
       startsOver: body.trigger === 'regenerate-message' || (!answer && !isRetry),
-      turns: turnsIn(messages),
+      ...turnsIn(messages),
       calls: callsIn(messages),
       messageId: answer?.id,
       steps: objectsIn(answer?.parts).filter(({ type }) => type === 'step-start').length,

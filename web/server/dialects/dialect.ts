@@ -12,7 +12,7 @@ export interface ShownCall extends Pick<CallFacts, 'toolCallId' | 'name' | 'inpu
   server?: string;
   /** The history says that it succeeded. */
   hasResult?: boolean;
-  /** The run that made it or brought its approval. Only `otherCalls` say so. */
+  /** The run that made it or brought its approval. Only `otherCalls` say so, and those from history have none. */
   runId?: string;
 }
 
@@ -45,6 +45,8 @@ export interface Opening {
   startsOver?: boolean;
   /** The ids of all the user's messages, oldest first. */
   turns?: string[];
+  /** Those of them that the history follows with an answer. */
+  answeredTurns?: string[];
   /** All the calls that the history has, oldest first. */
   calls?: ShownCall[];
   /** The calls that the page has on other branches. Missing unless the page is Runglass's. */
@@ -130,4 +132,9 @@ export function decoded(text: unknown): unknown {
   }
 }
 
-export const turnsIn = (messages: Json[]): string[] => messages.flatMap(({ id, role }) => (role === 'user' ? id : []));
+export const turnsIn = (messages: Json[]): Pick<Opening, 'turns' | 'answeredTurns'> => ({
+  turns: messages.flatMap(({ id, role }) => (role === 'user' ? id : [])),
+  answeredTurns: messages.flatMap(({ id, role }, index) =>
+    role === 'user' && messages[index + 1]?.role === 'assistant' ? id : [],
+  ),
+});
