@@ -12,7 +12,9 @@ import { narrowed } from './thread.ts';
 function takeMatch(unmatched: Set<CallRecord>, shown: ShownCall): CallRecord | undefined {
   const isOfRun = ({ run, announcedBy }: CallRecord) => run.runId === shown.runId || announcedBy.runId === shown.runId;
   const isAlike = ({ facts }: CallRecord) => facts.name === shown.name && isSameArguments(facts, shown);
-  const endsAlike = ({ outcome }: CallRecord) => Boolean(shown.hasResult) === (outcome?.status === 'completed');
+  // Where the ledger does not know how a call ended, the page may have the user's word for it.
+  const endsAlike = ({ outcome }: CallRecord) =>
+    outcome?.status === 'unknown' || Boolean(shown.hasResult) === (outcome?.status === 'completed');
   const namesakes = [...unmatched].filter(
     ({ facts }) => facts.toolCallId === shown.toolCallId && facts.turn === shown.turn,
   );

@@ -41,7 +41,8 @@ export class Truth {
 
   /** Arguments that were cut short do not name the call, but only calls with an id of their own stream them. */
   findCall(toolCallId, input) {
-    return this.calls.get(toolCallId) ?? this.calls.get(input?.call);
+    // A page adds a suffix to an id that it has on another branch.
+    return this.calls.get(toolCallId.split('~')[0]) ?? this.calls.get(input?.call);
   }
 
   replyOf(text) {
