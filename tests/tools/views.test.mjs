@@ -283,6 +283,7 @@ for (const amount of [5, 500]) {
     const { page, view, heard } = await openPayments(t, { protocol: 'ag-ui', inPage: true });
     await play(page, ...AG_UI_CALL, AG_UI_END);
     await view.getByText('partial {"amount":500}').first().waitFor();
+    await page.waitForFunction(() => session.getSnapshot().run.allowed.includes('approve'));
     await page.evaluate((amount) => void session.approve('c', { input: { amount } }), amount);
     await view.getByText(`result maps.pay ${amount}`).waitFor();
     assert.deepEqual((await heard()).slice(-2), [`input {"amount":${amount}}`, `result maps.pay ${amount} undefined`]);
