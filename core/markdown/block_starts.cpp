@@ -180,7 +180,8 @@ bool BlockParser::start_overindented() {
   const bool in_list = innermost() == Kind::item || is_list(innermost());
   const bool continues_sum = in_paragraph() && line_.at(line_.first) == '+';
   if ((in_list || document_.blocks.back().kind == Kind::heading) && !continues_sum && start_item()) return true;
-  if (line_.at(line_.first) != '|' || !(in_list || in_paragraph() || innermost() == Kind::table)) return false;
+  const bool may_hold_row = in_list || in_paragraph() || innermost() == Kind::table;
+  if (line_.at(line_.first) != '|' || !may_hold_row) return false;
   if (!start_table()) start_text();
   return true;
 }

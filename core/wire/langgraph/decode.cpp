@@ -200,7 +200,9 @@ void LangGraph::read_values(const Json& values, EventSink& sink) {
 void LangGraph::drop_unkept(EventSink& sink) {
   Json ids = Json::array();
   for (const Json& id : passing_) {
-    if (((seen_[hash_of(id.string())] |= is_final) & is_kept) == 0) ids.push(id);
+    std::uint64_t& facts = seen_[hash_of(id.string())];
+    facts |= is_final;
+    if ((facts & is_kept) == 0) ids.push(id);
   }
   sink.emit(MessagesDropped{ids});
 }
