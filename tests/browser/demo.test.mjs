@@ -33,6 +33,8 @@ const isRunning = (parts) => parts.at(-1)?.status === 'running';
 async function stopEmail(page) {
   await page.locator('.rg-tool[data-status=running]').waitFor();
   await button(page, 'Stop').click();
+  // At full speed, the script would send the email while the Stop is still on its way.
+  await page.waitForFunction(() => runglass.snapshot().run.stop === 'confirmed');
   await page.evaluate(() => void runglass.resume());
 }
 
