@@ -84,7 +84,11 @@ test('a follower is not sent a long thread again when the server writes it anew'
   }
   const one = await device(t, SERVER, { fetch, threadId });
   for (const text of ['One', 'Two']) await one.session.send(text);
-  await until(async () => (await store.threads.read('ada', threadId, 0)).entries[0].revision > 1);
+  // How much a run adds to the store may vary, so more follow until the thread has been written anew.
+  await until(async () => {
+    await one.session.send('More');
+    return (await store.threads.read('ada', threadId, 0)).entries[0].revision > 1;
+  });
   const fresh = await device(t, SERVER, { fetch: fetchOf(kit), threadId });
   assert.deepEqual(one.session.getSnapshot().messages, fresh.session.getSnapshot().messages);
   assert.equal(received.split('Landmark').length, 2);
