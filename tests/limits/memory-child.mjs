@@ -239,7 +239,7 @@ const cases = {
 
   async 'a trap in a stored thread'() {
     const huge = [`data: {"type":"data-a","data":[${'[0],'.repeat(900_000)}0]}\n\n`];
-    const threads = await openThreads(mapStore(), answering(SHORT_ANSWER, huge));
+    const threads = await openThreads(mapStore(), answering(SHORT_ANSWER, huge, SHORT_ANSWER, screenshots(1, 4)));
     const { currentId, session } = threads.getSnapshot();
     await session.send('Hello');
     await session.send('Too much');
@@ -248,6 +248,9 @@ const cases = {
     const texts = () => session.getSnapshot().messages.map(({ parts }) => parts[0]?.text);
     assert.deepEqual(texts().slice(0, 3), ['Hello', 'Kept', 'Too much']);
     await assertGoesOn(session);
+    // A short answer fits even beside what the trap has left in memory, and this does not.
+    await session.send('Look');
+    assert.deepEqual([runOf(session).status, filesOf(session).length], ['done', 1]);
     assert.deepEqual(threads.getSnapshot().problems, []);
     await threads.dispose();
   },

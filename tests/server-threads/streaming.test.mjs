@@ -68,7 +68,14 @@ test('a device that reads a run only after its end still hears its data and its 
 test('a follower is not sent a long thread again when the server writes it anew', async (t) => {
   const store = memoryStore();
   const deltas = Array.from({ length: 1500 }, () => delta('a'));
-  const kit = kitOf(() => ReadableStream.from([...opening, ...deltas, ...ending]), { store });
+  const stored = latch();
+  // The raw stream is what makes the thread grow, and a run that ends between two saves never has it stored.
+  async function* run() {
+    yield* [...opening, ...deltas];
+    await stored;
+    yield* ending;
+  }
+  const kit = kitOf(run, { store });
   const messages = [{ id: 'm', role: 'user', parts: [{ type: 'text', text: `Landmark ${'x'.repeat(80_000)}` }] }];
   const threadId = await kit.importThread('ada', { messages, title: 'Long' });
   let received = '';
@@ -83,12 +90,12 @@ test('a follower is not sent a long thread again when the server writes it anew'
     return new Response(response.body.pipeThrough(tap), response);
   }
   const one = await device(t, SERVER, { fetch, threadId });
-  for (const text of ['One', 'Two']) await one.session.send(text);
-  // How much a run adds to the store may vary, so more follow until the thread has been written anew.
-  await until(async () => {
-    await one.session.send('More');
-    return (await store.threads.read('ada', threadId, 0)).entries[0].revision > 1;
-  });
+  const answered = one.session.send('One');
+  await becomes(() => texts(one).at(-1).length, deltas.length);
+  stored.open();
+  await answered;
+  await until(async () => (await store.threads.read('ada', threadId, 0)).entries[0].revision > 1);
+  await one.session.send('Two');
   const fresh = await device(t, SERVER, { fetch: fetchOf(kit), threadId });
   assert.deepEqual(one.session.getSnapshot().messages, fresh.session.getSnapshot().messages);
   assert.equal(received.split('Landmark').length, 2);

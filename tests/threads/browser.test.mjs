@@ -151,6 +151,23 @@ describe('two tabs', () => {
     assert.deepEqual([backend.requests('run').length, backend.emails().length], [2, 1]);
   });
 
+  test('a question that one answers is gone from the other, which cannot answer it again', async (t) => {
+    const [first, backend] = await atApproval(t);
+    await approve(first);
+    await storedAs(first, 'done');
+    const second = await suite.tab(t);
+    const asks = async (page) => Boolean((await snapshot(page)).run.confirmation);
+    for (const page of [first, second]) {
+      await page.evaluate('current().regenerate()');
+      await until(() => asks(page));
+    }
+    await second.evaluate('current().confirm()');
+    await statusIs(first, 'awaiting_approval');
+    const stillAsks = await asks(first);
+    await first.evaluate('current().confirm()');
+    assert.deepEqual([stillAsks, backend.requests('run').length], [false, 3]);
+  });
+
   test('each adds to the thread in turn, and a page tool runs where the user is', async (t) => {
     const first = await suite.tab(t, { pageTool: true });
     await first.evaluate(() => current().send('One'));
@@ -217,7 +234,7 @@ describe('a store that fails', () => {
     await failWrites(page, 'UnknownError');
     await approve(page);
     await alert(page, 'not saved yet').waitFor();
-    assert.equal(backend.requests('run').length, 1);
+    assert.deepEqual([backend.requests('run').length, (await lastCall(page)).status], [1, 'awaiting_approval']);
     await page.evaluate('delete window.gate');
     await statusIs(page, 'done');
     assert.equal(backend.emails().length, 1);
