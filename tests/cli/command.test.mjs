@@ -64,6 +64,7 @@ test('a broken file gets its line number', () => {
     [untidy(ndjson(events).replace('"output":[1]}', '"output":[1')), /line 7: .*not whole/],
     [`${header}\n{"now":1}`, /line 3: An entry of a log needs/],
     [header.replace(':1', ':3'), /line 1: This log has version 3/],
+    [header.replace(':1', ':"1"'), /line 1: .*must be a number without quotes, but here it is "1"/],
     ['{"name":"notes"}', /line 1: .*any known protocol/],
     [Buffer.from(`\uFEFF${sse}`, 'utf16le'), /not UTF-8/],
   ]) {

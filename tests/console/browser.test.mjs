@@ -24,16 +24,16 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   // The log of a run that waits for approval opens as a recording, and closes again.
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export log').click()]);
   await page.getByLabel('Open a log').setInputFiles(await download.path());
-  await entry(/Needs approval Recorded/).click();
   await panelShows('status', 'This is a recorded log');
   assert.equal(await page.locator('.rg-op-evidence button, .rg-op-status button:visible').count(), 0);
   assert.equal(await page.locator('.rg-op-inbox li').count(), 1);
   await button(page, 'Close log').click();
   await entry(/Recorded/).waitFor({ state: 'detached' });
+  await page.getByText(/^Opened /).waitFor({ state: 'detached' });
 
   const press = (name) => button(page.locator('.rg-op-status'), name).click();
   await press('Deny');
-  await panelShows('status', 'Nothing is left to do.');
+  await panelShows('status', 'Its request was denied');
   await press('Retry');
   await entry(/Add an index.*Needs approval/).waitFor();
   await press('Stop');
@@ -42,7 +42,7 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   await press('Approve');
   await entry(/Add an index.*Done/).waitFor();
   await panelShows('timeline', /Approved · db:staging:write/);
-  await panelShows('inbox', 'Nothing waits for you.');
+  await panelShows('inbox', 'None, but 1 run needs you.');
 
   await entry(/Fix invoice.*Done.*Failed earlier: unit-tests/).click();
   await entry(/unit-tests run 1 Failed/).click();
@@ -66,6 +66,7 @@ test('the console demo: an approval, a retried check, a terminal failure and a l
   await button(page, 'Reconnect').click();
   await entry(/Retry timed-out.*Done/).waitFor();
   await panelShows('status', '4 of 4 checks finished');
+  await panelShows('inbox', 'Nothing waits for you.');
 });
 
 test('the console demo: an expired approval says so throughout, and a retry goes on after a lost connection', async (t) => {
@@ -79,7 +80,7 @@ test('the console demo: an expired approval says so throughout, and a retry goes
   await button(status, 'Approve').dispatchEvent('click');
   await shows(status, /Expired.*The expired request for run_migration.*Stop the run/s);
   await button(status, 'Stop').click();
-  await page.getByText('Nothing waits for you.').waitFor();
+  await page.getByText('None, but 1 run needs you.').waitFor();
 
   await page.getByRole('button', { name: /Retry timed-out.*Connection lost/ }).click();
   await button(status, 'Retry').click();
@@ -93,6 +94,20 @@ test('the question-answering demo cites what it found', async (t) => {
   await shows(page.locator('main'), /can no longer be approved/);
   await page.locator('aside').getByText('First token').waitFor();
   await assertAccessible(page);
+});
+
+test('a call whose outcome is unknown waits for the operator, and a check that never came is missing', async (t) => {
+  const page = await suite.open(t);
+  await page.waitForFunction('window.stopAfter');
+  const events = [
+    { type: 'phase_started', phase: 'validation', checks: ['lint'] },
+    { type: 'tool_started', correlationId: 'c', operation: 'deploy' },
+  ];
+  await page.evaluate((log) => stopAfter(log), ndjson(events));
+  await shows(page.locator('.rg-op-side'), /1 run needs you.*The unknown outcome of deploy/s);
+  await shows(page.locator('.rg-op-evidence'), /lint\s*Missing/);
+  await button(page, 'It happened').click();
+  await shows(page.locator('.rg-op-inbox'), 'Nothing waits for you.');
 });
 
 test('the React views draw a long log a window at a time, and keep text as text', async (t) => {

@@ -87,6 +87,7 @@ void Journal::note(const Event& event) {
   if (is_model_output(event, *wire_)) note_output();
   if (const auto* phase = std::get_if<PhaseChanged>(&event)) {
     note_phase(phase->name);
+    for (const Json& name : phase->checks) turn_.awaited_checks.emplace(name.string());
   } else if (const auto* check = std::get_if<CheckFinished>(&event)) {
     note_check(*check);
   } else if (const auto* artifact = std::get_if<ArtifactCreated>(&event)) {
@@ -154,6 +155,7 @@ void Journal::note_output() {
 void Journal::note_phase(std::string_view name) {
   if (turn_.phase != 0 && row(turn_.phase).name == name) return;
   end_phase();
+  turn_.awaited_checks.clear();
   if (name.empty()) return;
   turn_.phase = add_row(Row::Kind::phase, name, "active");
   if (name == "validation") edit(turn_.phase).span = open_span(Span::Kind::validation, turn_.phase);
@@ -177,6 +179,7 @@ void Journal::note_check(const CheckFinished& check) {
   const RowId id = add_row(Row::Kind::check, check.name, check.passed ? "passed" : "failed");
   edit(id).reported = (*wire_)["durationMs"].number(never);
   edit(id).attempt = ++check_attempts_[row(id).name];
+  turn_.awaited_checks.erase(row(id).name);
   if (!check.passed) turn_.failed_checks.push_back(id);
   const RowId failed = std::exchange(turn_.failed[hash_of(check.name, 1)], check.passed ? 0 : id);
   link(id, failed);

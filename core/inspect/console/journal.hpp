@@ -89,6 +89,8 @@ struct Turn {
   SpanId model = 0;
   // The last failure of each check and call, by a hash of the check's name, or of the call's name and input.
   std::unordered_map<std::uint64_t, RowId> failed;
+  // The checks that the latest phase listed and has not finished. A result from before that phase is out of date.
+  std::set<std::string, std::less<>> awaited_checks;
 };
 
 // Whether the page may be missing events because the connection is silent, has skipped some, or is down.

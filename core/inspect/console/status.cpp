@@ -83,8 +83,19 @@ Json blocker_of(const State& state, const Json& run) {
   return is_out_of_touch(state.connection) ? Json::typed("connection") : Json();
 }
 
-Json acceptance_of(const Run& run) {
-  const Json& checks = run.details["checks"];
+// A check that runs again is pending again. If the run is done without it, its earlier result stands.
+Json checks_of(const Journal& journal) {
+  const Run& run = journal.state().run;
+  Json checks = Json::array();
+  for (Json check : run.details["checks"]) {
+    if (run.status != RunStatus::done && journal.turn().awaited_checks.contains(check.string("name")))
+      check.set("outcome", "pending");
+    checks.push(std::move(check));
+  }
+  return checks;
+}
+
+Json acceptance_of(const Run& run, const Json& checks) {
   const auto count = [&checks](const char* result) {
     return static_cast<double>(
         std::ranges::count_if(checks, [result](const Json& check) { return check.is("outcome", result); }));
@@ -101,12 +112,11 @@ Json acceptance_of(const Run& run) {
   }
   Json acceptance;
   acceptance.set("state", verdict).set_number("finished", total - pending).set_number("total", total);
-  return acceptance.set("checks", checks.present() ? checks : Json::array());
+  return acceptance.set("checks", checks);
 }
 
 // Each run of a check has a log of its own. This lists the latest run of each check, after the turn's earlier failures.
-Json check_runs_of(const Journal& journal) {
-  const Json& checks = journal.state().run.details["checks"];
+Json check_runs_of(const Journal& journal, const Json& checks) {
   const auto describe = [](std::string_view name, std::uint32_t attempt, std::string_view outcome) {
     return Json().set("name", name).set_number("attempt", attempt).set("outcome", outcome);
   };
@@ -155,8 +165,9 @@ Json project_status(const Journal& journal, const Privacy& privacy) {
   status.set_if_any("phase", privacy.text(run.string("phase")));
   status.set_if_any("activity", privacy.text(run.string("activity")));
   status.set("connection", name_of(state.connection)).set("blocker", blocker_of(state, run));
-  status.set("acceptance", acceptance_of(state.run)).set("failure", failure_of(state.run, privacy));
-  status.set("repetition", repetition_of(journal, privacy)).set("checkRuns", check_runs_of(journal));
+  const Json checks = checks_of(journal);
+  status.set("acceptance", acceptance_of(state.run, checks)).set("failure", failure_of(state.run, privacy));
+  status.set("repetition", repetition_of(journal, privacy)).set("checkRuns", check_runs_of(journal, checks));
   status.set("actions", allowed_actions(state)).set("next", next_step(state));
 
   Json steps = Json::array();

@@ -7,13 +7,12 @@ import type { Session } from '../../session/types.ts';
 import { fallBackToInlinedCore } from '../../wasm/inlined.ts';
 import { readLogs } from './logs.ts';
 import { type RunSetup, watchRun } from './run.ts';
-import { consoleStrings, headline } from './strings.ts';
+import { consoleStrings, hasEnded, headline } from './strings.ts';
 import type { ConsoleOptions, ConsoleSnapshot, InboxItem, OperatorConsole, RunSummary, WatchedRun } from './types.ts';
 import { settingsOf } from './watch.ts';
 
 const SECOND = 1000;
 
-const hasEnded = ({ status }: RunSummary) => status === 'done' || status === 'interrupted' || status === 'error';
 const isExpired = (item: InboxItem) => Number(item.state === 'expired');
 const byUrgency = (a: InboxItem, b: InboxItem) => isExpired(a) - isExpired(b) || (b.waitedMs ?? 0) - (a.waitedMs ?? 0);
 

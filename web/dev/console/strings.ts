@@ -19,6 +19,7 @@ export const consoleStrings = {
   noRuns: 'No runs yet.',
   inbox: 'Approvals',
   emptyInbox: 'Nothing waits for you.',
+  otherWaits: (runs: number) => `None, but ${count(runs, 'run')} ${runs === 1 ? 'needs' : 'need'} you.`,
   status: 'Status',
   steps: 'Steps',
   timeline: 'Timeline',
@@ -70,6 +71,7 @@ export const consoleStrings = {
     none: 'Nothing is left to do.',
   },
   afterStop: 'Nothing, unless the run should go on. Retry takes it up from what is already done.',
+  afterDenial: 'Nothing. Its request was denied, and Retry lets it ask again.',
   actions: {
     resume: 'Reconnect',
     approve: 'Approve',
@@ -191,6 +193,12 @@ export function stateOf(run: Status): string {
   if (isOutOfTouch(run)) return run.connection;
   return run.blocker?.type === 'expired' ? 'expired' : run.status;
 }
+
+export const hasEnded = ({ status }: Status) => status === 'done' || status === 'interrupted' || status === 'error';
+
+/** Whether the run cannot go on until the operator does something. */
+export const needsOperator = ({ next }: Status) =>
+  ['decide', 'answer', 'resume', 'checkOutcome', 'stop'].includes(next);
 
 /** A run in one line. */
 export const headline = (run: Status, strings: ConsoleStrings) =>

@@ -124,6 +124,10 @@ export function readLog(text: string, protocol?: Protocol): Log {
   const [first, ...rest] = read.events;
   const header = first.text.startsWith('{') ? JSON.parse(first.text) : {};
   if (header.format === FORMAT) {
+    if (typeof header.version !== 'number') {
+      const found = JSON.stringify(header.version) ?? 'missing';
+      throw new LogError(`A log's version must be a number without quotes, but here it is ${found}.`, first.line);
+    }
     if (header.version !== VERSION && header.version !== 1) {
       throw new LogError(
         `This log has version ${header.version}, and this Runglass reads 1 to ${VERSION}.`,

@@ -66,9 +66,12 @@ const migrate: Step = async ({ emit, approved }) => {
   });
   const isApproved = await approved();
   await emit(50, 'approval_resolved', { approvalId, decision: isApproved ? 'approved' : 'denied' });
-  if (isApproved) return emit(1200, 'tool_finished', { correlationId, outcome: 'succeeded', output: { applied: 1 } });
-  await emit(200, 'run_cancelled');
-  return 'undone';
+  if (!isApproved) {
+    await emit(200, 'run_cancelled');
+    return 'undone';
+  }
+  await emit(0, 'status', { text: 'Running migration 042' });
+  return emit(1200, 'tool_finished', { correlationId, outcome: 'succeeded', output: { applied: 1 } });
 };
 
 const needsApproval: Step[] = [
@@ -86,6 +89,7 @@ const retriesACheck: Step[] = [
   validate('unit-tests'),
   ({ emit }) => emit(900, 'status', { text: 'One test fails on half a cent' }),
   ...edit('src/invoice.ts', 'diff/rounding-2'),
+  ({ emit }) => emit(0, 'status', { text: 'Running the checks again' }),
   validate(),
   ...complete,
 ];

@@ -4,7 +4,7 @@ import { el, whenChanged } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
 import { spelled, spelledText } from '../../../views/dom/base/spelled.ts';
 import { argumentBox, argumentList, isJson } from '../../../views/dom/thread/arguments.ts';
-import type { ConsoleStrings } from '../strings.ts';
+import { type ConsoleStrings, needsOperator } from '../strings.ts';
 import type { ConsoleSnapshot, InboxItem, OperatorConsole, WatchedRun } from '../types.ts';
 import { badge, facts, note, redrawn, scopeOf } from './parts.ts';
 
@@ -73,14 +73,16 @@ function inboxEntry(run: WatchedRun, toolCallId: string, strings: ConsoleStrings
 
 export function inboxView(runs: OperatorConsole, strings: ConsoleStrings): View<ConsoleSnapshot> {
   const entries = el('ul', 'op-list');
-  const empty = note(strings.emptyInbox);
+  const empty = note('');
+  const drawEmpty = redrawn(empty, (stuck: number) => [stuck > 0 ? strings.otherWaits(stuck) : strings.emptyInbox]);
   const list = createList<ReturnType<typeof keyed>>(entries, ({ runId, toolCallId }) =>
     inboxEntry(runs.run(runId) as WatchedRun, toolCallId, strings),
   );
   let shown: ConsoleSnapshot['inbox'] | undefined;
   return {
     element: el('div', 'op-inbox', el('h2', 'op-heading', strings.inbox), entries, empty),
-    update({ inbox }) {
+    update({ inbox, runs: summaries }) {
+      drawEmpty(summaries.filter((run) => needsOperator(run) && !runs.run(run.id)?.recorded).length);
       if (inbox === shown) return;
       shown = inbox;
       list.update(inbox.map(keyed));

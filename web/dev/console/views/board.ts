@@ -5,6 +5,7 @@ import { choice } from '../../../views/dom/base/choice.ts';
 import { download } from '../../../views/dom/base/download.ts';
 import { button, el, withAttributes } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
+import { spelledText } from '../../../views/dom/base/spelled.ts';
 import { type Mounted, mount } from '../../../views/dom/thread/context.ts';
 import { type ConsoleStrings, stateOf } from '../strings.ts';
 import type { ConsoleSnapshot, OperatorConsole, RunSummary, WatchedRun } from '../types.ts';
@@ -14,6 +15,10 @@ import { latencyView } from './latency.ts';
 import { badge, note, redrawn } from './parts.ts';
 import { recoveryView, statusView } from './status.ts';
 import { timelineView } from './timeline.ts';
+
+export interface Board extends View<ConsoleSnapshot> {
+  show(run: WatchedRun): void;
+}
 
 function runView(run: WatchedRun, strings: ConsoleStrings): View<RunSummary> {
   const viewsOf = (...makers: (typeof statusView)[]) => makers.map((make) => make(run, strings));
@@ -49,13 +54,14 @@ function checksRemark({ acceptance, checkRuns }: RunSummary, strings: ConsoleStr
 }
 
 function remarkOn(summary: RunSummary, strings: ConsoleStrings): string {
-  const { repetition, failure, phase } = summary;
+  const { blocker, repetition, failure, phase } = summary;
+  if (blocker?.type === 'outcome') return strings.blockers.outcome(spelledText(blocker.name));
   if (failure) return failure.message;
   if (repetition) return strings.repetition(repetition.name, repetition.count);
   return [phase, checksRemark(summary, strings)].filter(Boolean).join(' · ');
 }
 
-export function boardView(runs: OperatorConsole, strings: ConsoleStrings): View<ConsoleSnapshot> {
+export function boardView(runs: OperatorConsole, strings: ConsoleStrings): Board {
   const inbox = inboxView(runs, strings);
   const entries = el('ul', 'op-list');
   const empty = note(strings.noRuns);
@@ -68,15 +74,18 @@ export function boardView(runs: OperatorConsole, strings: ConsoleStrings): View<
     selected = run && { run, mounted: mount(stage, run, runView(run, strings)) };
   }
 
+  function show(run: WatchedRun): void {
+    if (run !== selected?.run) select(run);
+    for (const { toolCallId } of run.approvals()) run.markSeen(toolCallId);
+    update(runs.getSnapshot());
+    // On a narrow screen the run shows below the list, perhaps out of sight.
+    stage.querySelector('h2')?.scrollIntoView({ block: side.offsetTop < stage.offsetTop ? 'start' : 'nearest' });
+  }
+
   const list = createList<{ key: WatchedRun; summary: RunSummary }>(entries, ({ key: run, summary }) => {
     const [state, remark] = [el('span'), el('span', 'op-line')];
-    const entry = button('op-entry', el('span', 'op-title', summary.title), () => {
-      if (run !== selected?.run) select(run);
-      for (const { toolCallId } of run.approvals()) run.markSeen(toolCallId);
-      update(runs.getSnapshot());
-      // On a narrow screen the run shows below the list, perhaps out of sight.
-      stage.querySelector('h2')?.scrollIntoView({ block: side.offsetTop < stage.offsetTop ? 'start' : 'nearest' });
-    });
+    const title = withAttributes(el('span', 'op-title', summary.title), { title: summary.title });
+    const entry = button('op-entry', title, () => show(run));
     entry.append(state, remark);
     const drawState = redrawn(state, (shown: string) => [badge(strings, shown)]);
     const drawRemark = redrawn(remark, (text: string) => [run.recorded && badge(strings, 'recorded'), text]);
@@ -103,5 +112,5 @@ export function boardView(runs: OperatorConsole, strings: ConsoleStrings): View<
     empty.hidden = items.length > 0;
   }
 
-  return { element: el('div', 'op-board', side, stage), update, dispose: () => select(undefined) };
+  return { element: el('div', 'op-board', side, stage), update, show, dispose: () => select(undefined) };
 }

@@ -1,7 +1,7 @@
 // Checks and artifacts by reference. Nothing is fetched until one is opened.
 import { button, el, fill, withAttributes } from '../../../views/dom/base/elements.ts';
 import { createList, type View } from '../../../views/dom/base/list.ts';
-import type { ConsoleStrings } from '../strings.ts';
+import { type ConsoleStrings, hasEnded } from '../strings.ts';
 import type { Evidence, Reference, RunSummary, WatchedRun } from '../types.ts';
 import { badge, code, note, panel, redrawn, scrollable } from './parts.ts';
 
@@ -12,9 +12,11 @@ interface Item extends Reference {
 }
 
 /** Each run of a check is an item of its own, so a later run never takes the place of a log that is being read. */
-function itemsOf({ checkRuns, artifacts }: RunSummary, opened: Item | undefined, strings: ConsoleStrings): Item[] {
-  const checks: Item[] = checkRuns.map(({ name: ref, attempt, outcome: state }) => ({
-    ...{ kind: 'check', ref, attempt, state },
+function itemsOf(summary: RunSummary, opened: Item | undefined, strings: ConsoleStrings): Item[] {
+  const { checkRuns, artifacts } = summary;
+  const checks: Item[] = checkRuns.map(({ name: ref, attempt, outcome }) => ({
+    ...{ kind: 'check', ref, attempt },
+    state: outcome === 'pending' && hasEnded(summary) ? 'missing' : outcome,
     key: `check ${attempt} ${ref}`,
   }));
   const others: Item[] = artifacts.map((ref) => ({ kind: 'artifact', ref, key: `artifact ${ref}` }));

@@ -36,8 +36,11 @@ function stopCallout(stop: NonNullable<RunSummary['stop']>, strings: ConsoleStri
   return callout('interrupted', stop === 'confirmed' ? strings.stopConfirmed : strings.stopRequested);
 }
 
-const adviceOn = ({ next, stop }: RunSummary, strings: ConsoleStrings) =>
-  next === 'retry' && stop ? strings.afterStop : strings.nextSteps[next];
+function adviceOn({ next, stop, status, actions }: RunSummary, strings: ConsoleStrings): string {
+  if (next === 'retry' && stop) return strings.afterStop;
+  const wasDenied = next === 'none' && status === 'interrupted' && actions.includes('retry');
+  return wasDenied ? strings.afterDenial : strings.nextSteps[next];
+}
 
 function describe(run: RunSummary, strings: ConsoleStrings): Child[] {
   const { blocker, acceptance, failure, repetition } = run;

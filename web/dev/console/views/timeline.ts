@@ -36,9 +36,10 @@ function detailsOf(row: RowDetails, strings: ConsoleStrings): Child[] {
   const changes = row.changes?.map(({ status, at }) =>
     [strings.states[status], at !== undefined && strings.time(at)].filter(Boolean).join(' '),
   );
+  const subject = [row.name, row.detail].filter(Boolean).join(': ');
   return [
     facts(
-      [`#${row.id} ${strings.kinds[row.kind]}`, [row.name, row.detail].filter(Boolean).join(': ') || row.status],
+      [`#${row.id} ${strings.kinds[row.kind]}`, subject, row.status && badge(strings, row.status)],
       [strings.changes, changes?.join(' → ')],
       [strings.scope, ...scopeOf(approval?.scope ?? [])],
       [strings.decision, approval?.decision && badge(strings, approval.decision), approval?.reason],
