@@ -2,22 +2,51 @@
 import { CONTINUES, kindAfter, LEADS, listOf, OPCODE, REST } from '../../web/wasm/unpack.ts';
 
 // Printable ASCII that means nothing in a string, a template or an HTML script.
-const SINGLES = Array.from({ length: 90 }, (_, index) => String.fromCharCode(37 + index)).filter(
+const SINGLES = Array.from({ length: 89 }, (_, index) => String.fromCharCode(38 + index)).filter(
   (character) => !"'<\\`".includes(character),
 );
 const CODES = ['', ...LEADS].flatMap((lead) => SINGLES.map((single) => lead + single));
 const HEADER_BYTES = 8;
 const CODE_SECTION = 10;
+// A rarer pair saves less than its code costs.
+const PAIR_USES_MIN = 250;
 
-/** The commonest bytes get the one-character codes. */
-function writeList(bytes: number[]): string {
-  const tallies = Array.from({ length: 256 }, (_, byte) => ({ byte, count: 0 }));
-  for (const byte of bytes) (tallies[byte] as { count: number }).count++;
-  const codeOf: string[] = [];
-  for (const [rank, { byte }] of tallies.sort((a, b) => b.count - a.count).entries()) {
-    codeOf[byte] = CODES[rank] as string;
+/** How often each of `size` values occurs. */
+function tally(values: number[], size: number): Uint32Array {
+  const counts = new Uint32Array(size);
+  for (const value of values) (counts[value] as number)++;
+  return counts;
+}
+
+/** Byte-pair encoding: the commonest neighbours become a new symbol, again and again. Bytes are the symbols to 255. */
+function joinPairs(bytes: number[]): { symbols: number[]; pairs: number[][] } {
+  const base = CODES.length;
+  const pairs: number[][] = [];
+  let symbols = bytes;
+  for (let joined = 256; joined < base; joined++) {
+    const neighbours = symbols.slice(1).map((right, at) => (symbols[at] as number) * base + right);
+    const counts = tally(neighbours, base * base);
+    const most = counts.reduce((a, b) => Math.max(a, b));
+    if (most < PAIR_USES_MIN) break;
+    const pair = counts.indexOf(most);
+    pairs.push([joined, Math.floor(pair / base), pair % base]);
+    const shorter: number[] = [];
+    for (let at = 0; at < symbols.length; at += neighbours[at] === pair ? 2 : 1) {
+      shorter.push(neighbours[at] === pair ? joined : (symbols[at] as number));
+    }
+    symbols = shorter;
   }
-  return codeOf.join('') + bytes.map((byte) => codeOf[byte]).join('');
+  return { symbols, pairs };
+}
+
+/** The commonest symbols get the one-character codes. */
+function writeList(bytes: number[]): string {
+  const { symbols, pairs } = joinPairs(bytes);
+  const counts = tally(symbols, 256 + pairs.length);
+  const ranked = [...counts.keys()].sort((a, b) => (counts[b] as number) - (counts[a] as number));
+  const codeOf = new Map(ranked.map((symbol, rank) => [symbol, CODES[rank]]));
+  const codes = [...Array(256).keys(), ...pairs.flat(), ...symbols].map((symbol) => codeOf.get(symbol));
+  return `${bytes.length} ${pairs.length} ${codes.join('')}`;
 }
 
 /** Each section is its id, its size in groups of seven bits, and its content. */
@@ -43,5 +72,5 @@ export function pack(wasm: Buffer): string {
     lists[listOf(kind)]?.push(byte);
     kind = kindAfter(kind, byte);
   }
-  return [...lists, [...wasm.subarray(restStart)]].map(writeList).join(' ');
+  return [...lists, [...wasm.subarray(restStart)]].map(writeList).join('  ');
 }
