@@ -63,17 +63,23 @@ test('the support example: a refund, a reload, an edit and its versions, and the
   await page.locator('.rg-approve').press('Enter');
   await shows(page.locator('.rg-announcer'), 'I have refunded €48');
 
+  await page.getByRole('combobox', { name: 'Model' }).selectOption('Careful');
   await say(page, 'How do returns work?');
   await button(page, 'Copy table').waitFor();
-  await shows(page.locator('.rg-steps'), '3 steps');
+  await shows(page.locator('.rg-steps'), '4 steps');
   await runIs(page, 'done');
   await button(page, 'Edit message').last().press('Enter');
   await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.type('track\n');
+  await page.keyboard.type('Where is my apron?\n');
   await page.getByRole('article').getByText('tomorrow').waitFor();
   await runIs(page, 'done');
   await button(page, 'Previous version').press('Enter');
   await button(page, 'Copy table').waitFor();
+
+  await button(page, 'Urgent').click();
+  await say(page, 'Track order 1057');
+  await button(page, 'Move to express').click();
+  await shows(page.getByRole('article').last(), 'by express, and is due today');
 
   await page.getByRole('button', { name: /^Rename/ }).press('Enter');
   await page.keyboard.type('Teapot\n');

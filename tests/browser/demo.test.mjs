@@ -299,5 +299,10 @@ for (const example of ['own-fetch', 'own-fetch-react']) {
     await button(page, 'Ask').click();
     await page.getByRole('status').getByText('done').waitFor();
     await shows(page.locator('ul'), /search_notes: completed.*read_note: completed.*someone else/s);
+    const labels = await page
+      .locator('.rg-table-action')
+      .evaluateAll((all) => all.map((one) => getComputedStyle(one, '::before').content));
+    assert.deepEqual(labels, example === 'own-fetch' ? [] : ['"Copy table"', '"Download CSV"']);
+    await assertAccessible(page);
   });
 }

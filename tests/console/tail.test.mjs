@@ -3,6 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import { createSession } from 'runglass';
+import { en } from 'runglass/strings';
 import { askRoute } from '../../tools/backend/ask.ts';
 import { serveBackend } from '../../tools/backend/serve.ts';
 import { codingRun, ndjson } from '../../tools/bench/console-log.ts';
@@ -21,6 +22,29 @@ test('the question-answering agent shows in the terminal, from status to done', 
   const offTopic = await (await fetch(`${url}/api/ask?q=What+is+the+capital+of+France`)).text();
   assert.match(offTopic, /^(?!.*citation).*nothing /s);
   assert.equal((await fetch(`${url}/api/ask`)).status, 400);
+});
+
+test('a broader search is for the question before it, and names the topics if it too finds nothing', async (t) => {
+  const route = askRoute(async () => {});
+  const fetch = (...request) => route(new Request(...request));
+  const session = createSession({
+    protocol: 'native',
+    url: 'http://localhost/api/ask',
+    fetch,
+    tools: { search: { risk: 'read' } },
+  });
+  t.after(session.dispose);
+  for (const [query, outcome] of [
+    ['Is markup on a pizza fine?', /^Markdown is parsed/],
+    ['What is the capital of France?', /^No passage .* covers Stopping, .* and Protocols\.$/],
+  ]) {
+    await session.send(query);
+    assert.equal(session.getSnapshot().messages.at(-1).parts[0].empty, true);
+    await session.send(en.emptyNextStep);
+    const { parts } = session.getSnapshot().messages.at(-1);
+    assert.deepEqual([parts[0].input, Boolean(parts[0].empty)], [{ query, broad: true }, false]);
+    assert.match(parts.at(-1).text, outcome);
+  }
 });
 
 test('stopped after three tokens, the agent produces no cost and no done', async () => {

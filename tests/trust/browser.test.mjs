@@ -47,13 +47,12 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   }
   await suite.backend.idle();
 
-  await page.goto(await startReviewer(t, suite.feedbackFolder, '--labelled-by', 'model'));
+  await page.goto(await startReviewer(t, suite.feedbackFolder, '--labelled-by', 'model', '--app', suite.url));
   await page.getByText('Feedback events: 12, each with its trace').waitFor();
   await button(page, 'Negative 11').waitFor();
   for (let index = 0; index < 11; index++) {
     const trace = page.locator('.rg-review-trace').nth(index);
-    // The trace of a server's thread is listed by its id.
-    const prompt = index === 10 ? QUESTION : await trace.locator('.rg-review-prompt').textContent();
+    const prompt = await trace.locator('.rg-review-prompt').textContent();
     await trace.click();
     await page.locator('.rg-bubble', { hasText: prompt }).waitFor();
     await runIs(page, 'done');
@@ -64,7 +63,9 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   }
   await becomes(() => page.locator('.rg-review-reason').first().textContent(), reason);
   assert.equal(await page.locator('img').count(), 0);
-  await page.locator('.rg-cite').first().waitFor();
+  const source = page.locator('.rg-review-replay .rg-source > a').first();
+  await shows(source, new URL(suite.url).host);
+  assert.ok((await source.getAttribute('href')).startsWith(`${suite.url}/api/notes/`));
   await button(page, 'Add to golden set').click();
   await page.getByText('Added to golden.jsonl').waitFor();
   await button(page, 'Export dataset').click();
@@ -85,6 +86,21 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
   const { verdict, tags, reasons, labelled_by } = cases.at(-1).metadata;
   assert.deepEqual([verdict, tags, reasons, labelled_by], ['fail', ['unsupported'], [reason], 'model']);
   assert.match(runglass(['calibrate'], { cwd: suite.feedbackFolder }).stdout, /Supported +0 of 1/);
+
+  // Without the app's address, a source is no link. A deleted thread leaves no words in the list.
+  const reviewer = await startReviewer(t, suite.feedbackFolder);
+  await page.goto(reviewer);
+  await page.getByRole('button', { name: QUESTION }).click();
+  await shows(source, '/api/notes/');
+  assert.equal(await page.locator('.rg-review-replay a[href]').count(), 0);
+  await page.goto('/');
+  await button(page, `Delete ${QUESTION}`).press('Enter');
+  await button(page, 'Delete').click();
+  await button(page, `Delete ${QUESTION}`).waitFor({ state: 'detached' });
+  await until(async () => {
+    await page.goto(reviewer);
+    return /^Trace .*no trace/s.test(await page.locator('.rg-review-trace').nth(10).innerText());
+  });
 });
 
 test('in the notes assistant, markers open their passage, and what has no source is marked', async (t) => {

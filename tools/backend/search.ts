@@ -20,6 +20,9 @@ const stemOf = (word: string) =>
 
 export const termsOf = (text: string): string[] => keywordsOf(text).map(stemOf);
 
+/** The chat's button under a search that found nothing sends "Try a broader search". */
+export const asksForBroader = (text: string): boolean => /\bbroader search\b/i.test(text);
+
 export interface SearchOptions {
   /** The share of the query's words that a text must have. */
   share?: number;

@@ -18,6 +18,7 @@ Options:
   --dataset FILE      Where to export test cases for promptfoo: evals.jsonl by default
   --golden FILE       The golden set that runglass calibrate reads: golden.jsonl by default
   --labelled-by NAME  Who gives the labels. It is recorded with each
+  --app URL           Your app's address, where an answer's relative links and sources lead
   --port N            ${DEFAULT_PORT} by default; 0 takes any free port
   --json              Print the totals, the tasks and the unreadable lines, and serve nothing`;
 
@@ -44,17 +45,22 @@ async function run(args: string[]): Promise<void> {
     dataset: { type: 'string', default: 'evals.jsonl' },
     golden: { type: 'string', default: 'golden.jsonl' },
     'labelled-by': { type: 'string' },
+    app: { type: 'string' },
     port: { type: 'string', default: String(DEFAULT_PORT) },
     json: { type: 'boolean' },
   });
   if (positionals.length > 1) throw usageError('Name one folder.');
   const port = wholeNumber('--port', values.port, 65535);
+  const { app } = values;
+  if (app !== undefined && !(/^https?:\/\//i.test(app) && URL.canParse(app))) {
+    throw usageError(`--app must be an address such as http://localhost:3000, not ${JSON.stringify(app)}.`);
+  }
   const logs = openLogs(positionals[0] ?? '.runglass', values.feedback);
   const summary = logs.summary();
   if (values.json) return print(JSON.stringify(summary));
 
   complain(summary.problems);
-  const outputs = { dataset: values.dataset, golden: values.golden, labelledBy: values['labelled-by'] };
+  const outputs = { dataset: values.dataset, golden: values.golden, labelledBy: values['labelled-by'], app };
   const { url, close } = await serveReviewer(logs, outputs, port).catch((error) => {
     if (error.syscall !== 'listen') throw error;
     throw new CommandError(`port ${port}: ${reasonOf(error)}. Choose another with --port.`);

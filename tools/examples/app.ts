@@ -8,13 +8,14 @@ import { DEFAULT_PACE_MS } from '../../web/dev/testing/playback.ts';
 import { fileStore } from '../../web/entries/server.ts';
 import { ABOUT_URL, NOTES_URL } from '../../web/examples/notes/contract.ts';
 import { sleep } from '../../web/server/waiting.ts';
+import type { FeedbackEvent } from '../../web/session/options.ts';
 import { type Pause, sampleMailbox } from '../backend/assistant/mailbox.ts';
 import { chooseModel, type Environment } from '../backend/assistant/model.ts';
 import { notes } from '../backend/assistant/notes.ts';
 import { assistantRoutes } from '../backend/assistant/route.ts';
 import { assistantTools } from '../backend/assistant/tools.ts';
 import { addFeedback, type Routes, serveBackend } from '../backend/serve.ts';
-import { supportRoute } from '../backend/support.ts';
+import { supportRoute } from '../backend/support/route.ts';
 import { serveExamples } from './serve.ts';
 
 const PAUSES_MS = { text: 20, leaving: 2500, receipt: 2500 };
@@ -49,18 +50,19 @@ export async function serveApp(options: AppOptions) {
   await mkdir(data, { recursive: true });
   const store = fileStore(data);
   const memories = memoriesIn(join(data, 'memories.json'));
+  const onFeedback = (event: FeedbackEvent) => addFeedback(folder, event);
 
   const routes: Routes = {
     ...assistantRoutes({
       model,
       store,
       tools: assistantTools(sampleMailbox(join(data, 'mail'), pause), memories.list),
-      onFeedback: (event) => addFeedback(folder, event),
+      onFeedback,
       onRunEnd: ({ outcome, events }) => onLog?.(`${outcome} at event ${events}`),
     }),
     [ABOUT_URL]: async () => Response.json({ model: name }),
     '/api/memory': memories.route,
-    '/api/support': supportRoute(() => sleep(pace)),
+    '/api/support': supportRoute(() => sleep(pace), { traces: store, onFeedback }),
   };
   for (const { id, body } of notes) routes[NOTES_URL + id] = async () => new Response(body);
 

@@ -10,6 +10,8 @@ export interface Outputs {
   golden: string;
   /** Who gives the labels. It is recorded with each. */
   labelledBy?: string;
+  /** The address of the app that gave the answers. */
+  app?: string;
 }
 
 const conflict = (message: string) => new HttpError(409, 'conflict', message);
@@ -50,9 +52,9 @@ export function reviewRoutes(logs: ReviewLogs, outputs: Outputs): Record<string,
   return {
     summary({ reload }) {
       if (reload) logs.reload();
-      return logs.summary();
+      return { ...logs.summary(), app: outputs.app };
     },
-    list: (query) => logs.list(query),
+    list: (query) => Promise.all(logs.list(query).map((row) => logs.withPrompt(row))),
     trace(body) {
       const traceId = requiredId(body, 'traceId');
       return logs.traceOf(logs.rowOf(traceId) ?? { traceId });

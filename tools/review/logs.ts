@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Filter, Label, Summary, Trace, TraceRow } from '../../web/dev/review/types.ts';
 import { type ReviewHandle, trustCore } from '../../web/features/trust/bindings.ts';
 import { fileStore } from '../../web/server/stores/files.ts';
-import { RUNS } from '../../web/server/traces.ts';
+import { promptOf, RUNS, Traces } from '../../web/server/traces.ts';
 import { describeFaults, mergeInto, readLog } from './files.ts';
 import { readTrace } from './trace.ts';
 
@@ -35,6 +35,13 @@ export class ReviewLogs {
 
   list(query: { filter?: Filter; offset?: number; limit?: number; traceId?: string }): TraceRow[] {
     return JSON.parse(this.#review.list(JSON.stringify(query)));
+  }
+
+  /** A server thread's question is only in its transcript, which is erased with the thread. */
+  async withPrompt(row: TraceRow): Promise<TraceRow> {
+    if (row.prompt || !row.recorded) return row;
+    const [first] = await new Traces(fileStore(this.#folder), Infinity).read(row.traceId);
+    return { ...row, recorded: first !== undefined, prompt: promptOf(first?.request ?? {}) || undefined };
   }
 
   rowOf(traceId: string): TraceRow | undefined {

@@ -61,6 +61,12 @@ function withJoinedDeltas(events: Json[]): Json[] {
 
 const excerpt = (text: unknown) => (typeof text === 'string' ? text.slice(0, EXCERPT_SIZE) : undefined);
 
+/** The start of the question that a request asks. */
+export function promptOf({ messages, message }: Json): string | undefined {
+  const question = objectsIn(messages).findLast(({ role }) => role === 'user');
+  return excerpt(textOf(question?.parts ?? question?.content ?? message));
+}
+
 export class Traces {
   readonly #runs: Logs;
   /** The runs that answered one question. A turn may span several, each with a trace of its own. */
@@ -121,7 +127,8 @@ export class Traces {
     if (isKept) await this.#ofThreads.append(thread, [transcript]);
     await this.#transcripts.append(transcript, [JSON.stringify(run)]);
 
-    const prompt = isKept ? undefined : excerpt(textOf(question?.parts ?? question?.content ?? message));
+    // A day's log cannot be erased with a thread, so the reviewer takes a kept thread's prompt from its transcript.
+    const prompt = isKept ? undefined : promptOf(body);
     const task = excerpt(body.task ?? body.forwardedProps?.task);
     for (const traceId of traceIdsIn(events)) {
       await this.#traces.append(traceId, [transcript]);

@@ -4,6 +4,7 @@ import { trust } from '../../features/trust/trust.ts';
 import { button, el, fill, group, withAttributes } from '../../views/dom/base/elements.ts';
 import { mountThread } from '../../views/dom/thread/thread.ts';
 import { type Attempt, call } from './api.ts';
+import { linkToApp } from './app-links.ts';
 import { labelForm } from './label-form.ts';
 import { replayTrace } from './replay.ts';
 import { signalList, taskTable, traceSummary } from './rows.ts';
@@ -24,6 +25,7 @@ const remark = (text: string) => el('p', 'review-remark', text);
 export function mountReviewer(parent: ParentNode): void {
   let filter: Filter = 'negative';
   let opened: TraceRow | undefined;
+  let app: string | undefined;
   let closeReplay = () => {};
   const status = withAttributes(el('p', 'review-status'), { role: 'status' });
   const totals = el('p', 'review-totals');
@@ -31,6 +33,8 @@ export function mountReviewer(parent: ParentNode): void {
   const tasks = el('div');
   const list = el('ul', 'review-list');
   const detail = el('main', 'review-detail', remark('Choose a trace to replay it.'));
+
+  linkToApp(detail, () => app);
 
   const attempt: Attempt = async (step) => {
     try {
@@ -53,7 +57,11 @@ export function mountReviewer(parent: ParentNode): void {
       return showSummary();
     });
     fill(detail, signalList(row), replay, runs.length > 0 && form);
-    if (runs.length === 0) return void fill(replay, remark('This trace is not in the logs. It may have expired.'));
+    if (runs.length === 0)
+      return void fill(
+        replay,
+        remark('This trace is not in the logs. It has expired, or its conversation was deleted.'),
+      );
     const { reducer, isExact } = replayTrace(trace);
     const thread = mountThread(replay, reducer, { plugins: [trust({ levels: true })] });
     if (!isExact) replay.append(remark(INEXACT));
@@ -87,6 +95,7 @@ export function mountReviewer(parent: ParentNode): void {
   async function showSummary(reload = false): Promise<void> {
     const summary = await call<Summary>('summary', { reload });
     const { counts, events, unmatched } = summary;
+    app = summary.app;
     for (const { value, name, element } of filters) {
       fill(withAttributes(element, { 'aria-pressed': value === filter }), `${name} ${counts[value]}`);
     }

@@ -15,7 +15,7 @@ const signalTag = (signal: Signal) => tag(nameOf(signal), signal.negative ? 'neg
 export function traceSummary({ traceId, prompt, recorded, task, label, signals, at }: TraceRow) {
   const distinct = new Map(signals.map((signal) => [nameOf(signal), signal]));
   return [
-    el('span', 'review-prompt', prompt ?? traceId),
+    el('span', 'review-prompt', prompt ?? (recorded ? 'A message with no text' : `Trace ${traceId}`)),
     el(
       'span',
       'review-facts',

@@ -59,4 +59,6 @@ export interface Summary {
   tasks: Task[];
   /** Lines that could not be read. */
   problems: string[];
+  /** Where the answers' relative links lead. */
+  app?: string;
 }

@@ -74,14 +74,14 @@ export class Agent {
     this.#attempts = [...context.turn.attempts];
   }
 
-  async *play({ steps, usage }: Pick<Script, 'steps' | 'usage'>): Playing {
+  async *play({ steps, usage }: { steps: Iterable<ScriptStep>; usage?: Script['usage'] }): Playing {
     const { voice } = this.#context;
     yield* voice.start();
     yield* this.#steps(steps);
     yield* voice.finish(usage);
   }
 
-  async *#steps(steps: ScriptStep[]): Playing {
+  async *#steps(steps: Iterable<ScriptStep>): Playing {
     for (const step of steps) {
       const text = joined(step.text ?? '').replace(/{{(\w+)}}/g, (whole, field) => this.#lastInput[field] ?? whole);
       const pending: Pending[] = [];

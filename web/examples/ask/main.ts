@@ -9,6 +9,11 @@ import { createConsole, mountLatency, mountTimeline } from 'runglass/console';
 import { mountChat } from 'runglass/dom';
 import { trust } from 'runglass/trust';
 
+interface Search {
+  query?: string;
+  broad?: boolean;
+}
+
 const suggestions = [
   'What happens when I press Stop?',
   'How are secrets kept out of a log?',
@@ -29,9 +34,12 @@ mountTimeline(find('#panels'), run);
 mountLatency(find('#panels'), run);
 
 function showCommand(): void {
-  const asked = session.getSnapshot().messages.findLast(({ role }) => role === 'user')?.parts[0];
+  // The search says what was asked. After "Try a broader search", the last message does not.
+  const parts = session.getSnapshot().messages.flatMap((message) => message.parts);
+  const searches = parts.flatMap((part) => (part.type === 'tool' && part.input ? [part.input as Search] : []));
+  const { query: q = suggestions[0] as string, broad } = searches.at(-1) ?? {};
   // Unlike encodeURIComponent, this leaves no quote for the shell to read.
-  const query = new URLSearchParams({ q: asked?.type === 'text' ? asked.text : (suggestions[0] as string) });
+  const query = new URLSearchParams({ q, ...(broad && { broad: '1' }) });
   const command = `curl -sN '${location.origin}/api/ask?${query}' | npx runglass tail`;
   if (find('#command').textContent !== command) find('#command').textContent = command;
 }

@@ -1,4 +1,6 @@
 // The page makes the request and feeds each chunk to a reducer. It shows only what the reducer returns.
+import 'runglass/styles.css';
+import '../own-fetch/page.css';
 import '../navigation.ts';
 import { StrictMode, useState } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -21,7 +23,7 @@ async function ask(reducer: Reducer, text: string): Promise<void> {
 
 function Row({ message }: { message: Message }) {
   return message.parts.map((part) => (
-    <li key={part.key}>
+    <li key={part.key} data-role={message.role} data-type={part.type}>
       {part.type === 'tool' && `${part.name}: ${part.status}`}
       {part.type === 'text' && <Markdown text={part.text} status={part.status} />}
     </li>
@@ -33,15 +35,18 @@ function App() {
   const run = useRun(reducer);
   return (
     <>
-      <button
-        type="button"
-        disabled={run.working}
-        onClick={() => ask(reducer, 'What is left to do before the launch?')}
-      >
-        Ask
-      </button>
-      <p role="status">{run.error?.message ?? run.status}</p>
-      <ul>
+      <div className="controls">
+        <button
+          className="rg-button"
+          type="button"
+          disabled={run.working}
+          onClick={() => ask(reducer, 'What is left to do before the launch?')}
+        >
+          Ask
+        </button>
+        <p role="status">{run.error?.message ?? run.status}</p>
+      </div>
+      <ul className="parts">
         <Messages session={reducer} component={Row} />
       </ul>
     </>

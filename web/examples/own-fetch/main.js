@@ -1,4 +1,6 @@
 // The page makes the request and feeds each chunk to a reducer. It shows only what the reducer returns.
+import 'runglass/styles.css';
+import './page.css';
 import '../navigation.ts';
 import { createReducer } from 'runglass';
 
@@ -7,13 +9,14 @@ const button = document.querySelector('main button');
 
 reducer.subscribe(() => {
   const { run, messages } = reducer.getSnapshot();
-  const rows = messages
-    .flatMap((message) => message.parts)
-    .map((part) => {
+  const rows = messages.flatMap(({ role, parts }) =>
+    parts.map((part) => {
       const row = document.createElement('li');
+      Object.assign(row.dataset, { role, type: part.type });
       row.textContent = part.type === 'tool' ? `${part.name}: ${part.status}` : part.text;
       return row;
-    });
+    }),
+  );
   document.querySelector('ul').replaceChildren(...rows);
   document.querySelector('[role=status]').textContent = run.error?.message ?? run.status;
   button.disabled = run.working;

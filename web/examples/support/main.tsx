@@ -23,15 +23,25 @@ import { z } from 'zod';
 const order = z.string().meta({ title: 'Order' });
 const tools = {
   search_help: { risk: 'read', labels: { running: 'Searching the help pages', done: 'Searched the help pages' } },
+  read_help: { risk: 'read', labels: { running: 'Reading a help page', done: 'Read a help page' } },
   find_order: { risk: 'read', input: z.object({ order }), output: z.object({ item: z.string(), stage: z.number() }) },
   refund_order: {
     title: 'Refund the order',
     labels: { action: 'Refund' },
-    input: z.object({ order, euros: z.number().meta({ title: 'Euros' }) }),
+    input: z.object({
+      order,
+      euros: z.number().meta({ title: 'Euros' }),
+      express: z.boolean().meta({ title: 'Pay today' }),
+    }),
+  },
+  expedite_order: {
+    title: 'Move the parcel to express',
+    labels: { action: 'Move to express' },
+    input: z.object({ order }),
   },
 } as const;
 const threads = createThreads({ server: '/api/support', session: { tools } });
-const prompts = ['Where is order 1042?', 'Refund order 1042, it arrived broken', 'How do returns work?'];
+const prompts = ['Where is order 1057?', 'Refund order 1042, it arrived broken', 'How do returns work?'];
 
 const OrderCard = toolComponent(tools.find_order, ({ input, output }) => {
   if (!output) return <Stock />;
@@ -77,7 +87,11 @@ const components: Components = {
   Welcome: () => (
     <div className="pt-[8vh] text-teal-950">
       <h2 className="font-serif text-4xl italic sm:text-5xl">Let’s sort it out.</h2>
-      <p className="mt-3 max-w-md">I am an AI assistant. I can track a parcel or refund an order, and I ask first.</p>
+      <p className="mt-3 max-w-md">I can track a parcel or refund an order, and I ask first.</p>
+      <p className="mt-3 max-w-md text-sm text-stone-600">
+        Simple rules answer, and each request begins with the same sample orders. <b>Careful</b> also reads the related
+        help pages. <b>Urgent</b> hurries a parcel or a refund.
+      </p>
     </div>
   ),
   Suggestions: ({ suggestions, dispatch }) => (
@@ -135,7 +149,10 @@ const plugins = [
       { name: 'track', description: 'Track a parcel', text: prompts[0] },
       { name: 'new', description: 'Begin a new request', run: threads.create },
     ],
-    mentions: [{ id: '1042', label: 'order-1042', description: 'Stoneware teapot' }],
+    mentions: [
+      { id: '1042', label: 'order-1042', description: 'Stoneware teapot' },
+      { id: '1057', label: 'order-1057', description: 'Linen apron' },
+    ],
   }),
 ];
 
@@ -163,7 +180,13 @@ function Support() {
         threads={threads}
         components={{ Row }}
         onChoose={() => setListOpen(false)}
-        strings={{ threads: 'Requests', newThread: 'New request', searchThreads: 'Search requests' }}
+        strings={{
+          threads: 'Requests',
+          newThread: 'New request',
+          searchThreads: 'Search requests',
+          importThread: 'Import a request',
+          noThreads: 'No requests yet.',
+        }}
         className={`[--rg-accent:#fcd34d] [--rg-background:#134e4a] [--rg-border:#2b6a64] [--rg-color-scheme:dark] [--rg-muted:#b9dcd6] [--rg-surface:#042f2e] [--rg-text:#fff] md:block ${isListOpen ? '' : 'hidden'}`}
       />
       <main className={`flex-col md:flex ${isListOpen ? 'hidden' : 'flex'}`}>
@@ -177,6 +200,7 @@ function Support() {
             components={components}
             toolCards={{ find_order: OrderCard }}
             plugins={plugins}
+            attachments={false}
             suggestions={prompts}
             strings={{ placeholder: 'Ask about an order, or type / or @' }}
             classNames={{
