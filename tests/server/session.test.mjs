@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { createSession } from 'runglass';
-import { createAgentServer, memoryStore } from 'runglass/server';
+import { createAgentServer, memoryStore, ToolCancelled } from 'runglass/server';
 import { createScriptedBackend } from 'runglass/testing';
 import { until } from '../support/waiting.mjs';
 import { latch } from './support/http.mjs';
@@ -29,6 +29,12 @@ const routesOf = (server) => ({
   ...createScriptedBackend({ resumable: true }).sessionOptions(),
   fetch: (url, init) => server.fetch(new Request(new URL(url, 'http://localhost'), init)),
 });
+
+/** As another page would ask. */
+async function lookUp({ fetch, lookup }, { threadId, toolCallId }) {
+  const request = { method: 'POST', headers: { 'content-type': 'application/json' } };
+  return (await fetch(lookup, { ...request, body: JSON.stringify({ threadId, toolCallId }) })).json();
+}
 
 for (const protocol of ['ai-sdk', 'ag-ui']) {
   describe(protocol, () => {
@@ -122,6 +128,23 @@ for (const protocol of ['ai-sdk', 'ag-ui']) {
       assert.equal(tools().length, 3);
     });
 
+    test('an approved call that a look-up bars shows as cancelled, and the next request says so', async (t) => {
+      const { backend, session, tools, reaches } = scripted(t);
+      await session.send('full-flow');
+      await backend.hold(0);
+      const { id: toolCallId } = tools().at(-1);
+      session.approve(toolCallId);
+      // A look-up that came first would have the approval refused.
+      await until(() => backend.requests[1]?.status === 200);
+      const { status } = await lookUp(backend.sessionOptions(protocol), { ...session.getSnapshot(), toolCallId });
+      backend.release();
+      await reaches('done');
+      assert.deepEqual([status, tools().at(-1).status], ['cancelled', 'cancelled']);
+      await session.send('no-results');
+      assert.match(JSON.stringify(backend.requests.at(-1).body), /cancelled and never ran/);
+      assert.ok(backend.effects.every(({ name }) => name !== 'send_email'));
+    });
+
     test('a resumable run comes through a drop with its text whole, and one POST', async (t) => {
       const { backend, session, run, text } = scripted(t, { resumable: true });
       await session.send('connection-drops');
@@ -169,6 +192,33 @@ test('Stop during an approved tool of a real streamText route is verified, and t
   await session.send('Once more');
   assert.equal(run().status, 'awaiting_approval');
 });
+
+const nativeRoute = ({ execute }) =>
+  createAgentServer({
+    ...{ protocol: 'native', store: memoryStore(), owner: () => 'sample-user' },
+    async *run({ guard }) {
+      const tools = guard({ send_email: { execute } });
+      for (const correlationId of ['c', 'd']) {
+        yield { type: 'tool_started', correlationId, operation: 'send_email', input: {} };
+        await tools.send_email.execute({}, { toolCallId: correlationId }).catch(() => {});
+        yield { type: 'tool_finished', correlationId, outcome: 'failed' };
+      }
+      yield { type: 'done' };
+    },
+  });
+
+for (const [protocol, routeOf] of Object.entries({ 'ai-sdk': mockRoute, native: nativeRoute })) {
+  test(`${protocol}: a call is cancelled by what its tool throws, and not by the words of that`, async (t) => {
+    const errors = [new ToolCancelled(), new Error(new ToolCancelled().message)];
+    const route = routeOf({ execute: () => Promise.reject(errors.shift()), emails: 2 });
+    const { session, tools } = open(t, { ...routesOf(route), protocol });
+    await session.send('Send it');
+    assert.deepEqual(
+      tools().map(({ status }) => status),
+      ['cancelled', 'failed'],
+    );
+  });
+}
 
 test('Stop reaches an AG-UI agent that names its runs itself', async (t) => {
   let signal;

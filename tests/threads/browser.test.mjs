@@ -120,9 +120,8 @@ describe('after a reload', () => {
     await reload(page);
     assert.ok(!(await snapshot(page)).run.allowed.includes('approve'));
     suite.backend.release();
-    // The page that is going away may see its request fail, and its look-up then bars the call. The new page finds
-    // that saved as cancelled, or reads the tool's refusal to start from the resumed stream.
-    await until(async () => ['completed', 'cancelled', 'failed'].includes((await lastCall(page)).status));
+    // The page that is going away may see its request fail, and its look-up then bars the call.
+    await until(async () => ['completed', 'cancelled'].includes((await lastCall(page)).status));
     await suite.backend.idle();
     const sent = (await lastCall(page)).status === 'completed';
     assert.deepEqual([backend.requests('run').length, backend.emails().length], [2, sent ? 1 : 0]);

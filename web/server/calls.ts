@@ -111,6 +111,11 @@ export class RunCalls implements Observer {
     this.#entries.push({ type: 'outcome', key, outcome });
   }
 
+  /** The key of the call that the stream's next result with this id belongs to. */
+  nextToEnd(toolCallId: string): string | undefined {
+    return this.#open.get(toolCallId)?.[0]?.key;
+  }
+
   /** Whether the stream has shown a guarded call that was invoked, and has not yet carried its result. */
   awaitsResult(): boolean {
     return [...this.#open.values()].flat().some(({ placed, invocation }) => placed && invocation);

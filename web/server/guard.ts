@@ -34,6 +34,8 @@ export interface GuardHost {
   signal: AbortSignal;
   /** By key, the calls with an effect that have started and not returned. */
   underway: Map<string, Underway>;
+  /** The keys of the calls that have thrown to the agent because they never ran. */
+  cancelled: Set<string>;
   /** Asks the ledger for the right to run the call. `mine` is false if it is barred, or has been started elsewhere. */
   claim(facts: CallFacts, invocation: string, options: ClaimOptions): Promise<{ call: CallRecord; mine: boolean }>;
   /** Renews the run's lease until `work` settles, so that other servers do not take the run for crashed. */
@@ -133,6 +135,7 @@ async function carryOut(host: GuardHost, call: CallRecord, signal: AbortSignal, 
     await host.thread.record({ type: 'outcome', key, outcome }).catch((error) => {
       host.fail('outcome_unknown', `The outcome of ${facts.name} could not be recorded.`, error);
     });
+    if (outcome.status === 'cancelled') host.cancelled.add(key);
     if (outcome.status === 'unknown') failAsUnknown(host, facts.name, cause);
     host.underway.delete(key);
   }
@@ -157,7 +160,10 @@ async function earlierResult(host: GuardHost, call: CallRecord): Promise<unknown
     return { status: 'unknown' };
   });
   if (status === 'completed') return output;
-  if (status === 'cancelled') throw new ToolCancelled();
+  if (status === 'cancelled') {
+    host.cancelled.add(call.key);
+    throw new ToolCancelled();
+  }
   if (status === 'failed') throw new Error(error);
   failAsUnknown(host, call.facts.name);
   throw host.signal.reason ?? new Error(`The outcome of ${call.facts.name} is unknown.`);

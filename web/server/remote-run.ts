@@ -112,7 +112,7 @@ export class RemoteRun implements RemoteAgent {
       go = resolve;
     });
     const host: GuardHost = {
-      ...{ thread: run.thread, underway: run.underway, describe: run.describe },
+      ...{ thread: run.thread, underway: run.underway, cancelled: run.cancelled, describe: run.describe },
       // A stop does not reach a remote tool, so what it reports afterwards is no echo of the stop.
       signal: this.#gone.signal,
       hold: (work) => run.hold(work),

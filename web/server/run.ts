@@ -52,6 +52,9 @@ export class Run implements GuardHost {
   readonly thread: Thread;
   readonly signal: AbortSignal;
   readonly underway = new Map<string, Underway>();
+  readonly cancelled = new Set<string>();
+  /** Other clients may refuse an event that has a field which their protocol lacks. */
+  readonly #isForRunglass: boolean;
   /** Set only if the page can resume but not cancel, so that the run must pause while nobody reads it. */
   #attendance: Attendance | undefined;
   readonly #abort = new AbortController();
@@ -84,6 +87,7 @@ export class Run implements GuardHost {
   constructor(thread: Thread, request: RunRequest, hooks: RunHooks) {
     const { runId, protocol, opening, carried, answer, held, remote } = request;
     this.#isLogged = !request.isKept;
+    this.#isForRunglass = opening.otherCalls !== undefined;
     this.thread = thread;
     this.signal = this.#abort.signal;
     this.#hooks = hooks;
@@ -261,7 +265,7 @@ export class Run implements GuardHost {
     if (!isObject(event) || ArrayBuffer.isView(event)) {
       throw new TypeError('`run` must give events as objects, not as text or bytes.');
     }
-    const record = JSON.stringify(this.#dialect.renamed?.(event, this.#record.runId) ?? event);
+    const record = JSON.stringify(this.#forPage(event));
     const isFinal = this.#dialect.isFinal(event);
     const traceId = traceIdOf(event);
     if (traceId && !this.#traceIds.has(traceId)) {
@@ -285,6 +289,13 @@ export class Run implements GuardHost {
     if (this.#unwritten.length >= UNWRITTEN_EVENTS_MAX) await this.#writing;
     // An agent that never waits must not keep the process from its other work, such as this run's cancel.
     if (this.#events % UNWRITTEN_EVENTS_MAX === 0) await sleep(0);
+  }
+
+  /** To an agent a call that never ran is one more that threw, so the kit says which of its failures are such. */
+  #forPage(event: Json): Json {
+    const [toolCallId = '', asCancelled] = (this.#isForRunglass && this.#dialect.asCancelled?.(event)) || [];
+    const shown = asCancelled && this.cancelled.has(this.#calls.nextToEnd(toolCallId) ?? '') ? asCancelled : event;
+    return this.#dialect.renamed?.(shown, this.#record.runId) ?? shown;
   }
 
   /** Ends the run if the stream reports a call as over while its tool is still at work, as that report is a guess. */

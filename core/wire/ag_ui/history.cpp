@@ -45,7 +45,11 @@ void read_result(const Json& source, const Json& message_id, EventSink& sink) {
     if (part["type"].is_string() && !is_known_part(part, sink))
       result.ensure("content", Json::Kind::array).remove(index);
   }
-  emit_result(sink, id, said.empty() ? result["content"] : Json::of_string(said), error_if(failed), true);
+  if (failed && source["metadata"].is("outcome", "cancelled") && source.is("type", "TOOL_CALL_RESULT")) {
+    sink.emit(ToolResult{id, ToolStatus::cancelled});
+  } else {
+    emit_result(sink, id, said.empty() ? result["content"] : Json::of_string(said), error_if(failed), true);
+  }
   Json opaque;
   sink.emit(OpaqueAttached{PartKind::tool, id,
                            opaque.set("result", std::move(result.set_if_any("id", message_id.string())))});

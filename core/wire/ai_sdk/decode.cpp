@@ -38,6 +38,11 @@ void decode_approval_request(const Json& chunk, EventSink& sink) {
   read_approval(chunk.string("toolCallId"), approval, sink);
 }
 
+// The protocol has no word for a call that never ran, so the server kit adds one to the error.
+ToolStatus failed_or_cancelled(const Json& chunk) {
+  return chunk.is("outcome", "cancelled") ? ToolStatus::cancelled : ToolStatus::failed;
+}
+
 bool decode_tool(std::string_view step, const Json& chunk, EventSink& sink) {
   const std::string_view id = chunk.string("toolCallId");
   const bool announces = step == "input-start" || step == "input-available" || step == "input-error";
@@ -57,7 +62,7 @@ bool decode_tool(std::string_view step, const Json& chunk, EventSink& sink) {
     if (start.implied) sink.emit(ToolInputEnded{id, chunk["input"]});
     if (step == "input-error") sink.emit(ToolResult{id, ToolStatus::failed, Json::none(), chunk.string("errorText")});
   } else if (step == "output-available" || step == "output-error") {
-    const ToolStatus status = step == "output-error"           ? ToolStatus::failed
+    const ToolStatus status = step == "output-error"           ? failed_or_cancelled(chunk)
                               : chunk["preliminary"].is_true() ? ToolStatus::running
                                                                : ToolStatus::completed;
     sink.emit(ToolResult{id, status, chunk["output"], chunk.string("errorText")});

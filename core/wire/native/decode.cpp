@@ -199,12 +199,14 @@ void Native::read(const Json& event, EventSink& sink) {
     case Type::tool:
     case Type::tool_started: return read_call(type == Type::tool, event, sink);
     case Type::tool_finished: {
-      if (text != "succeeded" && text != "failed") return sink.malformed(name);
+      const ToolStatus status = text == "failed"      ? ToolStatus::failed
+                                : text == "cancelled" ? ToolStatus::cancelled
+                                                      : ToolStatus::completed;
+      if (status == ToolStatus::completed && text != "succeeded") return sink.malformed(name);
       const std::string_view id = event.string("correlationId");
       const Json& output = event["output"];
       const std::string_view error = error_message(event["error"].has_value() ? event : output);
-      return sink.emit(ToolResult{id.empty() ? last_call_id_ : id,
-                                  text == "failed" ? ToolStatus::failed : ToolStatus::completed, output, error});
+      return sink.emit(ToolResult{id.empty() ? last_call_id_ : id, status, output, error});
     }
     case Type::citation:
       return sink.emit(

@@ -255,6 +255,10 @@ export const agUi: Dialect = {
   showCall,
   reader: (run) => new AgUiReader(run),
   renamed: withRunId,
+  asCancelled(event) {
+    if (event.type !== 'TOOL_CALL_RESULT' || !(event.error ?? event.metadata?.error)) return undefined;
+    return [event.toolCallId, { ...event, metadata: { ...event.metadata, outcome: 'cancelled' } }];
+  },
   isFinal: ({ type }) => type === 'RUN_FINISHED' || type === 'RUN_ERROR',
   verdict({ type, message, outcome }) {
     if (type === 'RUN_ERROR') return { error: message };

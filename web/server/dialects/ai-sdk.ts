@@ -184,6 +184,8 @@ export const aiSdk: Dialect = {
   withOutcomes,
   showCall,
   reader,
+  asCancelled: (event) =>
+    event.type === 'tool-output-error' ? [event.toolCallId, { ...event, outcome: 'cancelled' }] : undefined,
   isFinal: ({ type }) => type === 'finish' || type === 'abort',
   verdict({ type, errorText, finishReason }) {
     if (type === 'error') return { error: errorText };

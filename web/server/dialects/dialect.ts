@@ -108,6 +108,8 @@ export interface Dialect {
   reader(run: RunAddress): Reader;
   /** The event with the kit's run id in place of the agent's, since a page cancels by the id that it reads there. */
   renamed?(event: Json, runId: string): Json;
+  /** For an event that reports a call as failed: that call's id, and the same event saying that it never ran. */
+  asCancelled?(event: Json): [toolCallId: string, event: Json] | undefined;
   /** Whether a page takes this event for the end of the response. */
   isFinal(event: Json): boolean;
   verdict(event: Json): Verdict | undefined;

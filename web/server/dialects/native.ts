@@ -3,7 +3,7 @@ import { type Json, optionalId } from '../http.ts';
 import { type Dialect, freshOpening, type Observer, type Reader, withRunId } from './dialect.ts';
 
 function observe(event: Json, observer: Observer): void {
-  const { type, approvalId, correlationId: toolCallId = approvalId, input, output } = event;
+  const { type, approvalId, correlationId: toolCallId = approvalId, input, output, outcome } = event;
   observer.message(event.messageId);
   if (type === 'approval_resolved' && event.decision === 'approved') observer.approved(approvalId);
   if (!toolCallId) return;
@@ -13,7 +13,7 @@ function observe(event: Json, observer: Observer): void {
     observer.approval(toolCallId, approvalId);
   }
   if (type === 'tool_finished') {
-    observer.result(toolCallId, { status: event.outcome === 'failed' ? 'failed' : 'completed', output });
+    observer.result(toolCallId, { status: ['failed', 'cancelled'].includes(outcome) ? outcome : 'completed', output });
   }
 }
 
@@ -38,6 +38,10 @@ export const native: Dialect = {
   },
   reader,
   renamed: withRunId,
+  asCancelled: (event) =>
+    event.type === 'tool_finished' && event.outcome === 'failed'
+      ? [event.correlationId, { ...event, outcome: 'cancelled' }]
+      : undefined,
   isFinal: ({ type }) => ['done', 'run_completed', 'run_cancelled', 'run_failed', 'error'].includes(type),
   verdict({ type, message, errorCode }) {
     if (type === 'run_failed' || type === 'error') return { error: message ?? errorCode };
