@@ -1,7 +1,8 @@
 // The whole chat beside assistant-ui and AI Elements: a long run, opening a thread, typing, and attachments.
 import { END } from '../browser/adapter.ts';
+import { nameOf, timingColumns } from '../browser/columns.ts';
 import { type Contender, chatPeers, chats, chooseContenders } from '../browser/contenders.ts';
-import { measure, medianRuns, openPage, type Streamed } from '../browser/measure.ts';
+import { measure, medianRuns, openPage } from '../browser/measure.ts';
 import type { Job } from '../browser/page.ts';
 import { earlier, richAnswer, richTurns, turnsWithPictures } from '../browser/threads.ts';
 import { answerJob } from '../browser/workloads.ts';
@@ -34,8 +35,6 @@ async function inPage<Run>(
   return run;
 }
 
-const nameOf = (who: Contender, { finished }: Streamed) => (finished ? who : `${who} (did not finish)`);
-
 function beatsPeers(title: string, runs: Map<Contender, { cpu: number }>, own: Contender, times: number): void {
   const cpu = (who: Contender) => runs.get(who)?.cpu ?? Number.NaN;
   for (const peer of chatPeers) goal(`${title}: x faster than ${peer}`, cpu(peer) / cpu(own), 'at least', times);
@@ -50,13 +49,7 @@ async function longRun(selection: Selection): Promise<void> {
     [...runs].map(([who, run]) => ({
       Contender: nameOf(who, run),
       CPU: run.cpu,
-      Process: run.process,
-      Script: run.script,
-      GC: run.gc,
-      Style: run.style,
-      Layout: run.layout,
-      Paint: run.paint,
-      'Worst frame': run.worstFrame,
+      ...timingColumns(run),
     })),
   );
   beatsPeers(title, runs, 'chat', 3);

@@ -1,4 +1,5 @@
 // The CPU time for one streamed answer.
+import { nameOf, timingColumns } from '../browser/columns.ts';
 import {
   type Contender,
   chatPeers,
@@ -98,16 +99,10 @@ export async function render(selection: Selection): Promise<void> {
     printTable(
       workloads[work].title,
       [...runs].map(([who, run]) => ({
-        Contender: run.finished ? who : `${who} (did not finish)`,
+        Contender: nameOf(who, run),
         CPU: run.cpu,
         'x floor': floor && run.cpu / floor,
-        Process: run.process,
-        Script: run.script,
-        GC: run.gc,
-        Style: run.style,
-        Layout: run.layout,
-        Paint: run.paint,
-        'Worst frame': run.worstFrame,
+        ...timingColumns(run),
       })),
     );
     checkGoals(work, runs);

@@ -1,4 +1,5 @@
 // A real model's pace on a slow device: how busy the main thread is, and how many frames are long.
+import { nameOf } from '../browser/columns.ts';
 import { type Contender, chooseContenders, contenderNames } from '../browser/contenders.ts';
 import { medianRuns, openPage } from '../browser/measure.ts';
 import { answerJob } from '../browser/workloads.ts';
@@ -24,7 +25,7 @@ export async function slowDevice(selection: Selection): Promise<void> {
   printTable(
     `4 KB answer at ${TOKENS_PER_SECOND} tokens a second, with the CPU slowed ${SLOWDOWN} times`,
     [...runs].map(([who, run]) => ({
-      Contender: run.finished ? who : `${who} (did not finish)`,
+      Contender: nameOf(who, run),
       CPU: run.cpu,
       'x floor': floor && run.cpu / floor,
       '% of the main thread': (run.cpu / 10 / job.events.length) * TOKENS_PER_SECOND,
