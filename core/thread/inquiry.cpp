@@ -10,6 +10,8 @@ namespace runglass {
 namespace {
 
 constexpr Duration first_poll = 200;
+// The backend is answering, and this is how late a slow tool's outcome may show.
+constexpr Duration poll_max = 3000;
 constexpr Duration first_retry = 1000;
 constexpr std::uint32_t failures_max = 3;
 
@@ -128,7 +130,7 @@ void on_lookup_reply(State& state, Part& part, const report::Reply& reply) {
   if (!operation.is("status", "running")) return give_up(state, part);
   call.evidence = Evidence::reported;
   call.inquiry.failures = 0;
-  call.inquiry.due = state.now + back_off(first_poll, call.inquiry.attempts++);
+  call.inquiry.due = state.now + std::min(back_off(first_poll, call.inquiry.attempts++), poll_max);
   state.tree.touch_fields(part);
 }
 
