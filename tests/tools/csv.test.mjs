@@ -146,7 +146,8 @@ test('what is left out is noted', () => {
 
 test('what cannot be read names its cause', () => {
   for (const [file, cause] of [
-    ['', /no rows/],
+    ['', /is empty/],
+    ['a,b\n', /no rows/],
     [Buffer.from('PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0[Content_Types].xml'), /not a CSV file/],
     ['a,b\n"1,2\n3,4', /Row 2 has a quote/],
     ['a,b\n1,2\n1,2\n3,4,5', /Row 4 has 3 cells/],

@@ -113,6 +113,22 @@ test('a change is made and reported', async () => {
   }
 });
 
+test('columns may be named in either order, or added, and another chart is always described', async () => {
+  const chat = await plotted(SALES, 'Plot Month by Units');
+  assert.deepEqual(heights(chat), [1, 2, 3]);
+  assert.match(await chat.say('Also plot Revenue'), /“Units and Revenue by Month”/);
+  assert.deepEqual(heights(chat), [1, 100, 2, 300, 3, 200]);
+  assert.match(await chat.say('Revenue by Month, in red'), /The data is now drawn in red/);
+  assert.match(await chat.say('Top 2 Months by Units'), /“Units by Month”.*2 largest/);
+  assert.match(await chat.say('A scatter chart of Units and Revenue'), /scatter chart of “Revenue by Units”/);
+});
+
+test('a file of words alone is counted in whole rows, and a control character leaves the picture readable', async () => {
+  const chat = plotChat('Shop,Item\nEast\vEnd,Pen\nWest,Ink\n');
+  assert.match(await chat.say('Plot this data'), /so I counted the rows/);
+  assert.deepEqual(chat.texts('axis-label'), ['East\ufffdEnd', 'West', '0', '1']);
+});
+
 test('what is not understood, cannot be done or is so already leaves the chart alone, and is called that', async () => {
   const chat = await plotted(SALES);
   const { svg } = chat;
@@ -124,8 +140,13 @@ test('what is not understood, cannot be done or is so already leaves the chart a
     ['Change the x axis to a log scale', /did not understand/],
     ['Change the title to be bigger', /did not understand/],
     ['Is this mock data?', /did not understand/],
-    ['Plot Month by Units', /as it was. Month does not hold numbers/],
-    ['Remove this', /Nothing is selected/],
+    ['Plot Month', /as it was. Month does not hold numbers/],
+    ['Revenue by Month and Month', /as it was.*against itself/],
+    ['Revenue by Month and Units and Revenue', /as it was.*two columns at most/],
+    ['Make it blue and red', /as it was.*would undo another/],
+    ['Change the title to "Sales" and plot Units', /as it was.*would undo another/],
+    ['What can you do?', /^I follow a script/],
+    ['Remove this', /no selection/],
     ['Remove Jan, Feb and Mar', /as it was. Nothing would be left/],
     ['Remove the legend', /nothing changed/],
     ['Make it a bar chart', /nothing changed/],

@@ -64,8 +64,10 @@ test('the chart follows branches, undo and a reload, and fits a phone', async (t
   const page = await openAfresh(t);
   await screenshot(page, 'plot-empty');
   await button(page, 'Make a chart').click();
-  await button(page, 'Use mock data').click();
+  await button(page, 'Use mock data').waitFor();
+  await button(page, 'Try mock data').click();
   await answers(page, 'This is a line chart of “Revenue by month and region”');
+  assert.equal(await page.locator('.rg-message').count(), 2);
   await page.getByText('36 rows × 3 columns').waitFor();
   await screenshot(page, 'plot-mock');
   await assertAccessible(page);
@@ -79,7 +81,9 @@ test('the chart follows branches, undo and a reload, and fits a phone', async (t
   await button(page, 'Previous version').click();
   await chartOf(page, 'bar');
 
-  // Only the chart that shows can be undone, and the next change starts from the one before it.
+  // Only the step that drew the chart that shows can be undone, and the next change starts from the chart before it.
+  await say(page, 'Make it a bar chart');
+  await answers(page, 'nothing changed');
   await button(page.locator('[data-tool=update_chart]'), 'Undo').click();
   await chartOf(page, 'line');
   await say(page, 'Remove West');
@@ -91,6 +95,9 @@ test('the chart follows branches, undo and a reload, and fits a phone', async (t
   const isFullSize = (image) => image.width === image.naturalWidth && image.width > 340;
   assert.ok(await page.locator('#figure > img').evaluate(isFullSize));
   await screenshot(page, 'plot-phone');
+  await page.locator('.rg-context-chips summary', { hasText: 'Plot' }).click();
+  await page.locator('.rg-context-preview img').waitFor();
+  assert.equal(await page.evaluate('document.documentElement.scrollHeight'), 780);
 
   await button(page.locator('[data-tool=mock_data]'), 'Undo').click();
   await page.getByText('Your chart will be here').waitFor();

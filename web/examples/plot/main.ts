@@ -44,11 +44,17 @@ const context = pageContext({
   ...stage.providers,
 });
 
+/** Gives false if the agent is not waiting for data. */
+function answerQuestion(answer: object): boolean {
+  const blocker = session?.getSnapshot().run.blocker;
+  if (blocker?.name !== 'ask_for_data') return false;
+  void session?.respond(blocker.toolCallId, answer);
+  return true;
+}
+
 const upload = mountUpload(async (dataset, name) => {
   const file = await workspace.addFile(dataset, name);
-  const blocker = session?.getSnapshot().run.blocker;
-  if (blocker?.name === 'ask_for_data') return void session?.respond(blocker.toolCallId, describe(file));
-  if (!chat) return;
+  if (answerQuestion(describe(file)) || !chat) return;
   chat.composer.text ||= 'Plot this data';
   chat.composer.focus();
 });
@@ -66,7 +72,7 @@ const threads = createThreads({
   session: {
     protocol: 'openai-chat',
     url: 'chat/completions',
-    fetch: connectModel(),
+    ...connectModel(),
     tools: createTools(workspace, stage.room),
     context: context.take,
   },
@@ -89,7 +95,9 @@ threads.subscribe(showThread);
 void threads.ready.then(showThread);
 
 byId('upload').onclick = byId('empty-upload').onclick = upload.pick;
-byId('empty-mock').onclick = () => session?.send(MOCK_PROMPT);
+byId('empty-mock').onclick = () => {
+  if (!answerQuestion({ mock: true }) && !session?.getSnapshot().run.working) void session?.send(MOCK_PROMPT);
+};
 byId('clear-form').onsubmit = async (event) => {
   event.preventDefault();
   byId('clear-form').hidePopover();

@@ -11,6 +11,7 @@ export interface Chart {
   id: string;
   spec: string;
   description: string;
+  dataId: string;
   dataName: string;
   /** The picture, at the size that it was last drawn for. */
   drawing: Drawing;

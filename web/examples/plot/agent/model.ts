@@ -1,9 +1,10 @@
+import type { SessionOptions } from 'runglass';
 import { byId } from '../../notes/page.ts';
 import { scriptedModel } from '../script/model.ts';
 import { instructions } from './tools.ts';
 
-/** A session's `fetch`, which asks whichever model the form names. The key is kept in memory only. */
-export function connectModel(): typeof fetch {
+/** A session's options for asking whichever model the form names. The key is kept in memory only. */
+export function connectModel(): Pick<SessionOptions, 'fetch' | 'cancel'> {
   const form = byId<HTMLFormElement>('model-form');
   let chosen: Record<string, string> = {};
   form.onsubmit = (event) => {
@@ -12,7 +13,7 @@ export function connectModel(): typeof fetch {
     byId('model-name').textContent = chosen.url ? chosen.model || new URL(chosen.url).host : 'Scripted';
     form.hidePopover();
   };
-  return async (_, init) => {
+  const ask: typeof fetch = async (_, init) => {
     const { url, key, model } = chosen;
     const body = JSON.parse(init?.body as string);
     body.messages.unshift({ role: 'system', content: instructions });
@@ -22,4 +23,6 @@ export function connectModel(): typeof fetch {
     const headers = { ...init?.headers, ...(key && { authorization: `Bearer ${key}` }) };
     return fetch(endpoint, { ...init, headers, body: JSON.stringify({ ...body, model: model || undefined }) });
   };
+  // The script runs in this page, so its stop is certain. A model's server gives no such word.
+  return { fetch: ask, cancel: () => ({ stopped: !chosen.url }) };
 }

@@ -66,16 +66,19 @@ export function createTools(workspace: Workspace, room: () => Size): Record<stri
       'data.values and no URL. Dates are ISO strings, and missing values null. Aggregate large data in the code. ' +
       'The page sets the size.',
     risk: 'reversible',
+    labels: { running: 'Drawing', done: 'Drew' },
     input: chart,
     async run({ description, code }, { signal, keepForView }) {
       const { data, chart: last } = await workspace.inUse();
       if (!data) throw new Error('There is no data. Call ask_for_data, use_file or mock_data first.');
       const [id, size] = [newId('chart'), room()];
       const { spec, drawing } = await runJob('chart', { code, cells: data.cells, size }, signal);
-      const changed = !last || (await drawingAt(last, size, signal)).svg !== drawing.svg;
-      await workspace.addChart({ id, spec, drawing, size, description, dataName: data.name });
+      const changed = last?.dataId !== data.id || (await drawingAt(last, size, signal)).svg !== drawing.svg;
+      if (changed)
+        await workspace.addChart({ id, spec, drawing, size, description, dataId: data.id, dataName: data.name });
       if (signal.aborted) throw stopped();
-      keepForView?.({ chartId: id, dataId: data.id } satisfies ChartRecord);
+      // A step that changed nothing is no new chart, so Undo stays with the step that drew this one.
+      if (changed) keepForView?.({ chartId: id, dataId: data.id } satisfies ChartRecord);
       const parts = [...new Set(drawing.shapes.map(({ kind }) => kind))];
       return { shown: true, changed, parts, labels: labelsIn(drawing), warning: drawing.warning };
     },

@@ -100,6 +100,7 @@ export function readCsv(bytes: Uint8Array, answers: Answers = {}): Table {
   if (errors[0]) throw refuse(data[errors[0].row ?? 0], 'has a quote that is not closed where its cell ends.');
 
   const rows = data.filter((row) => extent(row) > 0);
+  if (rows.length === 0) throw new Error('The file is empty.');
   // Titles and notes stop short of the table's last column.
   const [usualExtent] = commonest(rows.slice(0, SAMPLE_ROWS).map(extent));
   const start = rows.findIndex((row) => extent(row) >= usualExtent);

@@ -122,6 +122,7 @@ export function specFor(plan: Plan, data: Data) {
   const stack = isGrouped ? null : undefined;
   const valueAxis = {
     tickCount: 5,
+    tickMinStep: plan.measures.length === 0 ? 1 : undefined,
     domain: false,
     labelExpr: 'abs(datum.value) >= 1e6 ? replace(format(datum.value, "~s"), "G", "B") : datum.label',
   };

@@ -15,7 +15,7 @@ import {
   type Plan,
   type Test,
 } from './plan.ts';
-import { COLOR, COLORS, columnNamed, each, Refusal, type Rule, type Situation } from './words.ts';
+import { COLOR, COLORS, columnNamed, each, plain, Refusal, type Rule, type Situation } from './words.ts';
 
 const MARKS: Record<string, Mark> = {
   column: 'bar',
@@ -97,9 +97,12 @@ function fieldsNamed(words: string, situation: Situation): Partial<Plan> | undef
   const groups = by.map((piece) => each(piece, (name) => axisNamed(name, situation)));
   if (groups.includes(undefined)) return undefined;
   const axes = groups.flat() as Axis[];
-  if (!values || axes.length > 2) return undefined;
+  if (!values) return undefined;
+  if (axes.length > 2) throw new Refusal('I can draw by two columns at most.');
 
   const measures = values.measures ?? plan.measures;
+  const names = [...(values.measures ?? []), ...axes.map(({ column, period }) => period ?? column.name)];
+  if (new Set(names).size < names.length) throw new Refusal('I cannot draw a column against itself.');
   const isSplit = axes.length === 1 && /^(split|broken down|colou?red|grouped) by /.test(words);
   const [x, series] = isSplit ? [undefined, axes[0]] : axes.toSorted((a, b) => +isTime(b.column) - +isTime(a.column));
   if (series && (series.period || measures.length > 1))
@@ -152,6 +155,14 @@ function histogram(words: string, { data, plan }: Situation): Partial<Plan> | un
   );
 }
 
+/** People also say "Region by Revenue" for "Revenue by Region", and "a scatter chart of Cost and Revenue". */
+function withMeasureFirst(words: string, isScatter: boolean, { data }: Situation): string {
+  const [, first = '', link, second = ''] = /^(.+?) (by|vs\.?|versus|against|and) (.+)$/.exec(words) ?? [];
+  const [a, b] = [columnNamed(first, data), columnNamed(second, data)];
+  if (!a || b?.type !== 'number') return words;
+  return a.type !== 'number' || (isScatter && link === 'and') ? `${second} by ${first}` : words;
+}
+
 const chart: Rule = (words, situation) => {
   const before = new RegExp(`^${KIND}(?: (?:of|for|with|showing|from) (.+)| (by .+))?$`).exec(words);
   const after = new RegExp(`^(.+?) (?:as|in|with|using|on) (?:an? )?${KIND}$`).exec(words);
@@ -160,7 +171,8 @@ const chart: Rule = (words, situation) => {
     : after
       ? [after.slice(2), after[1] ?? '']
       : [undefined, words];
-  const fields = subject.replace(/^(this |that )?(data|file|csv|dataset|something)$/, '');
+  const named = subject.replace(/^(this |that )?(data|file|csv|dataset|something)$/, '');
+  const fields = withMeasureFirst(named, kind?.[2] === 'scatter', situation);
   const set = kind?.[2] === 'histogram' ? histogram(fields, situation) : fieldsNamed(fields, situation);
   return set && { set: { ...set, ...(kind && kindNamed(kind)) } };
 };
@@ -174,6 +186,15 @@ const axisRule: Rule = (words, situation) => {
   const set =
     axis && !isRound(situation.plan) && fieldsNamed(isAlong(axis, situation.plan) ? `by ${name}` : name, situation);
   return set ? { set: { ...set, isHorizontal: situation.plan.isHorizontal } } : undefined;
+};
+
+const addMeasure: Rule = (words, situation) => {
+  const { plan, data } = situation;
+  const column = columnNamed(/^(?:add|include) (.+?)(?: to (?:it|chart))?$/.exec(words)?.[1] ?? '', data);
+  if (column?.type !== 'number' || column.name === plan.x) return undefined;
+  const measures = new Set([...plan.measures, column.name]);
+  const set = fieldsNamed([...measures].map(plain).join(' and '), situation);
+  return set && { set: { ...set, aggregate: plan.aggregate } };
 };
 
 const layout: Rule = (words, { plan }) => {
@@ -235,4 +256,4 @@ const startAgain: Rule = (words, { data, guide }) => {
   return { set: { ...cleared, ...firstPlan(data, guide) } };
 };
 
-export const fieldRules = [chart, axisRule, layout, sort, top, startAgain];
+export const fieldRules = [chart, axisRule, addMeasure, layout, sort, top, startAgain];

@@ -63,7 +63,7 @@ export function stateOf(messages: Message[]): { data?: Data; chart?: DrawnChart 
     const { name, arguments: input = '', output } = callBehind(message, messages);
     if (undone.has(message.tool_call_id)) withdrawn.add(output?.id);
     else if (output?.columns) datasets.push(output);
-    else if (output && name === 'update_chart') {
+    else if (output?.changed && name === 'update_chart') {
       charts.push({ plan: planIn(JSON.parse(input).code), labels: output.labels, dataId: datasets.at(-1)?.id });
     }
   }

@@ -30,7 +30,8 @@ function labelNamed(words: string, situation: Situation): (Test & { field: strin
 }
 
 function selected({ selection }: Situation): Selection['contains'] {
-  if (!selection) throw new Refusal('Nothing is selected. Click or drag over a part of the chart first.');
+  if (!selection)
+    throw new Refusal('Your message came with no selection. Click or drag over a part of the chart first.');
   if (selection.more) throw new Refusal('That selection covers too many marks for me. Select fewer.');
   if (selection.contains.length === 0) throw new Refusal('There is nothing under the selection.');
   return selection.contains;
@@ -143,7 +144,7 @@ function colorable(marks: Test[][], { plan, data, labels }: Situation): string[]
 }
 
 const color: Rule = (words, situation) => {
-  const { plan, selection, labels } = situation;
+  const { plan, data, selection } = situation;
   const [, target = '', name] = new RegExp(`^(.*?)(?:^| )(?:to |in |should be )?(${COLOR})$`).exec(words) ?? [];
   if (!name) return undefined;
   const value = COLORS[name] ?? name;
@@ -163,8 +164,8 @@ const color: Rule = (words, situation) => {
     return { set: { colors }, said: `I made ${listed(names)} ${name}.` };
   }
   if (!MARKS.test(target) && !POINTING.test(target)) return undefined;
-  const said =
-    (labels.series?.length ?? 0) > 1 ? `Each series is now a shade of ${name}.` : `The data is now drawn in ${name}.`;
+  const hasSeries = rolesOf(plan, data).series || plan.measures.length > 1;
+  const said = hasSeries ? `Each series is now a shade of ${name}.` : `The data is now drawn in ${name}.`;
   return { set: { color: value, colors: {} }, said };
 };
 

@@ -1,4 +1,5 @@
 // The script's next step. It reports a change only after the page has drawn it.
+import { DATA_LABEL } from '../branch.ts';
 import { presets, type Style } from '../styles.ts';
 import { chartCode, MOCK_CODE } from './chart-code.ts';
 import { descriptionOf, listed, subjectOf } from './chart-spec.ts';
@@ -18,13 +19,17 @@ type Decision = Reply & { plan?: Plan };
 const COLUMNS_LISTED = 12;
 const MOCK: Reply = { call: ['mock_data', { name: 'Revenue by region', code: MOCK_CODE }] };
 const ASK: Reply = { call: ['ask_for_data', { reason: 'What should I plot?' }] };
+const UNCHANGED = 'The chart already looks like that, so nothing changed.';
+const UNTOLD = 'Your message had no data summary, so I kept to the data that I knew.';
 /** What Runglass sends for the user when they press Continue. */
 const CONTINUE = 'Continue from where your answer was cut off.';
+
+const ASKS_FOR_HELP = /^\W*(help( me)?|hi|hello|hey|what (else )?can (you|I) (do|say|ask))\W*$/i;
 
 function help(data: Data, plan: Plan): string {
   const names = data.columns.slice(0, COLUMNS_LISTED).map(({ name }) => name);
   const example = `Plot ${plan.measures[0] ?? 'count'} by ${plan.x}`;
-  return `I did not understand that, so I changed nothing. I follow a script, which knows requests like these:
+  return `I follow a script, which knows requests like these:
 
 - “${literal(example)}”, with ${data.columns.length > names.length ? 'columns such as' : 'the columns'} ${literal(listed(names))}
 - “Make it a pie chart”, or a bar, line, area or scatter chart
@@ -34,11 +39,15 @@ function help(data: Data, plan: Plan): string {
 For anything else, connect a model under **Model**.`;
 }
 
+const hasLoadedData = (messages: Message[], prompt: Message) =>
+  messages
+    .slice(messages.indexOf(prompt))
+    .some((message) => message.role === 'tool' && callBehind(message, messages).output?.columns);
+
 function decide(messages: Message[], prompt: Message): Decision {
   const text = textsOf(prompt)[0] ?? '';
   const { data, chart } = stateOf(messages);
-  const turn = messages.slice(messages.indexOf(prompt));
-  const isDataNew = turn.some((message) => message.role === 'tool' && callBehind(message, messages).output?.columns);
+  const isDataNew = hasLoadedData(messages, prompt);
   if (/^\W*(thanks|thank you)\W*$/i.test(text)) return { text: 'You are welcome.' };
   if (/^\W*(undo|go back)( that| it)?\W*$/i.test(text))
     return { text: 'I cannot undo. Press **Undo** on the step that drew the chart.' };
@@ -51,15 +60,19 @@ function decide(messages: Message[], prompt: Message): Decision {
   const selection = chart?.plan && contextOf<Selection>(prompt, 'Selection');
   const situation = { plan, data, guide, selection, labels: chart?.plan ? chart.labels : {} };
   const understood = understand(text, situation) ?? (isDataNew ? understand(rest, situation) : undefined);
-  if (!understood && !isDataNew) return load ?? { text: help(data, plan) };
+  const apology = ASKS_FOR_HELP.test(text) ? '' : 'I did not understand that, so I changed nothing. ';
+  if (!understood && !isDataNew) return load ?? { text: apology + help(data, plan) };
 
   const { plan: next = plan, changes = [] } = understood ?? {};
-  const isDescribed = !chart?.plan || changes.some(({ said }) => !said);
+  const isOtherChart = descriptionOf(next, data) !== descriptionOf(plan, data);
+  const isDescribed = !chart?.plan || isOtherChart || changes.some(({ said }) => !said);
+  const hasNumbers = data.columns.some(({ type }) => type === 'number');
   const kind = `${next.mark === 'area' ? 'an' : 'a'} ${next.mark} chart`;
   const sentences = [
     source === 'mock' && isDataNew && 'I made up revenue for three regions, which is the only mock data that I know.',
     !understood && 'I did not understand the rest of your request, so I chose the columns myself.',
     (isDescribed || !understood) && `This is ${kind} of “${subjectOf(next, data)}”, from ${data.name}.`,
+    !chart && !hasNumbers && next.measures.length === 0 && 'No column holds amounts, so I counted the rows.',
     ...changes.map(({ said }) => said),
     !chart && 'Click or drag on it to point at something.',
   ];
@@ -73,8 +86,10 @@ function step(messages: Message[]): Reply {
   const last = messages.findLast(({ role }, index) => role === 'tool' && index > messages.indexOf(prompt));
   const result = last && callBehind(last, messages);
   if (last && result?.name === 'update_chart' && result.output) {
-    if (!result.output.changed) return { text: 'The chart already looks like that, so nothing changed.' };
-    return { text: decide(messages.slice(0, messages.indexOf(last)), prompt).text };
+    const before = messages.slice(0, messages.indexOf(last));
+    const report = result.output.changed ? decide(before, prompt).text : UNCHANGED;
+    const isToldOfData = contextOf(prompt, DATA_LABEL) || hasLoadedData(before, prompt);
+    return { text: isToldOfData ? report : `${report} ${UNTOLD}` };
   }
   if (result?.output?.mock) return MOCK;
   const isStopped = /^This call was /.test(result?.text ?? '');

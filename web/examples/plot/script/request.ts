@@ -2,7 +2,7 @@
 import { fieldRules } from './field-rules.ts';
 import { partRules } from './part-rules.ts';
 import { isAlong, type Plan } from './plan.ts';
-import { type Change, COLOR, plain, type Situation } from './words.ts';
+import { type Change, COLOR, plain, Refusal, type Situation } from './words.ts';
 
 const VERB =
   'make|change|switch|turn|convert|set|use|show|draw|plot|chart|graph|create|give|display|visuali[sz]e|compare|try|build|colou?r|paint';
@@ -49,7 +49,7 @@ function title(text: string, { plan }: Situation): Change | undefined {
 }
 
 function clause(text: string, situation: Situation): Change | undefined {
-  const words = plain(text)
+  const words = plain(text.replace(/\balso (plot|show|draw)\b/i, 'add'))
     .replace(/^colou?r by /, 'coloured by ')
     .replace(/^(split|group|break) (it )?(down )?by /, 'split by ');
   const afterVerb = words.replace(OPENING, '');
@@ -71,10 +71,21 @@ function changesIn(text: string, situation: Situation, clausesLeft: number): Cha
   return undefined;
 }
 
+/** Each clause's sentence must still be true once the later clauses have had their way. */
+function assertNoneUndone(changes: Change[], plan: Plan): void {
+  const isUndone = ([key, value]: [string, unknown]) =>
+    value !== undefined && typeof value !== 'object' && plan[key as keyof Plan] !== value;
+  if (changes.some(({ said, set }) => said && Object.entries(set).some(isUndone)))
+    throw new Refusal('One part of that request would undo another. Ask for one at a time.');
+}
+
 /** Gives nothing if the request is not understood, and throws a `Refusal` if it cannot be done. */
 export function understand(text: string, situation: Situation): { plan: Plan; changes: Change[] } | undefined {
   const changes = text.length > REQUEST_CHARACTERS ? undefined : changesIn(text, situation, CLAUSES_MAX);
-  return changes && { changes, plan: Object.assign({}, situation.plan, ...changes.map(({ set }) => set)) };
+  if (!changes) return undefined;
+  const plan = Object.assign({}, situation.plan, ...changes.map(({ set }) => set));
+  assertNoneUndone(changes, plan);
+  return { changes, plan };
 }
 
 const MOCK = '(?:mock|made.up|fake|dummy)(?: \\w+)?? data|(?:sample|demo|example) data|mock';

@@ -4,7 +4,7 @@ import { mountChat } from 'runglass/dom';
 import { component, type PageContext } from 'runglass/tools';
 import { byId, create } from '../../notes/page.ts';
 import { question } from '../agent/tools.ts';
-import { chartIn, dataIdIn } from '../branch.ts';
+import { branchOf, chartIn, dataIdIn } from '../branch.ts';
 import { describe, type Workspace } from '../workspace.ts';
 import { action } from './data-panel.ts';
 
@@ -46,6 +46,9 @@ export function showChat(session: Session, workspace: Workspace, context: PageCo
     attachments: false,
     strings: {
       welcomeTitle: 'What shall we plot?',
+      welcomeNote: 'A script answers until you connect a model. Either can be wrong, so check what matters.',
+      signedOut: 'The model’s server refused the key',
+      signInAgain: 'Enter another under Model, then retry.',
       // The code of a step that was stopped may well have begun to run.
       stopNeverRan: (steps) => `${steps.map((title) => `“${title}”`).join(' and ')} changed nothing.`,
     },
@@ -55,9 +58,10 @@ export function showChat(session: Session, workspace: Workspace, context: PageCo
     },
     suggestions({ messages }) {
       if (messages.length === 0) return ['Make a chart', MOCK_PROMPT];
-      const drawn = messages.flatMap(({ parts }) => parts).findLast(chartIn) as
-        | ToolPart<{ description: string }>
-        | undefined;
+      const { chartId } = branchOf(messages);
+      const drawn = messages
+        .flatMap(({ parts }) => parts)
+        .find((part) => chartId && chartIn(part)?.chartId === chartId) as ToolPart<{ description: string }> | undefined;
       const others = ['bar', 'pie'].filter((kind) => drawn && !drawn.input.description.includes(`${kind} chart`));
       return others.map((kind) => `Make it a ${kind} chart`);
     },

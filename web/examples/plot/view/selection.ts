@@ -50,6 +50,13 @@ export function shapesUnder(shapes: Shape[], box: Box): Shape[] {
   return meant.filter((entry) => isHeld(entry) || entry.inside * GRAZED > most).map(({ shape }) => shape);
 }
 
+/** The box that a bar, a point or a guide fills. A line, an area or a slice fills none. */
+export function boxOf({ kind, outlines }: Shape): Box | undefined {
+  if (['line', 'area', 'slice'].includes(kind)) return undefined;
+  const side = (pick: typeof Math.min, axis: 0 | 1) => pick(...outlines.flat().map((point) => point[axis]));
+  return [side(Math.min, 0), side(Math.min, 1), side(Math.max, 0), side(Math.max, 1)];
+}
+
 /** A click means the one shape that is most under it. */
 export function shapeAt(shapes: Shape[], box: Box): Shape[] {
   return shapesUnder(shapes, box)

@@ -7,7 +7,7 @@ import { drawingAt } from '../worker/run.ts';
 import type { Point, Shape } from '../worker/scene.ts';
 import type { Chart } from '../workspace.ts';
 import { showNotice } from './data-panel.ts';
-import { type Box, shapeAt, shapesUnder } from './selection.ts';
+import { type Box, boxOf, shapeAt, shapesUnder } from './selection.ts';
 
 const PICTURE_PIXELS = 768;
 const ZOOM_MAX = 2;
@@ -112,8 +112,9 @@ export function mountStage(onSelect: () => void) {
       const box: Box = isClick
         ? [startX - CLICK_REACH, startY - CLICK_REACH, startX + CLICK_REACH, startY + CLICK_REACH]
         : boxTo(event);
-      const found = (isClick ? shapeAt : shapesUnder)(shapes, box);
-      select(isClick && found.length === 0 ? undefined : { box, shapes: found });
+      if (!isClick) return select({ box, shapes: shapesUnder(shapes, box) });
+      const [shape] = shapeAt(shapes, box);
+      select(shape && { box: boxOf(shape) ?? box, shapes: [shape] });
     };
     figure.onlostpointercapture = () => {
       figure.onpointermove = figure.onpointerup = null;

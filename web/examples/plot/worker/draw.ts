@@ -21,6 +21,8 @@ const LABEL_GAP = 4;
 const LABEL_HEIGHT = 13;
 const PLOT_HEIGHT_MIN = 110;
 const HEIGHT_MAX = 4000;
+/** One control character in a label would make the whole picture unreadable. */
+const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** With no document, Vega would guess the width of each label. */
 export function measureText(): void {
@@ -63,7 +65,7 @@ async function render(spec: object, size: Size, labelAngle: number) {
     loader: { load: refuse, sanitize: refuse, http: refuse, file: refuse },
     logger,
   });
-  const svg = await view.toSVG();
+  const svg = (await view.toSVG()).replace(NOT_XML, '\ufffd');
   if (faults[0]) throw new Error(faults[0]);
   const [padding, [x, y]] = [view.padding() as { left: number; top: number }, view.origin()];
   const { root } = view.scenegraph() as unknown as { root: SceneNode };
