@@ -13,8 +13,8 @@ constexpr Offset marker_label_max = 24;
 constexpr std::size_t free_expansion = 1U << 20U;
 constexpr std::size_t expansion_factor = 16;
 
-// Whether the label is like "1", "D1, D3" or "2-4".
-bool is_citation(Reader label) {
+// Whether the rest of the text is like "1", "D1, D3" or "2-4".
+bool read_citation(Reader& label) {
   do {
     label.position = label.after_blanks(label.position);
     for (int letters = 0; letters < 3 && ascii::is_letter(label.peek()); ++letters) ++label.position;
@@ -22,6 +22,15 @@ bool is_citation(Reader label) {
     label.position = label.after_any(label.position, "0123456789");
   } while (label.take(',') || label.take(';') || label.take('-'));
   return label.peek() == 0;
+}
+
+bool is_citation(Reader label) { return read_citation(label); }
+
+// Whether the text ends within what may become a citation.
+bool ends_in_citation(std::string_view text, Offset from) {
+  Reader label{text, from, false};
+  read_citation(label);
+  return label.starved;
 }
 
 // The number in "^12", or 0.
@@ -74,7 +83,12 @@ Offset InlineScanner::close_bracket(Offset at) {
   Span label;
   reader_.position = at + 1;
   const bool has_label = read_label(reader_, label);
-  if (reader_.starved && size() - at < marker_label_max && show_pending_link(bracket, at)) return hold(at);
+  const bool cites = document_.options.citations && is_citation({text.of(reader_.text)});
+  if (reader_.starved) {
+    // A citation does not wait for a target, or a text that is stopped just after it would lose it.
+    if (!cites && size() - at < marker_label_max && show_pending_link(bracket, at)) return hold(at);
+    if (may_wait(marker_begin(bracket), brackets_.size())) note_pending(marker_begin(bracket));
+  }
 
   const Definition* named = has_label && !label.empty() ? look_up(label) : own;
   // A footnote may follow a link: [text][^1].
@@ -82,11 +96,7 @@ Offset InlineScanner::close_bracket(Offset at) {
   if (const Definition* definition = is_shortcut ? own : named) {
     return close_link(bracket, {at, is_shortcut ? at + 1 : reader_.position}, definition->target);
   }
-  if (document_.options.citations && is_citation({text.of(reader_.text)})) {
-    return replace_brackets(bracket, at + 1, Role::citation, 0);
-  }
-  if (reader_.starved && may_wait(marker_begin(bracket), brackets_.size())) note_pending(marker_begin(bracket));
-  return at + 1;
+  return cites ? replace_brackets(bracket, at + 1, Role::citation, 0) : at + 1;
 }
 
 Offset InlineScanner::close_link(const Bracket& bracket, Span closer, const Target& target) {
@@ -129,10 +139,12 @@ bool InlineScanner::show_pending_link(const Bracket& bracket, Offset label_end) 
   const char previous = before(opener.at.begin);
   const bool is_index = !bracket.is_image && (ascii::is_alphanumeric(previous) || previous == ']');  // items[i][j]
   const char first = label.empty() ? '^' : reader_.text[label.begin];
-  if (is_index && !has_target && first != '^') return false;
+  const bool may_cite =
+      document_.options.citations && label.size() < marker_label_max && ends_in_citation(reader_.text, label.begin);
+  if (is_index && !has_target && first != '^' && !may_cite) return false;
   note_pending(opener.at.begin);
 
-  const bool is_marker = label.size() < marker_label_max && (first == '^' || ascii::is_digit(first));
+  const bool is_marker = label.size() < marker_label_max && (first == '^' || ascii::is_digit(first) || may_cite);
   if (bracket.is_image || (is_marker && !has_target)) {
     hold(opener.at.begin);
     return true;

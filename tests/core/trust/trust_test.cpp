@@ -43,6 +43,19 @@ TEST(Claims, AreSentencesAndRows) {
   for (const auto& [text, expected] : cases) EXPECT_EQ(signs(text), expected) << text;
 }
 
+TEST(Claims, KeepAWholeMarkerBeforeAStopAndShowNoHalfOne) {
+  const std::pair<const char*, bool> cases[] = {
+      {"It holds [D3]", true}, {"It holds [1]", true}, {"It holds [1][D", true},
+      {"It holds [D3", false}, {"It holds [D", false}, {"It holds [1, D", false},
+  };
+  for (const auto& [text, supported] : cases) {
+    const Claims found = find_claims(Json().set("text", text).set("status", "interrupted"), parse_json(two_sources));
+    ASSERT_EQ(found.claims.size(), 1U) << text;
+    EXPECT_EQ(found.claims[0].supported, supported) << text;
+    EXPECT_LE(found.shown_size, std::string_view("It holds ").size()) << text;
+  }
+}
+
 TEST(Claims, TakeRangedCitationsInUtf16Units) {
   const char* const text = "😀😀😀 one. **Two** here. Three.\n\n# Head";
   EXPECT_EQ(signs(text, R"([{"title":"t","start":12,"end":26}])"), "-+-");
