@@ -87,8 +87,7 @@ bool refuses_files(State& state, const Json& files) {
     const Attachment file(state.config, fields);
     if (file.form != Attachment::Form::none) continue;
     diagnose(state, "action_not_allowed",
-             concat({"Nothing was done on 'send': ", file.filename, " (", file.media_type,
-                     ") is neither UTF-8 text nor of a type in fileTypes."}));
+             concat({file.filename, " (", file.media_type, ") is neither UTF-8 text nor of an accepted type."}));
     return true;
   }
   return false;

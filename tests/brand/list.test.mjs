@@ -6,6 +6,12 @@ import { becomes } from '../support/waiting.mjs';
 
 const suite = browserSuite('tests/brand/fixture.jsx', { jsx: 'automatic' });
 
+const isInView = (locator) =>
+  locator.evaluate((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return top > 80 && bottom <= innerHeight;
+  });
+
 test('titles that begin alike differ within the width of a row', () => {
   const start = 'Please help me to write a polite reply about ';
   const groups = [
@@ -36,19 +42,36 @@ test('of 3,000 threads only the near rows are drawn, and the open one is in view
     mountThreads(main, threads);
     return threads.ready;
   });
-  const isInView = (name) =>
-    button(page, name).evaluate((row) => {
-      const { top, bottom } = row.getBoundingClientRect();
-      return top > 80 && bottom <= innerHeight;
-    });
   assert.equal(await page.getByRole('listitem').count(), 50);
   for (const place of [2500, 70, 0]) {
     await page.evaluate((id) => void threads.open(id), `t${place}`);
-    await becomes(() => isInView(`Thread ${place}`), true);
+    await becomes(() => isInView(button(page, `Thread ${place}`)), true);
     await page.getByRole('heading', { name: `Thread ${place}` }).waitFor();
   }
   await button(page, 'Thread 99').scrollIntoViewIfNeeded();
   await button(page, 'Thread 149').waitFor();
+});
+
+test('an imported thread’s row is scrolled into view', async (t) => {
+  const page = await suite.open(t);
+  const saved = await page.evaluate(async () => {
+    const session = { url: '/chat', fetch: wire.fetch };
+    const elsewhere = createThreads({ store: memoryStore(), session });
+    await elsewhere.ready;
+    await Promise.all([elsewhere.create().send('From elsewhere'), wire.answer(1, 'Hello')]);
+    // These are newer than the import, whichever date it gets, and so come before it.
+    const rows = Array.from({ length: 40 }, (_, n) => ({ id: `t${n}`, title: `Thread ${n}`, updatedAt: 9e12 - n }));
+    const store = memoryStore();
+    const list = async () => [...rows, ...(await store.list())];
+    const threads = createThreads({ store: { ...store, list }, session });
+    mountThreads(main, threads);
+    await threads.ready;
+    return elsewhere.export(elsewhere.getSnapshot().currentId);
+  });
+  const file = { name: 'thread.json', mimeType: 'application/json', buffer: Buffer.from(saved) };
+  await page.locator('.rg-thread-list input[type=file]').setInputFiles(file);
+  await becomes(() => isInView(page.locator('.rg-thread-row[data-current]', { hasText: 'From elsewhere' })), true);
+  assert.equal(await isInView(button(page, 'Thread 0')), false);
 });
 
 test('the support example: a refund, a reload, an edit and its versions, and the list', async (t) => {

@@ -121,6 +121,13 @@ for (const [major, alias] of Object.entries(versions)) {
       await shows(page.locator('.rg-announcer'), /stopped/i);
       await button(page, 'Continue').waitFor();
       assert.equal(await composer(page).inputValue(), '');
+
+      await say(page, 'Anyone there?');
+      await page.evaluate(async () => (await wire.request(2)) && session.stop());
+      await button(page, 'Continue').waitFor();
+      await say(page, 'Hello again');
+      const notices = () => page.locator('.rg-user').evaluateAll((all) => all.map((one) => one.dataset.unanswered));
+      await becomes(notices, [undefined, 'No answer arrived', undefined]);
     });
 
     test('a sidebar holds any children, and makes room for itself', async (t) => {

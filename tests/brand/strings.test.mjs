@@ -21,7 +21,10 @@ for (const [locale, pack] of Object.entries(packs)) {
       [],
     );
     assert.match(pack.stopWentThrough(['Alpha', 'Beta']), /Alpha.+Beta/);
-    assert.match(pack.storageProblem({ code: 'refused', message: 'Beta' }, 'Alpha'), /^Alpha.{20,}Beta$/);
+    assert.match(pack.storageProblem({ code: 'refused', message: 'Beta' }, 'Alpha'), /^Alpha.{8,}Beta$/);
+    const overtaken = pack.storageProblem({ code: 'refused', message: "Nothing was done on 'approve': not now." });
+    assert.doesNotMatch(overtaken, /approve/);
+    assert.match(pack.nthCall('Alpha', 1, 2), /^Alpha.+\p{Nd}.+\p{Nd}/u);
     assert.match(pack.seconds(75), /\p{Nd}.+\p{Nd}{2}/u);
   });
 }

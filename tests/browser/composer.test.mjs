@@ -178,10 +178,15 @@ test('a message waits for its upload, and stays if that fails', async (t) => {
 test('an empty thread says what it does, and its suggestions go away by typing or Escape', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() =>
-    chat({
-      welcome: { can: ['Search'], willNot: ['Pay'] },
-      suggestions: ({ messages }) => [messages.length ? 'Go on' : 'Begin'],
-    }),
+    chat(
+      {
+        welcome: { can: ['Search'], willNot: ['Pay'] },
+        suggestions: ({ messages }) => [
+          messages.at(-1)?.feedback?.value ? 'Try again' : messages.length ? 'Go on' : 'Begin',
+        ],
+      },
+      { feedback: () => ({}) },
+    ),
   );
   await shows(page.locator('.rg-welcome'), /AI assistant.*It can\s+Search.*It will not\s+Pay/s);
   await composer(page).fill('B');
@@ -192,6 +197,8 @@ test('an empty thread says what it does, and its suggestions go away by typing o
   await button(page, 'Go on').press('Escape');
   await button(page, 'Go on').waitFor({ state: 'hidden' });
   await page.locator('.rg-welcome').waitFor({ state: 'hidden' });
+  await button(page, 'Bad answer').click();
+  await button(page, 'Try again').waitFor();
 });
 
 test('strings can be replaced, and the layout mirrors', async (t) => {

@@ -12,6 +12,7 @@ import {
   button,
   composer,
   eventsUntil,
+  frames,
   hasFocus,
   runIs,
   say,
@@ -128,16 +129,25 @@ test('a script asks before it sends a stopped email, and the assistant takes ove
 
   await play(page, 'full-flow');
   await button(approval(page), 'Edit').click();
-  await page.getByRole('textbox', { name: 'to' }).fill('');
+  const recipient = page.getByRole('textbox', { name: 'To', exact: true });
+  await recipient.fill('');
   await say(page, 'yes');
-  await button(approval(page), 'Leave it empty').click();
+  await shows(approval(page), 'To is required');
+  await recipient.fill('leads@example.com');
   await say(page, 'yes');
   await page.locator('.rg-tool[data-status=rejected]').waitFor();
   await runIs(page, 'awaiting_approval');
   await say(page, 'yes');
-  await shows(thread(page), 'I did not run send_email, because to is empty.');
+  await shows(thread(page), 'leads@example.com');
+  await runIs(page, 'done');
+  await page.evaluate(() => void runglass.goTo(3));
+  await shows(page.locator('#script-bar'), 'A recorded state, to read only.');
+  assert.equal(await composer(page).count(), 0);
+  await page.evaluate(() => void runglass.goTo());
+  await shows(page.locator('#script-bar'), 'What you type goes to the assistant.');
   await button(page, 'Leave').click();
   await shows(thread(page), 'These are all your notes');
+  assert.equal(await button(page, 'Try a broader search').count(), 0);
 });
 
 test('an answer, the draft and the theme outlast a reload, and code and formulas are drawn', async (t) => {
@@ -178,6 +188,77 @@ test('"yes" sends the email, which a new conversation does not hide, and only th
   assert.deepEqual([await page.locator('.rg-level').count(), await page.locator('.rg-unsourced').count()], [1, 0]);
 });
 
+test('each citation of a summary opens a passage, and a Stop tells two sends of one email apart', async (t) => {
+  const page = await suite.openAssistant(t);
+  await say(page, EMAIL);
+  await shows(approval(page), /To\s+team@example.com\s+Subject\s+Notes on launch\s+Body/);
+  const markers = await page.locator('.rg-cite').all();
+  assert.equal(markers.length, 4);
+  for (const marker of markers) {
+    await marker.click();
+    await page.locator('mark.rg-passage').waitFor();
+    await page.keyboard.press('Escape');
+  }
+  async function stopBefore(moment) {
+    const held = suite.pauses.hold(moment);
+    await button(approval(page), 'Send email').click();
+    await held;
+    await button(page, 'Stop').click();
+  }
+  await stopBefore('leaving');
+  await button(page, 'Continue').click();
+  await stopBefore('receipt');
+  await shows(thread(page), '“Send email (2 of 2)” had already gone through. “Send email (1 of 2)” did not run.');
+});
+
+test('nothing says Thinking… while a text grows above its source', async (t) => {
+  const page = await suite.openAssistant(t);
+  const before = ['From your notes:', '**Sample pricing: the break-even point**'].join(' ');
+  const sentence = 'A seat sells for $12 a month and costs $4 to serve [N7].';
+  void suite.pauses.hold('text', `${before} ${sentence}`.split(' ').length);
+  await say(page, 'Where do we break even?');
+  await page.locator('.rg-source').waitFor();
+  await runIs(page, 'streaming');
+  assert.equal(await page.locator('.rg-status').innerText(), '');
+});
+
+test('on a phone the suggestions take one row, and a note and its own page fit the screen', async (t) => {
+  const page = await suite.openAssistant(t);
+  await page.setViewportSize({ width: 390, height: 720 });
+  const overflow = (locator) =>
+    locator.evaluate((box) => {
+      const { left, right } = box.getBoundingClientRect();
+      return Math.max(0, -left, right - innerWidth, box.scrollWidth - box.clientWidth);
+    });
+  const tops = await page.locator('.rg-suggestion').evaluateAll((all) => all.map(({ offsetTop }) => offsetTop));
+  assert.deepEqual([tops.length, new Set(tops).size], [4, 1]);
+  await say(page, 'How can we make imports faster?');
+  await page.getByRole('button', { name: /^Sample design: the streaming parser/ }).click();
+  assert.equal(await overflow(page.getByRole('dialog')), 0);
+  await page.keyboard.press('Escape');
+  await page.locator('.rg-cite').first().click();
+  await page.goto(await page.getByRole('link', { name: 'Open the original' }).getAttribute('href'));
+  await page.getByRole('heading', { name: 'Sample design: the streaming parser' }).waitFor();
+  await page.locator('.rg-code').waitFor();
+  assert.equal(await overflow(page.locator('html')), 0);
+  await assertAccessible(page);
+});
+
+test('no hover style applies on a touch screen, where it would stay after a tap', async (t) => {
+  const page = await suite.openAssistant(t);
+  const sticky = await page.evaluate(() => {
+    const selectorsIn = (rule) => {
+      if (rule.conditionText === '(hover: hover)') return [];
+      const own = rule.selectorText?.split(', ') ?? [];
+      // A rule for both states only holds its own against a hover rule.
+      const hovers = own.filter((one) => one.includes(':hover') && !own.includes(one.replace(':hover', '')));
+      return [...hovers, ...[...(rule.cssRules ?? [])].flatMap(selectorsIn)];
+    };
+    return [...document.styleSheets].flatMap(selectorsIn);
+  });
+  assert.deepEqual(sticky, []);
+});
+
 test('Thinking… shows while the assistant is silent, and Stop reaches it without a frame or a timer', async (t) => {
   const page = await suite.openAssistant(t);
   await assertAccessible(page);
@@ -201,8 +282,12 @@ test('Thinking… shows while the assistant is silent, and Stop reaches it witho
 test('thumbs and their reason reach feedback.jsonl with the ids of the backend', async (t) => {
   const page = await suite.openAssistant(t);
   await say(page, 'What are the launch risks?');
+  const reason = page.getByRole('textbox', { name: 'Reason (optional)' });
   await button(page, 'Bad answer').click();
-  await page.getByRole('textbox', { name: 'Reason (optional)' }).fill('<b>Too short</b>');
+  await button(page, 'Submit').click();
+  await reason.waitFor({ state: 'detached' });
+  await button(page, 'Bad answer').click();
+  await reason.fill('<b>Too short</b>');
   await assertAccessible(page);
   await page.keyboard.press('Enter');
   await page.getByText('Thanks for the feedback').waitFor();
@@ -284,7 +369,11 @@ test('regenerating past a sent email asks first', async (t) => {
   assert.equal(emails().length, sent);
 
   await button(page, 'Regenerate').click();
-  await button(question, 'Go ahead').click();
+  // The second click of a double click lands on whatever has come under the pointer.
+  await button(question, 'Go ahead').dispatchEvent('click', { detail: 2 });
+  await frames(page);
+  assert.deepEqual([await question.count(), await approval(page).count()], [1, 0]);
+  await button(question, 'Go ahead').dblclick();
   await button(approval(page), 'Send email').click();
   await page.getByText('2/2').waitFor();
   await runIs(page, 'done');

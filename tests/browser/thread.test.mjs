@@ -301,6 +301,11 @@ test('scenario 30: selection and position outlast a fence closing and the finish
   await runIs(page, 'done');
   assert.deepEqual(await reading(), before);
 
+  // With no room for it above the composer, the button goes.
+  const viewport = page.viewportSize();
+  await page.setViewportSize({ ...viewport, height: 100 });
+  await button(page, 'Jump to latest').waitFor({ state: 'hidden' });
+  await page.setViewportSize(viewport);
   await button(page, 'Jump to latest').click();
   await until(async () => (await distanceToEnd()) < 2);
   assert.equal(await copyWith(button(page.locator('.rg-assistant .rg-actions'), 'Copy')), source + rest);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ToolCancelled } from 'runglass';
 import { fileStore } from 'runglass/server';
+import { en } from 'runglass/strings';
 import { latch } from '../server/support/http.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 import { callsOf, problemsOf, reaches, runOf, texts, textsOf, titlesOf, world } from './support.mjs';
@@ -66,6 +67,8 @@ test('of competing decisions one wins, and the loser is told', async (t) => {
   assert.deepEqual([problemsOf(winner), winner.session.getSnapshot().diagnostics], [[], []]);
   assert.deepEqual(problemsOf(loser), ['refused']);
   assert.equal(loser.session.getSnapshot().diagnostics.at(-1).code, 'action_not_allowed');
+  const [problem] = loser.threads.getSnapshot().problems;
+  assert.equal(en.storageProblem(problem), 'That was not done. Another device may have acted first.');
   await loser.session.send('next');
   assert.deepEqual(problemsOf(loser), []);
 });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { sampleMemories } from '../../web/dev/testing/memory.ts';
 import { DEFAULT_PACE_MS } from '../../web/dev/testing/playback.ts';
 import { fileStore } from '../../web/entries/server.ts';
-import { ABOUT_URL, NOTES_URL } from '../../web/examples/notes/contract.ts';
+import { ABOUT_URL, NOTES_URL, type Note } from '../../web/examples/notes/contract.ts';
 import { sleep } from '../../web/server/waiting.ts';
 import type { FeedbackEvent } from '../../web/session/options.ts';
 import { type Pause, sampleMailbox } from '../backend/assistant/mailbox.ts';
@@ -42,6 +42,13 @@ function memoriesIn(file: string) {
   return sampleMemories(saved, (memories) => writeFileSync(file, JSON.stringify(memories)));
 }
 
+function noteResponse(note: Note, { headers }: Request): Response {
+  // A browser may answer Back from its cache, which must not mistake one form for the other.
+  const vary = { vary: 'accept' };
+  if (!headers.get('accept')?.includes('text/html')) return Response.json(note, { headers: vary });
+  return new Response(null, { status: 302, headers: { ...vary, location: `/note/?id=${note.id}` } });
+}
+
 export async function serveApp(options: AppOptions) {
   const { folder, port, env = {}, pace = DEFAULT_PACE_MS, pages = serveExamples(), onLog } = options;
   const { pause = (before, signal) => sleep((PAUSES_MS[before] * pace) / DEFAULT_PACE_MS, signal) } = options;
@@ -64,7 +71,7 @@ export async function serveApp(options: AppOptions) {
     '/api/memory': memories.route,
     '/api/support': supportRoute(() => sleep(pace), { traces: store, onFeedback }),
   };
-  for (const { id, body } of notes) routes[NOTES_URL + id] = async () => new Response(body);
+  for (const note of notes) routes[NOTES_URL + note.id] = async (request) => noteResponse(note, request);
 
   const running = await serveBackend({
     port,

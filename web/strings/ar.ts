@@ -59,6 +59,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `لم يتم تنفيذ ${quoted(tools)}.`,
     stopChecking: (tools) => `جارٍ التحقق من نتيجة ${quoted(tools)}…`,
     stopUnknown: (tools) => `لا يُعرف هل تم تنفيذ ${quoted(tools)}.`,
+    nthCall: (tool, place, total) => `${tool} (${number(place)} من ${number(total)})`,
     cutHere: 'انقطعت هنا، وتتمتها أدناه',
     cutOff: 'لم تكتمل',
     unanswered: 'لم تصل إجابة',
@@ -236,7 +237,8 @@ function translate(): Strings {
       offline: 'تعذّر الوصول إلى الخادم. ما ترسله محفوظ وسيُرسل حين يتاح ذلك.',
       signed_out: 'تم تسجيل خروجك. ما ترسله محفوظ وسيُرسل بعد تسجيل الدخول مجددًا.',
       behind: 'فقد الخادم نهاية هذه المحادثة. أعد التحميل للمتابعة.',
-      refused: 'لم يتم ذلك. ربما سبقك جهاز آخر.',
+      refused: 'لم يتم ذلك.',
+      overtaken: 'ربما سبقك جهاز آخر.',
     }),
     markdown: {
       copy: 'نسخ',

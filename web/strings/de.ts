@@ -60,6 +60,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `Nicht ausgeführt: ${quoted(tools)}.`,
     stopChecking: (tools) => `Es wird geprüft, was aus ${quoted(tools)} geworden ist…`,
     stopUnknown: (tools) => `Ob ausgeführt, ist unbekannt: ${quoted(tools)}.`,
+    nthCall: (tool, place, total) => `${tool} (${place} von ${total})`,
     cutHere: 'Hier unterbrochen und unten fortgesetzt',
     cutOff: 'Nicht beendet',
     unanswered: 'Keine Antwort erhalten',
@@ -245,7 +246,8 @@ function translate(): Strings {
       offline: 'Der Server ist nicht erreichbar. Was Sie senden, bleibt erhalten und wird später gesendet.',
       signed_out: 'Sie sind abgemeldet. Was Sie senden, bleibt erhalten und wird nach der Anmeldung gesendet.',
       behind: 'Der Server hat das Ende dieser Unterhaltung verloren. Laden Sie die Seite neu.',
-      refused: 'Das wurde nicht ausgeführt. Vielleicht war ein anderes Gerät schneller.',
+      refused: 'Das wurde nicht ausgeführt.',
+      overtaken: 'Vielleicht war ein anderes Gerät schneller.',
     }),
     markdown: {
       copy: 'Kopieren',

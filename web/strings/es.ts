@@ -59,6 +59,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `No se ejecutó: ${quoted(tools)}.`,
     stopChecking: (tools) => `Comprobando qué pasó con ${quoted(tools)}…`,
     stopUnknown: (tools) => `No se sabe si se realizó: ${quoted(tools)}.`,
+    nthCall: (tool, place, total) => `${tool} (${place} de ${total})`,
     cutHere: 'Interrumpido aquí y continuado abajo',
     cutOff: 'Sin terminar',
     unanswered: 'No llegó ninguna respuesta',
@@ -239,7 +240,8 @@ function translate(): Strings {
       offline: 'No se puede contactar con el servidor. Lo que envíes se guarda y saldrá en cuanto se pueda.',
       signed_out: 'Tu sesión se ha cerrado. Lo que envíes se guarda y saldrá cuando vuelvas a iniciarla.',
       behind: 'El servidor ha perdido el final de esta conversación. Recarga para continuar.',
-      refused: 'No se hizo. Puede que otro dispositivo actuara antes.',
+      refused: 'No se hizo.',
+      overtaken: 'Puede que otro dispositivo actuara antes.',
     }),
     markdown: {
       copy: 'Copiar',

@@ -59,6 +59,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `Non exécuté\u00a0: ${quoted(tools)}.`,
     stopChecking: (tools) => `Vérification du résultat de ${quoted(tools)}…`,
     stopUnknown: (tools) => `On ignore si cela a pris effet\u00a0: ${quoted(tools)}.`,
+    nthCall: (tool, place, total) => `${tool} (${place} sur ${total})`,
     cutHere: 'Interrompu ici, et repris ci-dessous',
     cutOff: 'Inachevé',
     unanswered: 'Aucune réponse reçue',
@@ -243,7 +244,8 @@ function translate(): Strings {
       offline: 'Le serveur est injoignable. Ce que vous envoyez est conservé, et partira dès que possible.',
       signed_out: 'Votre session est fermée. Ce que vous envoyez est conservé, et partira après votre reconnexion.',
       behind: 'Le serveur a perdu la fin de cette conversation. Rechargez pour continuer.',
-      refused: 'Cela n’a pas été fait. Un autre appareil a peut-être agi avant.',
+      refused: 'Cela n’a pas été fait.',
+      overtaken: 'Un autre appareil a peut-être agi avant.',
     }),
     markdown: {
       copy: 'Copier',

@@ -59,6 +59,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `${quoted(tools)}は実行されませんでした。`,
     stopChecking: (tools) => `${quoted(tools)}の結果を確認しています…`,
     stopUnknown: (tools) => `${quoted(tools)}が実行されたかどうかは不明です。`,
+    nthCall: (tool, place, total) => `${tool}（${total}件中${place}件目）`,
     cutHere: 'ここで中断し、以下に続きます',
     cutOff: '未完了',
     unanswered: '回答は届きませんでした',
@@ -240,7 +241,8 @@ function translate(): Strings {
       offline: 'サーバーに接続できません。送信内容は保持され、接続でき次第送られます。',
       signed_out: 'ログアウトしています。送信内容は保持され、再ログイン後に送られます。',
       behind: 'サーバーでこの会話の末尾が失われました。再読み込みしてください。',
-      refused: '実行されませんでした。別の端末が先に操作した可能性があります。',
+      refused: '実行されませんでした。',
+      overtaken: '別の端末が先に操作した可能性があります。',
     }),
     markdown: {
       copy: 'コピー',

@@ -59,6 +59,7 @@ function translate(): Strings {
     stopNeverRan: (tools) => `${quoted(tools)}未执行。`,
     stopChecking: (tools) => `正在确认${quoted(tools)}的结果…`,
     stopUnknown: (tools) => `无法确定${quoted(tools)}是否已生效。`,
+    nthCall: (tool, place, total) => `${tool}（第${place}次，共${total}次）`,
     cutHere: '在此中断，下文继续',
     cutOff: '未完成',
     unanswered: '未收到回答',
@@ -236,7 +237,8 @@ function translate(): Strings {
       offline: '无法连接服务器。你发送的内容会保留，恢复后自动发出。',
       signed_out: '你已退出登录。你发送的内容会保留，重新登录后自动发出。',
       behind: '服务器丢失了此对话的结尾。请刷新后继续。',
-      refused: '操作未执行，可能有其他设备先行操作。',
+      refused: '操作未执行。',
+      overtaken: '可能有其他设备先行操作。',
     }),
     markdown: {
       copy: '复制',

@@ -1,6 +1,7 @@
 // The assistant's tools. The rules and a real model call the same ones.
 import { tool } from 'ai';
 import { z } from 'zod';
+import { emailSchema } from '../../../web/examples/notes/contract.ts';
 import type { MemoryItem } from '../../../web/features/memory/memory.ts';
 import { search } from '../search.ts';
 import type { Mailbox } from './mailbox.ts';
@@ -9,8 +10,6 @@ import { notes, textOf } from './notes.ts';
 const NOTES_FOUND_MAX = 3;
 /** A memory is one short sentence, so a single word in common would be chance. */
 const MEMORY_SHARE = 0.6;
-
-const email = z.object({ to: z.string(), subject: z.string(), body: z.string() });
 
 export const assistantTools = (mailbox: Mailbox, memories: () => MemoryItem[]) => ({
   search_notes: tool({
@@ -48,10 +47,10 @@ export const assistantTools = (mailbox: Mailbox, memories: () => MemoryItem[]) =
     inputSchema: z.object({ reason: z.string(), nextStep: z.string() }),
     execute: (abstention) => abstention,
   }),
-  save_draft: tool({ description: 'Saves an email as a draft.', inputSchema: email, execute: mailbox.saveDraft }),
+  save_draft: tool({ description: 'Saves an email as a draft.', inputSchema: emailSchema, execute: mailbox.saveDraft }),
   send_email: tool({
     description: 'Sends an email. The user is asked to approve it first.',
-    inputSchema: email,
+    inputSchema: emailSchema,
     execute: (input, { abortSignal }) => mailbox.send(input, abortSignal),
   }),
 });

@@ -10,11 +10,17 @@ import { partsView } from '../../views/dom/thread/parts.ts';
 import { promptsView } from '../../views/dom/thread/prompts.ts';
 import { runStatusView } from '../../views/dom/thread/run-status.ts';
 import { toolView } from '../../views/dom/thread/tool.ts';
+import { isUnanswered } from '../../views/dom/thread/unanswered.ts';
 import { Host, type ViewOptions } from './host.tsx';
 import type { ChatProps, ThreadProps } from './views.tsx';
 
+interface StockView<Value> extends View<Value> {
+  /** Hears of the thread round the value when it has gained or lost a message, or shows another branch. */
+  place?(messages: readonly Message[]): void;
+}
+
 /** The view shows `options.value`, or with none, the snapshot. */
-function mounting<Value>(create: (value: Value, context: Context) => View<Value>) {
+function mounting<Value>(create: (value: Value, context: Context) => StockView<Value>) {
   return (parent: HTMLElement, store: SnapshotSource, options: ViewOptions) => {
     const element = el('div', 'root thread');
     const view = create(options.value as Value, createContext(store, options, element));
@@ -24,10 +30,12 @@ function mounting<Value>(create: (value: Value, context: Context) => View<Value>
     const drawRun = whenChanged((run: Snapshot['run']) =>
       withAttributes(element, { 'data-allowed': run.allowed.join(' ') }),
     );
+    const place = whenChanged((_count: number, _lastKey?: number) => view.place?.(store.getSnapshot().messages));
     const mounted = mount(parent, store, {
       element,
       update(snapshot) {
         drawRun(snapshot.run);
+        if (view.place) place(snapshot.messages.length, snapshot.messages.at(-1)?.key);
         if (options.value === undefined) draw(snapshot);
       },
       dispose: () => view.dispose?.(),
@@ -38,7 +46,20 @@ function mounting<Value>(create: (value: Value, context: Context) => View<Value>
   };
 }
 
-const mountMessage = /* @__PURE__ */ mounting<Message>((message, context) => messageView(message, context));
+function loneMessageView(message: Message, context: Context): StockView<Message> {
+  const view = messageView(message, context);
+  if (message.role !== 'user') return view;
+  return {
+    ...view,
+    place(messages) {
+      const index = messages.findIndex(({ key }) => key === message.key);
+      const notice = isUnanswered(messages, index) ? context.strings.unanswered : undefined;
+      withAttributes(view.element, { 'data-unanswered': notice });
+    },
+  };
+}
+
+const mountMessage = /* @__PURE__ */ mounting(loneMessageView);
 const mountParts = /* @__PURE__ */ mounting<readonly Part[]>((_, context) => partsView(context, true));
 const mountCall = /* @__PURE__ */ mounting<ToolPart>((_, context) => toolView(context));
 const mountPrompts = /* @__PURE__ */ mounting<Snapshot>((_, context) => promptsView(context));

@@ -41,7 +41,7 @@ function goalOf(options: PlayOptions): { event: number; move: Move } | undefined
   return goals[0];
 }
 
-export function createDevtools({ show, scripts = bundledScripts, redact = [] }: DevtoolsOptions = {}): Devtools {
+export function createDevtools({ show, scripts = bundledScripts, tools, redact = [] }: DevtoolsOptions = {}): Devtools {
   const listeners = new Set<() => void>();
   let held: Subject | undefined;
   let speed = 1;
@@ -136,7 +136,12 @@ export function createDevtools({ show, scripts = bundledScripts, redact = [] }: 
       }
       const goal = goalOf(options);
       const backend = createScriptedBackend({ scripts, pace: DEFAULT_PACE_MS / speed, resumable: options.resumable });
-      const next = record({ ...backend.sessionOptions(options.protocol), limits: { silenceMs: SCRIPTED_SILENCE_MS } });
+      const scripted = backend.sessionOptions(options.protocol);
+      const next = record({
+        ...scripted,
+        tools: { ...scripted.tools, ...tools },
+        limits: { silenceMs: SCRIPTED_SILENCE_MS },
+      });
       const player = new Player(backend, next.session, next.log, next.latest.events, announce);
       take({ ...next, player, script: name });
       void next.session.send(script.prompt);

@@ -9,6 +9,8 @@ export interface DevtoolsOptions {
   show?(store: SnapshotSource): void;
   /** The bundled scripts by default. */
   scripts?: readonly Script[];
+  /** As a session's `tools`: the titles, labels and schemas with which a script's calls are shown. */
+  tools?: SessionOptions['tools'];
   /** Further fields to hide in an exported log, such as `customer.email`. */
   redact?: readonly string[];
 }

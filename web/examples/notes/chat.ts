@@ -1,25 +1,23 @@
 // How the chat looks and behaves, for a thread and for a script alike.
 import type { UserAction } from 'runglass';
 import type { ChatOptions } from 'runglass/dom';
-import { highlight } from 'runglass/highlight';
-import { math } from 'runglass/math';
 import { speech } from 'runglass/speech';
 import type { Note } from './contract.ts';
 import { noteCards } from './note-cards.ts';
+import { markdown } from './note-text.ts';
 import { setUpTrust } from './trust/index.ts';
 
 const YES =
   /^(y|yes|yep|yeah|ok(ay)?|sure|go ahead|send( it)?|please do|do it)([ ,]+(please|send it|go ahead))*[.!]*$/i;
 
 const trust = setUpTrust();
-const markdown = { extras: [highlight(), math()] };
 
 export const chatOptions: ChatOptions = {
   markdown,
   data: trust.data,
   tools: {
-    search_notes: noteCards(({ notes }: { notes: Note[] }) => notes, markdown),
-    read_note: noteCards((note: Note) => [note], markdown),
+    search_notes: noteCards(({ notes }: { notes: Note[] }) => notes),
+    read_note: noteCards((note: Note) => [note]),
   },
   // What these two find has a card of its own.
   toolCards: { recall_memories: false, abstain: false },

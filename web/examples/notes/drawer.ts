@@ -3,7 +3,7 @@ import 'runglass/devtools.css';
 import type { SnapshotSource } from 'runglass';
 import { createDevtools, mountDevtoolsPanel } from 'runglass/devtools';
 import { bundledScripts, type Script } from 'runglass/testing';
-import { NOTES_URL } from './contract.ts';
+import { NOTES_URL, risks } from './contract.ts';
 import { byId, create } from './page.ts';
 
 /** The scripts cite this server's notes. The one on memory is left out, as it would quote what the user has deleted. */
@@ -16,7 +16,7 @@ const scripts: Script[] = JSON.parse(
 
 export function setUpDrawer(show: (store: SnapshotSource) => void) {
   const protocol = new URLSearchParams(location.search).get('protocol') === 'ag-ui' ? 'ag-ui' : 'ai-sdk';
-  const devtools = createDevtools({ scripts, show });
+  const devtools = createDevtools({ scripts, show, tools: risks });
   const [drawer, toggle] = [byId('drawer'), byId('drawer-toggle')];
 
   function scriptItem({ name, title, description = '' }: Script): HTMLElement {

@@ -38,8 +38,10 @@ function showScript(store: SnapshotSource): void {
   }
   shown?.dispose();
   byId('script-bar').hidden = false;
-  // A past state takes no actions.
-  shown = mountChat(stage, store, { ...chatOptions, onAction: 'send' in store ? onAction : undefined });
+  // A past state or a pasted recording takes no actions, and so has no composer.
+  const isLive = 'send' in store;
+  byId('script-note').textContent = isLive ? 'What you type goes to the assistant.' : 'A recorded state, to read only.';
+  shown = mountChat(stage, store, { ...chatOptions, onAction: isLive ? onAction : undefined });
 }
 
 /** Keeps a script's messages as a thread on the server, and opens it. */

@@ -2,33 +2,31 @@
 import type { ToolPart } from 'runglass';
 import { mountMarkdown, type Slot } from 'runglass/dom';
 import type { Note } from './contract.ts';
+import { markdown, textOf } from './note-text.ts';
 import { byId, create } from './page.ts';
 
-type MarkdownOptions = Parameters<typeof mountMarkdown>[1];
-
-function openNote({ title, body }: Note, options: MarkdownOptions): void {
+function openNote(note: Note): void {
   const dialog = byId<HTMLDialogElement>('note');
   const text = create('div', '');
-  byId('note-title').textContent = title;
+  byId('note-title').textContent = note.title;
   byId('note-body').replaceChildren(text);
-  const markdown = mountMarkdown(text, options);
-  markdown.end(body);
-  dialog.onclose = () => markdown.dispose();
+  const view = mountMarkdown(text, markdown);
+  view.end(textOf(note));
+  dialog.onclose = () => view.dispose();
   dialog.showModal();
 }
 
-function noteCard(note: Note, markdown: MarkdownOptions): HTMLElement {
+function noteCard(note: Note): HTMLElement {
   const card = create('button', 'note-card', create('strong', '', note.title), create('span', '', note.excerpt));
-  card.onclick = () => openNote(note, markdown);
+  card.onclick = () => openNote(note);
   return card;
 }
 
-export function noteCards<Output>(notesIn: (output: Output) => Note[], markdown: MarkdownOptions): Slot<ToolPart> {
+export function noteCards<Output>(notesIn: (output: Output) => Note[]): Slot<ToolPart> {
   return (host) => {
     host.classList.add('note-cards');
     return {
-      update: ({ output }) =>
-        host.replaceChildren(...(output ? notesIn(output as Output) : []).map((note) => noteCard(note, markdown))),
+      update: ({ output }) => host.replaceChildren(...(output ? notesIn(output as Output) : []).map(noteCard)),
     };
   };
 }

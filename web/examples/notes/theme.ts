@@ -1,11 +1,17 @@
 const KEY = 'runglass-example:theme';
 
+/** Applies the theme that was chosen last, and gives its name. */
+export function applyTheme(): string {
+  const theme = localStorage.getItem(KEY) ?? 'system';
+  document.documentElement.dataset.theme = theme;
+  return theme;
+}
+
 /** Applies the theme that the menu names, and brings it back after a reload. */
 export function keepTheme(menu: HTMLSelectElement): void {
-  menu.value = localStorage.getItem(KEY) ?? 'system';
-  document.documentElement.dataset.theme = menu.value;
+  menu.value = applyTheme();
   menu.onchange = () => {
-    document.documentElement.dataset.theme = menu.value;
     localStorage.setItem(KEY, menu.value);
+    applyTheme();
   };
 }

@@ -1,7 +1,7 @@
 import { threadStrings } from '../../views/dom/thread/strings.ts';
 import type { Problem } from './types.ts';
 
-export type ProblemTexts = Record<Problem['code'], string>;
+export type ProblemTexts = Record<Problem['code'] | 'overtaken', string>;
 
 const problems: ProblemTexts = {
   full: 'Storage is full, so this is not saved yet. Approvals and page tools wait until it is. Delete a conversation to make room.',
@@ -12,14 +12,21 @@ const problems: ProblemTexts = {
   offline: 'The server cannot be reached. What you send is kept, and goes once it can.',
   signed_out: 'You are signed out. What you send is kept, and goes once you have signed in again.',
   behind: 'The server has lost the end of this conversation. Reload to go on.',
-  refused: 'That was not done. Another device may have acted first.',
+  refused: 'That was not done.',
+  overtaken: 'Another device may have acted first.',
 };
 
 /** Their sentence says all that the user needs. */
 const SELF_EXPLAINING: Problem['code'][] = ['full', 'conflict', 'offline', 'signed_out', 'behind'];
 
-export const problemText = (texts: ProblemTexts, { code, message }: Problem, title?: string): string =>
-  `${title ? `${title}: ` : ''}${texts[code]}${SELF_EXPLAINING.includes(code) ? '' : ` ${message}`}`;
+/** The core's reasons name actions and ids, and are for the diagnostics. So is a fault in the page's own code. */
+function reasonForUser(texts: ProblemTexts, { code, message }: Problem): string {
+  if (SELF_EXPLAINING.includes(code) || message.startsWith("The page's `body` failed")) return '';
+  return message.startsWith('Nothing was done on ') ? texts.overtaken : message;
+}
+
+export const problemText = (texts: ProblemTexts, problem: Problem, title?: string): string =>
+  `${title ? `${title}: ` : ''}${texts[problem.code]} ${reasonForUser(texts, problem)}`.trimEnd();
 
 /** The time for today, and the day for an earlier date. `withTime` tells apart threads that have one title. */
 export function shortDate(locale: string | undefined, date: Date, withTime?: boolean): string {

@@ -7,6 +7,7 @@ import { createMemory, memoryUse, mountMemory } from 'runglass/memory';
 import { createNotifications, mountNotifications } from 'runglass/notifications';
 import { type TrustOptions, trust } from 'runglass/trust';
 import { NOTES_URL } from '../contract.ts';
+import { readNote, textOf } from '../note-text.ts';
 import { byId, create } from '../page.ts';
 import { sampleNotice } from './notices.ts';
 
@@ -60,12 +61,6 @@ function restsOnNotes(text: TextPart, { parts }: Message): boolean {
   return parts.some(({ type }) => type === 'source') && calls.length > 0 && calls.every(({ risk }) => risk === 'read');
 }
 
-async function readNote(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
-  return response.text();
-}
-
 /** Adds the panels to the page, and gives what the chat needs. `?unsourced=hide` or `note` tries the other ways. */
 export function setUpTrust(): { plugin: ChatPlugin; data: ChatOptions['data'] } {
   const memory = createMemory({ backend: '/api/memory' });
@@ -79,7 +74,7 @@ export function setUpTrust(): { plugin: ChatPlugin; data: ChatOptions['data'] } 
     unsourced: (new URLSearchParams(location.search).get('unsourced') ?? 'mark') as TrustOptions['unsourced'],
     levels: true,
     needsSources: restsOnNotes,
-    read: ({ url }) => (url?.startsWith(NOTES_URL) ? readNote(url) : undefined),
+    read: ({ url }) => (url?.startsWith(NOTES_URL) ? readNote(url).then(textOf) : undefined),
   });
   return { plugin, data: { memory: memoryUse(memory) } };
 }

@@ -13,6 +13,8 @@ import { welcomeView } from './welcome.ts';
 
 /** Any nearer to the end, "Jump to latest" would lie over the buttons of an approval. */
 const JUMP_PIXELS_MIN = 120;
+/** Over a lower conversation, the button would stick out of the chat. */
+const JUMP_ROOM_PIXELS = 56;
 
 export interface MountedChat extends Mounted {
   readonly composer: Composer;
@@ -63,7 +65,7 @@ export function mountChat(parent: ParentNode, store: SnapshotSource, options: Ch
     jump.hidden = !isNeeded;
   });
   const follower = followText(scroller, content, store, (following) =>
-    drawJump(!following && distanceToEnd(scroller) > JUMP_PIXELS_MIN),
+    drawJump(!following && distanceToEnd(scroller) > JUMP_PIXELS_MIN && scroller.clientHeight >= JUMP_ROOM_PIXELS),
   );
   context.onSend = follower.jump;
 

@@ -28,14 +28,17 @@ export function suggestionsView(context: ChatContext, root: HTMLElement, choose:
     return snapshot.messages.length === 0 ? suggestions : [];
   }
 
-  const draw = whenChanged((atRest: boolean, _lastMessage?: number, _given?: string) =>
-    view.update(atRest ? offered() : []),
+  // Prompts that were put away stay away until they differ, or another message has come.
+  const draw = whenChanged((json: string, _lastMessage?: number) => view.update(JSON.parse(json)));
+  // Messages also change at rest, as when a call is undone.
+  const ask = whenChanged((atRest: Snapshot['messages'] | undefined, _given?: string) =>
+    draw(JSON.stringify(atRest ? offered() : []), atRest?.at(-1)?.key),
   );
   // A function has no JSON, and so is not asked again just because the page has made a new one.
   let given = JSON.stringify(context.latest.suggestions);
   function update(next: Snapshot): void {
     snapshot = next;
-    draw(!next.run.working && !next.run.blocker, next.messages.at(-1)?.key, given);
+    ask(next.run.working || next.run.blocker ? undefined : next.messages, given);
   }
   return {
     element,

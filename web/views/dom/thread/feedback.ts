@@ -23,10 +23,13 @@ export function feedbackView({ strings, dispatch }: Context, footer: HTMLElement
       reasonBox?.remove();
       const entry = textEntry(strings.feedbackReason, strings.submit, {
         cancel: [strings.cancel, close],
+        takesBlank: () => true,
         submit(reason) {
           close();
           lastReason = reason;
-          give(reason);
+          // With no reason there is nothing to add to the thumb, unless that has failed to go.
+          if (reason.trim()) give(reason);
+          else if (message.feedback?.status === 'failed') give();
         },
       });
       // A reason that was dropped with a refused sign-in need not be typed again.

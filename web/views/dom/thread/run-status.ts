@@ -69,9 +69,8 @@ function lineFor(snapshot: Snapshot, strings: ThreadStrings): Line | undefined {
   if (!run.working) return undefined;
   if (run.loading) return ['busy', run.loading.text ?? strings.loading];
   if (run.status === 'queued' || run.status === 'validating') return ['busy', strings[run.status]];
-  // Growing text and a running card show progress by themselves.
-  const part = last?.role === 'assistant' ? last.parts.at(-1) : undefined;
-  const status = part && 'status' in part ? part.status : undefined;
+  // Growing text and a running card show progress by themselves. A text may go on growing above a source or a file.
+  const status = last?.role === 'assistant' && last.parts.findLast((part) => 'status' in part)?.status;
   const showsWork = run.status === 'running_tool' || status === 'streaming' || status === 'input_streaming';
   if (showsWork) return run.activity ? ['quiet', run.activity] : undefined;
   return ['busy', run.activity ?? strings.thinking];

@@ -68,6 +68,8 @@ export const threadStrings = {
   stopNeverRan: (tools: string[]) => `${quoted(tools)} did not run.`,
   stopChecking: (tools: string[]) => `Checking what became of ${quoted(tools)}…`,
   stopUnknown: (tools: string[]) => `It is not known whether ${quoted(tools)} took effect.`,
+  /** Names one of an answer's calls of a tool, counted from the top. */
+  nthCall: (tool: string, place: number, total: number) => `${tool} (${place} of ${total})`,
   cutHere: 'Interrupted here, and continued below',
   cutOff: 'Not finished',
   unanswered: 'No answer arrived',

@@ -31,11 +31,12 @@ export function noteFor(part: ToolPart, { strings, interactive, dispatch }: Cont
         offer(strings.didNotHappen, { type: 'resolveOutcome', toolCallId, status: 'cancelled' }),
       ];
     case 'empty': {
-      const broaden = choice(strings.emptyNextStep, () => {
+      const send = () => {
         // Unlike the other actions, a message is never refused for having gone before.
         dispatch({ type: 'send', text: strings.emptyNextStep });
         broaden.hidden = true;
-      });
+      };
+      const broaden = choice(strings.emptyNextStep, send, 'button broaden');
       return [say(strings.emptyNote), interactive && broaden];
     }
     case 'awaiting_input': {

@@ -1,7 +1,11 @@
 // A run's error shows only until the next message is sent. If it left no answer, this keeps a sign of that.
 import type { Message } from '../../../session/snapshot.ts';
 
-/** Gives a function that marks each of the user's messages which the user's next one follows directly. */
+/** Whether this is a message of the user's which their next one follows directly. */
+export const isUnanswered = (messages: readonly Message[], index: number): boolean =>
+  messages[index]?.role === 'user' && messages[index + 1]?.role === 'user';
+
+/** Gives a function that marks each such message. */
 export function unansweredMarker(elementAt: (index: number) => HTMLElement, text: string) {
   let marked: HTMLElement[] = [];
   let count = 0;
@@ -12,8 +16,8 @@ export function unansweredMarker(elementAt: (index: number) => HTMLElement, text
     lastKey = messages.at(-1)?.key;
     for (const element of marked) delete element.dataset.unanswered;
     marked = [];
-    messages.forEach(({ role }, index) => {
-      if (role === 'user' && messages[index + 1]?.role === 'user') marked.push(elementAt(index));
+    messages.forEach((_, index) => {
+      if (isUnanswered(messages, index)) marked.push(elementAt(index));
     });
     for (const element of marked) element.dataset.unanswered = text;
   };
