@@ -178,15 +178,10 @@ test('a message waits for its upload, and stays if that fails', async (t) => {
 test('an empty thread says what it does, and its suggestions go away by typing or Escape', async (t) => {
   const page = await suite.open(t);
   await page.evaluate(() =>
-    chat(
-      {
-        welcome: { can: ['Search'], willNot: ['Pay'] },
-        suggestions: ({ messages }) => [
-          messages.at(-1)?.feedback?.value ? 'Try again' : messages.length ? 'Go on' : 'Begin',
-        ],
-      },
-      { feedback: () => ({}) },
-    ),
+    chat({
+      welcome: { can: ['Search'], willNot: ['Pay'] },
+      suggestions: ({ messages }) => [messages.length ? 'Go on' : 'Begin'],
+    }),
   );
   await shows(page.locator('.rg-welcome'), /AI assistant.*It can\s+Search.*It will not\s+Pay/s);
   await composer(page).fill('B');
@@ -197,8 +192,27 @@ test('an empty thread says what it does, and its suggestions go away by typing o
   await button(page, 'Go on').press('Escape');
   await button(page, 'Go on').waitFor({ state: 'hidden' });
   await page.locator('.rg-welcome').waitFor({ state: 'hidden' });
-  await button(page, 'Bad answer').click();
-  await button(page, 'Try again').waitFor();
+});
+
+test('suggestions are asked for again after an undo', async (t) => {
+  const page = await suite.open(t);
+  await page.evaluate(() => {
+    const isUndone = ({ parts }) => parts.some(({ undo }) => undo === 'done');
+    const suggestions = ({ messages }) => [messages.some(isUndone) ? 'Paint it again' : 'Paint it'];
+    chat({ suggestions }, { tools: { paint: { risk: 'reversible', undo() {} } } });
+  });
+  await button(page, 'Paint it').click();
+  await page.evaluate(async () => {
+    await wire.request(1);
+    wire.push({ type: 'tool-input-available', toolCallId: 'c', toolName: 'paint', input: {} });
+    wire.push({ type: 'tool-output-available', toolCallId: 'c', output: 'Painted' });
+    wire.push(wire.say.openText());
+    wire.text('Done');
+    wire.finish();
+  });
+  await button(page, 'Paint it').waitFor();
+  await button(page, 'Undo').click();
+  await button(page, 'Paint it again').waitFor();
 });
 
 test('strings can be replaced, and the layout mirrors', async (t) => {
