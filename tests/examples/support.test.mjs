@@ -37,6 +37,7 @@ test('free text is answered from the orders and the help pages', async (t) => {
     ['where is my parcel', /^Which order .*1042.*1057/s],
     ['1057', /find_order.*due \*\*tomorrow/],
     ['Refund it', /still on its way/],
+    ['@order-1042', /It has been delivered/],
     ['Has @order-1042 arrived?', /It has been delivered/],
     ['Track order 9999', /^You have no order 9999/],
     ['How long does shipping take?', /read_help.*takes two days/s],
@@ -45,13 +46,15 @@ test('free text is answered from the orders and the help pages', async (t) => {
     [en.emptyNextStep, /^\[search_help completed\] The help pages say nothing/],
     ['I want my money back', /^Which order/],
     ['the teapot', /refund_order awaiting_approval/],
+    ['yes', /refund_order awaiting_approval/],
+    ['No, thanks', /^All right/],
   ])
     assert.match(await ask(text), wanted, text);
 });
 
 test('a refund is paid once, and no more than the price', async (t) => {
   const { ask, approve } = await request(t);
-  const edited = (euros) => ({ order: '1042', euros, express: false });
+  const edited = (euros) => ({ order: '1042', euros, paid: 'in 3 days' });
   await ask('Refund order 1042');
   assert.match(await approve(edited(480)), /\[refund_order failed\] Nothing was refunded\.$/);
   await ask('Refund order 1042');

@@ -57,17 +57,25 @@ test('a thumbs-down goes through the reviewer to a dataset and the golden set', 
     await page.locator('.rg-bubble', { hasText: prompt }).waitFor();
     await runIs(page, 'done');
     assert.equal(await page.locator('.rg-message').count(), 2, prompt);
-    if (index === 10) await page.getByRole('checkbox', { name: 'unsupported' }).check();
+    if (index === 10) {
+      await page.getByRole('checkbox', { name: 'unsupported' }).check();
+      await page.getByText('Not saved yet').waitFor();
+      await button(page, 'Reload').click();
+      await page.getByText('The logs have been read again.').waitFor();
+    }
     await button(page, index === 10 ? 'Fail' : 'Pass').click();
     await button(page, `Labelled ${index + 1}`).waitFor();
   }
-  await becomes(() => page.locator('.rg-review-reason').first().textContent(), reason);
+  await shows(page.locator('.rg-review-trace[aria-current]'), /^Are we ready to launch\?\s+fail/);
+  await becomes(() => page.locator('.rg-review-reason').allTextContents(), [reason]);
   assert.equal(await page.locator('img').count(), 0);
   const source = page.locator('.rg-review-replay .rg-source > a').first();
   await shows(source, new URL(suite.url).host);
   assert.ok((await source.getAttribute('href')).startsWith(`${suite.url}/api/notes/`));
   await button(page, 'Add to golden set').click();
   await page.getByText('Added to golden.jsonl').waitFor();
+  await button(page, 'Add to golden set').click();
+  await page.getByText('Already in golden.jsonl, which has 1 case.').waitFor();
   await button(page, 'Export dataset').click();
   await page.getByText('Exported 11 cases to evals.jsonl.').waitFor();
   await screenshot(page, 'review');

@@ -80,7 +80,8 @@ export function reviewRoutes(logs: ReviewLogs, outputs: Outputs): Record<string,
       if (!row?.label) throw conflict('Choose Pass or Fail first.');
       const added = goldenCase(row.label, await logs.traceOf(row));
       if (!added) throw conflict('This answer has no support level, so there is nothing to calibrate.');
-      return { file: outputs.golden, total: mergeInto(outputs.golden, [added], traceOfGolden) };
+      const isNew = !recordsOf(outputs.golden).some((line) => traceOfGolden(line) === row.traceId);
+      return { file: outputs.golden, isNew, total: mergeInto(outputs.golden, [added], traceOfGolden) };
     },
   };
 }

@@ -16,7 +16,9 @@ const asks = {
   refund: /\b(refund|money back|broken?|cracked|damaged)\b/i,
   track: /\b(where|track|status|arrived?|due|late|hurry|my (order|parcel)s?)\b/i,
   policy: /^\s*(how (do|does|long|much)|what (is|are|if))\b(?!.*\b(my|it)\b)/i,
-  chat: /^\W*(hi|hello|hey|help|thanks|thank you|ok(ay)?|yes|no)?\W*$/i,
+  yes: /^(yes|ok(ay)?|sure|go ahead|do it)(,? please)?\W*$/i,
+  end: /^(no\W*|never mind\W*|(no,? )?thank(s| you)\W*)$/i,
+  chat: /^\W*(hi|hello|hey|help|yes)?\W*$/i,
 };
 
 const ABILITIES = `I can track or refund an order, and answer questions on ${new Intl.ListFormat('en').format(
@@ -54,13 +56,13 @@ function* answerFromHelp({ asked, isCareful, isUrgent }: Request): Steps {
 }
 
 const paid = ({ order, refund }: Order) =>
-  `**€${refund?.euros}** for order ${order}. It reaches your card ${refund?.express ? 'today' : 'in 3 days'}.`;
+  `**€${refund?.euros}** for order ${order}. It reaches your card ${refund?.paid}.`;
 
 function* refund(order: Order, { isUrgent }: Request): Steps {
   if (order.refund) return yield { text: `I have already refunded ${paid(order)}` };
   if (!order.isDelivered) return yield { text: 'It is still on its way. I can refund it once it has been delivered.' };
-  const input = { order: order.order, euros: order.euros, express: isUrgent };
-  const text = `I can refund it in full${isUrgent ? ', and pay it today, as it is urgent' : ''}.`;
+  const input = { order: order.order, euros: order.euros, paid: isUrgent ? 'today' : 'in 3 days' };
+  const text = `I can refund it in full${isUrgent ? ', and pay it today, as it is urgent' : ''}. Please confirm with the button.`;
   yield { text, calls: [{ name: 'refund_order', input, approval: true }] };
   yield { text: order.refund ? `I have refunded ${paid(order)}` : 'Nothing was refunded.' };
 }
@@ -72,7 +74,7 @@ function* track(order: Order, { isUrgent }: Request): Steps {
   }
   if (isUrgent && !order.isExpress) {
     const calls = [{ name: 'expedite_order', input: { order: order.order }, approval: true }];
-    yield { text: 'As it is urgent, I can move it to express at no cost.', calls };
+    yield { text: 'As it is urgent, I can move it to express at no cost. Please confirm with the button.', calls };
   }
   yield {
     text: `It is on its way${order.isExpress ? ' by express, and is due **today**' : ', and is due **tomorrow**'}.`,
@@ -86,21 +88,30 @@ function numberIn(text: string, { orders }: Shop): string | undefined {
   return /\b\d{4,10}\b/.exec(text)?.[0] ?? named?.order;
 }
 
+/** The order that the last message names, or that its "it" points back to. */
+function orderMeant(asked: string[], shop: Shop): Order | undefined {
+  const candidates = /\b(it|that|this)\b/i.test(asked.at(-1) ?? '') ? asked : asked.slice(-1);
+  return shop.find(candidates.flatMap((text) => numberIn(text, shop) ?? []).at(-1));
+}
+
 export function* stepsFor(request: Request, shop: Shop): Steps {
-  const [last = '', before = ''] = request.asked.toReversed();
-  const named = numberIn(last, shop);
+  const { asked } = request;
+  const [last = '', before = ''] = asked.toReversed();
+  // Typing passes an approval by, so a "yes" has it offered again.
+  if (asks.yes.test(last) && before) return yield* stepsFor({ ...request, asked: asked.slice(0, -1) }, shop);
+  if (asks.end.test(last)) return yield { text: 'All right. Ask again whenever you like.' };
   if (asks.chat.test(last)) return yield { text: ABILITIES };
+  const named = numberIn(last, shop);
   const isOnOrder = named || (!asks.policy.test(last) && (asks.refund.test(last) || asks.track.test(last)));
   if (!isOnOrder) return yield* answerFromHelp(request);
 
-  const earlier = request.asked.flatMap((text) => numberIn(text, shop) ?? []).at(-1);
-  const order = shop.find(named ?? (/\b(it|that|this)\b/i.test(last) && earlier));
+  const order = orderMeant(asked, shop);
   if (!order) {
     const list = shop.orders.map(({ order, item }) => `- **${order}:** ${item}`).join('\n');
     return yield { text: `${named ? `You have no order ${named}. ` : ''}Which order do you mean?\n\n${list}` };
   }
   // A bare number answers "Which order do you mean?", so the wish is in the message before it.
-  const isReply = !asks.track.test(last) && !shop.find(numberIn(before, shop));
+  const isReply = !asks.track.test(last) && !orderMeant(asked.slice(0, -1), shop);
   const isRefund = asks.refund.test(last) || (isReply && asks.refund.test(before));
   const output = { item: order.item, stage: order.isDelivered ? 2 : 1 };
   const policy = readPages(request.isCareful ? [isRefund ? 'Refunds' : 'Delivery'] : []);

@@ -8,7 +8,7 @@ export interface Order {
   euros: number;
   isDelivered: boolean;
   isExpress?: boolean;
-  refund?: { euros: number; express: boolean };
+  refund?: { euros: number; paid: string };
 }
 
 export const helpPages = [
@@ -56,13 +56,14 @@ export class Shop {
   }
 
   /** The user may have edited the arguments, so each is checked here. */
-  refund({ order: number, euros, express }: Json) {
+  refund({ order: number, euros, paid }: Json) {
     const order = this.find(number);
     if (!order?.isDelivered) throw new Refusal(`No order ${number} has been delivered to you.`);
     if (order.refund) throw new Refusal(`Order ${number} has been refunded already.`);
     if (!(euros > 0 && euros <= order.euros))
       throw new Refusal(`A refund must be over €0, and at most €${order.euros}.`);
-    order.refund = { euros, express: express === true };
+    if (paid !== 'today' && paid !== 'in 3 days') throw new Refusal('A refund is paid today, or in 3 days.');
+    order.refund = { euros, paid };
     return { refunded: true };
   }
 

@@ -46,8 +46,8 @@ export function labelForm(row: TraceRow, attempt: Attempt, onSaved: () => Promis
   });
   const golden = button('button', 'Add to golden set', () =>
     attempt(async () => {
-      const { file, total } = await call<{ file: string; total: number }>('golden', { traceId });
-      return `Added to ${file}, which now has ${total} ${total === 1 ? 'case' : 'cases'}.`;
+      const { file, total, isNew } = await call<{ file: string; total: number; isNew: boolean }>('golden', { traceId });
+      return `${isNew ? 'Added to' : 'Already in'} ${file}, which has ${total} ${total === 1 ? 'case' : 'cases'}.`;
     }),
   );
 
@@ -58,7 +58,7 @@ export function labelForm(row: TraceRow, attempt: Attempt, onSaved: () => Promis
     el('div', 'review-row', otherField, expectedField),
     el('div', 'review-row', ...verdicts.map(([, element]) => element), golden),
   );
-  element.onchange = () => verdict && save();
+  element.onchange = () => (verdict ? save() : attempt(async () => 'Not saved yet. Choose Pass or Fail.'));
   draw();
   return element;
 }

@@ -27,6 +27,8 @@ export function mountReviewer(parent: ParentNode): void {
   let opened: TraceRow | undefined;
   let app: string | undefined;
   let closeReplay = () => {};
+  /** By trace, since a filter or Reload replaces the row of the one that is open. */
+  const redraws = new Map<string, () => void>();
   const status = withAttributes(el('p', 'review-status'), { role: 'status' });
   const totals = el('p', 'review-totals');
   const problems = el('div', 'review-problems');
@@ -45,7 +47,7 @@ export function mountReviewer(parent: ParentNode): void {
     }
   };
 
-  async function open(row: TraceRow, redraw: () => void): Promise<undefined> {
+  async function open(row: TraceRow): Promise<undefined> {
     opened = row;
     const trace = await call<Trace>('trace', { traceId: row.traceId });
     const { runs } = trace;
@@ -53,7 +55,7 @@ export function mountReviewer(parent: ParentNode): void {
     closeReplay();
     const replay = withAttributes(el('section', 'review-replay'), { 'aria-label': 'Replay', tabindex: 0 });
     const form = labelForm(row, attempt, () => {
-      redraw();
+      redraws.get(row.traceId)?.();
       return showSummary();
     });
     fill(detail, signalList(row), replay, runs.length > 0 && form);
@@ -72,13 +74,16 @@ export function mountReviewer(parent: ParentNode): void {
     };
   }
 
-  function item(row: TraceRow): HTMLElement {
+  function item(listed: TraceRow): HTMLElement {
+    const row = opened?.traceId === listed.traceId ? Object.assign(opened, listed) : listed;
     const redraw = () => fill(opener, ...traceSummary(row));
     const opener = button('review-trace', '', () => {
       list.querySelector('[aria-current]')?.removeAttribute('aria-current');
       opener.ariaCurrent = 'true';
-      void attempt(() => open(row, redraw));
+      void attempt(() => open(row));
     });
+    if (row === opened) opener.ariaCurrent = 'true';
+    redraws.set(row.traceId, redraw);
     redraw();
     return el('li', '', opener);
   }
@@ -105,7 +110,12 @@ export function mountReviewer(parent: ParentNode): void {
     fill(tasks, filter === 'task' && summary.tasks.length > 0 && taskTable(summary.tasks));
   }
 
-  const show = (reload: boolean) => attempt(() => showSummary(reload).then(() => showRows(0)));
+  const show = (reload: boolean, said?: string) =>
+    attempt(async () => {
+      await showSummary(reload);
+      await showRows(0);
+      return said;
+    });
   const more = button('button', 'Show more', () => attempt(() => showRows(list.childElementCount)));
   const filters = FILTERS.map(([value, name]) => {
     const element = button('button', name, () => {
@@ -122,7 +132,7 @@ export function mountReviewer(parent: ParentNode): void {
     }),
   );
 
-  const reload = button('button', 'Reload', () => show(true));
+  const reload = button('button', 'Reload', () => show(true, 'The logs have been read again.'));
   const header = el('header', 'review-header', el('h1', '', 'Runglass review'), totals, status, reload, exportAll);
   const choices = group('review-row', 'Filter', ...filters.map(({ element }) => element));
   const side = withAttributes(el('nav', 'review-side', choices, problems, tasks, list, more), {

@@ -12,10 +12,14 @@ function nameOf({ type, value }: Signal): string {
 const tag = (text: string, tone?: string) => withAttributes(el('span', 'badge', text), { 'data-tone': tone });
 const signalTag = (signal: Signal) => tag(nameOf(signal), signal.negative ? 'negative' : undefined);
 
-export function traceSummary({ traceId, prompt, recorded, task, label, signals, at }: TraceRow) {
+const titleOf = ({ traceId, prompt, recorded }: TraceRow) =>
+  prompt ?? (recorded ? 'A message with no text' : `Trace ${traceId}`);
+
+export function traceSummary(row: TraceRow) {
+  const { recorded, task, label, signals, at } = row;
   const distinct = new Map(signals.map((signal) => [nameOf(signal), signal]));
   return [
-    el('span', 'review-prompt', prompt ?? (recorded ? 'A message with no text' : `Trace ${traceId}`)),
+    el('span', 'review-prompt', titleOf(row)),
     el(
       'span',
       'review-facts',
@@ -28,7 +32,12 @@ export function traceSummary({ traceId, prompt, recorded, task, label, signals, 
   ];
 }
 
-export function signalList({ traceId, signals }: TraceRow): HTMLElement {
+export function signalList(row: TraceRow): HTMLElement {
+  // A thumb is sent at once, and again with its reason.
+  const signals = row.signals.filter((signal, index) => {
+    const later = row.signals[index - 1];
+    return signal.reason || !later?.reason || nameOf(later) !== nameOf(signal);
+  });
   const items = signals.map((signal) =>
     el(
       'li',
@@ -38,7 +47,13 @@ export function signalList({ traceId, signals }: TraceRow): HTMLElement {
       el('span', 'review-time', timeOf(signal.at)),
     ),
   );
-  return el('div', 'review-signals', el('h2', 'section-title', `Trace ${traceId}`), el('ul', '', ...items));
+  return el(
+    'div',
+    'review-signals',
+    el('h2', 'review-prompt', titleOf(row)),
+    row.recorded && el('p', 'review-time', `Trace ${row.traceId}`),
+    el('ul', '', ...items),
+  );
 }
 
 export function taskTable(tasks: Task[]): HTMLElement {

@@ -31,7 +31,7 @@ const tools = {
     input: z.object({
       order,
       euros: z.number().meta({ title: 'Euros' }),
-      express: z.boolean().meta({ title: 'Pay today' }),
+      paid: z.enum(['in 3 days', 'today']).meta({ title: 'Paid' }),
     }),
   },
   expedite_order: {
