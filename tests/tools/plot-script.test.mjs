@@ -126,7 +126,7 @@ test('columns may be named in either order, or added, and another chart is alway
 test('a file of words alone is counted in whole rows, and a control character leaves the picture readable', async () => {
   const chat = plotChat('Shop,Item\nEast\vEnd,Pen\nWest,Ink\n');
   assert.match(await chat.say('Plot this data'), /so I counted the rows/);
-  assert.deepEqual(chat.texts('axis-label'), ['East\ufffdEnd', 'West', '0', '1']);
+  assert.deepEqual(chat.texts('axis-label'), ['East End', 'West', '0', '1']);
 });
 
 test('what is not understood, cannot be done or is so already leaves the chart alone, and is called that', async () => {

@@ -169,6 +169,22 @@ test('an upload is plotted, loses its legend by selection, and is restyled', asy
   assert.doesNotMatch(JSON.stringify(requests), /987654/);
 });
 
+test('Retry draws the chart that a reload cut off', async (t) => {
+  const page = await openAfresh(t);
+  await upload(page, SALES);
+  await page.getByText('4 rows × 3 columns').waitFor();
+  // The worker never starts, so the step is still running at the reload.
+  await page.route('**/main.worker.js', () => {});
+  const asked = page.waitForRequest('**/main.worker.js');
+  await say(page, 'Plot this data');
+  await asked;
+  await page.reload();
+  await page.unroute('**/main.worker.js');
+  await button(page, 'Mark as failed').click();
+  await button(page, 'Retry').click();
+  await chartOf(page, 'bar');
+});
+
 test("a model's code can be stopped, and reaches nothing", async (t) => {
   let next;
   let seen = 0;

@@ -72,7 +72,7 @@ const threads = createThreads({
   session: {
     protocol: 'openai-chat',
     url: 'chat/completions',
-    ...connectModel(),
+    fetch: connectModel(),
     tools: createTools(workspace, stage.room),
     context: context.take,
   },

@@ -1,10 +1,9 @@
-import type { SessionOptions } from 'runglass';
 import { byId } from '../../notes/page.ts';
 import { scriptedModel } from '../script/model.ts';
 import { instructions } from './tools.ts';
 
-/** A session's options for asking whichever model the form names. The key is kept in memory only. */
-export function connectModel(): Pick<SessionOptions, 'fetch' | 'cancel'> {
+/** A session's `fetch`, which asks whichever model the form names. The key is kept in memory only. */
+export function connectModel(): typeof fetch {
   const form = byId<HTMLFormElement>('model-form');
   let chosen: Record<string, string> = {};
   form.onsubmit = (event) => {
@@ -13,7 +12,7 @@ export function connectModel(): Pick<SessionOptions, 'fetch' | 'cancel'> {
     byId('model-name').textContent = chosen.url ? chosen.model || new URL(chosen.url).host : 'Scripted';
     form.hidePopover();
   };
-  const ask: typeof fetch = async (_, init) => {
+  return async (_, init) => {
     const { url, key, model } = chosen;
     const body = JSON.parse(init?.body as string);
     body.messages.unshift({ role: 'system', content: instructions });
@@ -23,6 +22,4 @@ export function connectModel(): Pick<SessionOptions, 'fetch' | 'cancel'> {
     const headers = { ...init?.headers, ...(key && { authorization: `Bearer ${key}` }) };
     return fetch(endpoint, { ...init, headers, body: JSON.stringify({ ...body, model: model || undefined }) });
   };
-  // The script runs in this page, so its stop is certain. A model's server gives no such word.
-  return { fetch: ask, cancel: () => ({ stopped: !chosen.url }) };
 }

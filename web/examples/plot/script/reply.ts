@@ -21,6 +21,8 @@ const MOCK: Reply = { call: ['mock_data', { name: 'Revenue by region', code: MOC
 const ASK: Reply = { call: ['ask_for_data', { reason: 'What should I plot?' }] };
 const UNCHANGED = 'The chart already looks like that, so nothing changed.';
 const UNTOLD = 'Your message had no data summary, so I kept to the data that I knew.';
+/** How Runglass begins the result of a call that Stop or a reload cut off. Such a call is worth making again. */
+const CUT_OFF = /^(This call was |Error: The user checked)/;
 /** What Runglass sends for the user when they press Continue. */
 const CONTINUE = 'Continue from where your answer was cut off.';
 
@@ -92,8 +94,7 @@ function step(messages: Message[]): Reply {
     return { text: isToldOfData ? report : `${report} ${UNTOLD}` };
   }
   if (result?.output?.mock) return MOCK;
-  const isStopped = /^This call was /.test(result?.text ?? '');
-  if (result && !result.output && !isStopped) {
+  if (result && !result.output && !CUT_OFF.test(result.text)) {
     return result.name === 'use_file'
       ? ASK
       : { text: `That did not work, so the chart is as it was. ${literal(result.text.replace(/^Error: /, ''))}` };

@@ -49,7 +49,10 @@ export function showChat(session: Session, workspace: Workspace, context: PageCo
       welcomeNote: 'A script answers until you connect a model. Either can be wrong, so check what matters.',
       signedOut: 'The model’s server refused the key',
       signInAgain: 'Enter another under Model, then retry.',
+      // There is no backend to confirm a stop, and none that could go on acting.
+      stopUnconfirmed: 'Stopped. No tool runs outside this page.',
       // The code of a step that was stopped may well have begun to run.
+      stopNothingHappened: 'Stopped.',
       stopNeverRan: (steps) => `${steps.map((title) => `“${title}”`).join(' and ')} changed nothing.`,
     },
     welcome: {

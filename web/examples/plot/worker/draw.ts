@@ -65,7 +65,7 @@ async function render(spec: object, size: Size, labelAngle: number) {
     loader: { load: refuse, sanitize: refuse, http: refuse, file: refuse },
     logger,
   });
-  const svg = (await view.toSVG()).replace(NOT_XML, '\ufffd');
+  const svg = (await view.toSVG()).replace(NOT_XML, ' ');
   if (faults[0]) throw new Error(faults[0]);
   const [padding, [x, y]] = [view.padding() as { left: number; top: number }, view.origin()];
   const { root } = view.scenegraph() as unknown as { root: SceneNode };
