@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 #include "base/byte_search.hpp"
@@ -13,10 +13,16 @@
 #include "base/utf8.hpp"
 
 namespace runglass {
+namespace {
+
+const Json absent_value;
+
+}  // namespace
+
 // The place of each key among the first `members` members. Those that were appended since are entered at the next
 // look-up, and any change that moves a member drops the index.
 struct Json::MemberIndex {
-  std::unordered_map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t, std::less<>> places;
   std::size_t members = 0;
 };
 
@@ -55,17 +61,14 @@ Json Json::of_number(double value) {
   return Json(Kind::number, digits.data());
 }
 
-const Json& Json::none() {
-  static const Json absent;
-  return absent;
-}
+const Json& Json::none() { return absent_value; }
 
 const Json& Json::at(std::size_t index) const { return index < size() ? children_[index] : none(); }
 
 std::size_t Json::find_in_index(std::string_view key) const {
   if (!index_) index_ = std::make_unique<MemberIndex>();
   for (std::size_t& place = index_->members; place < size(); ++place) index_->places[children_[place].key_] = place;
-  const auto found = index_->places.find(std::string(key));
+  const auto found = index_->places.find(key);
   return found == index_->places.end() ? size() : found->second;
 }
 
@@ -95,6 +98,7 @@ Json& Json::put(std::string_view key, Json value) {
 Json& Json::set(const char* key, const Json& value) { return put(key, value); }
 Json& Json::set(const char* key, Json&& value) { return put(key, std::move(value)); }
 Json& Json::set(const char* key, std::string_view text) { return put(key, of_string(text)); }
+Json& Json::set(const char* key, const std::string& text) { return set(key, std::string_view(text)); }
 Json& Json::set(const char* key, const char* text) { return put(key, of_string(text)); }
 Json& Json::set_if_any(const char* key, std::string_view text) { return text.empty() ? *this : set(key, text); }
 Json& Json::set_number(const char* key, double value) { return put(key, of_number(value)); }

@@ -16,25 +16,26 @@ namespace runglass {
 // A JSON value that no input can make throw: what is absent, or of another kind, reads as empty.
 // Members keep their order and numbers their digits, so opaque values go back to a server as they came.
 // A copy has members and elements of its own, but shares long strings with the original.
+// The `noinline` members are called in hundreds of places, where the compiler would otherwise copy them into each.
 class Json {
  public:
   enum class Kind : std::uint8_t { absent, null, boolean, number, string, array, object };
 
-  Json();
-  explicit Json(Kind kind, std::string_view text = {});
+  [[gnu::noinline]] Json();
+  [[gnu::noinline]] explicit Json(Kind kind, std::string_view text = {});
   Json(const Json& other);
-  Json(Json&& other) noexcept;
+  [[gnu::noinline]] Json(Json&& other) noexcept;
   Json& operator=(const Json& other);
   Json& operator=(Json&& other) noexcept;
-  ~Json();
+  [[gnu::noinline]] ~Json();
 
   static Json of_string(std::string_view text);
   // An object that starts with this `type`.
   static Json typed(const char* type);
   static Json of_number(double value);
   static Json of_bool(bool value);
-  static Json array();
-  static Json object();
+  [[gnu::noinline]] static Json array();
+  [[gnu::noinline]] static Json object();
   static const Json& none();
 
   Kind kind() const { return kind_; }
@@ -57,11 +58,11 @@ class Json {
   std::string text() const;
 
   // An object's members and an array's elements are its children. Each member holds its own key.
-  std::string_view key() const { return key_; }
-  std::size_t size() const { return children_.size(); }
+  [[gnu::noinline]] std::string_view key() const { return key_; }
+  [[gnu::noinline]] std::size_t size() const { return children_.size(); }
   const Json* begin() const { return children_.data(); }
   const Json* end() const { return children_.data() + children_.size(); }
-  const Json& at(std::size_t index) const;
+  [[gnu::noinline]] const Json& at(std::size_t index) const;
   const Json& back() const { return at(size() - 1); }
   // A member, a member that is a string, and whether a member is this string. They take C strings to keep their many
   // call sites small. For an object that may be large, use `member`, which has an index.
@@ -77,16 +78,17 @@ class Json {
   Json& set(const char* key, const Json& value);
   Json& set(const char* key, Json&& value);
   Json& set(const char* key, std::string_view text);
+  Json& set(const char* key, const std::string& text);
   Json& set(const char* key, const char* text);
-  Json& set_if_any(const char* key, std::string_view text);
+  [[gnu::noinline]] Json& set_if_any(const char* key, std::string_view text);
   Json& set_number(const char* key, double value);
   Json& set_bool(const char* key, bool value);
-  Json& set_if_true(const char* key, bool value);
+  [[gnu::noinline]] Json& set_if_true(const char* key, bool value);
   Json& put(std::string_view key, Json value);
   Json& push(const Json& value);
   Json& push(Json&& value);
   // Appends without looking for the key, and gives the new child.
-  Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
+  [[gnu::noinline]] Json& add(Kind kind, std::string_view key = {}, std::string_view text = {});
   // The member, made empty of that kind if it is missing or of another.
   Json& ensure(const char* key, Kind kind);
   // Gives a child to change in place. Changing its key is safe only before the first look-up in this object.
@@ -100,7 +102,7 @@ class Json {
   std::size_t find(std::string_view key) const;
   void rename(std::string_view key) { key_ = key; }
   void append_text(std::string_view text);
-  void reset(Kind kind, std::string_view text = {});
+  [[gnu::noinline]] void reset(Kind kind, std::string_view text = {});
   // Takes the members of `other`, and merges objects within objects if `deep`.
   void merge(const Json& other, bool deep);
 

@@ -2,7 +2,7 @@
 
 namespace runglass {
 
-std::string concat(std::initializer_list<std::string_view> pieces) {
+std::string concat(std::initializer_list<TextPiece> pieces) {
   std::string text;
   for (const std::string_view piece : pieces) text += piece;
   return text;

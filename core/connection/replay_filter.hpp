@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "events/events.hpp"
@@ -51,7 +51,7 @@ class ReplayFilter {
   bool pass_delta(State& state, const Event& event, PartKind kind, std::string_view id, std::string_view text);
 
   // For each key, its index in `tallies_` plus one.
-  std::unordered_map<std::uint64_t, std::uint64_t> places_;
+  std::map<std::uint64_t, std::uint64_t> places_;
   std::vector<Tally> tallies_;
   // The key of the response's first event, by which a replay is recognised.
   std::uint64_t first_key_ = 0;

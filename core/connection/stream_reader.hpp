@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "base/json_sequence.hpp"
 #include "connection/replay_filter.hpp"
@@ -48,7 +48,7 @@ class StreamReader final : public EventSink {
   Framer framer_;
   ReplayFilter filter_;
   JsonSequence events_;
-  std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // The hash of each event's data, by the hash of its id.
+  std::map<std::uint64_t, std::uint64_t> seen_;  // The hash of each event's data, by the hash of its id.
   // The entry in `seen_` of the frame before, in this body.
   std::uint64_t* last_seen_ = nullptr;
   std::uint32_t response_;

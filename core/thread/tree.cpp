@@ -174,11 +174,13 @@ void Tree::touch_parts(Node& node) {
 }
 
 Node* Tree::find(char space, std::string_view id) const {
-  const auto found = index_.find(concat({{&space, 1}, id}));
+  const auto found = index_.find(concat({std::string_view(&space, 1), id}));
   return found == index_.end() ? nullptr : found->second;
 }
 
-void Tree::index(char space, std::string_view id, Node& node) { index_[concat({{&space, 1}, id})] = &node; }
+void Tree::index(char space, std::string_view id, Node& node) {
+  index_[concat({std::string_view(&space, 1), id})] = &node;
+}
 
 // Servers reuse ids, so one that is taken gets the node's key as a suffix.
 std::string Tree::claim(char space, std::string_view id, Node& node) {

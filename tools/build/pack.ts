@@ -8,8 +8,8 @@ const SINGLES = Array.from({ length: 89 }, (_, index) => String.fromCharCode(38 
 const CODES = ['', ...LEADS].flatMap((lead) => SINGLES.map((single) => lead + single));
 const HEADER_BYTES = 8;
 const CODE_SECTION = 10;
-// A rarer pair saves less than its code costs.
-const PAIR_USES_MIN = 250;
+// A pair that saves fewer bits is not worth its code.
+const PAIR_SAVING_MIN = 400;
 
 /** How often each of `size` values occurs. */
 function tally(values: number[], size: number): Uint32Array {
@@ -18,17 +18,22 @@ function tally(values: number[], size: number): Uint32Array {
   return counts;
 }
 
-/** Byte-pair encoding: the commonest neighbours become a new symbol, again and again. Bytes are the symbols to 255. */
+/** Byte-pair encoding: two neighbours become a new symbol, again and again. The symbols up to 255 are the bytes. */
 function joinPairs(bytes: number[]): { symbols: number[]; pairs: number[][] } {
   const base = CODES.length;
   const pairs: number[][] = [];
   let symbols = bytes;
   for (let joined = 256; joined < base; joined++) {
     const neighbours = symbols.slice(1).map((right, at) => (symbols[at] as number) * base + right);
-    const counts = tally(neighbours, base * base);
-    const most = counts.reduce((a, b) => Math.max(a, b));
-    if (most < PAIR_USES_MIN) break;
-    const pair = counts.indexOf(most);
+    const shares = Float64Array.from(tally(symbols, base), (count) => count / symbols.length);
+    // A pair saves bits only as far as it is commoner than chance would make it.
+    const savings = Float64Array.from(tally(neighbours, base * base), (count, pair) => {
+      const byChance = symbols.length * (shares[Math.floor(pair / base)] as number) * (shares[pair % base] as number);
+      return count > 0 ? count * Math.log2(count / byChance) : 0;
+    });
+    const most = savings.reduce((a, b) => Math.max(a, b));
+    if (most < PAIR_SAVING_MIN) break;
+    const pair = savings.indexOf(most);
     pairs.push([joined, Math.floor(pair / base), pair % base]);
     const shorter: number[] = [];
     for (let at = 0; at < symbols.length; at += neighbours[at] === pair ? 2 : 1) {

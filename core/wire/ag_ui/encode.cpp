@@ -1,4 +1,4 @@
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -139,7 +139,7 @@ class MessageWriter {
   Json current_;
   Json results_;
   const Part* first_ = nullptr;
-  std::unordered_map<std::uint64_t, std::uint64_t> ids_;
+  std::map<std::uint64_t, std::uint64_t> ids_;
 };
 
 Json resume_entry(const State& state, const ToolCall& call) {

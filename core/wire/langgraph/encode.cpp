@@ -16,7 +16,7 @@
 // A paused graph gets no such list. An interrupt is answered by `command.resume`, and a breakpoint is passed by a null
 // input, which makes the graph go on from its last checkpoint.
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -90,7 +90,7 @@ class ThreadWriter final : public HistoryWriter {
     return Json::typed("tool_call").set("id", part.id).set("name", call.name).set("args", outgoing_input(call));
   }
 
-  std::unordered_map<std::uint64_t, std::uint64_t> facts_;
+  std::map<std::uint64_t, std::uint64_t> facts_;
 };
 
 // The changes that turn the server's thread into the shown branch. `open_calls` are the unanswered calls that the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
 
 #include "wire/models/reading.hpp"
 
@@ -56,7 +56,7 @@ class LangGraph final : public Protocol {
   Json passing_;
   AddressedTexts texts_;
   // The messages and interrupts that have come, by hash, since each stream mode sends them again.
-  std::unordered_map<std::uint64_t, std::uint64_t> seen_;
+  std::map<std::uint64_t, std::uint64_t> seen_;
   // The calls that have no result yet, by id. Absent if the thread could not be read.
   Json calls_;
   Json page_calls_;      // Once the graph is interrupted, the calls whose results will resume it.

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "thread/attachments.hpp"
 #include "wire/outgoing.hpp"
@@ -57,7 +57,7 @@ class HistoryWriter {
   Json block_for(const Json& file, bool as_text) const;
 
   const char* text_type_;
-  std::unordered_map<std::uint64_t, std::uint64_t> ids_;
+  std::map<std::uint64_t, std::uint64_t> ids_;
 };
 
 // The step's text or its reasoning, with a blank line between parts.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
 
 #include "wire/models/reading.hpp"
 #include "wire/native/ordering.hpp"
@@ -42,8 +42,8 @@ class Native : public Protocol {
   Json event_types_;
   Limits limits_;
   Ordering ordering_;
-  std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // Events and calls, by id.
-  std::unordered_map<std::uint64_t, std::uint64_t> past_runs_;
+  std::map<std::uint64_t, std::uint64_t> seen_;  // Events and calls, by id.
+  std::map<std::uint64_t, std::uint64_t> past_runs_;
   Prose prose_;
   // The latest value of each field that any event may carry, such as `traceId` and `phase`.
   Json context_;

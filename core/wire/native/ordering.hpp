@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <map>
 
 #include "base/json.hpp"
 
@@ -24,7 +24,7 @@ class Ordering {
   std::size_t held_bytes_ = 0;
   Json held_;
   // For each sequence number that is held, its index in `held_` plus one.
-  std::unordered_map<std::uint64_t, std::uint64_t> places_;
+  std::map<std::uint64_t, std::uint64_t> places_;
 };
 
 }  // namespace runglass

@@ -13,8 +13,7 @@ interface Page {
   imports: Record<string, string>;
   /** What it loads besides its bundle. */
   files?: string[];
-  kilobytesGoal?: number;
-  /** What CI holds it to, so that a page which is over its goal does not go on growing unseen. */
+  /** What CI holds it to. */
   kilobytesMax?: number;
 }
 
@@ -22,11 +21,7 @@ const thread = { 'runglass/dom': '{ mountThread }' };
 const slim = { 'runglass/slim': '{ createSession, init }', ...thread };
 
 export const pages: Record<string, Page> = {
-  'Session and thread view': {
-    imports: { runglass: '{ createSession }', ...thread },
-    kilobytesGoal: 200,
-    kilobytesMax: 216,
-  },
+  'Session and thread view': { imports: { runglass: '{ createSession }', ...thread }, kilobytesMax: 200 },
   ...Object.fromEntries(
     PROTOCOLS.map((protocol) => [
       `The same on /slim, with ${protocol}.wasm`,
@@ -69,7 +64,7 @@ export async function sizes(selection: Selection): Promise<void> {
   for (const [name, page] of Object.entries(pages)) {
     const kB = await kilobytesOf(page);
     rows.push({ Page: name, kB });
-    if (page.kilobytesGoal) goal(`${name}, kB`, kB, 'at most', page.kilobytesGoal);
+    if (page.kilobytesMax) goal(`${name}, kB`, kB, 'at most', page.kilobytesMax);
   }
   for (const who of chooseContenders(selection, ['streaming-markdown', 'dom', 'react', ...heavyPeers], [])) {
     const files = (await bundle(who)).map((path) => readFileSync(path));
