@@ -321,5 +321,17 @@ export const bugs: Bug[] = [
     'std::max(state.clock_set_back, state.now - page_clock)',
     '0',
   ),
+  bug(
+    '16. The memory limit is not enforced on a patch',
+    'thread/memory.cpp',
+    'state.memory.copy_room(state.config.limits)',
+    'SIZE_MAX',
+  ),
+  bug(
+    '8. A patch over the memory limit is dropped in silence',
+    'thread/content_events.cpp',
+    'if (status == PatchStatus::too_large) refuse_more_memory(state);',
+    '',
+  ),
   bug('16. A stop waits for a reply for ever', 'thread/ending.cpp', 'cancel_deadline(state) == never', 'false'),
 ];

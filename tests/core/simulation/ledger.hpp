@@ -45,6 +45,7 @@ struct TrueRun {
   bool stopped = false;
   bool has_unknown = false;
   bool has_malformed = false;
+  bool has_oversized = false;
   std::string refusal;       // The body of the 409 that its request got.
   std::uint32_t answer = 0;  // The key of the message that the page asked it for.
   bool passed = false;       // The page has sent a later request.

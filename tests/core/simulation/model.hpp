@@ -51,6 +51,10 @@ class Model {
         (unknown ? run.has_unknown : run.has_malformed) = true;
         say(unknown ? "unknown" : "malformed");
       }
+      if (scene_.can_say("oversized") && scene_.fault()) {
+        run.has_oversized = true;
+        say("oversized");
+      }
       if (runs_tools && (left > 1 || dice_.one_in(2))) plan_server_call();
     }
     plan_ending();

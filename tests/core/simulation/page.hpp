@@ -93,9 +93,9 @@ class Page {
   }
 
   std::string options() {
-    static const Json fixed = parse_json(R"({"threadId":"t","feedback":true,"tools":{"search":{"risk":"read"},
-      "email":{},"question":{"description":"Asks"},"page_save":{"runs":true,"risk":"reversible","undoes":true},
-      "page_delete":{"runs":true}}})");
+    static const Json fixed = parse_json(R"({"threadId":"t","feedback":true,"limits":{"memoryBytes":65536},
+      "tools":{"search":{"risk":"read"},"email":{},"question":{"description":"Asks"},
+      "page_save":{"runs":true,"risk":"reversible","undoes":true},"page_delete":{"runs":true}}})");
     Json options = fixed;
     options.set("protocol", scene_.protocol).set("seed", "s" + std::to_string(loads_++));
     options.set_bool("cancel", scene_.has_cancel).set_bool("lookup", scene_.has_lookup);

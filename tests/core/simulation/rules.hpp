@@ -80,7 +80,9 @@ class Rules {
     const auto truth = ledger_.runs.find(run.id);
     const bool is_known = truth != ledger_.runs.end();
     expect(is_allowed(state_, ActionType::send), "6. A message cannot be sent");
-    expect(!run.error["recoverable"].is_false(), "16. A fault of the network cannot be recovered from");
+    const bool is_too_large = is_known && truth->second.has_oversized && run.error.is("code", "conversation_too_large");
+    expect(!run.error["recoverable"].is_false() || is_too_large, "16. A fault of the network cannot be recovered from");
+    expect(state_.shared.weight() <= state_.config.limits.memory_bytes, "16. A conversation outgrows its memory limit");
     if (run.stop == StopStatus::confirmed) check_stopped();
     if (run.status != RunStatus::done) return;
     expect(is_known && truth->second.finished, "7. A run that did not finish is done");
@@ -107,6 +109,7 @@ class Rules {
     const auto is_unknown = [](const Json& diagnostic) { return diagnostic.is("code", "unknown_event"); };
     if (truth.has_unknown)
       expect(std::ranges::any_of(state_.diagnostics, is_unknown), "8. An unknown event leaves no diagnostic");
+    expect(!truth.has_oversized, "8. A run is done, and does not show that a patch was too large");
     expect(!truth.has_malformed || answer.incomplete, "8. A message does not show that part of it is missing");
   }
 
