@@ -12,6 +12,14 @@ export const mishaps = {
     await host.kill();
     return host.start;
   },
+  'store rolled back'(_page, { host }, dice) {
+    host.rollBack(dice.between(1, 8));
+  },
+  async 'server killed, and store rolled back'(_page, { host }, dice) {
+    await host.kill();
+    host.rollBack(dice.between(1, 4));
+    return host.start;
+  },
   offline({ device }, { proxy }) {
     proxy.disconnect(device.name);
     return () => proxy.reconnect(device.name);
@@ -37,15 +45,18 @@ export const mishaps = {
 };
 
 /** The weight of each mishap that this seed has. */
-export function possibleMishaps(page, { pages, world: { settings, chronicle, history } }) {
-  const { kills, realProcess, goesOffline, tokenExpires, reloads, secondPage } = settings;
+export function possibleMishaps({ host, pages, world: { settings, chronicle, history } }) {
+  const { kills, realProcess, goesOffline, tokenExpires, reloads, secondPage, rollsBack } = settings;
   const wasKilled = chronicle.counts.has('mishap: server killed');
+  const isDown = !host.port();
   return {
     none: 6,
-    'server killed': kills && (realProcess ? !wasKilled && 50 : 3),
+    'server killed': kills && !isDown && (realProcess ? !wasKilled && 50 : 3),
+    'store rolled back': rollsBack && 3,
+    'server killed, and store rolled back': rollsBack && !isDown && 8,
     offline: goesOffline && 3,
     'token expired': tokenExpires && 3,
-    reload: reloads && page.device.store && 3,
+    reload: reloads && 3,
     'second tab': pages.length === 1 && secondPage === 'tab' && 10,
     'second device': pages.length === 1 && secondPage === 'device' && 10,
     'second device, from history': pages.length === 1 && history && 10,

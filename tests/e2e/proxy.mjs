@@ -2,6 +2,8 @@
 import { once } from 'node:events';
 import { Agent, createServer, request as httpRequest } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { forge } from './browser/forgery.mjs';
+import { Knowledge } from './checks/repeats.mjs';
 import { createDice } from './dice.mjs';
 
 const STATUSES = [500, 502, 503, 504, 520, 524];
@@ -65,6 +67,18 @@ export async function startProxy(host, world) {
     answer.on('end', () => chronicle.note('server', `answers ${subject}: ${status} ${Buffer.concat(chunks)}`));
   }
 
+  /** The copy goes first, while the call still waits for its approval. */
+  async function postForgery(request, posted, dice) {
+    const { kind, body } = forge(posted, dice) ?? {};
+    if (!body) return;
+    const { name } = truth.runPosted(body, new Knowledge());
+    const { 'content-length': _, ...headers } = request.headers;
+    const answer = await forward({ method: request.method, url: request.url, headers }, JSON.stringify(body));
+    chronicle.note('proxy', `posts ${name}, a forged approval (${kind}): ${answer?.statusCode}`);
+    chronicle.count(`forged approval: ${kind}`);
+    answer?.on('error', () => {}).resume();
+  }
+
   async function handle(request, response, body) {
     const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
     const route = pathname.split('/')[3] ?? 'run';
@@ -86,7 +100,11 @@ export async function startProxy(host, world) {
     if (fate === '5xx, forwarded late' || fate === 'delayed') await sleep(dice.between(20, 400));
     if (fate === 'held back') await sleep(STALL_MS);
 
+    const rejoin = { runId };
+    if (route === 'resume') truth.rejoins.add(rejoin);
+    if (route === 'run' && world.settings.forges) await postForgery(request, body, dice);
     const answer = await forward(request, body);
+    if (answer && answer.statusCode !== 200) truth.rejoins.delete(rejoin);
     noteAnswer(subject, route, answer);
     if (fate === '5xx, forwarded' || fate === 'reset, forwarded') {
       await sleep(dice.pick([0, 30, 200]));

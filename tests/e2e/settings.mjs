@@ -4,9 +4,9 @@ import { createDice } from './dice.mjs';
 /** A process takes as much CPU time to start as several whole seeds. */
 const SEEDS_PER_REAL_PROCESS = 50;
 
-export function settingsOf(seed) {
+export function settingsOf(seed, bug) {
   const dice = createDice(seed, 'settings');
-  const realProcess = seed % SEEDS_PER_REAL_PROCESS === 0;
+  const realProcess = !bug && seed % SEEDS_PER_REAL_PROCESS === 0;
   return {
     moves: dice.between(2, 7),
     tools: dice.pick([['send_email'], ['create_ticket'], ['send_email', 'create_ticket']]),
@@ -24,5 +24,10 @@ export function settingsOf(seed) {
     reloads: dice.chance(0.35),
     kills: dice.chance(0.3) || realProcess,
     realProcess,
+    routes: dice.weighted({ 'cancel lookup resume': 8, 'lookup resume': 1, lookup: 1 }).split(' '),
+    rollsBack: dice.chance(0.15) && !realProcess,
+    forges: dice.chance(0.2),
+    savesRequests: dice.chance(0.5),
+    bug,
   };
 }

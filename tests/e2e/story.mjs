@@ -36,11 +36,11 @@ async function playWithFaults(stage, user) {
     if (moment !== 'at once') await waitFor(pages[place], chronicle, moment);
     if (dice.chance(0.3)) await sleep(dice.between(0, 40));
 
-    const name = dice.weighted(possibleMishaps(pages[place], stage));
+    const name = dice.weighted(possibleMishaps(stage));
     if (name !== 'none' && !spells.has(name)) {
       chronicle.note('MISHAP', `at ${pages[place].name}: ${name}`);
       chronicle.count(`mishap: ${name}`);
-      const end = await mishaps[name](pages[place], stage);
+      const end = await mishaps[name](pages[place], stage, dice);
       if (end) spells.set(name, { end, lastMove: move + dice.between(-1, 1) });
       await endSpells(({ lastMove }) => lastMove < move);
       if (dice.chance(0.6)) await waitFor(pages[place], chronicle);
@@ -69,8 +69,8 @@ async function findWayOn(page, user, chronicle) {
 }
 
 /** Gives the seed's chronicle. The server keeps its files in `folder`. */
-export async function playSeed(seed, folder) {
-  const world = createWorld(seed);
+export async function playSeed(seed, folder, bug) {
+  const world = createWorld(seed, bug);
   const { settings, chronicle, answer } = world;
   chronicle.note('seed', `${seed} ${JSON.stringify(settings)}`);
   const host = createHost({ settings, chronicle, folder, answer });

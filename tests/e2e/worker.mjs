@@ -3,18 +3,21 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { bugs } from './server/bugs.mjs';
 import { playSeed } from './story.mjs';
 
-const { seeds, atOnce, root } = workerData;
+const { seeds, atOnce, root, bug } = workerData;
 const unplayed = seeds.values();
 
 async function playInTurn() {
   for (const seed of unplayed) {
     const folder = join(root, String(seed));
     await mkdir(folder);
-    const chronicle = await playSeed(seed, folder);
+    const chronicle = await playSeed(seed, folder, bug);
     const { counts, breaches } = chronicle;
-    parentPort.postMessage({ seed, counts, breaches, story: breaches.size > 0 ? String(chronicle) : '' });
+    const caught = [...breaches.keys()].find((sentence) => bugs[bug]?.breach.test(sentence));
+    parentPort.postMessage({ seed, counts, breaches, caught, story: breaches.size > 0 ? String(chronicle) : '' });
+    if (caught) return;
   }
 }
 

@@ -69,11 +69,14 @@ export async function openPage(name, device, url, world) {
     device.token = 'fresh';
   }
 
-  const options = {
-    url,
+  const routes = {
     cancel: `${url}/cancel`,
     lookup: `${url}/lookup`,
     resume: `${url}/resume?threadId={threadId}&runId={runId}`,
+  };
+  const options = {
+    url,
+    ...Object.fromEntries(settings.routes.map((route) => [route, routes[route]])),
     headers: () => ({ authorization: `Bearer ${device.token}`, 'x-device': device.name }),
     onUnauthorized: settings.refreshesToken ? refreshToken : undefined,
     limits: { reconnects: settings.reconnects, silenceMs: SILENCE_MS },

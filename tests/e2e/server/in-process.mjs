@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileStore } from 'runglass/server';
 import { serveRoute } from './route.mjs';
 
-export async function startInProcess({ settings, folder, answer }) {
+export async function startInProcess({ settings, folder, answer, ledgers }) {
   const underWay = new Set();
   let killed = false;
 
@@ -19,8 +19,8 @@ export async function startInProcess({ settings, folder, answer }) {
   const files = fileStore(join(folder, '.runglass'));
   const store = {
     ...files,
-    open(...values) {
-      const logs = files.open(...values);
+    open(kind, options) {
+      const logs = settings.rollsBack && options.reportsLosses ? ledgers : files.open(kind, options);
       return { ...logs, append: whileAlive(logs.append), read: whileAlive(logs.read) };
     },
   };

@@ -1,10 +1,11 @@
 // Streams the replies of world/model.mjs as a provider does.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { APICallError } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 
-async function* chunksOf({ text, calls, pauseMs, streamsArguments, breaks }, signal) {
+async function* chunksOf({ text, calls, pauseMs, streamsArguments, breaks }, signal, onCall) {
   const pause = () => pauseMs && sleep(pauseMs, undefined, { signal });
   const half = text.indexOf(' ') + 1;
   yield { type: 'text-start', id: '0' };
@@ -21,6 +22,7 @@ async function* chunksOf({ text, calls, pauseMs, streamsArguments, breaks }, sig
       yield { type: 'tool-input-delta', id: toolCallId, delta: JSON.stringify(input).slice(5) };
       yield { type: 'tool-input-end', id: toolCallId };
     }
+    await onCall({ toolCallId, input });
     yield { type: 'tool-call', toolCallId, toolName, input: JSON.stringify(input) };
   }
   await pause();
@@ -28,10 +30,13 @@ async function* chunksOf({ text, calls, pauseMs, streamsArguments, breaks }, sig
   yield { type: 'finish', finishReason: { unified: calls.length > 0 ? 'tool-calls' : 'stop' }, usage };
 }
 
-export const languageModel = (ask, runId) =>
+export const languageModel = (ask, runId, request) =>
   new MockLanguageModelV4({
     async doStream({ prompt, abortSignal }) {
       abortSignal?.throwIfAborted();
-      return { stream: ReadableStream.from(chunksOf(await ask('reply', { runId, prompt }), abortSignal)) };
+      const reply = await ask('reply', { runId, prompt });
+      if (reply.isRefused) throw new APICallError({ message: 'The provider refused.', statusCode: 400 });
+      const onCall = (call) => request.signal.aborted && ask('callsAfterHangUp', call);
+      return { stream: ReadableStream.from(chunksOf(reply, abortSignal, onCall)) };
     },
   });

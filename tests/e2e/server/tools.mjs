@@ -13,7 +13,7 @@ const inputSchema = z.object({ job: z.string(), call: z.string().optional() });
 export function toolsFor(ask, runId) {
   async function execute(input, { abortSignal, toolCallId }) {
     const call = input.call ?? toolCallId;
-    const { beforeMs, afterMs, onAbort, fails } = await ask('toolBegins', { call, runId, at: now() });
+    const { beforeMs, afterMs, onAbort, fails } = await ask('toolBegins', { call, job: input.job, runId, at: now() });
     const signal = onAbort === 'goes on' ? undefined : abortSignal;
     await sleep(beforeMs, undefined, { signal }).catch((error) => {
       throw onAbort === 'says that it did nothing' ? new ToolCancelled() : error;

@@ -22,6 +22,13 @@ export function replyTo({ runId, prompt }, world) {
   checkPrompt(earlier, world);
 
   const dice = createDice(seed, 'reply', truth.replies.size);
+  const run = truth.runs.get(runId);
+  if (world.hasFaults && settings.modelBreaks && createDice(seed, 'refusal', run.order, earlier.length).chance(0.2)) {
+    chronicle.note('model', 'answers 400');
+    chronicle.count('model: answers 400');
+    Object.assign(run, { providerFailed: true, refusedAtOnce: prompt.at(-1).role === 'user' });
+    return { isRefused: true };
+  }
   const chosen = jobs.filter((job) => isLeftToDo(job, earlier)).slice(0, dice.between(1, 2));
   const reply = truth.addReply(runId, chosen.length > 0 ? 'I will do that now.' : 'That is all.', chosen.length === 0);
   const calls = chosen.map((job, index) =>
@@ -32,6 +39,7 @@ export function replyTo({ runId, prompt }, world) {
   chronicle.note('model', `gives ${reply.name}: ${plan}${breaks ? ', and hangs up' : ''}`);
   chronicle.count('model: replies');
   if (breaks) chronicle.count('model: hangs up');
+  run.providerFailed ||= breaks;
   // Without its name, a second call for a job has the same arguments as the first.
   const namesCalls = settings.reusesCallIds || seed % 2 === 0;
   return {
@@ -41,7 +49,8 @@ export function replyTo({ runId, prompt }, world) {
       toolName,
       input: { job, call: namesCalls ? name : undefined },
     })),
-    pauseMs: dice.pick([0, 0, 5, 40]),
+    // A page with no cancel route gets time to hang up before the calls come.
+    pauseMs: dice.pick(settings.routes.includes('cancel') ? [0, 0, 5, 40] : [0, 40, 150]),
     streamsArguments: !settings.reusesCallIds && dice.chance(0.4),
     breaks,
   };

@@ -7,6 +7,8 @@ export class Truth {
   runs = new Map();
   replies = new Map();
   calls = new Map();
+  /** The requests to resume that the server has not turned down. One with no `runId` may join any run. */
+  rejoins = new Set();
   #chronicle;
 
   constructor(chronicle) {
@@ -50,7 +52,12 @@ export class Truth {
   }
 
   toolBegins(call, runId, at) {
-    const { stop, name } = this.runs.get(runId);
+    const run = this.runs.get(runId);
+    const { stop, name } = run;
+    const mayBeRead = [...this.rejoins].some((rejoin) => !rejoin.runId || rejoin.runId === runId);
+    if (call.run === run && call.madeAfterHangUp && !mayBeRead) {
+      this.#chronicle.breach('weak stop', `${call.name} began in ${name} after its page had hung up`);
+    }
     if (stop && stop.at < at && !stop.openCalls.has(call)) {
       this.#chronicle.breach('false stop', `${call.name} began in ${name} after ${stop.page} showed a confirmed stop`);
     }

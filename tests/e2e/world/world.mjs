@@ -1,12 +1,17 @@
 // All that lies beyond the server: the model's provider, and the service on which the tools have their effects.
 
+import { checkRunEnd } from '../checks/hooks.mjs';
 import { Chronicle } from '../chronicle.mjs';
 import { createDice } from '../dice.mjs';
 import { settingsOf } from '../settings.mjs';
 import { replyTo } from './model.mjs';
 import { receiptOf, Truth } from './truth.mjs';
 
-function toolBegins({ call, runId, at }, { seed, settings, truth, chronicle, hasFaults }) {
+function toolBegins({ call, job, runId, at }, { seed, settings, truth, chronicle, hasFaults }) {
+  if (truth.calls.get(call)?.job !== job) {
+    chronicle.breach('unapproved', `${call} began with arguments that the model never wrote`);
+    return { fails: true };
+  }
   const dice = createDice(seed, 'tool', call);
   const conduct = {
     beforeMs: dice.pick([0, 0, 20, 80]),
@@ -38,22 +43,33 @@ const answers = {
   reply: replyTo,
   toolBegins,
   toolTakesEffect,
+  callsAfterHangUp({ toolCallId, input }, { settings, truth, chronicle }) {
+    // Hanging up is the only Stop of a page that has no cancel route.
+    if (settings.routes.includes('cancel')) return;
+    truth.findCall(toolCallId, input).madeAfterHangUp = true;
+    chronicle.count('model: calls a tool after a hang-up');
+  },
   saveHistory({ runId, messages }, world) {
     world.history = { messages, run: world.truth.runs.get(runId) };
   },
-  serverError: (error, { chronicle }) => chronicle.note('server', `reports ${error}`),
+  serverError(error, { truth, chronicle }) {
+    chronicle.note('server', `reports ${error}`);
+    // The hook is not told which run an error is of.
+    for (const run of truth.runs.values()) run.errorHeard = true;
+  },
+  runEnded: checkRunEnd,
 };
 
-export function createWorld(seed) {
+export function createWorld(seed, bug) {
   const chronicle = new Chronicle();
   const world = {
     seed,
     chronicle,
-    settings: settingsOf(seed),
+    settings: settingsOf(seed, bug),
     truth: new Truth(chronicle),
     /** Turned off for the end of the story. */
     hasFaults: true,
-    /** The app's own copy of the thread, as of the last response that finished. */
+    /** The app's own copy of the thread, as of the last response that finished, or of the last request. */
     history: undefined,
     /** Answers the server's `ask`. */
     answer: (question, details) => answers[question](details, world),
