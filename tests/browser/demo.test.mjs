@@ -214,7 +214,7 @@ test('each citation of a summary opens a passage, and a Stop tells two sends of 
 test('nothing says Thinking… while a text grows above its source', async (t) => {
   const page = await suite.openAssistant(t);
   const before = ['From your notes:', '**Sample pricing: the break-even point**'].join(' ');
-  const sentence = 'A seat sells for $12 a month and costs $4 to serve [N7].';
+  const sentence = 'A seat sells for $12 a month and costs $4 to serve [N8].';
   void suite.pauses.hold('text', `${before} ${sentence}`.split(' ').length);
   await say(page, 'Where do we break even?');
   await page.locator('.rg-source').waitFor();
