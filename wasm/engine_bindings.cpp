@@ -1,5 +1,6 @@
 // web/wasm/conversation.ts is the other side.
 #include <emscripten/bind.h>
+#include <emscripten/em_js.h>
 #include <emscripten/heap.h>
 
 #include <array>
@@ -14,10 +15,13 @@
 #include "engine/engine.hpp"
 #include "heap.hpp"
 
+// Every frame and every request passes here. Calling a function through embind would copy the text and scan it twice.
+EM_JS_DEPS(results, "$UTF8ToString");
+EM_JS(void, receive, (const char* text, std::size_t size), { Module["receive"](UTF8ToString(text, size)); });
+
 namespace {
 
 EMSCRIPTEN_DECLARE_VAL_TYPE(Bytes);
-EMSCRIPTEN_DECLARE_VAL_TYPE(Receiver);
 
 // Embind would copy a chunk twice, so the page writes it here instead.
 std::array<char, 65536> inbox;
@@ -29,14 +33,23 @@ Bytes inbox_view() {
 
 std::size_t memory_size() { return emscripten_get_heap_size(); }
 
+// Each piece starts with a space that is no part of it, since decoding would drop a byte-order mark that came first.
+void send(std::string_view text) {
+  while (!text.empty()) {
+    std::string_view piece = runglass::utf8::prefix(text, runglass::Buffer::drained_size);
+    if (piece.empty()) piece = text;
+    const std::string spaced = runglass::concat({" ", piece});
+    receive(spaced.data(), spaced.size());
+    text.remove_prefix(piece.size());
+  }
+}
+
 // An engine with the one view that its JavaScript store follows, and a count of the memory that the two hold.
 //
 // A thread can be hundreds of megabytes long, and embind copies each string that crosses. So long texts cross in
-// pieces: an input through `stage`, and every result through the receiver.
+// pieces: an input through `stage`, and every result through `receive`.
 class Conversation {
  public:
-  explicit Conversation(Receiver receiver) : receiver_(std::move(receiver)) {}
-
   // Holds the next piece of the text that `open`, `dispatch` or `load` will end.
   void stage(const std::string& piece) {
     measured([&] { staged_.push_back(piece); });
@@ -45,7 +58,7 @@ class Conversation {
   void open(const std::string& options) {
     measured([&] {
       engine_ = std::make_unique<runglass::Engine>(after_staged(options));
-      engine_->drain_long_results([this](std::string_view text) { send(text); });
+      engine_->drain_long_results(send);
     });
   }
 
@@ -94,17 +107,6 @@ class Conversation {
     return text;
   }
 
-  // Each piece starts with a space that is no part of it, since decoding would drop a byte-order mark that came first.
-  void send(std::string_view text) const {
-    while (!text.empty()) {
-      std::string_view piece = runglass::utf8::prefix(text, runglass::Buffer::drained_size);
-      if (piece.empty()) piece = text;
-      receiver_(runglass::concat({" ", piece}));
-      text.remove_prefix(piece.size());
-    }
-  }
-
-  Receiver receiver_;
   std::vector<std::string> staged_;
   std::unique_ptr<runglass::Engine> engine_;
   runglass::View view_;
@@ -115,12 +117,11 @@ class Conversation {
 
 EMSCRIPTEN_BINDINGS(engine) {
   emscripten::register_type<Bytes>("Uint8Array");
-  emscripten::register_type<Receiver>("(piece: string) => void");
   emscripten::function("inbox", &inbox_view);
   emscripten::function("memorySize", &memory_size);
   emscripten::function("canStore", &runglass::Engine::can_store);
   emscripten::class_<Conversation>("Conversation")
-      .constructor<Receiver>()
+      .constructor<>()
       .function("stage(piece)", &Conversation::stage)
       .function("open(options)", &Conversation::open)
       .function("fault", &Conversation::fault)

@@ -1,5 +1,5 @@
 // One conversation in the core, as wasm/engine_bindings.cpp binds it. Long texts cross in pieces, both ways.
-import { callCore, core, freeWith } from './core.ts';
+import { type Core, callCore, core, freeWith } from './core.ts';
 
 /** A text in pieces, which together may be longer than any one string can be. */
 export type Pieces = string[];
@@ -22,16 +22,29 @@ export interface Conversation {
 
 const PIECE_LENGTH = 2 ** 20;
 
-// One receiver serves every conversation. The core holds on to it, so one that knew its conversation would keep that
-// from being collected.
+// Calls never overlap, so one receiver serves every conversation.
 let received: Pieces = [];
 const receive = (piece: string) => void received.push(piece.slice(1));
 
 /** The bindings can encode a string too, but take several times as long. Jest's jsdom has no TextEncoder. */
 const encoded = (piece: string) => (typeof TextEncoder === 'function' ? new TextEncoder().encode(piece) : piece);
 
+const inboxes = /* @__PURE__ */ new WeakMap<Core, [memorySize: number, view: Uint8Array]>();
+
+/** A view of wasm memory is slow to make, and lasts only until the memory grows. */
+function inboxOf(wasm: Core): Uint8Array {
+  const size = wasm.memorySize();
+  let inbox = inboxes.get(wasm);
+  if (inbox?.[0] !== size) {
+    inbox = [size, wasm.inbox()];
+    inboxes.set(wasm, inbox);
+  }
+  return inbox[1];
+}
+
 export function openConversation(options: string, wasm = core()): Conversation {
-  const handle = callCore(wasm, () => new wasm.Conversation(receive));
+  Object.assign(wasm, { receive });
+  const handle = callCore(wasm, () => new wasm.Conversation());
 
   function call(work: () => void): Pieces {
     const result = received;
@@ -61,8 +74,7 @@ export function openConversation(options: string, wasm = core()): Conversation {
       const results: Pieces[] = [];
       for (let start = 0; start < bytes.length; ) {
         const result = call(() => {
-          // A view of wasm memory lasts only until the memory grows.
-          const inbox = wasm.inbox();
+          const inbox = inboxOf(wasm);
           const part = bytes.subarray(start, start + inbox.length);
           inbox.set(part);
           start += part.length;
