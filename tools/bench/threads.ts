@@ -154,23 +154,29 @@ async function opening(): Promise<void> {
 }
 
 async function besidePeer(): Promise<void> {
-  const [server, peer] = [await serverOf(), await peerServer()];
+  const [server, peer, floor] = [await serverOf(), await peerServer(), await serverOf({ isFloor: true })];
   const several = async (open: () => Promise<Client>) => [await open(), await open(), await open(), await open()];
   const [devices, chats] = [await several(() => deviceAt(server, LONG)), await several(() => useChat(peer, LONG))];
+  const bare = await several(() => useChat(floor, LONG));
   const rows: Record<string, string | number>[] = [];
-  function compare(work: string, [own, theirs]: [number, number]): void {
-    rows.push({ Work: work, Runglass: own, useChat: theirs });
+  function compare(work: string, [own, theirs, least]: [number, number, number]): void {
+    rows.push({ Work: work, Runglass: own, useChat: theirs, 'Storing nothing': least });
     goal(`${work}: times better than useChat`, theirs / own, 'at least', 2);
   }
   for (const [name, model] of [['events from the agent', false] as const, ['through streamText', true] as const]) {
     // Until V8 has compiled both servers, that would be most of their CPU time.
     const warm = (clients: Client[]) => () =>
       timed(() => Promise.all(clients.map(({ ask }) => ask({ tokens: 300, model }))));
-    await medians(3, warm(devices), warm(chats));
-    const [own, theirs] = [firstToken(devices[0] as Client, model), firstToken(chats[0] as Client, model)];
-    compare(`First token at turn 500, ${name}`, await medians(15, own, theirs));
+    await medians(3, warm(devices), warm(chats), warm(bare));
+    const first = ([client]: Client[]) => firstToken(client as Client, model);
+    compare(`First token at turn 500, ${name}`, await medians(15, first(devices), first(chats), first(bare)));
     const job = { tokens: 150, paced: true, model };
-    const times = await medians(2, cpuOfRun(server, devices, job), cpuOfRun(peer, chats, job));
+    const times = await medians(
+      2,
+      cpuOfRun(server, devices, job),
+      cpuOfRun(peer, chats, job),
+      cpuOfRun(floor, bare, job),
+    );
     compare(`Server CPU for a run of 150 paced tokens there, ${name}`, times);
   }
   printTable('Beside useChat with persistence and resumable streams, in ms', rows);

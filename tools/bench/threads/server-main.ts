@@ -7,13 +7,15 @@ import { toNodeListener } from 'runglass/server-node';
 import { postgresStore } from 'runglass/server-postgres';
 import { history } from '../text.ts';
 import { bareAnswer, given, jobOf, modelAnswer, now } from './agent.ts';
+import { floorServer } from './floor-server.ts';
 import type { Question, Reading, Settings } from './servers.ts';
 
-const { folder, postgres, peerRedis }: Settings = JSON.parse(process.argv[2] as string);
+const { folder, postgres, peerRedis, isFloor }: Settings = JSON.parse(process.argv[2] as string);
 /** By owner, when the agent last heard of a Stop. */
 const stoppedAt: Record<string, number> = {};
 
 async function open(): Promise<Pick<AgentServer, 'fetch' | 'importThread'>> {
+  if (isFloor) return floorServer();
   const peer = new URL('../peers/ai-sdk-server.ts', import.meta.url).href;
   if (peerRedis) return (await import(peer)).aiSdkServer(folder, peerRedis);
   const { Pool } = createRequire(import.meta.url)('pg');

@@ -11,6 +11,8 @@ export interface Settings {
   postgres?: object;
   /** The socket of a Redis. With it, the server is the AI SDK's own and not the kit. */
   peerRedis?: string;
+  /** The server stores nothing, and only calls the agent. */
+  isFloor?: boolean;
 }
 
 export interface Question {
