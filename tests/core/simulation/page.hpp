@@ -88,7 +88,7 @@ class Page {
 
   Instant clock() const { return now_ - clock_set_back_; }
 
-  void log(std::initializer_list<std::string_view> line) const {
+  void log(std::initializer_list<TextPiece> line) const {
     if (scene_.log != nullptr) *scene_.log += concat(line) + "\n";
   }
 
