@@ -6,19 +6,24 @@ async function openFromHistory(threadId, { pages, proxy, world }) {
   pages.push(await openPage('B', deviceWithHistory(world.history, threadId, 'B'), proxy.url, world));
 }
 
+function rollBack(appends, { host, world }) {
+  host.rollBack(appends);
+  for (const run of world.truth.runs.values()) run.mayBeLost = true;
+}
+
 export const mishaps = {
   async 'server killed'(_page, { host, world }) {
     if (world.settings.realProcess) world.chronicle.count('mishap: server killed, by SIGKILL');
     await host.kill();
     return host.start;
   },
-  'store rolled back'(_page, { host }, dice) {
-    host.rollBack(dice.between(1, 8));
+  'store rolled back'(_page, stage, dice) {
+    rollBack(dice.between(1, 8), stage);
   },
-  async 'server killed, and store rolled back'(_page, { host }, dice) {
-    await host.kill();
-    host.rollBack(dice.between(1, 4));
-    return host.start;
+  async 'server killed, and store rolled back'(_page, stage, dice) {
+    await stage.host.kill();
+    rollBack(dice.between(1, 4), stage);
+    return stage.host.start;
   },
   offline({ device }, { proxy }) {
     proxy.disconnect(device.name);
@@ -32,6 +37,8 @@ export const mishaps = {
   },
   async reload(page, { pages, proxy, world }) {
     await page.close();
+    // A device that stores nothing forgets what it has shown.
+    if (!page.device.store) page.device.knowledge.runs.clear();
     pages[pages.indexOf(page)] = await openPage(page.name, page.device, proxy.url, world);
   },
   async 'second tab'({ device }, { pages, proxy, world }) {

@@ -22,9 +22,12 @@ export function checkRepeat(call, truth, chronicle) {
     const { runs, confirmedRuns } = second.run.knowledge;
     // A page that starts from `messages` with no thread id begins a conversation of its own.
     const haveParted = !runs.has(first.run) && first.run.threadId !== second.run.threadId;
+    // Only the ledger can tell a device of a run that it never saw.
+    const isLost = !runs.has(first.run) && first.run.mayBeLost;
     if (first.confirmed || confirmedRuns.has(first.run)) chronicle.count('twice: the user confirmed it');
     else if (first.deniedByUser) chronicle.count('twice: the user said that the first never ran');
     else if (haveParted) chronicle.count('twice: it was asked for in two threads');
+    else if (isLost) chronicle.count('twice: the store may have lost the first');
     else chronicle.breach('repeat', `${call.job} took effect by ${first.name} and by ${second.name}, unconfirmed`);
   }
 }
