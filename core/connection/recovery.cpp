@@ -32,6 +32,9 @@ void Connection::resume() {
   effect::Resume request{state_.config.thread_id, state_.run.id, std::string(protocol_.cursor(reader_->cursor()))};
   if (const OwnRequest own = protocol_.resume_request(); own && !state_.config.has_resume_route)
     request.path = own->path;
+  // The history may be out of date, and a later turn's run must not pass for the answer to its last message.
+  if (const Message& last = state_.tree.leaf(); state_.run.status == RunStatus::idle && last.role == Role::user)
+    request.turn = last.wire_id();
   open(emit(state_, std::move(request)), true);
   rejoin();
 }

@@ -13,6 +13,7 @@ void describe(const effect::Fetch& fetch, Json& json) {
 void describe(const effect::Resume& resume, Json& json) {
   json.set("threadId", resume.thread_id).set("runId", resume.run_id);
   json.set_if_any("lastEventId", resume.last_event_id).set_if_any("path", resume.path);
+  json.set_if_any("turn", resume.turn);
 }
 
 void describe(const effect::Call& call, Json& json) {

@@ -51,6 +51,7 @@ struct Resume {
   std::string run_id;
   std::string last_event_id;
   std::string path;  // Empty for the page's own `resume` route.
+  std::string turn;  // The user's message that a run must answer to be joined. Empty if any run will do.
 };
 // A request that the protocol itself defines.
 struct Call {

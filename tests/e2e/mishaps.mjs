@@ -52,7 +52,7 @@ export const mishaps = {
 };
 
 /** The weight of each mishap that this seed has. */
-export function possibleMishaps(page, { host, pages, world: { settings, chronicle, history } }) {
+export function possibleMishaps({ host, pages, world: { settings, chronicle, history } }) {
   const { kills, realProcess, goesOffline, tokenExpires, reloads, secondPage, rollsBack } = settings;
   const wasKilled = chronicle.counts.has('mishap: server killed');
   const isDown = !host.port();
@@ -63,8 +63,7 @@ export function possibleMishaps(page, { host, pages, world: { settings, chronicl
     'server killed, and store rolled back': rollsBack && !isDown && 8,
     offline: goesOffline && 3,
     'token expired': tokenExpires && 3,
-    // With an old history and the thread's id, a page may join a later turn's run. docs/server.md lists that limit.
-    reload: reloads && !page.device.given?.threadId && 3,
+    reload: reloads && 3,
     'second tab': pages.length === 1 && secondPage === 'tab' && 10,
     'second device': pages.length === 1 && secondPage === 'device' && 10,
     'second device, from history': pages.length === 1 && history && 10,

@@ -36,7 +36,7 @@ async function playWithFaults(stage, user) {
     if (moment !== 'at once') await waitFor(pages[place], chronicle, moment);
     if (dice.chance(0.3)) await sleep(dice.between(0, 40));
 
-    const name = dice.weighted(possibleMishaps(pages[place], stage));
+    const name = dice.weighted(possibleMishaps(stage));
     if (name !== 'none' && !spells.has(name)) {
       chronicle.note('MISHAP', `at ${pages[place].name}: ${name}`);
       chronicle.count(`mishap: ${name}`);

@@ -48,6 +48,16 @@ test('a run outlasts its connection, and resumes after the last event seen', asy
   assert.equal(await (await app.resume({ runId: 'r' }, 3)).text(), 'data: [DONE]\n\n');
 });
 
+test("a page that lacks an earlier message's answer does not join the run of a later one", async (t) => {
+  const app = kit();
+  t.after(() => app.go.open());
+  const asked = (...ids) => ({ messages: ids.map((id) => ({ id, role: 'user', parts: [] })) });
+  await (await app.run({ runId: 'r1', ...asked('u1') })).read(isSecond);
+  await (await app.run({ runId: 'r2', ...asked('u1', 'u2') })).read(isSecond);
+  const statusFor = async (turn) => (await app.resume({ turn })).status;
+  assert.deepEqual(await Promise.all(['u1', 'u2', 'an id of the app', ''].map(statusFor)), [204, 200, 200, 200]);
+});
+
 test('a disconnect cancels a run that its page has no name for', async (t) => {
   const app = kit();
   const stream = await (await listen(t, toNodeListener(app.server.fetch))).run({ runId: undefined });

@@ -292,7 +292,7 @@ export class Server implements AgentServer {
     const runId = optionalId(query, 'runId');
     const after = optionalCount({ 'Last-Event-ID': Number(request.headers.get('last-event-id')) }, 'Last-Event-ID');
     await thread.ledger.refresh();
-    const run = runId ? thread.ledger.run(runId) : await thread.liveRun();
+    const run = runId ? thread.ledger.run(runId) : await thread.liveRunFor(optionalId(query, 'turn'));
     // An event's number is its place in the log, so a log that may have lost some cannot be resumed.
     if (!run?.began || run.incomplete) return noContent();
     const { began } = run;

@@ -182,6 +182,16 @@ export class Thread {
     return run && (await this.#isLive(run)) ? run : undefined;
   }
 
+  /**
+   * The live run, unless it answers another message than `turn`, where a page would show it as that one's answer.
+   * An app may store messages under ids of its own, so an id that no run has answered rules nothing out.
+   */
+  async liveRunFor(turn: string | undefined): Promise<RunRecord | undefined> {
+    const live = await this.liveRun();
+    const answers = ({ began }: RunRecord) => began?.answer?.turn === turn;
+    return live && turn && !answers(live) && [...this.ledger.runs.values()].some(answers) ? undefined : live;
+  }
+
   async outcomeOf(local: CallRecord): Promise<Outcome> {
     const { thread, call } = await this.locate(local);
     if (call.outcome) return call.outcome;
