@@ -55,7 +55,7 @@ if(EMSCRIPTEN)
   endforeach()
   # The module is built for size. These files run for every byte or event of a stream, and measurably need more speed.
   set(fast base/ascii.cpp base/buffer.cpp base/byte_search.cpp base/json_lookup.cpp base/json_sequence.cpp
-           base/json_tokens.cpp base/shared_text.cpp base/utf8.cpp wire/framing.cpp wire/openai_responses/decode.cpp)
+           base/json_tokens.cpp base/shared_text.cpp base/utf8.cpp wire/framing.cpp)
   set_source_files_properties(${fast} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)
   # Reading these is most of what compiling a file costs. Not natively, where clang-tidy could not read GCC's result.
   target_precompile_headers(runglass_common PRIVATE <algorithm> <array> <functional> <map> <memory> <optional> <span>

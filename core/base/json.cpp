@@ -154,10 +154,12 @@ void Json::erase(std::string_view key) {
 void Json::append_text(std::string_view text) { text_.append(text); }
 
 void Json::reset(Kind kind, std::string_view text) {
+  if (!children_.empty()) {
+    index_.reset();
+    children_.clear();
+  }
   kind_ = kind;
   text_.assign(text);
-  index_.reset();
-  children_.clear();
 }
 
 void Json::merge(const Json& other, bool deep) {

@@ -23,12 +23,13 @@ bool spells(std::string_view text, const char* word) {
 // Of two members with one key the later counts, as in JavaScript.
 std::size_t Json::find(std::string_view key) const {
   constexpr std::size_t scanned_max = 32;
-  if (!is_object()) return size();
-  if (size() > scanned_max) return find_in_index(key);
-  for (std::size_t index = size(); index-- > 0;) {
-    if (children_[index].key() == key) return index;
+  const std::size_t count = children_.size();
+  if (!is_object()) return count;
+  if (count > scanned_max) return find_in_index(key);
+  for (std::size_t index = count; index-- > 0;) {
+    if (children_[index].key_ == key) return index;
   }
-  return size();
+  return count;
 }
 
 const Json& Json::operator[](const char* key) const {

@@ -9,8 +9,8 @@ namespace runglass {
 
 void SharedText::assign(std::string_view text) {
   if (text.size() < long_size) {
-    // The next delta of a stream overwrites the last one here, and `assign` makes a dozen calls in the wasm.
-    if (short_.size() != text.size()) short_.resize(text.size());
+    short_size_ = text.size();
+    if (short_.size() < short_size_) short_.resize(short_size_);
     copy_bytes(text, short_.data());
     long_.reset();
   } else {
@@ -21,7 +21,8 @@ void SharedText::assign(std::string_view text) {
 
 void SharedText::append(std::string_view text) {
   if (!long_) {
-    short_ += text;
+    short_.resize(short_view().size());
+    short_size_ = (short_ += text).size();
     if (short_.size() >= long_size) long_ = std::make_shared<Long>(Long{std::exchange(short_, {})});
     return;
   }
@@ -31,7 +32,7 @@ void SharedText::append(std::string_view text) {
 }
 
 std::uint64_t SharedText::hash() const {
-  if (!long_) return hash_of(short_);
+  if (!long_) return hash_of(short_view());
   if (long_->hash == 0) long_->hash = hash_of(long_->text);
   return long_->hash;
 }

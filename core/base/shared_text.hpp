@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,7 +18,7 @@ class SharedText {
   SharedText() = default;
   explicit SharedText(std::string_view text) { assign(text); }
 
-  std::string_view view() const { return long_ ? long_->text : short_; }
+  std::string_view view() const { return long_ ? long_->text : short_view(); }
   // The text must not be a part of this one.
   void assign(std::string_view text);
   void append(std::string_view text);
@@ -30,7 +31,12 @@ class SharedText {
     std::uint64_t hash = 0;  // 0 until it is first asked for.
   };
 
+  // A short text is the start of `short_`. The next delta of a stream overwrites the last one there, and changing a
+  // string's size for each would take a dozen calls in the wasm.
+  std::string_view short_view() const { return {short_.data(), std::min(short_size_, short_.size())}; }
+
   std::string short_;
+  std::size_t short_size_ = 0;
   std::shared_ptr<Long> long_;
 };
 

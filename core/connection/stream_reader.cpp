@@ -75,7 +75,8 @@ void StreamReader::read(const Frame& frame) {
 }
 
 void StreamReader::decode(const Frame& frame) {
-  if (frame.data.starts_with('[') && frame.data.starts_with("[DONE]")) {
+  // This runs for every event, and testing one letter first spares nearly all of them the comparison.
+  if (frame.data.size() > 1 && frame.data[1] == 'D' && frame.data.starts_with("[DONE]")) {
     if (understood_any_ || !foreign_) protocol_.close(*this);
     return;
   }

@@ -14,6 +14,8 @@ constexpr char approval_ids = 'a';
 
 char part_ids(PartKind kind) { return static_cast<char>('0' + static_cast<int>(kind)); }
 
+std::string index_key(char space, std::string_view id) { return concat({std::string_view(&space, 1), id}); }
+
 bool is_removed(const Part* part) { return part->message == nullptr; }
 
 Part* unless_removed(Node* node) {
@@ -174,13 +176,11 @@ void Tree::touch_parts(Node& node) {
 }
 
 Node* Tree::find(char space, std::string_view id) const {
-  const auto found = index_.find(concat({std::string_view(&space, 1), id}));
+  const auto found = index_.find(index_key(space, id));
   return found == index_.end() ? nullptr : found->second;
 }
 
-void Tree::index(char space, std::string_view id, Node& node) {
-  index_[concat({std::string_view(&space, 1), id})] = &node;
-}
+void Tree::index(char space, std::string_view id, Node& node) { index_[index_key(space, id)] = &node; }
 
 // Servers reuse ids, so one that is taken gets the node's key as a suffix.
 std::string Tree::claim(char space, std::string_view id, Node& node) {

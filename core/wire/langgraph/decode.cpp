@@ -135,7 +135,9 @@ void LangGraph::read_message(const Json& message, Form form, EventSink& sink) {
 // LangChain passes the provider's reason on under the provider's own name for it.
 void LangGraph::note_finish_reason(const Json& message) {
   for (const char* holder : {"response_metadata", "additional_kwargs"}) {
-    const std::string_view reason = first_string(message[holder], {"finish_reason", "stop_reason", "finishReason"});
+    const Json& fields = message[holder];
+    if (fields.size() == 0) continue;
+    const std::string_view reason = first_string(fields, {"finish_reason", "stop_reason", "finishReason"});
     if (!reason.empty()) finish_reason_ = reason;
   }
 }

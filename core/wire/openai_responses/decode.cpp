@@ -29,6 +29,7 @@ void OpenAiResponses::begin_response(RequestKind kind) {
 
 void OpenAiResponses::restart(const Json& response) {
   texts_.forget();
+  answering_ = {};
   fingerprints_.clear();
   last_number_ = 0;
   numbers_identify_ = true;
@@ -47,7 +48,15 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
     if (start(data["response"].string("id"), sink)) restart(data["response"]);
     return;
   }
-  if (is_repeat(data, type) || read_piece(type, data, sink)) return;
+  const Json& delta = data["delta"];
+  if (is_repeat(data["sequence_number"].count(), hash_of(delta.string(), type.size()))) return;
+  // Nearly every event adds to the same text as the one before it, whose item need not be looked for again.
+  if (type == "output_text.delta" && delta.is_string() && !answering_.address.empty() &&
+      data["output_index"].spelling() == answering_.index && data.string("item_id") == answering_.item_id) {
+    return sink.emit(TextDelta{PartKind::text, answering_.address, delta.string()});
+  }
+  answering_.address.clear();
+  if (read_piece(type, data, sink)) return;
   if (type == "output_item.added") {
     slot_for(data["output_index"], data["item"], true, sink);
   } else if (type == "output_item.done") {
@@ -62,11 +71,10 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
   }
 }
 
-bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
-  const std::uint32_t number = event["sequence_number"].count();
+bool OpenAiResponses::is_repeat(std::uint32_t number, std::uint64_t hash) {
   if (number == 0 || !numbers_identify_ || number > fingerprints_.size() + numbers_skipped_max) return false;
   if (number >= fingerprints_.size()) fingerprints_.resize(number + numbers_ahead);
-  const auto fingerprint = static_cast<char>(hash_of(event.string("delta"), type.size()) % 127 + 1);
+  const auto fingerprint = static_cast<char>(hash % 127 + 1);
   char& known = fingerprints_[number];
   if (known == fingerprint) return true;
   // If this number came before with another event, the server's numbers cannot be used to find repeats.
@@ -78,10 +86,9 @@ bool OpenAiResponses::is_repeat(const Json& event, std::string_view type) {
 
 // A delta, or the whole that its deltas add up to.
 bool OpenAiResponses::read_piece(std::string_view type, const Json& event, EventSink& sink) {
-  const bool usual = type == "output_text.delta";
-  const std::string_view family = usual ? type : type.substr(0, type.find('.'));
-  const bool whole = !usual && type.ends_with(".done");
-  const bool answer = usual || family == "output_text" || family == "refusal";
+  const std::string_view family = type.substr(0, type.find('.'));
+  const bool whole = type.ends_with(".done");
+  const bool answer = family == "output_text" || family == "refusal";
   const bool prose =
       answer || family == "reasoning_summary_text" || family == "reasoning_text" || family == "reasoning";
   if (!prose && !family.ends_with("_call_arguments") && family != "custom_tool_call_input") return false;
@@ -106,6 +113,11 @@ bool OpenAiResponses::read_piece(std::string_view type, const Json& event, Event
   } else if (!whole || (!text.empty() && event["content_index"].count() == 0 && !slots_.at(place)["done"].is_true())) {
     if (!answer) address += event["summary_index"].text();
     texts_.write(sink, {answer ? PartKind::text : PartKind::reasoning, address, text, whole});
+    if (answer && !whole && event["output_index"].is_number()) {
+      answering_.index = event["output_index"].spelling();
+      answering_.item_id = event.string("item_id");
+      answering_.address = address;
+    }
   }
   return true;
 }

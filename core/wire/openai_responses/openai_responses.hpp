@@ -26,7 +26,7 @@ class OpenAiResponses final : public ModelProtocol {
   // What an item is. Some gateways give several items one index, so it takes both to tell which an event is about.
   static const char* family_of(const Json& item);
 
-  bool is_repeat(const Json& event, std::string_view type);
+  bool is_repeat(std::uint32_t number, std::uint64_t hash);
   void restart(const Json& response);
   bool read_piece(std::string_view type, const Json& event, EventSink& sink);
   // Each gives a place in `slots_`, the first its size if there is none. A slot's key is the id of the item's text, and
@@ -40,6 +40,12 @@ class OpenAiResponses final : public ModelProtocol {
   void end(std::string_view type, const Json& response, EventSink& sink);
 
   AddressedTexts texts_;
+  // Where the last event wrote, if it added to the answer's text. Otherwise the address is empty.
+  struct {
+    std::string index;
+    std::string item_id;
+    std::string address;
+  } answering_;
   // A one-byte hash of each event, indexed by its sequence number, to recognise one that comes again.
   std::string fingerprints_;
   std::uint32_t last_number_ = 0;

@@ -104,6 +104,14 @@ TEST(Json, CopiesShareALongStringUntilOneChanges) {
   EXPECT_NE(copy.hash(), original.hash());
 }
 
+TEST(Json, KeepsNothingOfALongerStringThatItHeldBefore) {
+  Json text = Json::of_string("a longer string");
+  text.reset(Json::Kind::string, "ab");
+  EXPECT_EQ(text.hash(), Json::of_string("ab").hash());
+  text.append_text("c");
+  EXPECT_EQ(text.dump(), R"("abc")");
+}
+
 TEST(Json, GivesUpItsCopyOfAStringThatAnotherValueHas) {
   const std::string image(5000, 'a');
   const Json shown = parse_json(R"({"data":[")" + image + R"("],"url":")" + image + "1\"}");
