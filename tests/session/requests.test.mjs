@@ -106,6 +106,17 @@ test('a session looks for a live run as it opens, and its snapshot stays if ther
   assert.deepEqual(methodsOf(chat), ['GET']);
 });
 
+test("only a route with the kit's query is told which message lacks its answer", async (t) => {
+  const messages = [{ id: 'u&1', role: 'user', parts: [{ type: 'text', text: 'Hello' }] }];
+  const urls = [];
+  for (const resume of ['/resume?threadId={threadId}', () => '/resume?a=1&threadId=t', '/{threadId}/stream']) {
+    const chat = openChat(t, 'ai-sdk', { resume, messages, threadId: 't' });
+    await chat.settle();
+    urls.push(chat.requests[0].url);
+  }
+  assert.deepEqual(urls, ['/resume?threadId=t&turn=u%261', '/resume?a=1&threadId=t&turn=u%261', '/t/stream']);
+});
+
 async function hideTab(t) {
   const page = new EventTarget();
   globalThis.requestAnimationFrame = () => {};

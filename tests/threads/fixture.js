@@ -17,7 +17,7 @@ const backend = {
   cancel: '/api/chat/cancel',
   lookup: '/api/chat/lookup',
   feedback: '/api/chat/feedback',
-  resume: noResume ? undefined : '/api/chat/resume?threadId={threadId}&runId={runId}&turn={turn}',
+  resume: noResume ? undefined : '/api/chat/resume?threadId={threadId}&runId={runId}',
   tools: { search_notes: { risk: 'read' }, save_draft: { risk: 'reversible' } },
 };
 

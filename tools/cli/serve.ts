@@ -21,7 +21,7 @@ Options:
 
 Routes:
   POST /api/chat, /api/chat/cancel, /api/chat/lookup, /api/chat/feedback
-  GET  /api/chat/resume?threadId={threadId}&runId={runId}&turn={turn}, /api/scripts
+  GET  /api/chat/resume?threadId={threadId}&runId={runId}, /api/scripts
 
 Examples:
   runglass serve

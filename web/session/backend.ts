@@ -1,7 +1,7 @@
 // The requests that a session makes. The core decides when; this knows only where and how.
 import type { Fields } from './json-patch.ts';
 import { membersOf, objectOf } from './json-text.ts';
-import type { ResumeAddress, SessionOptions } from './options.ts';
+import type { RunAddress, SessionOptions } from './options.ts';
 import type { Effect, MergeRule } from './types.ts';
 
 export const settle = async <Value>(lazy: Value | (() => Value | Promise<Value>)): Promise<Value> =>
@@ -115,12 +115,12 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
     return response.json().catch(() => undefined);
   }
 
-  async function resumeUrl(run: ResumeAddress): Promise<string> {
+  async function resumeUrl(run: RunAddress, turn?: string): Promise<string> {
     const { resume = '' } = options;
-    if (typeof resume !== 'string') return resume(run);
-    return resume.replace(/\{(threadId|runId|turn)\}/g, (_, name: keyof ResumeAddress) =>
-      encodeURIComponent(run[name] ?? ''),
-    );
+    const filled = (_: string, name: keyof RunAddress) => encodeURIComponent(run[name]);
+    const url = typeof resume === 'string' ? resume.replace(/\{(threadId|runId)\}/g, filled) : await resume(run);
+    // A route that takes the thread from its query follows the kit's contract, which has `turn` there too.
+    return turn && /[?&]threadId=/.test(url) ? `${url}&turn=${encodeURIComponent(turn)}` : url;
   }
 
   const accept = { accept: 'text/event-stream' };
@@ -132,7 +132,7 @@ export function createBackend(options: SessionOptions, onSignedOut?: () => void)
     post: async (effect, signal) =>
       request(locate(effect.path), { method: 'POST', signal }, accept, await backend.body(effect)),
     async resume({ path, threadId, runId, turn, lastEventId }, signal) {
-      const url = path ? locate(path) : await resumeUrl({ threadId, runId, ...(turn && { turn }) });
+      const url = path ? locate(path) : await resumeUrl({ threadId, runId }, turn);
       return request(
         url,
         { method: 'GET', signal },

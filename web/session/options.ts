@@ -11,11 +11,6 @@ export interface RunAddress {
   runId: string;
 }
 
-export interface ResumeAddress extends RunAddress {
-  /** The id of the user's message, if the page looks for a live run and still lacks that message's answer. */
-  turn?: string;
-}
-
 export interface CallAddress extends RunAddress {
   messageId: string;
   /** From 0: the steps (`start-step`, `STEP_STARTED`) that the message had before the call's own. */
@@ -202,8 +197,8 @@ export interface SessionOptions<Metadata = unknown> extends ReducerOptions {
   /** A URL gets a POST with the argument as JSON, and answers JSON. So do `lookup` and `feedback`. */
   cancel?: string | ((run: RunAddress) => CancelReply | Promise<CancelReply>);
   lookup?: string | ((call: CallAddress) => Operation | Promise<Operation>);
-  /** Gets a GET with `Last-Event-ID`. In a string, `{threadId}`, `{runId}` and `{turn}` are filled in. */
-  resume?: string | ((run: ResumeAddress) => string | Promise<string>);
+  /** Gets a GET with `Last-Event-ID`. In a string, `{threadId}` and `{runId}` are filled in. */
+  resume?: string | ((run: RunAddress) => string | Promise<string>);
   /** Whether a session with `messages` and `resume` looks for a live run by itself. True by default. */
   resumeOnLoad?: boolean;
   feedback?: string | ((event: FeedbackEvent) => unknown);

@@ -1,5 +1,5 @@
 // The objects that a page holds, and the actions and effects that pass between it and the core.
-import type { CallAddress, ContextItem, FeedbackEvent, ResumeAddress, RunAddress, Timings } from './options.ts';
+import type { CallAddress, ContextItem, FeedbackEvent, RunAddress, Timings } from './options.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Attachment {
@@ -115,7 +115,7 @@ export type Effect =
       /** How a field that the page adds joins the body's field of that name. It replaces any that is not listed. */
       merge?: Record<string, MergeRule>;
     } & Unrepeatable)
-  | ({ type: 'resume'; id: number; path?: string; lastEventId?: string } & ResumeAddress)
+  | ({ type: 'resume'; id: number; path?: string; lastEventId?: string; turn?: string } & RunAddress)
   /** A request that the protocol itself defines. Its JSON answer is the `reply`. */
   | { type: 'call'; id: number; method: string; path: string; body?: unknown }
   | ({ type: 'cancel'; id: number } & RunAddress)

@@ -72,7 +72,7 @@ export async function openPage(name, device, url, world) {
   const routes = {
     cancel: `${url}/cancel`,
     lookup: `${url}/lookup`,
-    resume: `${url}/resume?threadId={threadId}&runId={runId}&turn={turn}`,
+    resume: `${url}/resume?threadId={threadId}&runId={runId}`,
   };
   const options = {
     url,

@@ -10,7 +10,7 @@ export function throughKit(t, protocol, run, fetchThrough = (response) => respon
     url,
     cancel: `${url}/cancel`,
     lookup: `${url}/lookup`,
-    resume: `${url}/resume?threadId={threadId}&runId={runId}&turn={turn}`,
+    resume: `${url}/resume?threadId={threadId}&runId={runId}`,
     fetch: async (target, init) => fetchThrough(await server.fetch(new Request(target, init)), init),
   });
   t.after(() => session.dispose());

@@ -138,7 +138,7 @@ class Backend implements ScriptedBackend {
     cancel: '/api/chat/cancel',
     lookup: '/api/chat/lookup',
     feedback: '/api/chat/feedback',
-    ...(this.resumable && { resume: '/api/chat/resume?threadId={threadId}&runId={runId}&turn={turn}' }),
+    ...(this.resumable && { resume: '/api/chat/resume?threadId={threadId}&runId={runId}' }),
     tools: toolsOf(this.scripts),
   });
 
