@@ -69,6 +69,22 @@ test('an editor opens with its buttons in view, and "Jump to latest" keeps off t
   assert.ok((await bottomOf(button(card, 'Refund'))) <= (await bottomOf(scroller)));
 });
 
+test('a field with fixed choices is picked from a list, which keeps a value that the schema lacks', async (t) => {
+  const { page, card } = await asked(t, 'ship_order', { speed: 'by pigeon', insured: false, boxes: 1 });
+  const list = (name) => page.getByRole('combobox', { name });
+  await button(card, 'Edit').click();
+  assert.deepEqual(await list('Speed').locator('option').allTextContents(), ['standard', 'express', 'by pigeon']);
+  await list('Speed').selectOption('express');
+  await list('Insured').selectOption('true');
+  await lookAwayAndBack(page);
+  await list('Boxes').selectOption('2');
+  await assertAccessible(page);
+  await screenshot(page, 'approval-choices');
+  await button(card, 'Ship order').click();
+  const sent = JSON.stringify(await page.evaluate(() => wire.request(2))).replaceAll('\\', '');
+  assert.ok(sent.includes('{"speed":"express","insured":true,"boxes":2}'), sent);
+});
+
 test('with no schema, a field is emptied only on purpose', async (t) => {
   const { page, card } = await asked(t, 'send_email', { cc: 'bob' });
   await button(card, 'Edit').click();

@@ -11,6 +11,9 @@ const tools = {
   chart: { risk: 'read' },
   write_todos: { risk: 'read' },
   write_document: { risk: 'reversible' },
+  ship_order: {
+    input: z.object({ speed: z.enum(['standard', 'express']), insured: z.boolean(), boxes: z.literal([1, 2]) }),
+  },
   refund_order: {
     title: 'Refund an order',
     labels: { action: 'Refund', done: 'Refunded the order' },

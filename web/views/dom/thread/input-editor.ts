@@ -3,7 +3,7 @@ import { indented, isRoundedByParsing, membersOf, objectOf } from '../../../sess
 import { button, el, fill, withAttributes } from '../base/elements.ts';
 import { showsInTextBox, spelledJson, spelledText } from '../base/spelled.ts';
 import { asArgument, fieldName, isJson } from './arguments.ts';
-import { fieldLabel, fitsField, isRequired, schemaAt } from './schema.ts';
+import { choicesFor, fieldLabel, fitsField, isRequired, schemaAt } from './schema.ts';
 import type { ThreadStrings } from './strings.ts';
 
 interface Settings {
@@ -13,22 +13,29 @@ interface Settings {
   keepsDigits: boolean;
 }
 
-/** Text is edited as text. Any other value is edited as JSON, and so is a text that has something to spell out. */
+const asEdited = (json: string, isText: boolean): string => (isText ? JSON.parse(json) : spelledJson(indented(json)));
+const isPlainText = (json: string) => json[0] === '"' && showsInTextBox(JSON.parse(json));
+
+/**
+ * A value with a fixed set of choices is picked from a list, and text is edited as text. Any other value is edited as
+ * JSON, and so is a text that has something to spell out.
+ */
 function fieldEditor(name: string, json: string, { strings, schema, keepsDigits }: Settings) {
-  const isText = json[0] === '"' && showsInTextBox(JSON.parse(json));
+  const choices = choicesFor(schemaAt(schema, name), json);
+  const isText = (choices ?? [json]).every(isPlainText);
   const label = fieldLabel(schema, name);
   const required = isRequired(schema, name);
-  const field = withAttributes(el('textarea', isText ? 'field' : 'field json'), {
-    rows: 1,
-    dir: isText ? 'auto' : 'ltr',
-    'aria-required': required || undefined,
-  });
-  field.value = isText ? JSON.parse(json) : spelledJson(indented(json));
+  const option = (choice: string) => new Option(asEdited(choice, isText), asEdited(choice, isText));
+  const field = choices
+    ? el('select', 'field', ...choices.map(option))
+    : withAttributes(el('textarea', isText ? 'field' : 'field json'), { rows: 1 });
+  withAttributes(field, { dir: isText ? 'auto' : 'ltr', 'aria-required': required || undefined });
+  field.value = asEdited(json, isText);
   // A text box rewrites line ends, so the value itself cannot say whether it was edited.
   const untouched = field.value;
-  const badge = !isText && /^["[{]/.test(json) && el('span', 'badge', 'JSON');
+  const badge = !isText && !choices && /^["[{]/.test(json) && el('span', 'badge', 'JSON');
   const caption = el('span', 'field-name', fieldName(label), badge && ' ', badge);
-  const isEmptied = () => field.value !== untouched && field.value.trim() === '';
+  const isEmptied = () => !choices && field.value !== untouched && field.value.trim() === '';
 
   const editor = {
     name,

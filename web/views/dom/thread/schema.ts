@@ -38,11 +38,16 @@ export function isRequired(schema: unknown, name: string): boolean | undefined {
   return properties ? Array.isArray(required) && required.includes(name) : undefined;
 }
 
-/** Whether an edited value is of the field's type, and one of its choices. The tool's own schema checks the rest. */
+/** The JSON of each value that the field may have, with its present one. Undefined if the user is free to type. */
+export function choicesFor(field: Fields | undefined, json: string): string[] | undefined {
+  const choices = field?.enum ?? (field?.type === 'boolean' && [true, false]);
+  return Array.isArray(choices) ? [...new Set([...choices.map((choice) => JSON.stringify(choice)), json])] : undefined;
+}
+
+/** Whether an edited value is of the field's type. The tool's own schema checks the rest. */
 export function fitsField(field: Fields | undefined, value: unknown): boolean {
-  const { type, enum: choices } = field ?? {};
-  const isChoice = typeof value === 'object' || !Array.isArray(choices) || choices.includes(value);
+  const type = field?.type;
   const kind = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
   const fits = (wanted: unknown) => wanted === kind || (wanted === 'integer' && Number.isInteger(value));
-  return isChoice && (type === undefined || [type].flat().some(fits));
+  return type === undefined || [type].flat().some(fits);
 }
