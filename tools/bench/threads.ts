@@ -172,7 +172,7 @@ async function besidePeer(): Promise<void> {
     compare(`First token at turn 500, ${name}`, await medians(15, first(devices), first(chats), first(bare)));
     const job = { tokens: 150, paced: true, model };
     const times = await medians(
-      2,
+      5,
       cpuOfRun(server, devices, job),
       cpuOfRun(peer, chats, job),
       cpuOfRun(floor, bare, job),
