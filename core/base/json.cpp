@@ -154,12 +154,11 @@ void Json::erase(std::string_view key) {
 void Json::append_text(std::string_view text) { text_.append(text); }
 
 void Json::reset(Kind kind, std::string_view text) {
-  if (!children_.empty()) {
-    index_.reset();
-    children_.clear();
-  }
   kind_ = kind;
   text_.assign(text);
+  if (children_.empty()) return;  // Every delta of a stream resets a string, which is spared the two calls.
+  index_.reset();
+  children_.clear();
 }
 
 void Json::merge(const Json& other, bool deep) {

@@ -31,10 +31,11 @@ class SharedText {
     std::uint64_t hash = 0;  // 0 until it is first asked for.
   };
 
-  // A short text is the start of `short_`. The next delta of a stream overwrites the last one there, and changing a
-  // string's size for each would take a dozen calls in the wasm.
+  // A move empties `short_` and leaves `short_size_`, so the lesser of the two counts.
   std::string_view short_view() const { return {short_.data(), std::min(short_size_, short_.size())}; }
 
+  // A short text is the start of this string. The next delta of a stream overwrites the last one here, and changing a
+  // string's size for each would take a dozen calls in the wasm.
   std::string short_;
   std::size_t short_size_ = 0;
   std::shared_ptr<Long> long_;
