@@ -165,6 +165,16 @@ test('mock data is used only when it is asked for', async () => {
   }
 });
 
+test('a request that names the file leaves the mock data, unless those words are a title', async () => {
+  const chat = await plotted(SALES);
+  for (const back of ['Use my file', 'Plot my data', 'Make a pie chart of my file', 'Plot my file and make it red']) {
+    await chat.say('Use mock data');
+    assert.match(await chat.say(back), /^This is a .* from sales.csv/, back);
+  }
+  await chat.say('Use mock data');
+  assert.equal(await chat.say('Change the title to My file'), 'The title is now “My file”.');
+});
+
 test('"Remove this" removes what is under the selection', async () => {
   const bars = await plotted(SALES);
   const [left, top, right] = boxRound(...marksOf(bars).slice(0, 2));

@@ -62,8 +62,11 @@ function decide(messages: Message[], prompt: Message): Decision {
   const selection = chart?.plan && contextOf<Selection>(prompt, 'Selection');
   const situation = { plan, data, guide, selection, labels: chart?.plan ? chart.labels : {} };
   const understood = understand(text, situation) ?? (isDataNew ? understand(rest, situation) : undefined);
+  // Words such as "my file" ask for that data, unless the request needs them for something else, such as a title.
+  const needsItsWords = () => understood && JSON.stringify(understood) !== JSON.stringify(understand(rest, situation));
+  if (load && !isDataNew && !needsItsWords()) return load;
   const apology = ASKS_FOR_HELP.test(text) ? '' : 'I did not understand that, so I changed nothing. ';
-  if (!understood && !isDataNew) return load ?? { text: apology + help(data, plan) };
+  if (!understood && !isDataNew) return { text: apology + help(data, plan) };
 
   const { plan: next = plan, changes = [] } = understood ?? {};
   const isOtherChart = descriptionOf(next, data) !== descriptionOf(plan, data);
