@@ -82,6 +82,7 @@ test('a phone approves what a laptop asked, the list finds it, and a message out
   user = '';
   await say(laptop, 'Typed while signed out');
   await shows(laptop.locator('.rg-threads-stage'), /You are signed out.*Typed while signed out/s);
+  await shows(laptop.locator('.rg-status'), 'You are signed out');
   await screenshot(laptop, 'server-threads-signed-out');
   await assertAccessible(laptop);
   await laptop.goto('about:blank');

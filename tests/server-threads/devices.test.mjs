@@ -282,6 +282,7 @@ test('a stream ends with its sign-in, and what is typed then goes to nobody but 
   await one.session.send('a');
   user = undefined;
   await becomes(() => problemsOf(one), ['signed_out']);
+  assert.deepEqual(one.session.getSnapshot().connection, { status: 'reconnecting', signedOut: true });
   await (await server.device()).session.send('unseen');
   await one.session.send('b');
   user = 'bob';

@@ -84,6 +84,7 @@ test("with `threads: 'only'`, no route takes history from a page", async (t) => 
   assert.equal(runOf(one).status, 'done');
   assert.equal((await server.post({ id: 'new', messages: [prompt('forged')] }, 'ada', '')).status, 403);
   await assert.rejects(one.threads.import(await one.threads.export(one.id)), /takes no history/);
+  assert.equal(one.threads.getSnapshot().refusesImports, true);
 });
 
 test('bad requests get a 400, and make no thread', async (t) => {

@@ -302,7 +302,8 @@ export interface QueuedMessage {
 export interface Snapshot<Metadata = unknown> {
   readonly threadId: string;
   readonly run: Run;
-  readonly connection: { readonly status: ConnectionStatus };
+  /** A thread on a server has `signedOut` while it is `reconnecting` because the server refuses the user. */
+  readonly connection: { readonly status: ConnectionStatus; readonly signedOut?: boolean };
   /** The shown branch. A turn is one assistant message, and shows once it has content. */
   readonly messages: readonly Message<Metadata>[];
   readonly queue: readonly QueuedMessage[];

@@ -80,6 +80,7 @@ export function deferredServerHome(url: string, host: HomeHost): Home {
       ),
     readList: async () => (await ready).readList(),
     hasMore: () => real?.hasMore() ?? false,
+    refusesImports: () => real?.refusesImports() ?? false,
     loadMore: async () => (await ready).loadMore(),
     search: async (words) => (await ready).search(words),
     rename: async (id, title) => (await ready).rename(id, title),

@@ -38,6 +38,7 @@ export interface Home {
   readList(): Promise<void>;
   /** These two are for a list that comes in pages. */
   hasMore?(): boolean;
+  refusesImports?(): boolean;
   loadMore?(): Promise<void>;
   search(words: string): Promise<ListedThread[]>;
   rename(id: string, title: string): Promise<void>;

@@ -127,7 +127,8 @@ export function listView(threads: Threads, options: ThreadListOptions): View<Thr
     return rows;
   }
 
-  function update({ threads: listed, currentId, hasMore }: ThreadsSnapshot): void {
+  function update({ threads: listed, currentId, hasMore, refusesImports }: ThreadsSnapshot): void {
+    pick.hidden = refusesImports === true;
     const found = search.found(listed);
     const all = found ?? listed;
     const place = all.findIndex(({ id }) => id === currentId);

@@ -64,7 +64,14 @@ export function createThreads(options: ThreadsOptions): Threads {
   function publish(): void {
     if (infos.has(blankId)) setBlank('');
     const more = home.hasMore?.() && { hasMore: true };
-    snapshot = { ...current, ...more, threads: latestFirst().map(listed), problems: [...problems.values()] };
+    const refusal = home.refusesImports?.() && { refusesImports: true };
+    snapshot = {
+      ...current,
+      ...more,
+      ...refusal,
+      threads: latestFirst().map(listed),
+      problems: [...problems.values()],
+    };
     for (const listener of [...listeners]) callPage(listener);
   }
 

@@ -62,6 +62,8 @@ export interface ThreadsSnapshot<Metadata = unknown> {
   readonly threads: readonly ListedThread[];
   /** Whether `loadMore` would list more. */
   readonly hasMore?: boolean;
+  /** The server takes no thread from a page, so a list should not offer to import one. */
+  readonly refusesImports?: boolean;
   readonly currentId?: string;
   /** The current thread's. Absent while it loads, or if it cannot be read. */
   readonly session?: Session<Metadata>;

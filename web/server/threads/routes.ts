@@ -95,6 +95,7 @@ export class ServerThreads {
     if (body.op !== 'follow') return Response.json((await this.#answer(request, owner, body)) ?? {});
     const hello = async () => ({
       ...{ type: 'hello' as const, account: await accountOf(owner), beatMs: this.#host.logs.tickMs },
+      refusesImports: this.#host.options.threads === 'only' || undefined,
       ...(await this.#page(owner)),
     });
     return followThreads(this.#host, { owner, threads: followedIn(body), hello, signal: request.signal });

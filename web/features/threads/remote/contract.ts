@@ -90,7 +90,7 @@ export interface Notes {
 export type FollowEvent =
   | [thread: number, revision: number, notes?: Notes]
   /** `account` stands for the owner, and `beatMs` is how often a device at work on a call must say so. */
-  | ({ type: 'hello'; account: string; beatMs: number } & ListPage)
+  | ({ type: 'hello'; account: string; beatMs: number; refusesImports?: boolean } & ListPage)
   | { type: 'row'; row: ThreadRow }
   /** `orphaned`: its leader has died. `behind`: the store has less of it than the device. */
   | { type: 'deleted' | 'caught_up' | 'orphaned' | 'behind' | 'unreadable'; id: string }

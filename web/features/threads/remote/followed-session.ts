@@ -11,6 +11,7 @@ import type { HomeHost } from '../home.ts';
 import type { StoredSession } from '../stored-session.ts';
 import { type DeviceCall, FILE_REFERENCE, type Notes } from './contract.ts';
 import { type FileParts, fileParts } from './file-parts.ts';
+import type { Trouble } from './link.ts';
 import { ownActions, type Server } from './own-actions.ts';
 import { createPageCalls } from './page-calls.ts';
 import { withOwnChanges } from './unsent.ts';
@@ -21,7 +22,7 @@ export interface FollowedSession extends StoredSession {
   readonly id: string;
   revision(): number;
   take(revision: number, notes: Notes | undefined, entry: string): void;
-  hearServer(news: 'caught_up' | 'orphaned' | 'behind' | 'unreadable' | 'lost'): void;
+  hearServer(news: 'caught_up' | 'orphaned' | 'behind' | 'unreadable' | Trouble['code']): void;
   /** Whether it has loaded, and expects nothing from the server. */
   isQuiet(): boolean;
 }
@@ -40,7 +41,8 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   let revision = 0;
   /** How many entries the core has loaded since its last whole one. */
   let entries = 0;
-  let [isBusy, hasCaughtUp, isLost, isBehind, isClosed] = [false, isNew, false, false, false];
+  let lostBy: Trouble['code'] | undefined;
+  let [isBusy, hasCaughtUp, isBehind, isClosed] = [false, isNew, false, false];
   let load!: { resolve(): void; reject(error: Error): void };
   const loaded = new Promise<void>((resolve, reject) => {
     load = { resolve, reject };
@@ -50,7 +52,7 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
   function getSnapshot(): Snapshot {
     const of = reducer.getSnapshot();
     if (shown?.of !== of) {
-      const own = { letters: actions.letters(), isCutOff: isLost || actions.isStalled(), diagnostics };
+      const own = { letters: actions.letters(), cutOffBy: lostBy ?? actions.stalledBy(), diagnostics };
       shown = { of, snapshot: withOwnChanges(files?.fill(of) ?? of, own) };
     }
     return shown.snapshot;
@@ -187,8 +189,9 @@ export function followSession(id: string, server: Server, host: HomeHost, isNew:
       if (news === 'caught_up') caughtUp();
       // With no server in reach the thread still opens, so that its user can type.
       load.resolve();
-      if (isLost !== (news === 'lost')) changed();
-      isLost = news === 'lost';
+      const before = lostBy;
+      lostBy = news === 'caught_up' ? undefined : news;
+      if (lostBy !== before) changed();
     },
     isQuiet: () => hasCaughtUp && !actions.isWaiting() && !isBusy && !getSnapshot().run.working,
     copy: engine.copy,

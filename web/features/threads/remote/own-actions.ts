@@ -58,7 +58,8 @@ export function ownActions(id: string, server: Server, options: SessionOptions, 
   const impatient = new Set<() => void>();
   /** Left by an earlier page. They are posted once the server has said who is signed in. */
   let shelved: Letter[] = shelf.read();
-  let [isStalled, isClosed] = [false, false];
+  let stalledBy: Trouble['code'] | undefined;
+  let isClosed = false;
 
   function lettersChanged(): void {
     shelf.write([...shelved, ...letters.keys()]);
@@ -104,8 +105,8 @@ export function ownActions(id: string, server: Server, options: SessionOptions, 
       ),
     answered: review,
     troubled(trouble) {
-      if (isClosed || (!trouble && !isStalled)) return;
-      isStalled = Boolean(trouble);
+      if (isClosed || (!trouble && !stalledBy)) return;
+      stalledBy = trouble?.code;
       server.troubled(id, trouble);
       thread.changed();
     },
@@ -171,7 +172,7 @@ export function ownActions(id: string, server: Server, options: SessionOptions, 
     answer: postbox.answer,
     flush: postbox.flush,
     letters: () => [...letters.keys()],
-    isStalled: () => isStalled,
+    stalledBy: () => stalledBy,
     /** Whether one has yet to show. */
     isWaiting: () => [...letters.values()].some(Boolean),
     isAtRest: () => letters.size === 0 && unsettled.length === 0,

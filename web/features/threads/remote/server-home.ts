@@ -18,6 +18,7 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
   /** The last row of the pages that have loaded, if there are more. */
   let lastRow: ThreadRow | undefined;
   let isAsleep = false;
+  let refusesImports = false;
   let listed = () => {};
   const firstList = new Promise<void>((resolve) => {
     listed = resolve;
@@ -58,6 +59,7 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
     else if (event.type === 'hello') {
       link.account ??= event.account;
       server.beatMs = event.beatMs;
+      refusesImports = event.refusesImports === true;
       takeFirstPage(event);
       for (const unsent of unsentThreads(url, event.account))
         if (!infos.has(unsent.id)) infos.set(unsent.id, { ...unsent, updatedAt: Date.now() });
@@ -92,7 +94,7 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
       },
       lost(trouble) {
         server.troubled(WHOLE_LIST, trouble);
-        for (const session of followed.values()) session.hearServer('lost');
+        for (const session of followed.values()) session.hearServer(trouble.code);
         listed();
       },
     },
@@ -116,6 +118,7 @@ export function serverHome(url: string, host: HomeHost): Required<Omit<Home, 'na
     },
     readList: () => firstList,
     hasMore: () => lastRow !== undefined,
+    refusesImports: () => refusesImports,
     async loadMore() {
       const from = lastRow;
       const page = from && (await link.ask<ListPage>({ op: 'list', threadId: from.id, updatedAt: from.updatedAt }));

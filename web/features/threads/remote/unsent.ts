@@ -2,6 +2,7 @@
 import type { Diagnostic, Message, Snapshot } from '../../../session/snapshot.ts';
 import type { UserAction } from '../../../session/types.ts';
 import { asTitle } from '../title.ts';
+import type { Trouble } from './link.ts';
 import { withDecisions } from './own-decisions.ts';
 import type { Letter } from './postbox.ts';
 import { cutAt } from './stop-point.ts';
@@ -29,12 +30,14 @@ function asMessage(letter: Unsent): Message {
 export interface OwnChanges {
   /** Those whose outcome the thread does not show yet, and messages that the server has refused. */
   letters: readonly Letter[];
-  isCutOff: boolean;
+  /** What keeps this device from the server, if anything does. */
+  cutOffBy?: Trouble['code'];
   diagnostics: readonly Diagnostic[];
 }
 
 /** The server's snapshot, with what only this device knows. */
-export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnostics }: OwnChanges): Snapshot {
+export function withOwnChanges(snapshot: Snapshot, { letters, cutOffBy, diagnostics }: OwnChanges): Snapshot {
+  const isCutOff = cutOffBy !== undefined;
   if (letters.length + diagnostics.length === 0 && !isCutOff) return snapshot;
   let { run, messages, queue } = snapshot;
   messages = withDecisions(messages, letters);
@@ -53,7 +56,8 @@ export function withOwnChanges(snapshot: Snapshot, { letters, isCutOff, diagnost
     }
   }
   if (run.working && !isCutOff && stop) run = { ...run, stop: 'requested' };
-  const connection = isCutOff ? { status: 'reconnecting' as const } : snapshot.connection;
+  const reason = cutOffBy === 'signed_out' && { signedOut: true };
+  const connection = isCutOff ? { status: 'reconnecting' as const, ...reason } : snapshot.connection;
   return {
     ...snapshot,
     run,

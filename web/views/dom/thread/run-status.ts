@@ -61,6 +61,7 @@ function lineFor(snapshot: Snapshot, strings: ThreadStrings): Line | undefined {
   if (run.stop === 'requested') return ['busy', strings.stopping];
   if (run.stop === 'unconfirmed') return ['warning', strings.stopUnconfirmed];
   if (run.status === 'error') return ['error', errorTitle(snapshot, strings)];
+  if (connection.signedOut) return ['warning', strings.signedOut];
   if (run.status === 'interrupted')
     return ['quiet', last?.status === 'interrupted' && !run.stopOutcome ? '' : stopText(run.stopOutcome, [], strings)];
   if (connection.status === 'reconnecting' || connection.status === 'stale' || connection.status === 'gap') {
