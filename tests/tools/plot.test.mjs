@@ -4,7 +4,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scriptedModel, streamOf } from '../../web/examples/plot/script/model.ts';
-import { assertAccessible, browserSuite, button, runIs, say, screenshot, shows } from '../browser/harness.mjs';
+import {
+  assertAccessible,
+  browserSuite,
+  button,
+  composer,
+  runIs,
+  say,
+  screenshot,
+  shows,
+} from '../browser/harness.mjs';
 import { becomes, until } from '../support/waiting.mjs';
 
 const suite = browserSuite();
@@ -103,6 +112,16 @@ test('the chart follows branches, undo and a reload, and fits a phone', async (t
   await page.getByText('Your chart will be here').waitFor();
   await button(page, 'Start over').click();
   await button(page, 'Delete and start over').click();
+  await button(page, 'Make a chart').waitFor();
+});
+
+test('starting over before the first message drops the request that an upload left in the message box', async (t) => {
+  const page = await openAfresh(t);
+  await upload(page, SALES);
+  await becomes(() => composer(page).inputValue(), 'Plot this data');
+  await button(page, 'Start over').click();
+  await button(page, 'Delete and start over').click();
+  await becomes(() => composer(page).inputValue(), '');
   await button(page, 'Make a chart').waitFor();
 });
 

@@ -102,6 +102,8 @@ byId('clear-form').onsubmit = async (event) => {
   event.preventDefault();
   byId('clear-form').hidePopover();
   upload.cancel();
+  // A chat with no messages yet is not replaced, so it would keep its draft.
+  if (chat) chat.composer.text = '';
   const { threads: stored } = threads.getSnapshot();
   threads.create();
   await Promise.all([...stored.map(({ id }) => threads.delete(id)), shelf.clearAllBut(STYLE)]);
