@@ -15,6 +15,8 @@ std::string vocabulary() {
   sentences.set("unknown", unknown_words).set("neverRan", never_ran_words).set("abandoned", abandoned_words);
   sentences.set("declined", declined_words).set("declinedBecause", declined_because_words);
   sentences.set("declinedForEdit", declined_for_edit_words).set("continue", continue_words);
+  Json& checked = sentences.ensure("checked", Json::Kind::object).set("completed", checked_completed_words);
+  checked.set("failed", checked_failed_words).set("cancelled", checked_never_ran_words);
 
   Json& policy = all.ensure("needsApproval", Json::Kind::object);
   for (const ApprovalMode mode : {ApprovalMode::automatic, ApprovalMode::ask}) {

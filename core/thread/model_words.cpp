@@ -10,10 +10,6 @@ constexpr std::string_view paragraph_break = "\n\n";
 // Between these stands a line of JSON for each call, so nothing that a tool said can be taken for either.
 constexpr std::string_view news_opening = "[Since these calls were last reported:\n";
 constexpr std::string_view news_closing = "\n]";
-constexpr std::string_view checked_completed_words =
-    "The result was lost. The user checked, and says that this call completed.";
-constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
-constexpr std::string_view checked_never_ran_words = "The user checked, and says that this call never ran.";
 constexpr std::string_view no_effect_words = "This call was stopped before it had any effect. The tool said: ";
 
 std::string declined(const Approval& approval) {

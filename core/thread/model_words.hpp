@@ -27,6 +27,10 @@ inline constexpr std::string_view declined_for_edit_words =
 inline constexpr std::string_view never_ran_words = "This call was cancelled and never ran.";
 inline constexpr std::string_view abandoned_words =
     "This call was cancelled before its result came: outcome unknown. It only reads, so it is safe to repeat.";
+inline constexpr std::string_view checked_completed_words =
+    "The result was lost. The user checked, and says that this call completed.";
+inline constexpr std::string_view checked_failed_words = "The user checked, and says that this call failed.";
+inline constexpr std::string_view checked_never_ran_words = "The user checked, and says that this call never ran.";
 
 // What became of a call, as the next request tells it.
 struct Outcome {

@@ -97,6 +97,31 @@ test('it knows what became of an email, and a stopped one goes only with a new a
   assert.deepEqual(sent(), [{ to: 'team@example.com', subject: 'hello', body: 'hello' }]);
 });
 
+for (const [status, words] of [
+  ['completed', /was sent, as you reported\.$/],
+  ['cancelled', /was not sent, as you reported\.$/],
+]) {
+  for (const isToldUnknownFirst of [false, true]) {
+    test(`it says that "${status}" is only the user's word${isToldUnknownFirst ? ', given later' : ''}`, async (t) => {
+      let isLeaving = false;
+      async function pause(before, signal) {
+        isLeaving = before === 'leaving';
+        if (isLeaving) throw await once(signal, 'abort').then(() => new Error('The mail service hung up.'));
+      }
+      const { ask, approve, session, run, parts } = await open(t, { pause });
+      await ask('Email the team saying hello');
+      const { toolCallId } = run().blocker;
+      void approve();
+      await until(() => isLeaving && run().allowed.includes('stop'));
+      session.stop();
+      await until(() => parts('tool').at(-1).outcomeUnknown && !run().working);
+      if (isToldUnknownFirst) assert.match(await ask('Did the email go?'), /cannot tell whether it went/);
+      session.resolveOutcome(toolCallId, status);
+      assert.match(await ask('Did the email go?'), words);
+    });
+  }
+}
+
 test('it asks for what an email lacks, and sends none without an address', async (t) => {
   const { ask, approve, sent, lastText, parts } = await open(t);
   assert.match(await ask('Email a reminder'), /^Who should get it/);

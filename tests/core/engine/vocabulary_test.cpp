@@ -18,7 +18,8 @@ TEST(Vocabulary, GivesTheApprovalPolicyAndTheSentencesForTheModel) {
   EXPECT_TRUE(compare(parse_json(vocabulary()), "fits", parse_json(R"({
     "needsApproval": {"auto": ["irreversible"], "ask": ["reversible", "irreversible"]},
     "sentences": {"unknown": "...outcome unknown...", "neverRan": "...never ran.", "abandoned": "...safe to repeat.",
-                  "declined": "The user declined this call.", "declinedBecause": "...Their reason: "}})")));
+                  "declined": "The user declined this call.", "declinedBecause": "...Their reason: ",
+                  "checked": {"completed": "...completed.", "failed": "...failed.", "cancelled": "...never ran."}}})")));
 }
 
 }  // namespace

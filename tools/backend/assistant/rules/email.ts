@@ -18,8 +18,9 @@ export function recipientsIn(text: string): string {
   return [...new Set([...(text.match(ADDRESS) ?? []), ...contacts.map((one) => one.toLowerCase())])].join(', ');
 }
 
-function outcomeOf({ input, status, error }: Call): string {
+function outcomeOf({ input, status, error, isUsersWord }: Call): string {
   const email = `The email “${literal(String(input.subject))}”${input.to ? ` to ${literal(String(input.to))}` : ''}`;
+  if (isUsersWord) return `${email} was ${status === 'completed' ? 'sent' : 'not sent'}, as you reported.`;
   const outcomes = {
     completed: `${email} was sent.`,
     failed: `${email} was not sent. ${literal(error ?? '')}`,

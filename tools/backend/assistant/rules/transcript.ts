@@ -15,6 +15,8 @@ export interface Call {
   status: 'completed' | 'failed' | 'declined' | 'cancelled' | 'unknown';
   output?: Json;
   error?: string;
+  /** The outcome was unknown, and the status is only what the user has reported. */
+  isUsersWord?: boolean;
   /** The arguments that the user asks for in place of these. */
   edit?: Json;
 }
@@ -34,8 +36,10 @@ export interface Move {
 }
 
 function outcomeOf(output: Output): Partial<Call> {
-  if (output.type === 'json' || output.type === 'text') return { status: 'completed', output: Object(output.value) };
   const words = String(output.type === 'execution-denied' ? output.reason : output.value);
+  const reported = Object.entries(SENTENCES.checked).find(([, sentence]) => sentence === words);
+  if (reported) return { status: reported[0] as Call['status'], isUsersWord: true };
+  if (output.type === 'json' || output.type === 'text') return { status: 'completed', output: Object(output.value) };
   if (words.startsWith(SENTENCES.declinedForEdit)) {
     return { status: 'declined', edit: Object(decoded(words.slice(SENTENCES.declinedForEdit.length))) };
   }
@@ -52,9 +56,15 @@ export function turnsOf(prompt: Prompt): Turn[] {
   /** An outcome that was found out later comes as a line of JSON at the end of the history. */
   function readNews(text: string): void {
     for (const [line] of text.matchAll(/^\{"toolCallId":.*$/gm)) {
-      const { toolCallId, status, output, error } = Object(decoded(line));
+      const { toolCallId, status, output, error, resolvedByUser } = Object(decoded(line));
       const call = calls.get(toolCallId);
-      if (call && status) Object.assign(call, { status: status === 'rejected' ? 'declined' : status, output, error });
+      const outcome = {
+        status: status === 'rejected' ? 'declined' : status,
+        output,
+        error,
+        isUsersWord: resolvedByUser,
+      };
+      if (call && status) Object.assign(call, outcome);
     }
   }
 
