@@ -49,7 +49,7 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
     return;
   }
   const Json& delta = data["delta"];
-  if (is_repeat(data["sequence_number"].count(), hash_of(delta.string(), type.size()))) return;
+  if (is_repeat(data["sequence_number"].count(), type, delta)) return;
   // Nearly every event adds to the same text as the one before it, whose item need not be looked for again.
   if (type == "output_text.delta" && delta.is_string() && !answering_.address.empty() &&
       data["output_index"].spelling() == answering_.index && data.string("item_id") == answering_.item_id) {
@@ -71,10 +71,10 @@ void OpenAiResponses::decode(std::string_view name, const Json& data, EventSink&
   }
 }
 
-bool OpenAiResponses::is_repeat(std::uint32_t number, std::uint64_t hash) {
+bool OpenAiResponses::is_repeat(std::uint32_t number, std::string_view type, const Json& delta) {
   if (number == 0 || !numbers_identify_ || number > fingerprints_.size() + numbers_skipped_max) return false;
   if (number >= fingerprints_.size()) fingerprints_.resize(number + numbers_ahead);
-  const auto fingerprint = static_cast<char>(hash % 127 + 1);
+  const auto fingerprint = static_cast<char>(hash_of(delta.string(), type.size()) % 127 + 1);
   char& known = fingerprints_[number];
   if (known == fingerprint) return true;
   // If this number came before with another event, the server's numbers cannot be used to find repeats.

@@ -26,7 +26,7 @@ class OpenAiResponses final : public ModelProtocol {
   // What an item is. Some gateways give several items one index, so it takes both to tell which an event is about.
   static const char* family_of(const Json& item);
 
-  bool is_repeat(std::uint32_t number, std::uint64_t hash);
+  bool is_repeat(std::uint32_t number, std::string_view type, const Json& delta);
   void restart(const Json& response);
   bool read_piece(std::string_view type, const Json& event, EventSink& sink);
   // Each gives a place in `slots_`, the first its size if there is none. A slot's key is the id of the item's text, and
