@@ -38,8 +38,8 @@ export interface Home {
   readList(): Promise<void>;
   /** These two are for a list that comes in pages. */
   hasMore?(): boolean;
-  refusesImports?(): boolean;
   loadMore?(): Promise<void>;
+  refusesImports?(): boolean;
   search(words: string): Promise<ListedThread[]>;
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
